@@ -1,0 +1,25 @@
+"""Errors a user can act on. Each message names the cause and the remedy."""
+
+
+class MdmemError(Exception):
+    """The base of every error that mdmem raises on purpose."""
+
+
+class InvalidInputError(MdmemError):
+    """An argument, a query or a field has a value that cannot be used."""
+
+
+class NotFoundError(MdmemError):
+    """A reference names no memory, or more than one."""
+
+
+class ConfigError(MdmemError):
+    """A settings file cannot be used."""
+
+
+class GitError(MdmemError):
+    """Git is missing, or could not answer."""
+
+
+class StorageError(MdmemError):
+    """A file could not be read or written."""

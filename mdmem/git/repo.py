@@ -1,0 +1,131 @@
+"""Finding a repository, reading its refs and running git in it.
+
+Every search needs the first two, so they read git's files and start no process.
+"""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from mdmem.errors import GitError
+
+# Git sets these for its hooks. Inherited, they would point every command at the hook's repository.
+LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+QUIET_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "LC_ALL": "C",
+}
+_SETTINGS = ("core.fsmonitor=false", "core.quotepath=false", "log.showSignature=false", "color.ui=false")
+_MAX_SYMBOLIC_DEPTH = 5
+
+
+class Repo(NamedTuple):
+    root: Path
+    git_dir: Path
+    common_dir: Path
+
+    def run(self, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        """Git's output. Pass a user's revision through `commit_of` first, and put `--` before paths."""
+        import subprocess
+
+        environment = {key: value for key, value in os.environ.items() if key not in LOCATION_VARIABLES}
+        settings = [part for setting in _SETTINGS for part in ("-c", setting)]
+        try:
+            done = subprocess.run(
+                ["git", *settings, *arguments],
+                cwd=self.root,
+                env=environment | QUIET_ENVIRONMENT,
+                input=stdin,
+                capture_output=True,
+                check=False,
+            )
+        except (OSError, ValueError) as error:
+            raise GitError(f"git could not be run ({error}). Install git and put it on PATH.") from error
+        if done.returncode not in ok:
+            raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+        return done.stdout
+
+    def commit_of(self, revision: str) -> str | None:
+        """The commit that a user's revision names, or None. The text can never be taken for an option."""
+        if not revision or revision.startswith("-") or "\0" in revision:
+            return None
+        found = self.run("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1, 128))
+        commit = found.decode().strip()
+        return commit if _is_object_id(commit) else None
+
+    def head(self) -> str | None:
+        """The checked-out commit; None before the first one."""
+        return self.read_ref("HEAD")
+
+    def default_branch(self) -> tuple[str, str] | None:
+        """The short name and the commit of the branch that the team merges into."""
+        remote_head = _read_line(self.common_dir / "refs/remotes/origin/HEAD").removeprefix("ref: ")
+        names = ("main", "master", "trunk", "develop")
+        candidates = [remote_head, *(f"refs/remotes/origin/{name}" for name in names)]
+        for ref in (*candidates, *(f"refs/heads/{name}" for name in names)):
+            if ref.startswith("refs/") and (commit := self.read_ref(ref)):
+                return ref.split("/", 2)[2], commit
+        return None
+
+    def read_ref(self, name: str) -> str | None:
+        if (self.common_dir / "reftable").is_dir():
+            return self._ask_for_ref(name)
+        for _ in range(_MAX_SYMBOLIC_DEPTH):
+            value = _read_line((self.git_dir if name == "HEAD" else self.common_dir) / name)
+            if not value.startswith("ref: "):
+                return value if _is_object_id(value) else self._packed_ref(name)
+            name = value.removeprefix("ref: ")
+        return None
+
+    def is_shallow(self) -> bool:
+        return (self.common_dir / "shallow").exists()
+
+    def _ask_for_ref(self, name: str) -> str | None:
+        try:
+            return self.commit_of(name)
+        except GitError:
+            return None
+
+    def _packed_ref(self, name: str) -> str | None:
+        try:
+            packed = (self.common_dir / "packed-refs").read_bytes()
+        except OSError:
+            return None
+        end = packed.find(b" " + os.fsencode(name) + b"\n")
+        return packed[packed.rfind(b"\n", 0, end) + 1 : end].decode() if end > 0 else None
+
+
+def find_repo(start: Path) -> Repo | None:
+    """The repository around `start`.
+
+    Only a `.git` entry counts. Git never checks one out, whereas a clone can hold a folder that looks like a bare
+    repository, with a config and an index of its author's choosing.
+    """
+    for folder in (start, *start.parents):
+        git_dir = folder / ".git"
+        if os.path.isfile(git_dir):
+            pointer = _read_line(git_dir)
+            git_dir = (folder / pointer.removeprefix("gitdir: ")).resolve()
+        if os.path.isfile(git_dir / "HEAD"):
+            common = _read_line(git_dir / "commondir")
+            return Repo(folder, git_dir, (git_dir / common).resolve() if common else git_dir)
+    return None
+
+
+def split_paths(output: bytes) -> list[str]:
+    """The fields of a command's `-z` output."""
+    return [os.fsdecode(field) for field in output.split(b"\0") if field]
+
+
+def _read_line(path: Path) -> str:
+    try:
+        return os.fsdecode(path.read_bytes()).strip()
+    except OSError:
+        return ""
+
+
+def _is_object_id(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
