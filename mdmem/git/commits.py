@@ -1,0 +1,85 @@
+"""Listing commits, and what they and the present branch change."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mdmem.git.repo import Repo, split_paths
+
+MAX_COMMITS = 100_000
+# The author's time, as a memory's own time also survives a rebase.
+_FORMAT = "--format=%H%x00%at%x00%aN%x00%s"
+_LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
+
+
+class Commit(NamedTuple):
+    id: str
+    timestamp: int
+    author: str
+    subject: str
+
+
+def list_commits(repo: Repo, path: str | None = None) -> list[Commit]:
+    """The checked-out history, children first, up to `MAX_COMMITS`. A file's is followed through its renames."""
+    if repo.head() is None:
+        return []
+    follow = ["--follow"] if path and not (repo.root / path).is_dir() else []
+    arguments = (*_LOG, _FORMAT, f"--max-count={MAX_COMMITS}", *follow, "HEAD", "--", *([path] if path else []))
+    return _parse_commits(repo.run(*arguments))
+
+
+def find_commit(repo: Repo, revision: str) -> Commit | None:
+    commit = repo.commit_of(revision)
+    return _parse_commits(repo.run(*_LOG, _FORMAT, "--max-count=1", commit, "--"))[0] if commit else None
+
+
+def changed_paths(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
+    """The paths that each commit changes. A merge changes none of its own."""
+    paths: dict[str, list[str]] = {commit: [] for commit in commits}
+    if commits:
+        arguments = ("--format=%x01%H", "--name-status", "--no-renames", "--root", "--no-walk", "--stdin")
+        for commit, _, names in _parse_changes(repo.run(*_LOG, *arguments, stdin="\n".join(commits).encode())):
+            paths[commit] += names
+    return paths
+
+
+def first_authors(repo: Repo, folders: Sequence[str]) -> dict[str, str]:
+    """Who added each file under `folders`, by its latest name."""
+    authors: dict[str, str] = {}
+    if repo.head() is None or not folders:
+        return authors
+    arguments = ("--format=%x01%aN", "--name-status", "--find-renames", "--diff-filter=AR", "--root", "--reverse")
+    for author, status, names in _parse_changes(repo.run(*_LOG, *arguments, "HEAD", "--", *folders)):
+        authors[names[-1]] = authors.pop(names[0], author) if status.startswith("R") else author
+    return authors
+
+
+def branch_changes(repo: Repo) -> list[str]:
+    """The paths changed since this branch left the default one, uncommitted work first."""
+    status = repo.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
+    paths = [entry[3:] for entry in split_paths(status)]
+    head, default = repo.head(), repo.default_branch()
+    if head and default and head != default[1]:
+        base = repo.run("merge-base", default[1], head, ok=(0, 1, 128)).decode().strip()
+        if base:
+            paths += split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head))
+    return list(dict.fromkeys(paths))
+
+
+def _parse_commits(output: bytes) -> list[Commit]:
+    fields = output.decode(errors="replace").split("\0")
+    return [
+        Commit(fields[at], int(fields[at + 1] or 0), fields[at + 2], fields[at + 3])
+        for at in range(0, len(fields) - 3, 4)
+    ]
+
+
+def _parse_changes(output: bytes) -> Iterator[tuple[str, str, list[str]]]:
+    """Each change of a `--name-status` log: its commit's header, its status, and its one or two paths."""
+    fields = iter(output.split(b"\0"))
+    header = ""
+    for field in fields:
+        if field.startswith(b"\x01"):
+            header = field[1:].decode(errors="replace")
+        elif status := field.strip().decode():
+            yield header, status, [os.fsdecode(next(fields)) for _ in range(2 if status[0] in "RC" else 1)]
