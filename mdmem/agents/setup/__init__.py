@@ -1,0 +1,1 @@
+"""Registering mdmem in an agent's project settings."""
