@@ -1,0 +1,1 @@
+"""Ties between memories and code: making them, and telling whether they still hold."""

@@ -1,0 +1,63 @@
+"""What git knows of files that changed their name."""
+
+from typing import NamedTuple
+
+from mdmem.git.repo import Repo, split_paths
+
+_DIFF_OPTIONS = ("-z", "--name-status", "-M", "-l5000", "--no-ext-diff", "--no-textconv")
+
+
+class Shuffle(NamedTuple):
+    """The names that came and went in one change."""
+
+    renamed: dict[str, str]
+    added: list[str]
+    deleted: list[str]
+
+
+def last_removal(repo: Repo, tip: str, path: str) -> str | None:
+    """The latest commit that took away this file, or a file in this folder."""
+    options = ("-1", "--format=%H", "--no-patch", "--no-follow", "--full-history", "--no-renames", "--diff-filter=D")
+    return repo.run("log", *options, tip, "--", path).decode().strip() or None
+
+
+def shuffle_of(repo: Repo, commit: str) -> Shuffle:
+    return _parse(repo.run("diff-tree", "-r", "--no-commit-id", *_DIFF_OPTIONS, commit, "--"))
+
+
+def uncommitted_shuffle(repo: Repo, head: str) -> Shuffle:
+    """Git pairs only names that are staged. Untracked files are listed as added."""
+    shuffle = _parse(repo.run("diff-index", *_DIFF_OPTIONS, head, "--"))
+    shuffle.added.extend(split_paths(repo.run("ls-files", "-z", "--others", "--exclude-standard")))
+    return shuffle
+
+
+def earlier_names(repo: Repo, tip: str, path: str) -> list[str]:
+    """The names that a committed file had before, latest first."""
+    output = repo.run("log", "--follow", "--format=", "--diff-filter=R", *_DIFF_OPTIONS, tip, "--", path)
+    names = [path]
+    for status, paths in name_statuses(split_paths(output)):
+        # `--follow` also runs on into the past of a file that this one was copied from.
+        if status == "R" and paths[1] == names[-1]:
+            names.append(paths[0])
+    return names[1:]
+
+
+def name_statuses(fields: list[str]) -> list[tuple[str, list[str]]]:
+    """The entries of `--name-status -z` output, each a letter and one or two paths."""
+    entries = []
+    remaining = iter(fields)
+    for field in remaining:
+        status = field.strip()[:1]
+        if status:
+            entries.append((status, [next(remaining) for _ in range(2 if status in "RC" else 1)]))
+    return entries
+
+
+def _parse(output: bytes) -> Shuffle:
+    entries = name_statuses(split_paths(output))
+    return Shuffle(
+        {paths[0]: paths[1] for status, paths in entries if status == "R"},
+        [paths[0] for status, paths in entries if status == "A"],
+        [paths[0] for status, paths in entries if status == "D"],
+    )
