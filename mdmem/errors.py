@@ -23,3 +23,7 @@ class GitError(MdmemError):
 
 class StorageError(MdmemError):
     """A file could not be read or written."""
+
+
+class IndexBehindError(MdmemError):
+    """The index needs more work than a store opened with `wait=False` will do."""

@@ -102,6 +102,30 @@ class Memory:
     def archived(self) -> bool:
         return self.status == "archived"
 
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the body and the extra keys."""
+        return {
+            "id": self.id,
+            "path": self.path,
+            "uri": self.uri,
+            "title": self.title,
+            "type": self.type,
+            "created": self.created.isoformat(),
+            "description": self.description,
+            "tags": list(self.tags),
+            "domain": self.domain,
+            "project": self.project,
+            "source": self.source,
+            "session": self.session,
+            "confidence": self.confidence,
+            "status": self.status,
+            "pinned": self.pinned,
+            "private": self.private,
+            "stale_after": self.stale_after.isoformat() if self.stale_after else None,
+            "supersedes": list(self.supersedes),
+            "files": [tie.to_dict() for tie in self.files],
+        }
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -131,4 +155,34 @@ class Draft:
     private: bool = False
     id: str = ""
     created: datetime | str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Changes:
+    """An edit. None leaves a field alone, and an empty value removes it."""
+
+    title: str | None = None
+    body: str | None = None
+    append: str | None = None
+    why: str | None = None
+    impact: str | None = None
+    type: str | None = None
+    description: str | None = None
+    tags: Sequence[str] | None = None
+    add_tags: Sequence[str] = ()
+    remove_tags: Sequence[str] = ()
+    domain: str | None = None
+    project: str | None = None
+    source: str | None = None
+    session: str | None = None
+    confidence: str | None = None
+    status: str | None = None
+    pinned: bool | None = None
+    stale_after: date | str | None = None
+    created: datetime | str | None = None
+    supersedes: Sequence[str] | None = None
+    files: Sequence[str | Tie] | None = None
+    add_files: Sequence[str | Tie] = ()
+    remove_files: Sequence[str] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)

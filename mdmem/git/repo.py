@@ -60,13 +60,13 @@ class Repo(NamedTuple):
         """The checked-out commit; None before the first one."""
         return self.read_ref("HEAD")
 
-    def default_branch(self) -> tuple[str, str] | None:
-        """The short name and the commit of the branch that the team merges into."""
-        remote_head = _read_line(self.common_dir / "refs/remotes/origin/HEAD").removeprefix("ref: ")
-        names = ("main", "master", "trunk", "develop")
-        candidates = [remote_head, *(f"refs/remotes/origin/{name}" for name in names)]
-        for ref in (*candidates, *(f"refs/heads/{name}" for name in names)):
-            if ref.startswith("refs/") and (commit := self.read_ref(ref)):
+    def default_branch(self, configured: str = "") -> tuple[str, str] | None:
+        """The short name and the commit of the branch that the team merges into: the remote's copy if there is one."""
+        names = (configured,) if configured else ("main", "master", "trunk", "develop")
+        remote_head = "" if configured else _read_line(self.common_dir / "refs/remotes/origin/HEAD")
+        places = ("refs/remotes/origin", "refs/heads", "refs/remotes")
+        for ref in (remote_head.removeprefix("ref: "), *(f"{place}/{name}" for place in places for name in names)):
+            if ref.startswith("refs/") and ".." not in ref and "\0" not in ref and (commit := self.read_ref(ref)):
                 return ref.split("/", 2)[2], commit
         return None
 

@@ -1,0 +1,67 @@
+"""What a note written without mdmem says of itself in its body: a title, a date, a status, what replaced it."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mdmem.dates import read_moment
+from mdmem.sections import headings, prose_lines, section_span
+
+_OPENING_LINES = 40
+_LONGEST_LABELLED_LINE = 500
+_LABELLED = re.compile(r"[\s>*_|-]*+([^\W\d_][^:：|*_]{1,20})[*_]*+\s*+[:：|][\s*_]*+(.*)")
+_DATE_LABELS = ("date", "created", "datum", "fecha", "data", "дата", "日付", "作成日", "日期")
+_STATUS_LABELS = ("status", "statut", "estado", "статус", "ステータス", "状态")
+_REVERSAL = re.compile(r"[\s>*_-]*+super[sc]ee?de(s|d[ _-]by)\b[\s*_:]*+(.*)", re.IGNORECASE)
+_REFERENCE = re.compile(r"\[[^\]]*\]\(<?([^)#>]+)[^)]*\)|\[\[([^\]|#]+)|([\w./-]+\.md)\b")
+_NUMBERED = re.compile(r"(?:^|\bADR[-_ #]*+)(\d{1,5})\b(?!-\d\d-)", re.IGNORECASE)
+
+
+class Record(NamedTuple):
+    moment: datetime | None
+    status: str
+    supersedes: tuple[str, ...]
+    superseded_by: tuple[str, ...]
+
+
+def first_heading(body: str) -> str:
+    """The title, if the note has one: its first top-level heading, or else its first of any level."""
+    found = [heading for heading in headings(body.split("\n")) if heading.text and "{{" not in heading.text]
+    top = [heading for heading in found if heading.level == 1 and heading.line < _OPENING_LINES]
+    text = (top or found)[0].text[:_LONGEST_LABELLED_LINE] if found else ""
+    return re.sub(r"\[([^\[\]]+)\]\([^()]*\)", r"\1", text).replace("**", "")
+
+
+def read_record(body: str, declared_status: str) -> Record:
+    """Only the opening lines and the Status section count: further down, a note may merely discuss another."""
+    lines = [line[:_LONGEST_LABELLED_LINE] for line in body.split("\n", _OPENING_LINES)[:_OPENING_LINES]]
+    moment, statuses, reversals = None, [declared_status], []
+    for _, line in prose_lines(lines):
+        if not (labelled := _LABELLED.match(line)):
+            continue
+        label = labelled[1].strip().casefold()
+        if label in _DATE_LABELS:
+            moment = moment or read_moment(labelled[2])
+        elif label in _STATUS_LABELS:
+            statuses.append(labelled[2])
+        else:
+            reversals.append(line)
+    for label in _STATUS_LABELS:
+        if label in body[:4000].casefold() and (span := section_span(lines, label)):
+            statuses += lines[span[0] : span[1]]
+    statuses = [text for status in statuses if (text := status.strip(" \t*_|>-"))]
+    links: dict[bool, list[str]] = {True: [], False: []}
+    for line in (*statuses, *reversals):
+        if found := _REVERSAL.match(line):
+            links[found[1].lower() == "s"] += references(found[2])
+    is_superseded = links[False] or any(re.match(r"super[sc]ee?ded\b", text, re.IGNORECASE) for text in statuses)
+    status = "superseded" if is_superseded else statuses[0].casefold() if statuses else ""
+    # A sentence under a Status heading is a progress report, not a status.
+    return Record(moment, status if len(status.split()) <= 3 else "", tuple(links[True]), tuple(links[False]))
+
+
+def references(text: str) -> list[str]:
+    """The records that `text` points at: link targets, or else `ADR-7` for a number."""
+    targets = [unquote("".join(groups)).strip() for groups in _REFERENCE.findall(text)]
+    return targets or [f"ADR-{int(number)}" for number in _NUMBERED.findall(text)]

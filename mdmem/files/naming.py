@@ -1,0 +1,54 @@
+"""File names: making one for a memory, and reading the date and description out of one."""
+
+import re
+import unicodedata
+from datetime import datetime
+from typing import NamedTuple
+
+from mdmem.dates import read_moment
+from mdmem.ids import SHORT_LENGTH
+
+EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc")
+_MAX_SLUG_BYTES = 60
+_LEADING_DATE = r"((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T]?([01]\d|2[0-3])([0-5]\d)([0-5]\d)?)?(?![^\W_])"
+
+
+class Name(NamedTuple):
+    description: str
+    moment: datetime | None
+    generated: bool
+    """Whether the name ends in the memory's id, as mdmem's own do."""
+
+
+def file_name(title: str, created: datetime, memory_id: str) -> str:
+    return f"{created:%Y-%m-%d-%H%M}-{slug(title)}-{memory_id[:SHORT_LENGTH]}.md"
+
+
+def slug(title: str) -> str:
+    """Letters, marks and digits of any script, joined by hyphens: legal on Windows, macOS and Linux."""
+    text = unicodedata.normalize("NFKC", title).lower().replace("'", "").replace("’", "")
+    words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in text).split()
+    whole = "-".join(words)
+    cut = whole.encode()[:_MAX_SLUG_BYTES].decode(errors="ignore")
+    if len(cut) < len(whole) and whole[len(cut)] != "-":
+        cut = cut.rpartition("-")[0] or cut
+    return cut or "memory"
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+def read_name(path: str, memory_id: str) -> Name:
+    whole = stem(path)
+    description = whole.removesuffix(f"-{memory_id[:SHORT_LENGTH]}")
+    generated = description != whole
+    moment = None
+    if found := re.match(_LEADING_DATE, description):
+        year, month, day, hour, minute, second = found.groups("00")
+        if moment := read_moment(f"{year}-{month}-{day}T{hour}:{minute}:{second}"):
+            description = description[found.end() :]
+    elif found := re.search(r"(?<!\d)(?:19|20)\d\d-\d\d-\d\d(?!\d)", description):
+        moment = read_moment(found[0])
+        description = description.replace(found[0], "") if moment else description
+    return Name(description.strip("-_. "), moment, generated)

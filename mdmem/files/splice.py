@@ -1,0 +1,198 @@
+"""Editing a file by replacing only the lines that must change.
+
+Loading and dumping would sort keys, drop comments and requote values.
+"""
+
+import re
+from collections.abc import Mapping
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import Any
+
+from mdmem.errors import InvalidInputError
+from mdmem.files.compose import as_read, entry_lines, inline, item_lines, scalar
+from mdmem.files.header import Entry, Header, canonical_key, entries, find_header, split_lines
+from mdmem.files.values import HeaderError, load_yaml, read_values
+from mdmem.text import with_line_feeds
+
+_QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
+_VALUE_AND_COMMENT = re.compile(rf"(\s*+)((?:{_QUOTED}|(?!\s++#).)*+)(\s++#.*)?")
+_FLOW_ITEM = re.compile(rf"\s*+({_QUOTED}|[^,]++)")
+_ITEM = re.compile(r"( *)-(?:\s|$)")
+
+
+def splice(text: str, values: Mapping[str, Any], body: str | None = None) -> str:
+    """`text` with these keys set (an empty value removes one) and, if given, this body."""
+    original = split_lines(text)
+    lines = split_lines(with_line_feeds(text))
+    if body is not None:
+        lines = _with_body(lines, body)
+    for key, value in values.items():
+        lines = _with_value(lines, key, value)
+    return _with_original_endings(original, lines)
+
+
+def header_values(lines: list[str]) -> dict[str, Any]:
+    header = find_header(lines)
+    return {canonical_key(key): value for key, value in read_values(lines, header).items()} if header else {}
+
+
+def _with_body(lines: list[str], body: str) -> list[str]:
+    header = find_header(lines)
+    start = header.body_start if header else 0
+    first = next((index for index in range(start, len(lines)) if lines[index].strip()), None)
+    new = split_lines(body)
+    if not header and find_header(new):
+        return ["---\n", "---\n", "\n", *new]
+    if first is not None and new:
+        return lines[:first] + new
+    kept = [line.removesuffix("\n") + "\n" for line in lines[:start]]
+    return [*kept, "\n", *new] if kept and new else kept + new
+
+
+def _with_value(lines: list[str], key: str, value: Any) -> list[str]:
+    before = header_values(lines)
+    expected = {name: old for name, old in before.items() if name != key} | ({key: as_read(value)} if value else {})
+    if expected == before:
+        return lines
+    header = find_header(lines)
+    if header is None:
+        lines, header = ["---\n", "---\n", *["\n"] * bool(lines), *lines], Header("---", 1, 1, closed=True)
+    candidates = [_toml_edit(lines, header, key, value)] if header.is_toml else _yaml_edits(lines, header, key, value)
+    # Anchors and flow mappings tie lines to each other, so no edit is trusted until it reads back right.
+    for candidate in candidates:
+        try:
+            if header_values(candidate) == expected:
+                return candidate
+        except HeaderError:
+            continue
+    raise InvalidInputError(f"{key} cannot be changed without disturbing other frontmatter. Edit the file by hand.")
+
+
+def _yaml_edits(lines: list[str], header: Header, key: str, value: Any) -> list[list[str]]:
+    """Ways to make the edit, the gentlest first."""
+    entry = next((each for each in entries(lines, header) if canonical_key(each.key) == key), None)
+    if entry is None:
+        return [lines[: header.end] + _ended(entry_lines(key, value)) + lines[header.end :]]
+    old = lines[entry.start : entry.end]
+    comments = [line for line in old[1:] if line.lstrip().startswith("#")]
+    if not value:
+        return [lines[: entry.start] + kept + lines[entry.end :] for kept in (_unindented(comments), [])]
+    first, *rest = entry_lines(key, value)
+    plain = _ended([old[0][: entry.column] + first[len(scalar(key)) + 1 :], *rest])
+    gentle = _in_place(old, entry, value)
+    return [lines[: entry.start] + new + lines[entry.end :] for new in (gentle, plain) if new]
+
+
+def _in_place(old: list[str], entry: Entry, value: Any) -> list[str] | None:
+    """The entry in the style that it has, with its comments."""
+    label, rest = old[0][: entry.column], old[0][entry.column :].rstrip("\n")
+    found = _VALUE_AND_COMMENT.match(rest)
+    assert found
+    gap, written, comment = found[1] or " ", found[2].rstrip(), found[3] or ""
+    if written.startswith("#"):
+        gap, written, comment = " ", "", rest if written.startswith("# ") else ""
+    if re.match(r" #\w", comment) and entry.key.lower() in ("title", "description") and written[:1] not in "\"'":
+        comment = ""  # part of the old text, as in `fix #12`
+    below = old[1:]
+    if isinstance(value, list) and not written and any(map(_ITEM.match, below)):
+        return [old[0], *_block_list(below, value)]
+    if any(line.strip() and not line.lstrip().startswith("#") for line in below) or written[:1] in ("|", ">"):
+        return None
+    quote = written[0] if written[:1] in ("'", '"') else ""
+    if isinstance(value, str):
+        new = scalar(value, quote=quote)
+    elif not isinstance(value, list):
+        new = inline(value)
+    elif written.startswith("[") or entry.key.lower() == "tags":
+        new = _flow_list(written, value)
+    else:
+        return None
+    return [f"{label}{gap}{new}{comment}\n", *below]
+
+
+def _flow_list(written: str, value: list[Any]) -> str:
+    """Items that stay keep their quotes."""
+    spellings = {item.strip().strip("\"'"): item.strip() for item in _FLOW_ITEM.findall(written[1:-1])}
+    kept = spellings if written.startswith("[") else {}
+    items = (kept.get(str(as_read(item))) or inline(item, in_flow=True) for item in value)
+    padding = " " * written.startswith("[ ")
+    return f"[{padding}{', '.join(items)}{padding}]"
+
+
+def _block_list(lines: list[str], value: list[Any]) -> list[str]:
+    """Items that stay keep their lines; comment lines stay where they are."""
+    marks = [(index, found[1]) for index, line in enumerate(lines) if (found := _ITEM.match(line))]
+    indent = marks[0][1]
+    bounds = [*(index for index, margin in marks if margin == indent), len(lines)]
+    blocks = [lines[start:end] for start, end in pairwise(bounds)]
+    old = [repr(_read_item(block)) for block in blocks]
+    result = lines[: bounds[0]]
+    matcher = SequenceMatcher(None, old, [repr(as_read(item)) for item in value], autojunk=False)
+    for action, old_start, old_end, start, end in matcher.get_opcodes():
+        gone = [line for block in blocks[old_start:old_end] for line in block]
+        if action == "equal":
+            result += gone
+        else:
+            new = _ended([line for item in value[start:end] for line in item_lines(item, indent)])
+            result += _reusing(gone, new)
+    return result
+
+
+def _reusing(old: list[str], new: list[str]) -> list[str]:
+    """`new`, spelt as in `old` wherever a line says the same, and followed by `old`'s comment lines."""
+    spellings = {repr(_read_item([line])): line for line in old if _read_item([line])}
+    comments = [line for line in old if line.lstrip().startswith("#")]
+    return [spellings.get(repr(_read_item([line])), line) for line in new] + comments
+
+
+def _read_item(lines: list[str]) -> Any:
+    try:
+        value = load_yaml("".join(lines))
+    except HeaderError:
+        return None
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
+def _toml_edit(lines: list[str], header: Header, key: str, value: Any) -> list[str]:
+    import tomlkit
+
+    table = tomlkit.parse("".join(lines[header.start : header.end]))
+    name = next((name for name in table if canonical_key(name) == key), key)
+    if not value:
+        del table[name]
+    elif isinstance(value, list):
+        items = table.setdefault(name, tomlkit.array())
+        if not isinstance(items, list):
+            items = table[name] = tomlkit.array()
+        wanted = as_read(value)
+        for index in reversed(range(len(items))):
+            if items[index] not in wanted:
+                del items[index]
+        for index, item in enumerate(wanted):
+            if index >= len(items) or items[index] != item:
+                items.insert(index, item)
+        del items[len(wanted) :]
+    else:
+        table[name] = value
+    return lines[: header.start] + split_lines(tomlkit.dumps(table)) + lines[header.end :]
+
+
+def _with_original_endings(original: list[str], lines: list[str]) -> str:
+    """Untouched lines keep their own ending, and new ones take the file's commonest."""
+    endings = [line[len(line.rstrip("\r\n")) :] for line in original]
+    usual = max(("\n", "\r\n", "\r"), key=endings.count)
+    result = [line.replace("\n", usual) for line in lines]
+    if len(set(endings) - {""}) > 1:
+        matcher = SequenceMatcher(None, [with_line_feeds(line) for line in original], lines)
+        for old_start, start, size in matcher.get_matching_blocks():
+            result[start : start + size] = original[old_start : old_start + size]
+    return "".join(result)
+
+
+def _unindented(comments: list[str]) -> list[str]:
+    return [line for line in comments if line.startswith("#")]
+
+
+def _ended(lines: list[str]) -> list[str]:
+    return [line + "\n" for line in lines]

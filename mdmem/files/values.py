@@ -1,0 +1,177 @@
+"""Frontmatter as strings, lists and dicts. Nothing is retyped: `3.10`, `012345` and `no` stay as they were written."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from datetime import date, time
+from typing import Any
+
+import frontmatter
+import yaml
+from frontmatter.default_handlers import BaseHandler
+
+from mdmem.files.header import Header, entries
+
+MAX_HEADER_BYTES = 64 * 1024
+MAX_DEPTH = 20
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("null", "Null", "NULL", "~")
+_TEXT_KEYS = ("title", "name", "description", "summary", "tags")
+
+
+class HeaderError(Exception):
+    """Frontmatter that cannot be read. `line` counts from 0 at its first line."""
+
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class HeaderLimitError(HeaderError):
+    """Frontmatter that is too large or too deep to read safely."""
+
+
+class _StringsHandler(BaseHandler):  # type: ignore[misc,unused-ignore]
+    """Lets python-frontmatter drive our loaders. Its own handlers retype values and miss a closing `...`."""
+
+    FM_BOUNDARY = re.compile(r"\A(?:---|\+\+\+)\n|^---\Z", re.MULTILINE)
+
+    def __init__(self, is_toml: bool) -> None:
+        super().__init__()
+        self.is_toml = is_toml
+
+    def load(self, fm: str, **_: object) -> dict[str, Any]:
+        value = _load_toml(fm) if self.is_toml else load_yaml(fm)
+        if value and not isinstance(value, dict):
+            raise HeaderError("expected `key: value` lines")
+        return value or {}
+
+
+def read_values(lines: list[str], header: Header) -> dict[str, Any]:
+    """The frontmatter's keys and values. `lines` end in line feeds."""
+    text = "".join(lines[header.start : header.end])
+    if len(text.encode("utf-8", "replace")) > MAX_HEADER_BYTES:
+        raise HeaderLimitError("it is larger than 64 KiB")
+    if not header.closed:
+        raise HeaderError(f"the closing {header.fence} is missing", -1)
+    values: dict[str, Any] = frontmatter.parse(f"---\n{text}---", handler=_StringsHandler(header.is_toml))[0]
+    if "#" in text and not header.is_toml:
+        _keep_hash_signs(lines, header, values)
+    return values
+
+
+def recover_values(lines: list[str], header: Header) -> dict[str, Any]:
+    """What can be saved of broken frontmatter: each entry by itself, or else its first line as text."""
+    values: dict[str, Any] = {}
+    for entry in entries(lines, header):
+        try:
+            values |= read_values(lines, Header(header.fence, entry.start, entry.end, closed=True))
+        except HeaderLimitError:
+            raise
+        except HeaderError:
+            values[entry.key] = lines[entry.start][entry.column :].strip().strip("\"'")
+    return values
+
+
+def _keep_hash_signs(lines: list[str], header: Header, values: dict[str, Any]) -> None:
+    """To YAML, `title: fix #12` ends in a comment. To its author it does not."""
+    for entry in entries(lines, header):
+        value, written = values.get(entry.key), lines[entry.start][entry.column :].strip()
+        is_text = entry.key.lower() in _TEXT_KEYS and isinstance(value, str)
+        if is_text and re.match(re.escape(f"{value} #".lstrip()) + r"\w", written):
+            values[entry.key] = re.split(r"\s+# ", written)[0]
+
+
+def load_yaml(text: str) -> Any:
+    """Built from the parser's events, so that tags construct nothing and depth and aliases can be bounded."""
+    try:
+        return _Builder(yaml.parse(text, Loader=_LOADER)).document()
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark if error.context and "scanning" in error.context else error.problem_mark
+        raise HeaderError(error.problem or "invalid YAML", mark.line if mark else 0) from error
+    except (yaml.YAMLError, UnicodeError) as error:
+        raise HeaderError("it holds a control character") from error
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any]) -> None:
+        self.events = events
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        self.size = 0
+        self.deepest = 0
+
+    def document(self) -> Any:
+        documents = [self.node(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent)]
+        return documents[0] if documents else None
+
+    def node(self, event: Any, depth: int) -> Any:
+        size_before, deepest_before = self.size, self.deepest
+        self.deepest = 0
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise HeaderError(f"*{event.anchor} names no anchor", event.start_mark.line)  # type: ignore[union-attr]
+            value, size, height = self.anchors[event.anchor]
+            self.grow(size, depth + height)
+        elif isinstance(event, yaml.ScalarEvent):
+            value = "" if not event.style and event.value in _NULLS else event.value
+            self.grow(len(value) + 1, depth)
+        else:
+            self.grow(1, depth + 1)
+            value = self.collection(event, depth + 1)
+        if event.anchor:
+            self.anchors[event.anchor] = (value, self.size - size_before, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest_before)
+        return value
+
+    def collection(self, opening: Any, depth: int) -> list[Any] | dict[str, Any]:
+        items, lines = [], []
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            items.append(self.node(event, depth))
+            lines.append(event.start_mark.line)
+        if isinstance(opening, yaml.SequenceStartEvent):
+            return items
+        mapping: dict[str, Any] = {}
+        for key, value, line in zip(items[::2], items[1::2], lines[::2], strict=True):
+            if not isinstance(key, str):
+                raise HeaderError("a key is not plain text", line)
+            if key in mapping:
+                raise HeaderError(f"the key {key!r} appears twice", line)
+            mapping[key] = value
+        return mapping
+
+    def grow(self, size: int, depth: int) -> None:
+        self.size += size
+        self.deepest = max(self.deepest, depth)
+        if self.size > 2 * MAX_HEADER_BYTES:
+            raise HeaderLimitError("its aliases expand past 64 KiB")
+        _check_depth(depth)
+
+
+def _load_toml(text: str) -> Any:
+    try:
+        return _as_strings(tomllib.loads(text, parse_float=str), 1)
+    except RecursionError:
+        raise HeaderLimitError(f"it is nested more than {MAX_DEPTH} levels deep") from None
+    except ValueError as error:
+        line = re.search(r" \(at line (\d+).*", str(error))
+        message = str(error).removesuffix(line[0] if line else "")
+        raise HeaderError(message, int(line[1]) - 1 if line else 0) from error
+
+
+def _as_strings(value: Any, depth: int) -> Any:
+    if isinstance(value, dict | list):
+        _check_depth(depth)
+    if isinstance(value, dict):
+        return {key: _as_strings(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_strings(item, depth + 1) for item in value]
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise HeaderLimitError(f"it is nested more than {MAX_DEPTH} levels deep")

@@ -1,0 +1,39 @@
+"""What changed between two commits, from GitPython's diff."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mdmem.errors import GitError
+from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo
+
+
+class CommitDiff(NamedTuple):
+    touched: frozenset[str]
+    renames: dict[str, str]
+    """New path to old path."""
+    fast_forward: bool
+
+
+def diff_commits(repo: Repo, old: str, new: str, folders: Sequence[str]) -> CommitDiff:
+    """Raises GitError if git is missing, or `old` is gone, as after a rebase and a clean-up."""
+    # Otherwise GitPython refuses to be imported on a machine without git.
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+    import git
+
+    try:
+        with git.Repo(repo.root, expand_vars=False) as repository:
+            repository.git.update_environment(**QUIET_ENVIRONMENT, **_location(repo))
+            diffs = repository.commit(old).diff(new, paths=list(folders))
+            fast_forward = repository.is_ancestor(repository.commit(old), repository.commit(new))
+    except (git.GitError, git.exc.ODBError, ValueError, OSError) as error:
+        raise GitError(f"git cannot compare {old[:12]} with {new[:12]}: {error}") from error
+    touched = frozenset(path for diff in diffs for path in (diff.a_path, diff.b_path) if path)
+    renames = {diff.rename_to: diff.rename_from for diff in diffs if diff.rename_to and diff.rename_from}
+    return CommitDiff(touched, renames, fast_forward)
+
+
+def _location(repo: Repo) -> dict[str, str]:
+    """GitPython cannot unset the variables that a hook inherits, so they are pointed at this repository."""
+    places = (repo.git_dir, repo.root, repo.git_dir / "index", repo.common_dir, "")
+    return {name: str(place) for name, place in zip(LOCATION_VARIABLES, places, strict=True) if name in os.environ}

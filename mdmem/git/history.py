@@ -1,0 +1,49 @@
+"""Every version that the files under some folders have had."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mdmem.git.repo import Repo, split_paths
+
+
+class Version(NamedTuple):
+    """A commit's new content for a path. `old_path` differs from `path` after a rename."""
+
+    commit: str
+    authored: str
+    status: str
+    old_path: str
+    path: str
+    blob: str
+
+
+def versions(repo: Repo, revisions: Sequence[str], folders: Sequence[str]) -> Iterator[Version]:
+    """Oldest first. `revisions` are object ids, or `^id` to leave a commit's history out."""
+    options = ("--reverse", "--topo-order", "--full-history", "--root", "--raw", "--no-abbrev", "-M", "-z")
+    arguments = ("-c", "log.follow=false", "log", *options, "--diff-filter=AMR", "--format=%H %aI")
+    fields = iter(split_paths(repo.run(*arguments, *revisions, "--", *folders)))
+    commit = authored = ""
+    for field in fields:
+        words = field.split()
+        if not words[0].startswith(":"):
+            commit, authored = words
+            continue
+        old_path = next(fields)
+        path = next(fields) if words[4].startswith("R") else old_path
+        if words[1].startswith("100"):
+            yield Version(commit, authored, words[4][0], old_path, path, words[3])
+
+
+def dates_added(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, str]:
+    """When each path was first committed, through renames, as an ISO timestamp."""
+    dates: dict[str, str] = {}
+    for version in versions(repo, [commit], folders):
+        dates.setdefault(version.path, dates.get(version.old_path, version.authored))
+    return dates
+
+
+def unmerged_branches(repo: Repo, commit: str) -> dict[str, str]:
+    """The local and remote branches that `commit` does not contain, with their commits."""
+    fields = "--format=%(objectname) %(refname:short) %(symref)"
+    lines = repo.run("for-each-ref", f"--no-merged={commit}", fields, "refs/heads", "refs/remotes")
+    return {words[1]: words[0] for words in map(str.split, lines.decode(errors="replace").split("\n")) if len(words) == 2}

@@ -1,0 +1,62 @@
+"""The files of a commit, and the ids that git gives to content."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mdmem.git.repo import Repo, split_paths
+
+_BLOBS_PER_CALL = 200
+
+
+class Blob(NamedTuple):
+    id: str
+    size: int
+
+
+def blob_id(content: bytes, *, like: str = "") -> str:
+    """Git's id for `content`, in the hash that the object id `like` uses."""
+    algorithm = "sha256" if len(like) == 64 else "sha1"
+    return hashlib.new(algorithm, b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
+
+
+def list_tree(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, Blob]:
+    """The regular files under `folders`, by path."""
+    files = {}
+    for record in split_paths(repo.run("ls-tree", "-r", "-l", "-z", commit, "--", *folders)):
+        details, _, path = record.partition("\t")
+        mode, _, blob, size = details.split()
+        if mode.startswith("100") and size.isdigit():
+            files[path] = Blob(blob, int(size))
+    return files
+
+
+def tree_blob_ids(repo: Repo, commit: str, folders: Sequence[str]) -> bytes:
+    """The ids of all content under `folders`, one per line. Needs no blob, so it works in a partial clone."""
+    records = repo.run("ls-tree", "-r", "-z", commit, "--", *folders).split(b"\0")
+    return b"\n".join(record.partition(b"\t")[0].rpartition(b" ")[2] for record in records)
+
+
+def blob_sizes(repo: Repo, blobs: Sequence[str]) -> dict[str, int]:
+    """The size of each blob that the repository has."""
+    lines = repo.run("cat-file", "--batch-check", stdin="\n".join(blobs).encode()).decode().splitlines()
+    return {fields[0]: int(fields[2]) for fields in map(str.split, lines) if len(fields) == 3}
+
+
+def read_blobs(repo: Repo, blobs: Sequence[str]) -> Iterator[bytes]:
+    """The content of each blob, in order. All must exist."""
+    for first in range(0, len(blobs), _BLOBS_PER_CALL):
+        output = repo.run("cat-file", "--batch", stdin="\n".join(blobs[first : first + _BLOBS_PER_CALL]).encode())
+        position = 0
+        while position < len(output):
+            start = output.index(b"\n", position) + 1
+            end = start + int(output[position:start].split()[2])
+            yield output[start:end]
+            position = end + 1
+
+
+def tracked_files_named(repo: Repo, ending: str) -> list[str]:
+    """The tracked paths whose last parts are `ending`."""
+    suffix = b"/" + os.fsencode(ending)
+    return [os.fsdecode(path) for path in repo.run("ls-files", "-z").split(b"\0") if path.endswith(suffix)]
