@@ -1,0 +1,1 @@
+"""Measurements of mdmem, through its public API and its command line."""

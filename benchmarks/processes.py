@@ -1,0 +1,61 @@
+"""Runs and times commands."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+Command = Sequence[str | Path]
+
+
+class Contender(NamedTuple):
+    command: Callable[[int], Command]
+    """What to run in the given round."""
+    before: Callable[[], object] = lambda: None
+
+
+def mdmem(store: Path, *arguments: str | Path) -> Command:
+    script = shutil.which("mdmem", path=Path(sys.executable).parent)
+    return [*([script] if script else [sys.executable, "-m", "mdmem"]), "-C", store, *arguments]
+
+
+def script(name: str, *arguments: str | Path) -> Command:
+    return [sys.executable, Path(__file__).with_name(name), *arguments]
+
+
+def git(store: Path, *arguments: str | Path) -> None:
+    settings = ["user.name=Benchmark", "user.email=benchmark@example.com", "commit.gpgsign=false", "gc.auto=0"]
+    run(["git", "-C", store, *(part for setting in settings for part in ("-c", setting)), *arguments])
+
+
+def run(command: Command, **variables: str) -> str:
+    # Without cached bytecode, every Python contender would be timed compiling itself.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONUTF8": "1", **variables}
+    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", env=environment)
+    if done.returncode:
+        raise click.ClickException(f"{' '.join(map(str, command))[:300]} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def race(contenders: Mapping[str, Contender], rounds: int, *, warm_up: bool = True) -> dict[str, dict[str, float]]:
+    """Median times and peak memory. Contenders take turns, so that a busy moment costs them all alike."""
+    names = list(contenders)
+    samples: dict[str, list[list[float]]] = {name: [] for name in names}
+    for round_ in range(-1 if warm_up else 0, rounds):
+        first = round_ % len(names)
+        for name in names[first:] + names[:first]:
+            contenders[name].before()
+            figures = run(script("stopwatch.py", *contenders[name].command(round_)))
+            if round_ >= 0:
+                samples[name].append([float(figure) for figure in figures.split()])
+    return {name: _summary(*zip(*samples[name], strict=True)) for name in names}
+
+
+def _summary(walls: Sequence[float], cpus: Sequence[float], megabytes: Sequence[float]) -> dict[str, float]:
+    return {"wall": statistics.median(walls), "cpu": statistics.median(cpus), "megabytes": max(megabytes)}
