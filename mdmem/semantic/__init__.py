@@ -1,0 +1,1 @@
+"""Search by meaning: models, passages and the cache of their vectors."""

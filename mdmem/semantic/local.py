@@ -1,0 +1,89 @@
+"""A sentence-embedding model in ONNX form, run on this machine."""
+
+import json
+import os
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mdmem.semantic.model import INSTALL_HINT, ModelError
+
+if TYPE_CHECKING:
+    from mdmem.semantic.model import Vectors
+
+TOKENIZER_FILE = "tokenizer.json"
+POOLING_FILE = "1_Pooling/config.json"
+WEIGHT_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+MAX_TOKENS = 256
+
+
+def weights_in(folder: Path) -> Path | None:
+    return next((folder / name for name in WEIGHT_FILES if (folder / name).is_file()), None)
+
+
+def holds_model(folder: Path) -> bool:
+    return weights_in(folder) is not None and (folder / TOKENIZER_FILE).is_file()
+
+
+class LocalModel:
+    # An int8 model scales its numbers to the whole batch, so a text's vector would depend on its neighbours.
+    batch_size = 1
+
+    def __init__(self, folder: Path) -> None:
+        weights = weights_in(folder)
+        if weights is None or not holds_model(folder):
+            raise ModelError(f"{folder} holds no model. It needs {TOKENIZER_FILE} and model.onnx or onnx/model.onnx.")
+        # Unless told otherwise before it is imported, onnxruntime reports its use to its maker.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        try:
+            import onnxruntime
+            import tokenizers
+        except ImportError as error:
+            raise ModelError(f"search by meaning needs {error.name or error}. {INSTALL_HINT}.") from error
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+            self._first_token_only = _pools_first_token(folder / POOLING_FILE)
+        except Exception as error:  # Both libraries raise direct subclasses of Exception.
+            raise ModelError(f"the model in {folder} cannot be loaded ({error}). Replace or delete it.") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._inputs = {entry.name for entry in self._session.get_inputs()}
+        outputs = [entry.name for entry in self._session.get_outputs()]
+        self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
+        self.identity = f"{_checksum(weights)} {_checksum(folder / TOKENIZER_FILE)} {self._first_token_only}"
+
+    def embed(self, texts: Sequence[str], timeout: float) -> "Vectors":
+        return np.stack([self._embed_one(text) for text in texts])
+
+    def _embed_one(self, text: str) -> "Vectors":
+        try:
+            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+            offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            feed = {name: value for name, value in offered.items() if name in self._inputs}
+            output = self._session.run([self._output], feed)[0][0]
+        except Exception as error:  # As above.
+            raise ModelError(f"the model failed ({error}). Use a sentence-embedding model in ONNX form.") from error
+        if output.ndim == 2:
+            output = output[0] if self._first_token_only else output.mean(axis=0)
+        return np.asarray(output, dtype=np.float32)
+
+
+def _pools_first_token(settings: Path) -> bool:
+    return settings.is_file() and bool(json.loads(settings.read_bytes()).get("pooling_mode_cls_token"))
+
+
+def _checksum(path: Path) -> str:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+        return f"{file.tell()}:{checksum}"

@@ -1,0 +1,47 @@
+"""Cuts a memory into the pieces that are embedded. One vector for a whole document blurs what its parts say."""
+
+import math
+import re
+from typing import NamedTuple
+
+PASSAGE_WORDS = 90
+_SLACK_WORDS = 15
+_TITLE_CHARACTERS = 200
+# Chinese and Japanese have no spaces, and a model spends about a token on each of their characters.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
+
+
+class Passage(NamedTuple):
+    start: int
+    """Where it begins in the body."""
+    text: str
+
+
+def split_passages(title: str, body: str) -> list[Passage]:
+    """Passages of even length that end with a sentence where they can. Each carries the title, as its context."""
+    heading = " ".join(title[:_TITLE_CHARACTERS].split())
+    words = [match.span() for match in _WORD.finditer(body)]
+    if not words:
+        return [Passage(0, heading)] if heading else []
+    passages = []
+    first = 0
+    while first < len(words):
+        after = _end_of_passage(body, words, first)
+        start, end = words[first][0], words[after - 1][1]
+        text = " ".join(body[start:end].split())
+        passages.append(Passage(start, f"{heading}. {text}" if heading else text))
+        first = after
+    return passages
+
+
+def _end_of_passage(body: str, words: list[tuple[int, int]], first: int) -> int:
+    left = len(words) - first
+    if left <= PASSAGE_WORDS + _SLACK_WORDS:
+        return len(words)
+    ideal = first + left // math.ceil(left / PASSAGE_WORDS)
+    for after in sorted(range(ideal - _SLACK_WORDS, ideal + _SLACK_WORDS + 1), key=lambda at: abs(at - ideal)):
+        end = words[after - 1][1]
+        if body[end - 1] in ".!?。！？" or body[end : words[after][0]].count("\n") > 1:
+            return after
+    return ideal

@@ -1,0 +1,25 @@
+from mdmem.semantic.passages import Passage, split_passages
+
+
+def test_a_short_memory_is_one_passage_under_its_title():
+    assert split_passages("Queues", "\nWe use\n  SQS.\n") == [Passage(1, "Queues. We use SQS.")]
+
+
+def test_a_memory_without_a_body_is_its_title():
+    assert split_passages("Queues", "") == [Passage(0, "Queues")]
+    assert split_passages("", " ") == []
+
+
+def test_passages_end_with_sentences_and_lose_no_word():
+    body = " ".join(f"Sentence {number} has exactly seven words here." for number in range(100))
+    passages = split_passages("", body)
+    assert " ".join(passage.text for passage in passages) == body
+    for passage in passages:
+        assert passage.text.endswith("here.")
+        assert 60 <= len(passage.text.split()) <= 105
+        assert body.startswith(passage.text, passage.start)
+
+
+def test_text_without_spaces_is_split_too():
+    assert len(split_passages("", "订单服务使用消息队列。" * 40)) == 5
+    assert len(split_passages("", "a" * 20_000)) == 6
