@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mdmem.code.text import fingerprint, source_lines
+
+CODE = 'def greet(name):\n    if name:\n        say("héllo – “you”")\n    return name\n'
+
+
+def stamp(content):
+    lines = source_lines(content if isinstance(content, bytes) else content.encode())
+    return fingerprint(lines, [(0, len(lines))])
+
+
+def test_the_hash_is_that_of_the_stored_memories():
+    assert stamp(CODE) == "c7a389d1851d"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_encoding_does_not_matter(encoding):
+    assert stamp(CODE.encode(encoding)) == stamp(CODE)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(*(st.text(" \t", max_size=6),) * 2, st.sampled_from(["\n", "\r\n", "\r"]), st.integers(1, 3))
+def test_layout_does_not_matter(margin, trailing, ending, spacing):
+    assert stamp("".join(margin + line + trailing + ending * spacing for line in CODE.splitlines())) == stamp(CODE)
+
+
+def test_nesting_and_inner_space_matter():
+    assert stamp(CODE.replace("    return", "        return")) != stamp(CODE)
+    assert stamp(CODE.replace("héllo ", "héllo  ")) != stamp(CODE)
+
+
+def test_a_form_feed_does_not_start_a_line():
+    assert source_lines("a\x0cb\u2028c\nd".encode()) == ["a\x0cb\u2028c", "d"]
