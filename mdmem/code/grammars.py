@@ -69,7 +69,7 @@ _JS_CALLABLE = (*_JS_FUNCTION_VALUES, "class")
 def _js_variable(node: Node) -> list[str]:
     """Any variable of a module. Deeper down, those that hold a function, even a wrapped one: `useCallback(() => …)`."""
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-    if _type_of(name) != "identifier":
+    if _type_of(name) != "identifier" or _text(value).startswith("require("):
         return []
     holder = node.parent.parent if node.parent else None
     arguments = value.child_by_field_name("arguments") if value else None
@@ -126,6 +126,9 @@ def _c_declared(node: Node) -> list[str]:
         while declarator.type.endswith("declarator") and declarator.named_children:
             declarator = declarator.child_by_field_name("declarator") or declarator.named_children[-1]
         name = _without_generics(_text(declarator))
+        if not re.search(r"\boperator\b", name):
+            # After an unknown macro, the return type is parsed as part of the name.
+            name = re.split(r"(?<=\w)\s+(?=\w)", name)[-1]
         names.append(name if name.endswith("operator()") else name.partition("(")[0])
     return names
 

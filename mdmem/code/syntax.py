@@ -1,5 +1,6 @@
 """The definitions in a source file, read from its tree-sitter parse tree."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
@@ -11,16 +12,27 @@ from mdmem.code.outline import Definition, split_name
 from mdmem.code.text import Block
 
 _MAX_NESTING = 16
+# Without a preprocessor, `class API Name {` reads as a function and a line like `Q_OBJECT` as a syntax error.
+_EXPORT_MACRO = re.compile(rb"\b(class|struct) +[A-Z][A-Z\d_]+(?= +(?!final\b)\w+(?: +final)?\s*[:{])")
+_LONE_MACRO = re.compile(rb"^[ \t]*[A-Z_][A-Z\d_]{3,}[ \t]*$", re.MULTILINE)
 
 
 def definitions(language: str, lines: Sequence[str]) -> list[Definition]:
     content = "".join(f"{line}\n" for line in lines).encode()
-    root = _parse(language, content)
-    if root.has_error and language == "cpp":
-        # A `.h` file can be C that uses `class` or `new` as a name.
-        as_c = _parse("c", content)
-        root = root if as_c.has_error else as_c
+    root = _parse_c_family(language, content) if language in ("c", "cpp") else _parse(language, content)
     return list(_walk(root, GRAMMARS[language]))
+
+
+def _parse_c_family(language: str, content: bytes) -> Node:
+    content = _EXPORT_MACRO.sub(rb"\1", content)
+    root = _parse(language, content)
+    if not root.has_error:
+        return root
+    content = _LONE_MACRO.sub(b"", content)
+    root = _parse(language, content)
+    # A `.h` file can be C that uses `class` or `new` as a name.
+    as_c = _parse("c", content) if root.has_error and language == "cpp" else root
+    return root if as_c.has_error else as_c
 
 
 def _parse(language: str, content: bytes) -> Node:

@@ -168,6 +168,11 @@ def test_a_c_header_may_use_cpp_keywords():
     assert source.outline.matching("add")[0].blocks == ((0, 4),)
 
 
+def test_macros_do_not_hide_a_cpp_class():
+    text = b"QT_BEGIN_NAMESPACE\nclass UI_EXPORT Dial : public QWidget {\n  Q_OBJECT\n public:\n  void turn() {}\n};\n"
+    assert Source("dial.h", text).outline.symbols == [(("Dial",), ((1, 6),)), (("Dial", "turn"), ((4, 5),))]
+
+
 def test_deep_nesting_is_no_error():
     source = Source("deep.js", ("const deep = " + "[" * 5000 + "]" * 5000).encode())
     assert [symbol.names for symbol in source.outline.symbols] == [("deep",)]
