@@ -1,0 +1,1 @@
+"""Extracts of past agent sessions: finding transcripts, reading them and keeping their extracts current."""

@@ -1,0 +1,90 @@
+"""Finding this project's transcripts, and telling which agent wrote a file."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from mdmem.errors import InvalidInputError
+from mdmem.sessions import claude_code, codex, copilot
+from mdmem.sessions.jsonstream import JsonStream
+from mdmem.sessions.places import Places
+from mdmem.sessions.transcript import PEEK_RECORDS, PEEK_WINDOW, Event, Session
+
+READERS: dict[str, Callable[[Path, Session], Iterator[Event]]] = {
+    claude_code.SOURCE: claude_code.read,
+    codex.SOURCE: codex.read,
+    copilot.SOURCE: copilot.read,
+}
+
+_SUFFIXES = (".jsonl", ".json", ".jsonl.zst")
+_TELLING_KEYS = frozenset(
+    {"type", "payload", "record_type", "kind", "v", "requests", "sessionId", "uuid", "leafUuid", "message", "messageId"}
+)
+
+
+class Transcript(NamedTuple):
+    path: Path
+    source: str = ""
+    """Empty when only the content can tell."""
+
+
+def discover(places: Places, unreadable: dict[Path, str]) -> Iterator[Transcript]:
+    """Of another project's transcript, only the opening records are read, to learn where it was started.
+
+    A file that might be this project's, but cannot be opened, is put in `unreadable` with the reason.
+    """
+    for path in sorted((claude_code.home() / "projects").glob("*/*.jsonl")):
+        if not path.name.startswith("agent-") and _is_our_claude_session(path, places):
+            yield Transcript(path, claude_code.SOURCE)
+    for folder in ("sessions", "archived_sessions"):
+        for path in _files_under(codex.home() / folder):
+            try:
+                if path.is_file() and places.holds(codex.folder_of(path)):
+                    yield Transcript(path, codex.SOURCE)
+            except OSError as error:
+                unreadable[path] = error.strerror or str(error)
+    for home in copilot.homes():
+        for chats in sorted(home.glob("workspaceStorage/*/chatSessions")):
+            if any(map(places.holds, copilot.folders_of(chats.parent))):
+                yield from (Transcript(path, copilot.SOURCE) for path in _files_under(chats))
+
+
+def named(paths: list[Path]) -> list[Transcript]:
+    """The files that the user named, and those under the folders they named."""
+    found: list[Path] = []
+    for path in paths:
+        if not path.exists():
+            raise InvalidInputError(f"{path} does not exist. Name a transcript, or a folder of them.")
+        found += [file for file in _files_under(path) if file.parent.name != "subagents"] if path.is_dir() else [path]
+    return [Transcript(path) for path in dict.fromkeys(path.resolve() for path in found)]
+
+
+def source_of(path: Path) -> str | None:
+    for record in islice(JsonStream(path, _TELLING_KEYS.__contains__, PEEK_WINDOW), PEEK_RECORDS):
+        if "requests" in record or {"kind", "v"} <= record.keys():
+            return copilot.SOURCE
+        if "payload" in record or "record_type" in record or record.get("type") == "message":
+            return codex.SOURCE
+        if "type" in record and record.keys() & {"sessionId", "uuid", "leafUuid", "message", "messageId"}:
+            return claude_code.SOURCE
+    return None
+
+
+def is_claude_folder_of(folder: Path, root: str) -> bool:
+    """Whether Claude Code would give `folder` its name for a session in `root`. Other paths can get the same name."""
+    name = re.sub("[^A-Za-z0-9]", "-", re.sub("[\U00010000-\U0010ffff]", "--", root)).lower()
+    return folder.name.lower() == name if len(name) <= 200 else folder.name.lower().startswith(name[:200])
+
+
+def _is_our_claude_session(path: Path, places: Places) -> bool:
+    with contextlib.suppress(OSError):
+        if path.is_file() and (folder := claude_code.folder_of(path)):
+            return places.holds(folder)
+    return any(is_claude_folder_of(path.parent, root) for root in places.roots)
+
+
+def _files_under(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*.json*") if path.name.endswith(_SUFFIXES) and not path.is_dir())

@@ -1,0 +1,101 @@
+"""Small transcripts in each agent's format, and a way to read them."""
+
+import json
+import subprocess
+from datetime import UTC, datetime
+from pathlib import Path
+
+from mdmem.git.repo import find_repo
+from mdmem.secrets import redact
+from mdmem.sessions.discovery import READERS, source_of
+from mdmem.sessions.extract import Extractor
+from mdmem.sessions.places import Places
+from mdmem.sessions.transcript import Session
+from mdmem.turns import read_turns
+
+FOLDER = "/home/dev/shop"
+TIME = "2026-03-01T09:00:00.000Z"
+NINE = datetime(2026, 3, 1, 9, tzinfo=UTC)
+TOKEN = "ghp_" + "k3Jd9sLq0Zx8Vb2Nm5Rt7Yw1Ue4Io6Pa3Sd8"
+HOME_VARIABLES = ("HOME", "USERPROFILE")
+PLACE_VARIABLES = (
+    *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "APPDATA"),
+    *("CLAUDE_MEM_DATA_DIR", "MEMAI_HOME", "MEMORY_HOME", "MEMORY_FILE_PATH"),
+)
+
+
+def move_home(folder, monkeypatch):
+    folder.mkdir(exist_ok=True)
+    for name in HOME_VARIABLES:
+        monkeypatch.setenv(name, str(folder))
+    for name in PLACE_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+def git(folder, *arguments):
+    return subprocess.run(["git", *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def new_repository(folder):
+    folder.mkdir(parents=True)
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "config", "user.name", "Test Author")
+    git(folder, "config", "user.email", "author@example.com")
+    git(folder, "commit", "-q", "--allow-empty", "-m", "Start")
+    return folder.resolve()
+
+
+def places_of(root):
+    return Places(root, find_repo(root))
+
+
+def redacted(text):
+    return redact(text)[0]
+
+
+def write_lines(path: Path, *records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), "utf-8")
+    return path
+
+
+def drafts_of(path):
+    session = Session(source_of(path))
+    extractor = Extractor(Places(path.parent / "project", None), redacted)
+    return list(extractor.drafts(session, READERS[session.source](path, session), NINE))
+
+
+def dialogue(memory):
+    return [(turn.role, turn.text) for turn in read_turns(memory.body)]
+
+
+def claude(kind, content, **fields):
+    message = {"role": kind, "content": content} | fields.pop("message", {})
+    common = {"type": kind, "sessionId": "s1", "cwd": FOLDER, "gitBranch": "main", "timestamp": TIME}
+    return common | {"message": message} | fields
+
+
+def claude_says(text, **fields):
+    return claude("assistant", [{"type": "text", "text": text}], **fields)
+
+
+def claude_edits(path, call="call", **fields):
+    block = {"type": "tool_use", "id": call, "name": "Edit", "input": {"file_path": str(path)}}
+    return claude("assistant", [block], **fields)
+
+
+def codex(kind, **payload):
+    return {"timestamp": TIME, "type": kind, "payload": payload}
+
+
+def codex_start(**fields):
+    return codex("session_meta", **{"id": "t1", "timestamp": TIME, "cwd": FOLDER, "git": {"branch": "main"}} | fields)
+
+
+def codex_prompt(text):
+    return codex("event_msg", type="user_message", message=text)
+
+
+def copilot_request(text, *response):
+    return {"requestId": "request_r1", "timestamp": 1772355600000, "message": {"text": text}, "response": [*response]}
