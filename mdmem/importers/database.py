@@ -1,0 +1,59 @@
+"""Read-only access to another tool's SQLite file, whose columns vary with its version."""
+
+import contextlib
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from mdmem.errors import InvalidInputError
+
+Row = defaultdict[str, str]
+"""Every value as text. NULL, and a column that this version lacks, read as empty."""
+
+
+class Database:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+    def columns(self, table: str) -> list[str]:
+        return [column[1] for column in self._connection.execute(f"PRAGMA table_info({table})")]
+
+    def rows(self, table: str) -> Iterator[Row]:
+        if table in self._tables:
+            columns = self._connection.execute(f"SELECT * FROM {table}")
+            names = [column[0] for column in columns.description]
+            for values in columns:
+                yield defaultdict(str, zip(names, map(_text, values), strict=True))
+
+
+@contextlib.contextmanager
+def open_database(path: Path, tool: str, table: str, column: str) -> Iterator[Database]:
+    """`table` and `column` are what every version of `tool` has."""
+    try:
+        with contextlib.closing(sqlite3.connect(_address(path), uri=True)) as connection:
+            connection.text_factory = lambda raw: raw.decode(errors="replace")
+            # One transaction, so that all tables are read as they were at one moment.
+            connection.execute("BEGIN")
+            database = Database(connection)
+            if column not in database.columns(table):
+                raise InvalidInputError(f"{path} is not a database of {tool}. Check the path and the kind of import.")
+            yield database
+    except sqlite3.Error as error:
+        raise InvalidInputError(
+            f"{path} cannot be read as a database of {tool} ({error}). Check the path, or stop {tool} and try again."
+        ) from error
+
+
+def _address(path: Path) -> str:
+    """Even to read, SQLite creates files beside a database in WAL mode, unless told that nobody is writing to it."""
+    path = path.resolve()
+    in_use = any(path.with_name(path.name + suffix).exists() for suffix in ("-wal", "-journal"))
+    return f"{path.as_uri()}?mode=ro" + ("" if in_use else "&immutable=1")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None else str(value)

@@ -1,0 +1,79 @@
+"""The entries of an EchoVault markdown file, as the rows that its database would hold."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from mdmem.importers.database import Row
+from mdmem.importers.reading import read_text
+
+_CATEGORIES = {
+    "decisions": "decision",
+    "patterns": "pattern",
+    "bugs fixed": "bug",
+    "context": "context",
+    "learnings": "learning",
+}
+_COLUMNS = {
+    "what": "what",
+    "why": "why",
+    "impact": "impact",
+    "source": "source",
+    "category": "category",
+    "archived": "archived_at",
+    "archive reason": "archive_reason",
+    "superseded by": "superseded_by",
+}
+# Its values are written unquoted, so the frontmatter need not be YAML.
+_FRONTMATTER = re.compile(r"\s*---+[ \t]*\n(.*?)\n---+[ \t]*$", re.DOTALL | re.MULTILINE)
+_LABEL = re.compile(r"\*\*([A-Za-z ]+)(?::\*\*|\*\*:)\s*(.*)")
+_ID = re.compile(r"<!--\s*memory-id:\s*(\S+)\s*-->")
+# Details are free markdown: a heading starts an entry only if an id or a `What` follows it.
+_ENTRY = re.compile(r"^###[ \t]+(.*)\n(?=\s*(?:<!--\s*memory-id:|\*\*What\b))", re.MULTILINE | re.IGNORECASE)
+_CLOSING_HEADINGS = re.compile(r"(?:^##[ \t]+(.*)\n\s*)+\Z", re.MULTILINE)
+
+
+def read_vault_file(path: Path) -> list[Row]:
+    text = read_text(path) + "\n"
+    header = _FRONTMATTER.match(text)
+    fields = {
+        key.lower(): value.strip(" \t'\"") for key, value in re.findall(r"(?m)^(\w+):(.*)", header[1] if header else "")
+    }
+    before, *entries = _ENTRY.split(text)
+    rows = []
+    heading = _split_off_heading(before)[1]
+    for title, entry in zip(entries[::2], entries[1::2], strict=True):
+        entry, next_heading = _split_off_heading(entry)
+        row = _read_entry(entry)
+        row["title"] = title.strip()
+        row["project"] = fields.get("project") or path.absolute().parent.name
+        row["created_at"] = fields.get("created") or path.name[:10]
+        row["category"] = row["category"] or _CATEGORIES.get(heading, "")
+        row["status"] = "archived" if heading == "archived" or row["archived_at"] else ""
+        # The file's tags are those of all its entries together.
+        row["tags"] = re.sub(r"[][\"']", "", fields.get("tags", ""))
+        rows.append(row)
+        heading = next_heading or heading
+    return rows
+
+
+def _split_off_heading(text: str) -> tuple[str, str]:
+    found = _CLOSING_HEADINGS.search(text)
+    return (text[: found.start()], found[1].strip().lower()) if found else (text, "")
+
+
+def _read_entry(text: str) -> Row:
+    fields, _, rest = text.partition("\n<details>")
+    details, closed, after = rest.rpartition("</details>")
+    row: Row = defaultdict(str, details=details if closed else rest)
+    column = "what"
+    for line in f"{fields}\n{after if closed else ''}".split("\n"):
+        if found := _ID.match(line.strip()):
+            row["id"] = found[1]
+        elif (label := _LABEL.match(line.strip())) and label[1].lower() in _COLUMNS:
+            column = _COLUMNS[label[1].lower()]
+            row[column] += label[2] + "\n"
+            column = column if column in ("what", "why", "impact", "archive_reason") else "details"
+        else:
+            row[column] += line + "\n"
+    return defaultdict(str, {column: value.strip() for column, value in row.items()})

@@ -1,0 +1,88 @@
+"""The knowledge graph of the reference MCP memory server. An entity becomes a memory."""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from mdmem.errors import InvalidInputError
+from mdmem.ids import derived_id
+from mdmem.importers.reading import Reading, bullets, modified, paragraphs, read_text, section
+from mdmem.memory import Draft
+from mdmem.sessions.transcript import dig, list_at, text_at
+
+KIND = "mcp-memory"
+
+_FILE_NAMES = ("memory.jsonl", "memory.json")
+_INSTALLED = "_npx/*/node_modules/@modelcontextprotocol/server-memory/dist/memory.json*"
+_PERSONAL = frozenset({"person", "people", "user", "contact", "employee", "preference", "preferences", "personal"})
+
+
+def default_path(reading: Reading) -> Path:
+    if named := os.environ.get("MEMORY_FILE_PATH"):
+        return Path(named)
+    caches = (Path.home() / ".npm", Path.home() / "AppData/Local/npm-cache")
+    installed = [file for cache in caches for file in cache.glob(_INSTALLED)]
+    if not installed:
+        raise InvalidInputError("the memory server's file was not found. Give its path, or set MEMORY_FILE_PATH.")
+    return max(installed, key=modified)
+
+
+def read(path: Path, reading: Reading) -> Iterator[Draft]:
+    if path.is_dir():
+        path = next((path / name for name in _FILE_NAMES if (path / name).exists()), path / _FILE_NAMES[0])
+    kinds: dict[str, str] = {}
+    facts: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    relations = []
+    for record in _records(read_text(path), reading):
+        name = text_at(record, "name").strip()
+        if name and (record.get("type") == "entity" or record.keys() & {"entityType", "observations"}):
+            kinds[name] = kinds.get(name) or text_at(record, "entityType")
+            stated = list_at(record, "observations") or [dig(record, "observations")]
+            facts[name] |= dict.fromkeys(str(fact) for fact in stated if fact not in (None, "", []))
+        elif text_at(record, "from") and text_at(record, "to"):
+            relations.append((record["from"].strip(), text_at(record, "relationType"), record["to"].strip()))
+        else:
+            reading.skipped["neither an entity nor a relation"] += 1
+    if reading.skipped and not kinds:
+        raise InvalidInputError(f"{path} holds no entities of the MCP memory server. Check the path.")
+    personal = {name for name, kind in kinds.items() if name == "default_user" or _is_personal(kind)}
+    related = defaultdict(list)
+    for start, relation, end in dict.fromkeys(relations):
+        # A relation to a person goes with the person, so that no shared memory names them.
+        if owner := next((name for name in (end, start) if name in personal), start if start in kinds else end):
+            related[owner].append(f"{start} {relation.replace('_', ' ')} {end}")
+        if owner not in kinds:
+            reading.skipped["a relation between unknown entities"] += 1
+    for name, kind in kinds.items():
+        yield Draft(
+            id=derived_id(f"{KIND} {name}"),
+            title=reading.title(name),
+            body=paragraphs(bullets(facts[name]), section("Related", bullets(related[name]))),
+            created=modified(path),
+            tags=[kind] if kind else [],
+            source=KIND,
+            private=name in personal,
+        )
+
+
+def _is_personal(kind: str) -> bool:
+    return not _PERSONAL.isdisjoint(word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", kind))
+
+
+def _records(text: str, reading: Reading) -> Iterator[Any]:
+    """One record a line, as the server writes; or formatted, or as an array or a whole graph, as people save them."""
+    decoder = json.JSONDecoder()
+    position = 0
+    while start := re.compile(r"[^\s,\ufeff]").search(text, position):
+        try:
+            value, position = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            reading.skipped["not JSON"] += 1
+            position = text.find("\n", start.start()) + 1 or len(text)
+            continue
+        is_graph = isinstance(dig(value, "entities"), list)
+        yield from value["entities"] + list_at(value, "relations") if is_graph else list_at(value) or [value]

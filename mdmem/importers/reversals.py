@@ -1,0 +1,21 @@
+"""Other tools mark the old record as replaced. Here the new one says what it replaces."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from mdmem.memory import Draft
+
+
+def link_reversals(drafts: list[Draft], reversals: Iterable[tuple[str, str]]) -> Iterator[Draft]:
+    """`reversals` holds (old id, new id). A record whose successor stays behind is archived, lest it look current."""
+    by_id = {draft.id: draft for draft in drafts}
+    replaced: defaultdict[str, list[str]] = defaultdict(list)
+    orphaned = set()
+    for old, new in dict.fromkeys(reversals):
+        if new not in by_id:
+            orphaned.add(old)
+        elif old in by_id and old != new:
+            replaced[new].append(old)
+    for draft in drafts:
+        yield replace(draft, supersedes=replaced[draft.id], status="archived" if draft.id in orphaned else draft.status)

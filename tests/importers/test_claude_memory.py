@@ -1,0 +1,66 @@
+import json
+import re
+
+import pytest
+
+from mdmem.errors import InvalidInputError
+from mdmem.importers import claude_memory
+from tests.importers.sources import CREATED, read
+from tests.sessions.samples import NINE, git
+
+FILES = {
+    "MEMORY.md": "# Memory\n\n- [Test on real data](tests.md) — no mocks\n\n## Build\n\n```\n# all\nmake\n```\n"
+    "\n## User preferences\n\n- Short answers\n",
+    "tests.md": f"---\nname: real-data\ndescription: Mocks: never\nmodified: {CREATED}\n"
+    "metadata:\n  type: feedback\n  originSessionId: s1\n---\nUse the database.\n",
+    "role.md": "---\nname: Is a designer\ntype: user\n---\nNew to Python.\n",
+    "plain.md": "# Café ports\n\nUse 8080.\n",
+    "empty.md": "",
+}
+
+
+def write_folder(folder, encoding="utf-8", newline="\n"):
+    folder.mkdir(parents=True)
+    for name, text in FILES.items():
+        (folder / name).write_text(text, encoding, newline=newline)
+    return folder
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+def test_files_and_the_notes_in_the_index_become_memories(shop, tmp_path, encoding, newline):
+    drafts, reading = read(claude_memory, shop, write_folder(tmp_path / "copy", encoding, newline))
+    assert {title for title, draft in drafts.items() if draft.private} == {"Is a designer", "User preferences"}
+    assert {title for title, draft in drafts.items() if not draft.private} == {
+        "Test on real data",
+        "Build",
+        "Café ports",
+    }
+    draft = drafts["Test on real data"]
+    assert (draft.type, draft.description, draft.created, draft.session) == ("feedback", "Mocks: never", NINE, "s1")
+    assert drafts["Build"].body == "```\n# all\nmake\n```"
+    assert reading.skipped == {"empty": 1}
+
+
+def test_a_worktree_finds_the_repositorys_folder_and_a_copy_has_the_same_ids(shop, user_home):
+    git(shop, "worktree", "add", "-q", "../fix")
+    with pytest.raises(InvalidInputError, match="no auto-memory"):
+        read(claude_memory, shop)
+    write_folder(user_home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(shop)) / "memory")
+    found, copied = read(claude_memory, shop.parent / "fix"), read(claude_memory, shop, write_folder(shop / "copy"))
+    assert [draft.id for draft in found[0].values()] == [draft.id for draft in copied[0].values()]
+
+
+def test_the_setting_moves_the_folder(shop, user_home):
+    write_folder(user_home / ".claude/moved")
+    (user_home / ".claude/settings.json").write_text(
+        json.dumps({"autoMemoryDirectory": str(user_home / ".claude/moved")})
+    )
+    assert "Build" in read(claude_memory, shop)[0]
+
+
+def test_a_committed_copy_cannot_link_to_files_outside(shop, tmp_path):
+    (tmp_path / "diary.md").write_text("# Diary\n\nDear diary")
+    (write_folder(shop / ".claude/memory") / "link.md").symlink_to(tmp_path / "diary.md")
+    drafts, reading = read(claude_memory, shop)
+    assert "Diary" not in drafts
+    assert reading.skipped["a link that leads out of the folder"] == 1

@@ -1,0 +1,47 @@
+import json
+
+import pytest
+
+from mdmem.errors import InvalidInputError
+from mdmem.importers import mcp_memory
+from tests.importers.sources import read
+
+ENTITIES = [
+    {"type": "entity", "name": "Billing", "entityType": "service", "observations": ["Runs\u2028nightly", "In Zürich"]},
+    {"type": "entity", "name": "default_user", "entityType": "Person", "observations": ["Likes tea"]},
+]
+RELATIONS = [
+    {"type": "relation", "from": "Billing", "to": "Ledger", "relationType": "writes_to"},
+    {"type": "relation", "from": "Billing", "to": "default_user", "relationType": "pages"},
+]
+LINES = "\n".join(json.dumps(record, ensure_ascii=False) for record in ENTITIES + RELATIONS)
+FORMS = {
+    "lines": LINES.encode(),
+    "utf-16": LINES.replace("\n", "\r\n").encode("utf-16"),
+    "array": json.dumps(ENTITIES + RELATIONS, indent=2).encode(),
+    "graph": json.dumps({"entities": ENTITIES, "relations": RELATIONS}, indent=2).encode("utf-8-sig"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_entities_become_memories_and_people_stay_private(shop, tmp_path, monkeypatch, form):
+    (tmp_path / "graph.json").write_bytes(FORMS[form])
+    monkeypatch.setenv("MEMORY_FILE_PATH", str(tmp_path / "graph.json"))
+    drafts, reading = read(mcp_memory, shop)
+    billing, person = drafts.values()
+    assert billing.body == "- Runs\u2028nightly\n- In Zürich\n\n## Related\n\n- Billing writes to Ledger"
+    assert (billing.tags, billing.private, person.private) == (["service"], False, True)
+    assert "Billing pages default_user" in person.body
+    assert not reading.skipped
+
+
+def test_damaged_lines_are_counted(shop, tmp_path):
+    (tmp_path / "memory.jsonl").write_text(f'{{"type": "ent\n3\n{LINES}', "utf-8")
+    drafts, reading = read(mcp_memory, shop, tmp_path)
+    assert (len(drafts), reading.skipped) == (2, {"not JSON": 1, "neither an entity nor a relation": 1})
+
+
+def test_another_kind_of_file_is_refused(shop, tmp_path):
+    (tmp_path / "package.json").write_text('{"name": "shop", "version": "1"}')
+    with pytest.raises(InvalidInputError, match="no entities"):
+        read(mcp_memory, shop, tmp_path / "package.json")
