@@ -1,6 +1,6 @@
 """Settings: the repository's `.mdmem.toml` over the user's own file.
 
-The repository's file comes from whoever wrote the clone, so it may not name a host or a key.
+The repository's file comes from whoever wrote the clone, so it may not name a host, a key or a model to fetch.
 """
 
 import math
@@ -17,7 +17,7 @@ from mdmem.text import decode, with_line_feeds
 CONFIG_NAME = ".mdmem.toml"
 FORMAT = 1
 _MAX_BYTES = 64 * 1024
-_USER_ONLY = ("semantic.endpoint", "semantic.api_key")
+_USER_ONLY = ("semantic.model", "semantic.endpoint", "semantic.api_key")
 _REPOSITORY_ONLY = ("project", "store.path", "store.include")
 
 

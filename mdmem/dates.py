@@ -1,14 +1,24 @@
 """Dates as people write them, and the periods that filters name. A time without a zone is local."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from mdmem.errors import InvalidInputError
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-PERIODS = ("today", "yesterday", "this week", "last week", "this month", "last month", "N days ago", "N weeks ago")
+PERIODS = (
+    "today",
+    "yesterday",
+    "this week",
+    "last week",
+    "this month",
+    "last month",
+    "N days ago",
+    "N weeks ago",
+    "all time",
+)
 
 _YEAR_FIRST = (
     r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)日?"
@@ -32,6 +42,7 @@ class Window(NamedTuple):
 
 
 ALL_TIME = Window()
+UNDATED = datetime.fromtimestamp(0, UTC)
 
 
 def now() -> datetime:
@@ -99,6 +110,8 @@ def period(words: str, week_start: str = "sunday") -> Window:
     }
     if label in spans:
         return Window(label, *map(midnight, spans[label]))
+    if label == ALL_TIME.label:
+        return ALL_TIME
     counted = re.fullmatch(r"(?:last )?(\d{1,6}) (day|week)s?(?: ago)?", label)
     if counted and not words.lstrip().startswith("-"):
         return last_days(int(counted[1]) * (7 if counted[2] == "week" else 1))

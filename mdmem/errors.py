@@ -25,5 +25,5 @@ class StorageError(MdmemError):
     """A file could not be read or written."""
 
 
-class IndexBehindError(MdmemError):
-    """The index needs more work than a store opened with `wait=False` will do."""
+class BusyError(MdmemError):
+    """Another process holds a lock for too long, or a store opened with `wait=False` would have to wait."""

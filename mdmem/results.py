@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mdmem.memory import Memory, TieStatus, estimate_tokens
+from mdmem.query import SESSION_TYPES
 from mdmem.sections import sections
 
 
@@ -51,7 +52,9 @@ class Hit:
 
     @property
     def stale(self) -> bool:
-        return self.expired or any(tie.state != "unchanged" for tie in self.ties)
+        """A session records what happened, and so cannot go stale."""
+        moved_on = self.memory.type not in SESSION_TYPES and any(tie.state != "unchanged" for tie in self.ties)
+        return self.expired or moved_on
 
     @property
     def points(self) -> float | None:
@@ -80,7 +83,7 @@ class Hit:
             "stale": self.stale,
             "expired": self.expired,
         }
-        where_set = {
+        where_set: dict[str, Any] = {
             "points": self.points,
             "breakdown": self.breakdown and dict(self.breakdown),
             "explain": self.explanation and dict(self.explanation),

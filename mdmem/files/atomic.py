@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from mdmem.errors import StorageError
+from mdmem.errors import BusyError
 
 TEMPORARY_SUFFIX = ".mdmem-tmp"
 LOCK_WAIT_SECONDS = 600
@@ -67,7 +67,7 @@ def locked(path: Path, wait: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
     try:
         lock.acquire(timeout=wait, poll_interval=0.02)
     except filelock.Timeout as error:
-        raise StorageError(f"another mdmem process still holds {path}. Try again when it has finished.") from error
+        raise BusyError(f"another mdmem process still holds {path}. Try again when it has finished.") from error
     try:
         yield
     finally:

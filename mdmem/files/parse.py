@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from mdmem.dates import read_moment
+from mdmem.dates import UNDATED, read_moment
 from mdmem.files.conventions import first_heading, read_record
 from mdmem.files.header import Header, canonical_key, entries, find_header, split_lines
 from mdmem.files.naming import read_name, stem
@@ -19,7 +19,6 @@ KEYS = (
     *("id", "title", "type", "created", "description", "tags", "domain", "project", "source", "session"),
     *("confidence", "status", "pinned", "stale_after", "supersedes", "files"),
 )
-UNDATED = datetime.fromtimestamp(0, UTC)
 _ID = re.compile(r"\w[\w.:-]{0,79}")
 
 
@@ -50,7 +49,7 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
         return skipped(f"its frontmatter cannot be read safely: {limit}. Simplify it.")
     fields = _Fields(path, lines, header, values)
     if header and error:
-        message = f"broken frontmatter: {error}. Correct the line; quote a value that holds `: ` or starts with a sign."
+        message = f"broken frontmatter: {error}. Correct the line; its value may need quotes."
         fields.problems.append(Problem(path, min(header.start + error.line, header.end) + 1, message))
     if decoded.lossy:
         fields.problems.append(Problem(path, 1, "some bytes are not valid text. Save the file as UTF-8."))

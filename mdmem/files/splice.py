@@ -23,13 +23,12 @@ _ITEM = re.compile(r"( *)-(?:\s|$)")
 
 def splice(text: str, values: Mapping[str, Any], body: str | None = None) -> str:
     """`text` with these keys set (an empty value removes one) and, if given, this body."""
-    original = split_lines(text)
     lines = split_lines(with_line_feeds(text))
     if body is not None:
         lines = _with_body(lines, body)
     for key, value in values.items():
         lines = _with_value(lines, key, value)
-    return _with_original_endings(original, lines)
+    return retyped(text, "".join(lines))
 
 
 def header_values(lines: list[str]) -> dict[str, Any]:
@@ -178,8 +177,9 @@ def _toml_edit(lines: list[str], header: Header, key: str, value: Any) -> list[s
     return lines[: header.start] + split_lines(tomlkit.dumps(table)) + lines[header.end :]
 
 
-def _with_original_endings(original: list[str], lines: list[str]) -> str:
-    """Untouched lines keep their own ending, and new ones take the file's commonest."""
+def retyped(old: str, new: str) -> str:
+    """`new` with the line endings of `old`: untouched lines keep their own, and others take the commonest."""
+    original, lines = split_lines(old), split_lines(new)
     endings = [line[len(line.rstrip("\r\n")) :] for line in original]
     usual = max(("\n", "\r\n", "\r"), key=endings.count)
     result = [line.replace("\n", usual) for line in lines]

@@ -33,7 +33,7 @@ def is_settled(status: os.stat_result) -> bool:
 def is_memory_path(workspace: Workspace, path: str) -> bool:
     """Whether a file at this path of the repository would be a memory."""
     in_a_folder = any(is_under(path, folder) for folder in workspace.shared_folders)
-    return in_a_folder and path.lower().endswith(EXTENSIONS) and path != _store_readme(workspace)
+    return in_a_folder and path.lower().endswith(EXTENSIONS) and path != store_readme(workspace)
 
 
 def read_memory_file(workspace: Workspace, path: str) -> tuple[bytes, os.stat_result]:
@@ -54,11 +54,11 @@ def sweep(workspace: Workspace) -> Sweep:
             found.problems.append(Problem(folder, 1, "skipped: this include folder does not exist."))
     if workspace.private:
         _walk(workspace, workspace.private, found)
-    found.stamps.pop(_store_readme(workspace), None)
+    found.stamps.pop(store_readme(workspace), None)
     return found
 
 
-def _store_readme(workspace: Workspace) -> str:
+def store_readme(workspace: Workspace) -> str:
     return f"{workspace.store}/README.md".removeprefix("./")
 
 

@@ -55,6 +55,9 @@ def read_values(lines: list[str], header: Header) -> dict[str, Any]:
         raise HeaderLimitError("it is larger than 64 KiB")
     if not header.closed:
         raise HeaderError(f"the closing {header.fence} is missing", -1)
+    if "globs:" in text:
+        # Cursor's rules have `globs: **/*.py`, which is not YAML, and which Cursor would not read in quotes.
+        text = re.sub(r"(?m)^globs: *(\*[^'\n]*?) *$", r"globs: '\1'", text)
     values: dict[str, Any] = frontmatter.parse(f"---\n{text}---", handler=_StringsHandler(header.is_toml))[0]
     if "#" in text and not header.is_toml:
         _keep_hash_signs(lines, header, values)

@@ -46,4 +46,6 @@ def unmerged_branches(repo: Repo, commit: str) -> dict[str, str]:
     """The local and remote branches that `commit` does not contain, with their commits."""
     fields = "--format=%(objectname) %(refname:short) %(symref)"
     lines = repo.run("for-each-ref", f"--no-merged={commit}", fields, "refs/heads", "refs/remotes")
-    return {words[1]: words[0] for words in map(str.split, lines.decode(errors="replace").split("\n")) if len(words) == 2}
+    return {
+        words[1]: words[0] for words in map(str.split, lines.decode(errors="replace").split("\n")) if len(words) == 2
+    }

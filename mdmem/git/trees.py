@@ -3,16 +3,10 @@
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from mdmem.git.repo import Repo, split_paths
 
 _BLOBS_PER_CALL = 200
-
-
-class Blob(NamedTuple):
-    id: str
-    size: int
 
 
 def blob_id(content: bytes, *, like: str = "") -> str:
@@ -21,21 +15,15 @@ def blob_id(content: bytes, *, like: str = "") -> str:
     return hashlib.new(algorithm, b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
 
 
-def list_tree(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, Blob]:
-    """The regular files under `folders`, by path."""
-    files = {}
-    for record in split_paths(repo.run("ls-tree", "-r", "-l", "-z", commit, "--", *folders)):
-        details, _, path = record.partition("\t")
-        mode, _, blob, size = details.split()
-        if mode.startswith("100") and size.isdigit():
-            files[path] = Blob(blob, int(size))
-    return files
+def list_tree(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, str]:
+    """The blob id of each regular file under `folders`, by path."""
+    records = split_paths(repo.run("ls-tree", "-r", "-z", commit, "--", *folders))
+    files = (record.partition("\t") for record in records if record.startswith("100"))
+    return {path: details.rpartition(" ")[2] for details, _, path in files}
 
 
-def tree_blob_ids(repo: Repo, commit: str, folders: Sequence[str]) -> bytes:
-    """The ids of all content under `folders`, one per line. Needs no blob, so it works in a partial clone."""
-    records = repo.run("ls-tree", "-r", "-z", commit, "--", *folders).split(b"\0")
-    return b"\n".join(record.partition(b"\t")[0].rpartition(b" ")[2] for record in records)
+def is_ancestor(repo: Repo, commit: str, of: str) -> bool:
+    return not repo.run("rev-list", "--max-count=1", commit, f"^{of}", "--")
 
 
 def blob_sizes(repo: Repo, blobs: Sequence[str]) -> dict[str, int]:

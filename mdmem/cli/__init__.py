@@ -1,0 +1,18 @@
+"""The command line. It translates arguments into `Store` calls and results into text, and decides nothing."""
+
+import gc
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+def main() -> None:
+    # Imports and the catalog make many objects and no garbage; collecting would cost a tenth of a search.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from mdmem.cli.app import app
+    from mdmem.cli.output import prepare_streams
+
+    prepare_streams()
+    try:
+        app(prog_name="mdmem")
+    finally:
+        gc.freeze()

@@ -1,0 +1,23 @@
+import click
+
+from mdmem.cli.output import emit, emit_json, json_option, open_store, warn
+from mdmem.render.upkeep import index_text
+
+
+@click.command(
+    "index",
+    epilog="""\b
+Examples:
+  mdmem index --json
+  mdmem index --rebuild""",
+)
+@click.option("--rebuild", is_flag=True, help="Start again from the files.")
+@json_option
+def command(rebuild: bool, as_json: bool) -> None:
+    """Update the index now. Every read does so by itself."""
+    report = open_store().index(rebuild=rebuild)
+    warn(report.warnings)
+    if as_json:
+        emit_json(report.to_dict())
+    else:
+        emit(index_text(report))

@@ -1,0 +1,92 @@
+"""Results go to stdout; warnings and progress to stderr."""
+
+import codecs
+import io
+import os
+import sys
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from mdmem.render.terminal import Paint, one_line, plain
+from mdmem.store import Store
+
+_PROGRESS_AFTER_SECONDS = 0.5
+_PROGRESS_EVERY_SECONDS = 0.1
+_BAR_WIDTH = 30
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def directory() -> str:
+    """Where the command runs: `-C`, or the current folder."""
+    return str(click.get_current_context().find_root().params["directory"])
+
+
+def open_store() -> Store:
+    return Store.open(directory(), progress=_ProgressBar() if sys.stderr.isatty() else None)
+
+
+def paint() -> Paint:
+    return Paint(sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb")
+
+
+def emit(text: str) -> None:
+    """`text` has been through a renderer, which makes users' words safe."""
+    click.echo(text, file=sys.stdout)
+
+
+def emit_json(value: Any) -> None:
+    import json
+
+    # Escaped to ASCII, so that it reads the same in every locale and no terminal obeys it.
+    emit(json.dumps(value, indent=2))
+
+
+def note(level: str, message: str) -> None:
+    click.echo(f"{level}: {plain(message) if level == 'error' else one_line(message)}", file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        note("warning", warning)
+
+
+def prepare_streams() -> None:
+    """No character may end a command: a file name's stray bytes go out as they came, and the rest is escaped."""
+    codecs.register_error("mdmem", _unencodable)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="mdmem")
+
+
+def _unencodable(error: UnicodeError) -> tuple[str | bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    code = ord(error.object[error.start])
+    # Bytes below 0xA0 are control characters to some terminals.
+    if 0xDCA0 <= code <= 0xDCFF:
+        return bytes([code - 0xDC00]), error.start + 1
+    punctuation = {"·": "|", "…": "..."}.get(chr(code))
+    return punctuation or chr(code).encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
+class _ProgressBar:
+    """Appears only once the work has proved long, and leaves no trace."""
+
+    def __init__(self) -> None:
+        self._next_draw = time.monotonic() + _PROGRESS_AFTER_SECONDS
+        self._width = 0
+
+    def __call__(self, label: str, done: int, total: int) -> None:
+        if done >= total:
+            self._draw("")
+        elif time.monotonic() >= self._next_draw:
+            self._next_draw = time.monotonic() + _PROGRESS_EVERY_SECONDS
+            self._draw(f"{label} [{'#' * (_BAR_WIDTH * done // total):<{_BAR_WIDTH}}] {done:,}/{total:,}")
+
+    def _draw(self, line: str) -> None:
+        if line or self._width:
+            click.echo(f"\r{line:<{self._width}}\r", nl=False, file=sys.stderr)
+        self._width = len(line)

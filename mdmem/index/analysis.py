@@ -1,0 +1,137 @@
+"""Text to index terms. The same rules serve files and queries.
+
+A word has *parts*, which stand in sequence, and *wholes*: `load_user_cart` and `loadUserCart` both have the parts
+`load user cart` and the whole `loadusercart`. Scripts written without spaces are cut into overlapping pairs.
+"""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import Stemmer
+
+from mdmem.index.stop_words import STOP_WORDS
+
+STOP_MARK = "~"
+"""Starts the term of a stop word, which is kept for phrases and for queries that have nothing else."""
+SPELLING_MARK = "="
+"""Starts a word as it was spelt, where stemming changed it. Prefix queries and spelling hints need it."""
+ANALYSIS_VERSION = f"1/{Stemmer.version()}"
+
+# `\w` leaves out combining marks, which would cut decomposed, Indic and Thai words apart.
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u3099\u309a]"
+WORD = re.compile(rf"{_LETTER}+(?:[-.'’]{_LETTER}+)*(?:(?:\+\+|#)(?!\w))?")
+_UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "ё": "е"})
+_CYRILLIC = ("\u0400", "\u0530")
+_LONGEST_TERM = 80
+_ENGLISH, _RUSSIAN = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)
+
+
+class Word(NamedTuple):
+    parts: tuple[str, ...]
+    wholes: tuple[str, ...] = ()
+    aids: tuple[str, ...] = ()
+    """Terms that are indexed but that the word does not ask for: spellings, and single characters of a pair."""
+
+    @property
+    def subject_parts(self) -> tuple[str, ...]:
+        return tuple(part for part in self.parts if part[0] != STOP_MARK)
+
+
+def words(text: str) -> list[Word]:
+    return list(map(analyse, WORD.findall(text)))
+
+
+def sequence(text: str) -> list[str]:
+    """The parts of all words, in order."""
+    return [part for word in words(text) for part in word.parts]
+
+
+def subject_terms(text: str) -> list[str]:
+    """The sequence without stop words."""
+    return [part for part in sequence(text) if part[0] != STOP_MARK]
+
+
+def is_unspaced(term: str) -> bool:
+    return not term.isascii() and _unspaced_runs().match(term) is not None
+
+
+def fold(text: str) -> str:
+    """Without case, and without accents on Latin and Greek letters. In other scripts a mark makes another letter."""
+    if text.isascii():
+        return text.lower()
+    composed = unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_LETTERS)
+    bases = (
+        unicodedata.normalize("NFD", each)[0] if each < _CYRILLIC[0] or "Ḁ" <= each <= "῿" else each
+        for each in composed
+    )
+    return "".join(each for each in bases if not "\u0300" <= each <= "\u036f")
+
+
+@lru_cache(maxsize=200_000)
+def analyse(word: str) -> Word:
+    """The terms of one match of `WORD`."""
+    if word.isascii():
+        return _spaced(word)
+    pieces = _unspaced_runs().split(unicodedata.normalize("NFKC", word).replace("’", "'"))
+    found = [
+        _unspaced(piece) if position % 2 else _spaced(inner)
+        for position, piece in enumerate(pieces)
+        for inner in ([piece] if position % 2 else WORD.findall(piece))
+    ]
+    return Word(*(tuple(term for each in found for term in each[kind]) for kind in range(len(Word._fields))))
+
+
+def _unspaced(run: str) -> Word:
+    return Word(tuple(map("".join, pairwise(run))), aids=tuple(run)) if len(run) > 1 else Word((run,))
+
+
+def _spaced(word: str) -> Word:
+    if fold(word) in STOP_WORDS:
+        return Word((STOP_MARK + fold(word),))
+    word = word.removesuffix("'s").replace("'", "")
+    identifiers = [parts for piece in word.replace("-", ".").split(".") if (parts := _identifier_parts(piece))]
+    spellings = [part for parts in identifiers for part in parts]
+    joined = ["".join(parts) for parts in identifiers if len(parts) > 1]
+    if len(identifiers) > 1:
+        # Between digits a separator carries meaning: 3.10 is not 31.0.
+        joined.append(".".join(spellings) if sum(part[0].isdigit() for part in spellings) > 1 else "".join(spellings))
+    terms = tuple(STOP_MARK + part if part in STOP_WORDS else _stem(part) for part in spellings)
+    wholes = tuple(map(_stem, joined))
+    changed = zip((*spellings, *joined), (*terms, *wholes), strict=True)
+    aids = (
+        SPELLING_MARK + spelling[:_LONGEST_TERM] for spelling, term in changed if spelling != term.lstrip(STOP_MARK)
+    )
+    return Word(terms, wholes, tuple(aids))
+
+
+def _identifier_parts(identifier: str) -> list[str]:
+    parts = (fold(part) for piece in identifier.split("_") for part in _split_at_capitals(piece))
+    return [part for part in parts if part]
+
+
+def _split_at_capitals(piece: str) -> list[str]:
+    """`parseHTTPResponse` gives `parse HTTP Response`. `URLs` stays whole."""
+    if piece[1:].islower() or piece.isupper() or piece.isdigit():
+        return [piece]
+    cuts = [
+        index
+        for index in range(1, len(piece))
+        if piece[index].isupper()
+        and (not piece[index - 1].isupper() or (piece[index + 1 : index + 2].islower() and piece[index + 1 :] != "s"))
+    ]
+    return [piece[start:end] for start, end in pairwise([0, *cuts, len(piece)])]
+
+
+def _stem(spelling: str) -> str:
+    stemmer = _RUSSIAN if _CYRILLIC[0] <= spelling[0] < _CYRILLIC[1] else _ENGLISH
+    return str(stemmer.stemWord(spelling[:_LONGEST_TERM]))
+
+
+@cache
+def _unspaced_runs() -> re.Pattern[str]:
+    """Compiled on first use: its ranges take milliseconds that an ASCII search need not pay."""
+    return re.compile(f"([{_UNSPACED}]+)")

@@ -1,0 +1,64 @@
+"""BM25 over Whoosh's postings, with live counts and exact lengths.
+
+Whoosh's own scorer keeps deleted documents in its statistics, so its ranking would depend on the index's past.
+"""
+
+import math
+from collections.abc import Mapping
+
+from mdmem.index.analysis import SPELLING_MARK
+from mdmem.index.document import ONE_OCCURRENCE, PLACE_BITS, Row
+from mdmem.index.snapshot import Snapshot
+
+K1 = 1.2
+B = 0.75
+_PLACES = (1 << PLACE_BITS) - 1
+
+
+class Corpus:
+    """The documents that compete in one search. Statistics come from these alone."""
+
+    def __init__(self, snapshot: Snapshot, rows: Mapping[int, Row]) -> None:
+        self.snapshot = snapshot
+        self.rows = rows
+        self.average_length = max(sum([row.length for row in rows.values()]) / max(len(rows), 1), 1)
+        self._postings: dict[str, dict[int, int]] = {}
+        self._all_postings: dict[str, dict[int, int]] = {}
+
+    def postings(self, term: str) -> dict[int, int]:
+        """Posting weights by document. A term that ends in `*` stands for every word that starts so."""
+        if term not in self._postings:
+            found, rows = self.postings_anywhere(term), self.rows
+            everyone = len(rows) == len(self.snapshot.rows)
+            self._postings[term] = found if everyone else {doc: weight for doc, weight in found.items() if doc in rows}
+        return self._postings[term]
+
+    def postings_anywhere(self, term: str) -> dict[int, int]:
+        """The same, in the documents that do not compete too."""
+        if term not in self._all_postings:
+            self._all_postings[term] = self._expand(term[:-1]) if term.endswith("*") else self.snapshot.postings(term)
+        return self._all_postings[term]
+
+    def idf(self, documents: int) -> float:
+        return math.log(1 + (len(self.rows) - documents + 0.5) / (documents + 0.5))
+
+    def rarity(self, term: str) -> float:
+        return self.idf(len(self.postings(term)))
+
+    def add_scores(self, scores: dict[int, float], postings: Mapping[int, int], weight: float) -> None:
+        """Add one term's BM25 to those documents in `scores` that have it."""
+        top = weight * self.idf(len(postings)) * (K1 + 1)
+        fixed, per_term = K1 * (1 - B) * ONE_OCCURRENCE, K1 * B * ONE_OCCURRENCE / self.average_length
+        rows = self.rows
+        for doc, posting in postings.items():
+            if doc in scores:
+                frequency = posting >> PLACE_BITS
+                scores[doc] += top * frequency / (frequency + fixed + per_term * rows[doc].length)
+
+    def _expand(self, prefix: str) -> dict[int, int]:
+        merged: dict[int, int] = {}
+        for term in (*self.snapshot.terms_starting(prefix), *self.snapshot.terms_starting(SPELLING_MARK + prefix)):
+            for doc, weight in self.snapshot.postings(term).items():
+                before = merged.get(doc, 0)
+                merged[doc] = max(before, weight) | (before | weight) & _PLACES
+        return merged

@@ -1,0 +1,149 @@
+"""What the index keeps of one memory: a row for filters, weighted terms for BM25, and text for passages."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from mdmem.files.naming import read_name
+from mdmem.index.analysis import STOP_MARK, WORD, analyse, sequence
+from mdmem.memory import Memory
+from mdmem.query import PROMPT_TYPE
+
+# A posting's weight is its weighted frequency in tenths, above four bits that say where the term stands.
+IN_NAME, IN_TITLE, IN_DESCRIPTION, IN_BODY = 1, 2, 4, 8
+PLACE_BITS = 4
+ONE_OCCURRENCE = 10
+_HEAVIEST = 2**20 - 1  # Whoosh keeps weights as 32-bit floats, which are exact up to 2**24
+
+_TITLE_WEIGHT = 80
+_DESCRIPTION_WEIGHT = 30
+_TAG_WEIGHT = 40
+_OPENING_WEIGHT = 10
+_OPENING_WORDS = 30
+_ARTICLES = frozenset(STOP_MARK + word for word in ("a", "an", "the"))
+
+
+class Row(NamedTuple):
+    """All that filtering and ordering need, so that they read no document."""
+
+    key: str
+    """The source's name for the file that the row came from. In the work tree it is the path."""
+    path: str
+    blob: str
+    id: str
+    type: str
+    created: float
+    created_text: str
+    dated: bool
+    """False where the file names no date, and git or the file system supplied one."""
+    tags: tuple[str, ...]
+    domain: str
+    project: str
+    source: str
+    session: str
+    confidence: str
+    status: str
+    pinned: bool
+    private: bool
+    stale_after: str
+    supersedes: tuple[str, ...]
+    superseded_by: tuple[str, ...]
+    files: tuple[str, ...]
+    length: int
+    wording: int
+    """Equal for memories that differ at most in case, punctuation, word endings and articles."""
+
+    def dated_at(self, text: str) -> "Row":
+        return self._replace(created=datetime.fromisoformat(text).timestamp(), created_text=text)
+
+
+class Document(NamedTuple):
+    """`heading` and `lines` hold terms, separated by spaces; `lines` has one line for each of the body's."""
+
+    memory: Memory
+    heading: str
+    lines: str
+
+    def terms(self) -> list[str]:
+        return f"{self.heading} {self.lines}".split()
+
+
+class Entry(NamedTuple):
+    """A memory on its way into the index."""
+
+    memory: Memory
+    superseded_by: tuple[str, ...] = ()
+
+
+def make_row(key: str, blob: str, entry: Entry, document: Document, *, dated: bool) -> Row:
+    memory, terms = entry.memory, document.terms()
+    wording = " ".join([term for term in terms if term not in _ARTICLES]).encode()
+    return Row(
+        key=key,
+        path=memory.path,
+        blob=blob,
+        id=memory.id,
+        type=memory.type,
+        created=memory.created.timestamp(),
+        created_text=memory.created.isoformat(),
+        dated=dated,
+        tags=memory.tags,
+        domain=memory.domain,
+        project=memory.project,
+        source=memory.source,
+        session=memory.session,
+        confidence=memory.confidence,
+        status=memory.status,
+        pinned=memory.pinned,
+        private=memory.private,
+        stale_after=memory.stale_after.isoformat() if memory.stale_after else "",
+        supersedes=memory.supersedes,
+        superseded_by=entry.superseded_by,
+        files=tuple(tie.path for tie in memory.files),
+        length=len(terms) - document.heading.count(STOP_MARK) - document.lines.count(STOP_MARK),
+        wording=zlib.crc32(wording) << 32 | zlib.adler32(wording),
+    )
+
+
+def make_document(memory: Memory) -> tuple[Document, dict[str, int]]:
+    """The stored form, and each term's posting weight."""
+    lines = [WORD.findall(line) for line in memory.body.split("\n")]
+    body = [word for line in lines for word in line]
+    name = read_name(memory.path, memory.id)
+    # A prompt carries its session's name and files for filters, but is found by its own words alone.
+    is_prompt = memory.type == PROMPT_TYPE
+    ties = "" if is_prompt else " ".join(f"{tie.path} {tie.symbol or ''}" for tie in memory.files)
+    weights: dict[str, int] = {}
+    for found, weight, place in (
+        (body, ONE_OCCURRENCE, IN_BODY),
+        (body[:_OPENING_WORDS], _OPENING_WEIGHT, IN_BODY),
+        (WORD.findall(memory.title), _TITLE_WEIGHT, IN_TITLE),
+        (WORD.findall(memory.description), _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
+        (WORD.findall(" ".join((*memory.tags, memory.domain))), _TAG_WEIGHT, 0),
+        (WORD.findall(" ".join((ties, *_texts(dict(memory.extra))))), ONE_OCCURRENCE, 0),
+        # A generated name repeats the title, or an outdated one; it counts only in `deep`.
+        ([] if is_prompt else WORD.findall(name.description), 0 if name.generated else ONE_OCCURRENCE, IN_NAME),
+    ):
+        _add_words(weights, found, weight, place)
+    heading = " ".join(sequence(f"{memory.title} {memory.description}"))
+    term_lines = "\n".join([" ".join([part for word in line for part in analyse(word).parts]) for line in lines])
+    return Document(memory, heading, term_lines), weights
+
+
+def _add_words(weights: dict[str, int], found: list[str], weight: int, place: int) -> None:
+    for word, count in Counter(found).items():
+        parts, wholes, aids = analyse(word)
+        for term in parts + wholes + aids:
+            before = weights.get(term, 0)
+            total = min((before >> PLACE_BITS) + weight * count, _HEAVIEST)
+            weights[term] = total << PLACE_BITS | before & (1 << PLACE_BITS) - 1 | place
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    else:
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)

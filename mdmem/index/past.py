@@ -1,0 +1,108 @@
+"""Indexes of what git holds: the memories at a commit, their earlier versions, and those on other branches."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from mdmem.errors import InvalidInputError
+from mdmem.files.sweep import is_memory_path
+from mdmem.git.history import Version, dates_added, unmerged_branches, versions
+from mdmem.git.trees import blob_sizes, list_tree, read_blobs
+from mdmem.index.catalog import Catalog, Stamp
+from mdmem.index.document import Row
+from mdmem.index.refresh import refresh
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.source import Hints, Source, SourceFile, parsed_content
+from mdmem.memory import MAX_MEMORY_BYTES
+from mdmem.results import Problem
+from mdmem.workspace import Workspace
+
+
+class _File(NamedTuple):
+    path: str
+    blob: str
+    commit: str
+    origin: str = ""
+    authored: str = ""
+
+
+def open_revision(workspace: Workspace, revision: str) -> Snapshot:
+    repo = workspace.require_repo("--at")
+    commit = repo.commit_of(revision)
+    if commit is None:
+        remedy = "This clone is shallow: fetch it first." if repo.is_shallow() else "Name a tag, a branch or a commit."
+        raise InvalidInputError(f"unknown revision {revision!r}. {remedy}")
+    tree = list_tree(repo, commit, workspace.shared_folders)
+    return _open(workspace, "revision", (_File(path, blob, commit) for path, blob in tree.items()), commit)
+
+
+def open_history(workspace: Workspace, present: Snapshot) -> Snapshot:
+    """Each version that HEAD's history has and the work tree has not."""
+    repo = workspace.require_repo("--history")
+    head, paths = repo.head(), {row.path for row in present.rows.values()}
+    found = list(versions(repo, [head], workspace.shared_folders)) if head else []
+    for version in reversed(found):
+        if version.path in paths:
+            paths.add(version.old_path)
+    files = (_version(each, "earlier wording" if each.path in paths else "deleted") for each in found)
+    snapshot = _open(workspace, "history", _absent_from(present, files))
+    if repo.is_shallow():
+        snapshot.report.warnings.append("this clone is shallow, so older history was not searched.")
+    return snapshot
+
+
+def open_branches(workspace: Workspace, present: Snapshot) -> Snapshot:
+    """What unmerged branches have added or changed, as it stands at their tips."""
+    repo, files = workspace.require_repo("--branches"), []
+    head = repo.head()
+    for branch, tip in (unmerged_branches(repo, head) if head else {}).items():
+        if changed := list(versions(repo, [tip, f"^{head}"], workspace.shared_folders)):
+            tree = list_tree(repo, tip, workspace.shared_folders)
+            files += [_version(each, f"branch {branch}") for each in changed if tree.get(each.path) == each.blob]
+    return _open(workspace, "branches", _absent_from(present, files))
+
+
+def _version(version: Version, origin: str) -> _File:
+    return _File(version.path, version.blob, version.commit, origin, version.authored)
+
+
+def _absent_from(present: Snapshot, files: Iterable[_File]) -> Iterator[_File]:
+    seen = {row.blob for row in present.rows.values()}
+    for file in files:
+        if file.blob not in seen:
+            seen.add(file.blob)
+            yield file
+
+
+def _open(workspace: Workspace, name: str, files: Iterable[_File], commit: str | None = None) -> Snapshot:
+    by_key = {f"{file.blob} {file.path}": file for file in files if is_memory_path(workspace, file.path)}
+    snapshot = refresh(workspace, name, _Blobs(workspace, by_key, commit))
+    snapshot.origins = {key: (file.commit, file.origin) for key, file in by_key.items()}
+    return snapshot
+
+
+class _Blobs(Source):
+    def __init__(self, workspace: Workspace, files: dict[str, _File], commit: str | None) -> None:
+        self.workspace, self.repo, self.commit = workspace, workspace.require_repo("history"), commit
+        sizes = blob_sizes(self.repo, [file.blob for file in files.values()])
+        self.files = {key: file for key, file in files.items() if 0 <= sizes.get(file.blob, -1) <= MAX_MEMORY_BYTES}
+        self.problems = [
+            Problem(file.path, 1, f"skipped at {file.commit[:12]}: larger than 1 MiB, or not fetched by this clone.")
+            for key, file in files.items()
+            if key not in self.files
+        ]
+
+    def listing(self) -> Mapping[str, Stamp]:
+        return {key: file.blob for key, file in self.files.items()}
+
+    def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
+        for key, raw in zip(keys, read_blobs(self.repo, [self.files[key].blob for key in keys]), strict=True):
+            file = self.files[key]
+            yield SourceFile(key, file.blob, file.blob, partial(parsed_content, file.path, raw))
+
+    def hints(self, catalog: Catalog) -> Hints:
+        return Hints(redate_all=True)
+
+    def dates(self, rows: Sequence[Row]) -> Sequence[str]:
+        added = dates_added(self.repo, self.commit, self.workspace.shared_folders) if self.commit else {}
+        return [added.get(row.path) or self.files[row.key].authored or row.created_text for row in rows]

@@ -1,0 +1,88 @@
+"""Opening an index so that it matches its source. A current index is read without a lock and without a write."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from mdmem.errors import BusyError, StorageError
+from mdmem.index.catalog import CATALOG_NAME, Catalog, Stamp
+from mdmem.index.segment import DamagedIndexError
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.source import Source
+from mdmem.results import IndexReport, Problem
+from mdmem.workspace import Workspace
+
+_ATTEMPTS = 3
+_QUICK_UPDATE_FILES = 200
+_QUICK_WAIT_SECONDS = 0.3
+
+
+def refresh(workspace: Workspace, name: str, source: Source, *, rebuild: bool = False) -> Snapshot:
+    folder = workspace.index_dir / name
+    listing = source.listing()
+    snapshot = None if rebuild else _open(folder)
+    if snapshot and _is_current(snapshot.catalog, source, listing):
+        snapshot.report = _nothing_to_do(snapshot)
+    else:
+        if snapshot:
+            snapshot.close()
+        snapshot = _update_patiently(workspace, folder, source, rebuild)
+    recorded = (Problem(*problem) for problems in snapshot.catalog.problems.values() for problem in problems)
+    snapshot.problems = sorted((*recorded, *source.problems))
+    return snapshot
+
+
+def _update_patiently(workspace: Workspace, folder: Path, source: Source, rebuild: bool) -> Snapshot:
+    for attempts_left in reversed(range(_ATTEMPTS)):
+        try:
+            return _update_under_lock(workspace, folder, source, rebuild)
+        except (FileNotFoundError, DamagedIndexError):
+            # A cache may be deleted at any moment, even in the middle of an update.
+            if not attempts_left:
+                break
+        except OSError as error:
+            raise StorageError(
+                f"cannot update the index in {folder}: {error.strerror or error}. "
+                "Free some space or allow writing there; the memories themselves are untouched."
+            ) from error
+    raise StorageError(f"the index in {folder} keeps being removed while it is written. Try again.")
+
+
+def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebuild: bool) -> Snapshot:
+    from mdmem.files.atomic import LOCK_WAIT_SECONDS, locked
+    from mdmem.index.update import Update
+
+    with locked(folder / "lock", LOCK_WAIT_SECONDS if workspace.wait else _QUICK_WAIT_SECONDS):
+        # Whoever held the lock may have done the work. And only under the lock does a missing file mean damage.
+        listing = source.listing()
+        before = None if rebuild else _open(folder)
+        if before and _is_current(before.catalog, source, listing):
+            before.report = _nothing_to_do(before)
+            return before
+        damaged = not before and not rebuild and ((folder / CATALOG_NAME).exists() or any(folder.glob("segment-*")))
+        with before or Snapshot(folder, Catalog()) as old:
+            update = Update(folder, old, source, listing)
+            if not workspace.wait and len(update.suspects) > _QUICK_UPDATE_FILES:
+                raise BusyError("the index is behind the files. Run `mdmem index`.")
+            catalog, report = update.run(workspace.progress)
+        snapshot = Snapshot(folder, catalog)
+    snapshot.report = report
+    report.rebuilt = before is None
+    if damaged:
+        report.warnings.append("the index was damaged or from another version, and was rebuilt from the files.")
+    return snapshot
+
+
+def _open(folder: Path) -> Snapshot | None:
+    try:
+        return Snapshot(folder, Catalog.load(folder))
+    except DamagedIndexError:
+        return None
+
+
+def _is_current(catalog: Catalog, source: Source, listing: Mapping[str, Stamp]) -> bool:
+    return catalog.commit == source.commit and catalog.stamps == listing
+
+
+def _nothing_to_do(snapshot: Snapshot) -> IndexReport:
+    commit = snapshot.catalog.commit
+    return IndexReport(unchanged=len(snapshot.rows), from_commit=commit, to_commit=commit)

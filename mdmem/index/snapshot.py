@@ -1,0 +1,79 @@
+"""One consistent state of an index, open for reading. Documents are named by their position in `rows`."""
+
+from bisect import bisect_right
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Self
+
+from mdmem.dates import local
+from mdmem.index.catalog import Catalog
+from mdmem.index.document import Document, Row
+from mdmem.index.lineage import Lineage
+from mdmem.index.segment import OpenSegment
+from mdmem.memory import Memory
+from mdmem.results import IndexReport, Problem
+
+_CACHED_DOCUMENTS = 500
+
+
+class Snapshot:
+    """`rows` has the live documents only. `problems` and `report` are filled in by whoever brought it up to date."""
+
+    def __init__(self, folder: Path, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.rows: dict[int, Row] = {doc: row for doc, row in enumerate(catalog.rows) if row}
+        self.problems: list[Problem] = []
+        self.report = IndexReport()
+        self.origins: dict[str, tuple[str, str]] = {}
+        """For an index of git's past: the commit that each row's key comes from, and what to call it."""
+        self._starts = list(accumulate((segment.size for segment in catalog.segments), initial=0))
+        self._documents: dict[int, Document] = {}
+        self._segments: list[OpenSegment] = []
+        try:
+            self._segments.extend(OpenSegment(folder, segment) for segment in catalog.segments)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._segments:
+            self._segments.pop().close()
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.rows)
+
+    def postings(self, term: str) -> dict[int, int]:
+        """The weight of `term` in each live document that has it."""
+        rows = self.rows
+        return {
+            doc: weight
+            for start, segment in zip(self._starts, self._segments, strict=False)
+            for number, weight in segment.postings(term)
+            if (doc := start + number) in rows
+        }
+
+    def terms_starting(self, prefix: str) -> list[str]:
+        """Sorted. Some may be left only in documents that are gone."""
+        return sorted({term for segment in self._segments for term in segment.terms_starting(prefix)})
+
+    def document(self, doc: int) -> Document:
+        if doc not in self._documents:
+            if len(self._documents) >= _CACHED_DOCUMENTS:
+                self._documents.clear()
+            position = bisect_right(self._starts, doc) - 1
+            self._documents[doc] = self._segments[position].document(doc - self._starts[position])
+        return self._documents[doc]
+
+    def memory(self, doc: int) -> Memory:
+        created = local(datetime.fromisoformat(self.rows[doc].created_text))
+        return replace(self.document(doc).memory, created=created)

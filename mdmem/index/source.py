@@ -1,0 +1,59 @@
+"""What an index is built from: the work tree, a commit, git's past, or the prompts of sessions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mdmem.index.catalog import Catalog, Stamp
+from mdmem.index.document import Entry, Row
+from mdmem.results import Problem
+
+UNTRUSTED_STAMP = 0
+"""Matches no file, so the next read looks at the file again."""
+
+Content = tuple[Sequence[Entry], Sequence[Problem]]
+
+
+class SourceFile(NamedTuple):
+    """`content` is called only if `blob` is new to the index."""
+
+    key: str
+    stamp: Stamp
+    blob: str
+    content: Callable[[], Content]
+
+
+class Hints(NamedTuple):
+    """What a source knows beyond its stamps."""
+
+    touched: frozenset[str] = frozenset()
+    renames: Mapping[str, str] = {}
+    redate_all: bool = False
+
+
+class Source(ABC):
+    commit: str | None = None
+    problems: Sequence[Problem] = ()
+    """What the last listing had to leave out."""
+
+    @abstractmethod
+    def listing(self) -> Mapping[str, Stamp]:
+        """Each file's key, with a stamp that changes whenever its content may have."""
+
+    @abstractmethod
+    def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
+        """The files with these keys, but for those that have gone meanwhile."""
+
+    def hints(self, catalog: Catalog) -> Hints:
+        return Hints()
+
+    def dates(self, rows: Sequence[Row]) -> Sequence[str]:
+        """An ISO timestamp for each of these rows, whose files name no date."""
+        return [row.created_text for row in rows]
+
+
+def parsed_content(path: str, raw: bytes, *, private: bool = False) -> Content:
+    from mdmem.files.parse import parse
+
+    parsed = parse(path, raw, private=private)
+    return [Entry(parsed.memory, parsed.superseded_by)] if parsed.memory else [], parsed.problems

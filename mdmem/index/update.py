@@ -1,0 +1,141 @@
+"""One update of an index: changed files go into a new segment, and one rename of the catalog commits it."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import accumulate
+from pathlib import Path
+
+from mdmem.dates import UNDATED
+from mdmem.files.atomic import TEMPORARY_SUFFIX
+from mdmem.index.catalog import Catalog, Stamp
+from mdmem.index.document import Row, make_document, make_row
+from mdmem.index.segment import Segment, SegmentWriter
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.source import Source, SourceFile
+from mdmem.results import IndexReport
+from mdmem.workspace import Progress
+
+_GROWTH = 2
+"""A segment is rewritten with the newer ones unless it is this many times their size, which keeps segments few."""
+_QUICK_REWRITE = 100
+_MOST_SEGMENTS = 12
+
+
+class Update:
+    """Run under the index's lock. `suspects` are the files that must be looked at."""
+
+    def __init__(self, folder: Path, old: Snapshot, source: Source, listing: Mapping[str, Stamp]) -> None:
+        self._folder, self._old, self._source = folder, old, source
+        self._hints = source.hints(old.catalog)
+        known, touched = old.catalog.stamps, self._hints.touched
+        self._stamps = {key: stamp for key, stamp in listing.items() if known.get(key) == stamp and key not in touched}
+        self.suspects = sorted(listing.keys() - self._stamps.keys())
+        self._problems = dict(old.catalog.problems)
+        self._replaced: set[str] = set()
+        self._new_rows: list[Row] = []
+        self._writer: SegmentWriter | None = None
+
+    def run(self, progress: Progress | None) -> tuple[Catalog, IndexReport]:
+        try:
+            catalog, report = self._build(progress or (lambda *_: None))
+            catalog.save(self._folder)
+        except BaseException:
+            # Not if the catalog may have been saved: then the new segment is in use.
+            if self._writer and self._writer.is_open:
+                self._writer.abandon()
+            raise
+        self._remove_unused(catalog)
+        return catalog, report
+
+    def _build(self, progress: Progress) -> tuple[Catalog, IndexReport]:
+        blobs = {row.key: row.blob for row in self._old.rows.values()}
+        for done, file in enumerate(self._source.read(self.suspects)):
+            progress("Indexing", done, len(self.suspects))
+            self._stamps[file.key] = file.stamp
+            if blobs.get(file.key) != file.blob:
+                self._add(file)
+        stamps, replaced = self._stamps, self._replaced
+        kept = {doc: row for doc, row in self._old.rows.items() if row.key in stamps and row.key not in replaced}
+        report = self._report([row for doc, row in self._old.rows.items() if doc not in kept], len(kept))
+        segments, rows = self._carry_over(kept)
+        if self._writer:
+            segments.append(self._writer.finish())
+        progress("Indexing", len(self.suspects), len(self.suspects))
+        rows += self._new_rows
+        self._date(rows)
+        problems = {key: found for key, found in self._problems.items() if found and key in stamps}
+        return Catalog(segments, rows, stamps, problems, self._source.commit), report
+
+    def _add(self, file: SourceFile) -> None:
+        entries, problems = file.content()
+        self._replaced.add(file.key)
+        self._problems[file.key] = [(each.path, each.line, each.message) for each in problems]
+        for entry in entries:
+            document, weights = make_document(entry.memory)
+            self._new_segment().add(document, weights)
+            self._new_rows.append(make_row(file.key, file.blob, entry, document, dated=entry.memory.created != UNDATED))
+
+    def _new_segment(self) -> SegmentWriter:
+        self._writer = self._writer or SegmentWriter(self._folder)
+        return self._writer
+
+    def _carry_over(self, kept: dict[int, Row]) -> tuple[list[Segment], list[Row | None]]:
+        """The old segments that stay, with their rows. Small or mostly dead ones move into the new segment."""
+        old = self._old.catalog.segments
+        starts = list(accumulate((segment.size for segment in old), initial=0))
+        segments: list[Segment] = []
+        rows: list[Row | None] = []
+        for position in reversed(range(len(old))):
+            docs = range(starts[position], starts[position + 1])
+            live = [doc for doc in docs if doc in kept]
+            is_small = len(live) <= _GROWTH * len(self._new_rows)
+            is_affordable = len(live) <= max(_QUICK_REWRITE, len(self._replaced)) or len(old) > _MOST_SEGMENTS
+            if len(live) < len(docs) / 2 or (is_small and is_affordable):
+                for doc in live:
+                    self._new_segment().add(*make_document(self._old.document(doc).memory))
+                    self._new_rows.append(kept[doc])
+            else:
+                segments.insert(0, old[position])
+                rows[:0] = map(kept.get, docs)
+        return segments, rows
+
+    def _date(self, rows: list[Row | None]) -> None:
+        suspects, everything = set(self.suspects), self._hints.redate_all
+        undated = {doc: row for doc, row in enumerate(rows) if row and not row.dated}
+        due = {doc: row for doc, row in undated.items() if everything or row.key in suspects}
+        for (doc, row), text in zip(due.items(), self._source.dates(list(due.values())) if due else (), strict=True):
+            rows[doc] = row.dated_at(text)
+
+    def _report(self, gone: list[Row], unchanged: int) -> IndexReport:
+        before, after = {row.key: row for row in gone}, {row.key: row for row in self._new_rows}
+        deleted = before.keys() - after.keys()
+        added = after.keys() - before.keys()
+        by_likeness = defaultdict(list)
+        for key in deleted:
+            by_likeness[before[key].blob].append(key)
+            by_likeness[before[key].id].append(key)
+        renamed = 0
+        for key in sorted(added):
+            origins = (self._hints.renames.get(key, ""), *by_likeness[after[key].id], *by_likeness[after[key].blob])
+            if origin := next((each for each in origins if each in deleted), None):
+                deleted.remove(origin)
+                renamed += 1
+        return IndexReport(
+            added=len(added) - renamed,
+            modified=len(before.keys() & after.keys()),
+            deleted=len(deleted),
+            renamed=renamed,
+            unchanged=unchanged,
+            from_commit=self._old.catalog.commit,
+            to_commit=self._source.commit,
+        )
+
+    def _remove_unused(self, catalog: Catalog) -> None:
+        """Also what a killed update left. On Windows, a segment that is being read stays until next time."""
+        used = {segment.name for segment in catalog.segments}
+        for path in self._folder.iterdir():
+            if path.name.startswith("segment-") and path.name not in used:
+                shutil.rmtree(path, ignore_errors=True)
+            elif path.name.endswith(TEMPORARY_SUFFIX):
+                path.unlink(missing_ok=True)

@@ -1,0 +1,96 @@
+"""The index of the files as they are on disk.
+
+When HEAD has moved, git's diff names what the commits touched and renamed. The sweep covers what git cannot see:
+untracked, ignored and edited files.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+
+from mdmem.errors import GitError
+from mdmem.files.sweep import is_settled, read_memory_file, stamp_of, sweep
+from mdmem.git.trees import blob_id
+from mdmem.index.catalog import Catalog, Stamp
+from mdmem.index.document import Row
+from mdmem.index.refresh import refresh
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.source import UNTRUSTED_STAMP, Content, Hints, Source, SourceFile, parsed_content
+from mdmem.results import Problem
+from mdmem.workspace import Workspace
+
+
+def open_index(workspace: Workspace, *, rebuild: bool = False) -> Snapshot:
+    """The index, brought up to date with the files. Close it after use."""
+    source = _WorkTree(workspace)
+    snapshot = refresh(workspace, "worktree", source, rebuild=rebuild)
+    snapshot.report.warnings += source.warnings
+    return snapshot
+
+
+class _WorkTree(Source):
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.private = f"{workspace.private}/" if workspace.private else None
+        self.warnings: list[str] = []
+
+    def listing(self) -> Mapping[str, Stamp]:
+        self.commit = self.workspace.repo.head() if self.workspace.repo else None
+        stamps, self.problems = sweep(self.workspace)
+        return stamps
+
+    def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
+        for path in keys:
+            try:
+                raw, status = read_memory_file(self.workspace, path)
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                yield SourceFile(path, UNTRUSTED_STAMP, "", partial(_unreadable, path, error))
+                continue
+            stamp = stamp_of(status) if is_settled(status) else UNTRUSTED_STAMP
+            private = self.private is not None and path.startswith(self.private)
+            yield SourceFile(path, stamp, blob_id(raw), partial(parsed_content, path, raw, private=private))
+
+    def hints(self, catalog: Catalog) -> Hints:
+        repo = self.workspace.repo
+        if catalog.commit == self.commit:
+            return Hints()
+        if not (repo and catalog.commit and self.commit):
+            return Hints(redate_all=True)
+        from mdmem.git.changes import diff_commits
+
+        try:
+            diff = diff_commits(repo, catalog.commit, self.commit, self.workspace.shared_folders)
+        except GitError:
+            # The stamps and blob ids still tell what changed.
+            return Hints(redate_all=True)
+        return Hints(diff.touched, diff.renames, redate_all=not diff.fast_forward)
+
+    def dates(self, rows: Sequence[Row]) -> Sequence[str]:
+        added = self._dates_added() if any(not row.private for row in rows) else {}
+        return [added.get(row.path) or self._modified(row) for row in rows]
+
+    def _dates_added(self) -> dict[str, str]:
+        from mdmem.git.history import dates_added
+
+        if not (self.workspace.repo and self.commit):
+            return {}
+        try:
+            return dates_added(self.workspace.repo, self.commit, self.workspace.shared_folders)
+        except GitError as error:
+            self.warnings.append(f"files that name no date are dated by their last change, because {error}")
+            self.commit = None  # so that git is asked again next time
+            return {}
+
+    def _modified(self, row: Row) -> str:
+        try:
+            seconds = int(os.stat(self.workspace.root / row.path).st_mtime)
+            return datetime.fromtimestamp(seconds).astimezone().isoformat()
+        except (OSError, ValueError, OverflowError):
+            return row.created_text
+
+
+def _unreadable(path: str, error: OSError) -> Content:
+    return [], [Problem(path, 1, f"skipped: cannot be read: {error.strerror}.")]

@@ -1,0 +1,1 @@
+"""Results as text. Whatever a user wrote passes through `terminal.plain` first."""

@@ -1,0 +1,160 @@
+"""Hits as text: the index, the full form, and lists of places for other programs."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mdmem.memory import Tie, TieStatus
+from mdmem.query import SESSION_TYPES
+from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
+from mdmem.results import Hit, Results
+from mdmem.sections import sections
+
+NO_RESULTS = "No results found."
+_INDENT = "   "
+_TIES_IN_THE_INDEX = 5
+
+
+def results_text(results: Results, paint: Paint = NO_COLOUR, *, full: bool = False) -> str:
+    if not results.total:
+        steps = [f"Searched: {', then '.join(results.searched)}."] * (len(results.searched) > 1)
+        return "\n".join([NO_RESULTS, *steps, *map(one_line, results.hints)])
+    ranked = enumerate(results.hits, results.offset + 1)
+    return "\n\n".join(
+        [*(hit_text(hit, rank, paint, full=full) for rank, hit in ranked), paint(footer(results), "dim")]
+    )
+
+
+def footer(results: Results) -> str:
+    first, last = results.offset + 1, results.offset + len(results.hits)
+    shown = "" if len(results.hits) == results.total else f"{first}-{last} of " if results.hits else "None shown of "
+    searched = f"; searched {', then '.join(results.searched)}" * (results.searched != ("all time",))
+    more = f" Next: --offset {results.next_offset}" * bool(results.hits and results.next_offset)
+    return f"{shown}{counted(results.total, 'result')}{searched}.{more}"
+
+
+def hit_text(hit: Hit, rank: int, paint: Paint = NO_COLOUR, *, full: bool = False) -> str:
+    lines = [facts(hit, paint), paint(f"{place(hit)}:{hit.passages[0].line}", "cyan")]
+    lines += [paint.highlighted(passage.text, passage.highlights) for passage in hit.passages if passage.text]
+    if full:
+        lines += _details(hit)
+    lines += tie_lines(hit, paint, most=None if full else _TIES_IN_THE_INDEX)
+    if hit.breakdown is not None:
+        lines.append(paint(" + ".join(f"{name} {points:g}" for name, points in hit.breakdown.items()), "dim"))
+    if hit.explanation:
+        lines += [paint(line, "dim") for line in _explained(hit.explanation)]
+    return f"{rank}. {heading(hit, paint)}\n" + textwrap.indent("\n".join(lines), _INDENT)
+
+
+def memory_text(hit: Hit, paint: Paint = NO_COLOUR, body: str | None = None) -> str:
+    """The whole memory, or its header over `body`."""
+    memory = hit.memory
+    keys = {
+        "description": memory.description,
+        "tags": ", ".join(memory.tags),
+        "domain": memory.domain,
+        "session": memory.session,
+        "stale after": str(memory.stale_after or ""),
+        "supersedes": ", ".join(memory.supersedes),
+    }
+    lines = [heading(hit, paint), facts(hit, paint, with_time=True), paint(place(hit), "cyan")]
+    lines += [f"{key}: {one_line(value)}" for key, value in keys.items() if value]
+    lines += tie_lines(hit, paint, most=_TIES_IN_THE_INDEX if memory.type in SESSION_TYPES else None)
+    return "\n".join([*lines, "", plain(memory.body if body is None else body).rstrip("\n")]).rstrip("\n")
+
+
+def heading(hit: Hit, paint: Paint = NO_COLOUR) -> str:
+    flags = "".join(f" {paint(f'[{mark}]', 'yellow')}" for mark in marks(hit))
+    return f"{paint(hit.memory.title, 'bold')}{flags}"
+
+
+def marks(hit: Hit) -> list[str]:
+    """Whatever should make a reader think twice."""
+    memory = hit.memory
+    successors = f" by {', '.join(hit.succeeded_by)}" * bool(hit.succeeded_by)
+    found = (
+        (hit.origin, f"{hit.origin}, {hit.commit[:10]}"),
+        (hit.superseded, f"superseded{successors}"),
+        (memory.confidence == "contradicted", "contradicted"),
+        (memory.status in ("archived", "rejected", "deprecated", "proposed"), memory.status),
+        (memory.private, "private"),
+        (hit.stale and not hit.expired, "stale"),
+        (hit.expired, f"stale since {memory.stale_after}"),
+    )
+    return [mark for applies, mark in found if applies]
+
+
+def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str:
+    memory, is_session = hit.memory, hit.memory.type in SESSION_TYPES
+    timed = with_time or is_session or hit.points is not None
+    branch = memory.extra.get("branch") if is_session else None
+    parts = (
+        f"{hit.points:g} points" if hit.points is not None else "" if hit.score is None else f"{hit.score:.2f}",
+        memory.type,
+        f"{memory.created.astimezone():%Y-%m-%d %H:%M}" if timed else memory.created.date().isoformat(),
+        hit.project if hit.repo else memory.project,
+        memory.source,
+        f"on {branch}" if branch else "",
+        "" if memory.private else hit.review,
+        "confirmed" * (memory.confidence == "confirmed"),
+        "pinned" * memory.pinned,
+        "replaces a match" * (hit.match_source == "successor"),
+        f"+{counted(len(hit.collapsed), 'copy', 'copies')}" * bool(hit.collapsed),
+        memory.id,
+    )
+    return paint(" · ".join(filter(None, parts)), "dim")
+
+
+def place(hit: Hit) -> str:
+    return f"{hit.repo}/{hit.memory.path}" if hit.repo else hit.memory.path
+
+
+def tie_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> list[str]:
+    """Ties that need attention come first, and in a memory they are never left out."""
+    if hit.memory.type in SESSION_TYPES:
+        ties, kept = list(hit.ties), most
+    else:
+        ties = sorted(hit.ties, key=lambda status: status.state == "unchanged")
+        kept = most and max(most, sum(status.state != "unchanged" for status in ties))
+    shown = [paint(tie_text(status), "dim" if status.state == "unchanged" else "red") for status in ties[:kept]]
+    more = [f"and {len(ties) - len(shown)} more"] * (len(shown) < len(ties))
+    return [f"files: {', '.join(shown + more)}"] if ties else []
+
+
+def tie_text(status: TieStatus) -> str:
+    moved = f"{'' if status.state == 'moved' else ', moved'} to {status.moved_to}" if status.moved_to else ""
+    return f"{_tie_name(status.tie)} ({status.state}{moved})"
+
+
+def locations(results: Results, prefix: str, *, vimgrep: bool) -> Iterator[str]:
+    """One line a hit. `prefix` leads from the current folder to the repository."""
+    import posixpath
+
+    for hit in results.hits:
+        path, passage = one_line(posixpath.normpath(posixpath.join(prefix, place(hit)))), hit.passages[0]
+        ties = [tie_text(status) for status in hit.ties]
+        notes = "".join(f" [{note}]" for note in (*marks(hit), *ties))
+        yield f"{path}:{passage.line}:1:{one_line(f'{hit.memory.title}{notes}: {passage.text}')}" if vimgrep else path
+
+
+def _tie_name(tie: Tie) -> str:
+    from mdmem.code.stamping import describe
+
+    return describe(tie)
+
+
+def _details(hit: Hit) -> Iterator[str]:
+    parts = {name: text for name, text in sections(hit.memory.body).items() if name != "details"}
+    for name, text in (parts | {"tags": ", ".join(hit.memory.tags), "domain": hit.memory.domain}).items():
+        if text:
+            yield f"{name.title()}: " + plain(text).replace("\n", "\n  ")
+
+
+def _explained(explanation: Mapping[str, Any]) -> Iterator[str]:
+    numbers = [f"{name} {value:g}" for name, value in explanation.items() if isinstance(value, int | float)]
+    yield from [f"signals: {', '.join(numbers)}"] * bool(numbers)
+    for name, value in explanation.items():
+        if value and isinstance(value, dict):
+            yield f"{name}: {', '.join(f'{term} {score:g}' for term, score in value.items())}"
+        elif value and isinstance(value, list):
+            yield f"{name}: {', '.join(value)}"

@@ -1,0 +1,71 @@
+"""Reports on the store itself, as text."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mdmem.render.terminal import counted, one_line
+from mdmem.results import IndexReport, Written
+
+if TYPE_CHECKING:
+    from mdmem.status import Status
+    from mdmem.writing.initialising import Initialised
+
+_MOST_TAGS = 40
+
+
+def init_text(done: "Initialised") -> str:
+    lines = [f"Created {path}" for path in done.created] or [f"Already set up: memories are in {done.store}/"]
+    lines += [f"Searching {folder}/ too" for folder in done.included]
+    lines += [
+        f"Found notes in {folder}/. To search them in place: mdmem init --include {folder}" for folder in done.suggested
+    ]
+    return "\n".join(map(one_line, [*lines, *['Next: mdmem add "TITLE" -m "TEXT"'] * bool(done.created)]))
+
+
+def written_text(verb: str, written: Written) -> str:
+    memory = written.memory
+    return one_line(f"{verb if written.changed else 'Unchanged:'} {memory.id} {memory.path}")
+
+
+def written_notices(written: Written) -> Iterator[str]:
+    if written.redacted:
+        yield f"redacted before saving: {', '.join(written.redacted)}."
+    for other in written.similar:
+        yield (
+            f'similar to {other.id} "{other.title}". If this replaces it: '
+            f"mdmem edit {written.memory.id} --supersedes {other.id}"
+        )
+
+
+def index_text(report: IndexReport) -> str:
+    counts = ", ".join(
+        f"{getattr(report, name):,} {name}" for name in ("added", "modified", "deleted", "renamed", "unchanged")
+    )
+    commits = dict.fromkeys(commit[:10] for commit in (report.from_commit, report.to_commit) if commit)
+    return f"{'Built' if report.rebuilt else 'Index'}: {counts}" + (f" ({'..'.join(commits)})" if commits else "")
+
+
+def status_text(status: "Status") -> str:
+    states = {"archived": status.archived, "superseded": status.superseded, "private": status.private}
+    detail = ", ".join(f"{count:,} {name}" for name, count in states.items() if count)
+    commit = status.index["commit"]
+    rows = {
+        "Project": f"{status.project} ({status.root})",
+        "Store": f"{status.store}/: {counted(status.memories, 'memory', 'memories')}" + f" ({detail})" * bool(detail),
+        "Include": ", ".join(status.include),
+        "Sessions": counted(status.sessions, "extract") * bool(status.sessions),
+        "Merged": status.default_branch and f"means on {status.default_branch}",
+        "Index": f"up to date{f' at {commit[:10]}' if commit else ''}, in {status.index['path']}",
+        "Types": _with_counts(status.types),
+        "Tags": _with_counts(status.tags, _MOST_TAGS),
+    }
+    lines = [f"{label + ':':<10}{value}" for label, value in rows.items() if value]
+    lines += ["Domains:"] * bool(status.domains)
+    lines += [f"{'  ' * (path.count('/') + 1)}{path.rpartition('/')[2]} ({n})" for path, n in status.domains.items()]
+    lines += [f"Problems: {len(status.problems) or 'none'}", *(f"  {problem}" for problem in status.problems)]
+    return "\n".join(map(one_line, lines))
+
+
+def _with_counts(counts: dict[str, int], most: int | None = None) -> str:
+    shown = [f"{name} ({count})" for name, count in counts.items()][:most]
+    return ", ".join(shown) + f" and {len(counts) - len(shown)} more (--json has all)" * (len(shown) < len(counts))

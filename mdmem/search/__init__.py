@@ -1,0 +1,1 @@
+"""Finding memories: parse the query, match, filter, rank, annotate."""

@@ -1,0 +1,47 @@
+"""A query, bound to one index: which documents compete, which match, and which pass the filters."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from mdmem.dates import ALL_TIME, Window
+from mdmem.index.bm25 import Corpus
+from mdmem.index.snapshot import Snapshot
+from mdmem.memory import canonical_type
+from mdmem.query import SESSION_TYPES, Query
+from mdmem.search.annotate import Annotator
+from mdmem.search.filters import NOT_ARCHIVED, Test, field_filter, row_filters
+from mdmem.search.matching import Matcher
+from mdmem.search.syntax import Filter, Node, leaves
+from mdmem.workspace import Workspace
+
+
+def types_asked(query: Query, node: Node) -> set[str]:
+    in_text = (leaf.value for leaf in leaves(node) if isinstance(leaf, Filter) and leaf.field == "type")
+    return set(map(canonical_type, (*query.type, *in_text)))
+
+
+class Scope:
+    """Sessions compete only when asked for, so that however many there are, curated memories rank the same."""
+
+    def __init__(self, annotator: Annotator, query: Query, node: Node, *, with_sessions: bool, repo: str = "") -> None:
+        self.workspace: Workspace = annotator.workspace
+        self.snapshot: Snapshot = annotator.snapshot
+        self.annotator, self.query, self.node, self.repo = annotator, query, node, repo
+        rows = self.snapshot.rows
+        self.rows = rows if with_sessions else {doc: row for doc, row in rows.items() if row.type not in SESSION_TYPES}
+        self.filters = list(row_filters(query, annotator))
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        def field_test(clause: Filter) -> Test:
+            return field_filter(clause.field, (clause.value,), self.annotator).test
+
+        return Matcher(Corpus(self.snapshot, self.rows), self.node, field_test)
+
+    def passing(self, docs: Iterable[int], window: Window = ALL_TIME, *, with_archived: bool = False) -> list[int]:
+        rows = self.snapshot.rows
+        found = list(docs) if window == ALL_TIME else [doc for doc in docs if rows[doc].created in window]
+        for each in self.filters:
+            if not (with_archived and each is NOT_ARCHIVED):
+                found = [doc for doc in found if each.test(rows[doc])]
+        return list(filter(self.annotator.is_stale, found)) if self.query.stale else found

@@ -1,0 +1,33 @@
+from typing import Any
+
+from mdmem.query import Query
+from mdmem.results import Hit, Results
+from mdmem.store.base import StoreBase
+
+
+class Finding(StoreBase):
+    def search(self, query: str | Query = "", **options: Any) -> Results:
+        """The most relevant memories first. `options` are the fields of `Query`."""
+        from mdmem.search.find import search
+
+        return search(self._workspace(), Query.of(query, options))
+
+    def deep(self, query: str | Query = "", **options: Any) -> Results:
+        """Everything that matches, archived, superseded and sessions too, ranked by points."""
+        from mdmem.search.find import deep
+
+        return deep(self._workspace(), Query.of(query, options))
+
+    def list(self, **options: Any) -> Results:
+        """The memories that pass the filters, newest first."""
+        return self.search("", **options)
+
+    def show(self, *references: str) -> Results:
+        """These memories, whatever their state."""
+        from mdmem.search.fetch import fetch
+
+        return fetch(self._workspace(), references)
+
+    def get(self, reference: str) -> Hit:
+        """One memory, with its review state and the state of its ties."""
+        return self.show(reference).hits[0]

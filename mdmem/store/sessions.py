@@ -1,0 +1,5 @@
+from mdmem.store.base import StoreBase
+
+
+class Sessions(StoreBase):
+    pass

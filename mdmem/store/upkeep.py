@@ -1,0 +1,25 @@
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from mdmem.results import IndexReport
+from mdmem.store.base import StoreBase
+
+if TYPE_CHECKING:
+    from mdmem.status import Status
+
+
+class Upkeep(StoreBase):
+    def index(self, *, rebuild: bool = False) -> IndexReport:
+        """Bring the index up to date, as every read does by itself."""
+        from mdmem.index.worktree import open_index
+        from mdmem.search.sources import index_warnings
+
+        workspace = self._workspace()
+        with open_index(workspace, rebuild=rebuild) as snapshot:
+            return replace(snapshot.report, warnings=index_warnings(workspace, snapshot))
+
+    def status(self) -> "Status":
+        """Counts, the types, tags and domains in use, and any problems."""
+        from mdmem.status import status
+
+        return status(self._workspace())

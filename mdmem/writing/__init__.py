@@ -1,0 +1,1 @@
+"""Changing the store: Draft → validate → redact → fingerprint → atomic rename."""

@@ -1,0 +1,73 @@
+"""Writing a new memory."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from mdmem.dates import now
+from mdmem.errors import InvalidInputError, MdmemError
+from mdmem.files.compose import Commented, compose
+from mdmem.files.header import canonical_key
+from mdmem.files.naming import file_name
+from mdmem.files.parse import KEYS
+from mdmem.ids import random_id
+from mdmem.memory import MAX_MEMORY_BYTES, Draft, Memory, canonical_type
+from mdmem.results import Written
+from mdmem.search.similar import similar_memories
+from mdmem.sections import with_section
+from mdmem.workspace import Workspace
+from mdmem.writing.disk import writing
+from mdmem.writing.fields import Fields
+
+
+class Prepared(NamedTuple):
+    """A file that is ready to be written."""
+
+    content: bytes
+    written: Written
+
+
+def add(workspace: Workspace, draft: Draft) -> Written:
+    content, written = prepare(workspace, draft)
+    with writing(workspace) as disk:
+        if disk.exists(written.memory.path):
+            raise InvalidInputError(f"{written.memory.path} already exists. Use `mdmem edit` to change it.")
+        disk.write(written.memory.path, content)
+    try:
+        return replace(written, similar=similar_memories(workspace, written.memory))
+    except MdmemError as error:
+        # The memory is safe on disk, and reporting a failure would make the caller write it again.
+        return replace(written, warnings=(*written.warnings, f"similar memories were not looked for: {error}"))
+
+
+def prepare(workspace: Workspace, draft: Draft, *, subfolder: str = "", trusted: bool = False) -> Prepared:
+    """The file for `draft`, checked and redacted. Nothing is written.
+
+    `trusted` is for imports: their type is taken as it is, and `supersedes` holds ids that may not exist yet.
+    """
+    if draft.private:
+        workspace.require_repo("A private memory")
+    if len(draft.body) > MAX_MEMORY_BYTES:
+        raise InvalidInputError("not saved: it is larger than 1 MiB. Split it into smaller memories.")
+    if draft.id and not (draft.id.isascii() and draft.id.isalnum()):
+        raise InvalidInputError(f"the id {draft.id!r} may hold only letters and digits. Leave it out for a random one.")
+    fields = Fields(workspace, private=draft.private)
+    draft = replace(draft, created=draft.created or now(), type=draft.type or "note")
+    given: dict[str, Any] = {"id": draft.id or random_id()}
+    if trusted:
+        given["type"] = canonical_type(fields.line(draft.type))
+        given["supersedes"] = [Commented(old, "") for old in draft.supersedes]
+    values = {key: given[key] if key in given else fields.value(key, getattr(draft, key)) for key in KEYS}
+    values |= {
+        fields.line(key): fields.value("", item) for key, item in draft.extra.items() if canonical_key(key) not in KEYS
+    }
+    body = fields.text(draft.body)
+    for name, text in (("why", draft.why), ("impact", draft.impact)):
+        body = with_section(body, name, fields.text(text)) if text.strip() else body
+    folder = workspace.private if draft.private else workspace.store
+    name = file_name(values["title"], values["created"], values["id"])
+    path = "/".join(part for part in (folder, subfolder, name) if part and part != ".")
+    content = compose(values, body).encode()
+    memory: Memory | None = fields.checked(path, content).memory
+    assert memory
+    fields.warn_of_forks(memory)
+    return Prepared(content, Written(memory, redacted=tuple(fields.redacted), warnings=tuple(fields.warnings)))

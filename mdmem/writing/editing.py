@@ -1,0 +1,165 @@
+"""Changing, moving and removing a memory that exists."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from mdmem.dates import UNDATED, local
+from mdmem.errors import InvalidInputError
+from mdmem.files.compose import Commented
+from mdmem.files.header import canonical_key, split_lines
+from mdmem.files.parse import KEYS, parse
+from mdmem.files.splice import header_values, retyped, splice
+from mdmem.index.worktree import open_index
+from mdmem.memory import MAX_MEMORY_BYTES, Changes, Memory, Tie
+from mdmem.results import Written
+from mdmem.search.references import resolve
+from mdmem.sections import appended, with_section
+from mdmem.text import Decoded, decode, with_line_feeds
+from mdmem.workspace import Workspace
+from mdmem.writing.disk import Disk, writing
+from mdmem.writing.fields import Fields, tie_values
+
+
+class Opened(NamedTuple):
+    """A memory as it is on disk while the write lock is held."""
+
+    disk: Disk
+    memory: Memory
+    source: Decoded
+    fields: Fields
+    problem: str
+
+    def save(self, text: str, path: str = "") -> Written:
+        """Write `text` in the file's own encoding, if it differs or goes to a new `path`."""
+        content = self.source.encode(text)
+        memory = self.fields.checked(path or self.memory.path, content).memory
+        assert memory
+        changed = bool(path) or text != self.source.text
+        if changed:
+            self.disk.write(memory.path, content)
+        memory = replace(memory, created=self.memory.created if memory.created == UNDATED else local(memory.created))
+        self.fields.warn_of_forks(memory)
+        return Written(memory, changed, tuple(self.fields.redacted), warnings=tuple(self.fields.warnings))
+
+    def refuse_if_broken(self) -> None:
+        if self.problem:
+            raise InvalidInputError(f"{self.problem} Until then mdmem leaves the file untouched.")
+
+
+@contextmanager
+def opened(workspace: Workspace, reference: str) -> Iterator[Opened]:
+    with open_index(workspace) as snapshot:
+        indexed = snapshot.memory(resolve(workspace, snapshot, reference))
+    with writing(workspace) as disk:
+        raw = disk.read(indexed.path)
+        parsed = parse(indexed.path, raw, private=indexed.private)
+        memory = replace(parsed.memory or indexed, created=indexed.created)
+        problem = str(parsed.problems[-1]) if parsed.broken else ""
+        yield Opened(disk, memory, decode(raw), Fields(workspace, private=memory.private), problem)
+
+
+def edit(workspace: Workspace, reference: str, changes: Changes | Callable[[Memory], Changes]) -> Written:
+    """`changes` may be a function of the memory, which is then called under the lock."""
+    with opened(workspace, reference) as file:
+        file.refuse_if_broken()
+        changes = changes(file.memory) if callable(changes) else changes
+        values = _new_values(file, changes)
+        if values.get("supersedes"):
+            _refuse_a_cycle(workspace, file.memory, values["supersedes"])
+        return file.save(splice(file.source.text, values, _new_body(file, changes)))
+
+
+def read_source(workspace: Workspace, reference: str) -> str:
+    with opened(workspace, reference) as file:
+        file.refuse_if_broken()
+        return with_line_feeds(file.source.text)
+
+
+def rewrite(workspace: Workspace, reference: str, text: str, was: str) -> Written:
+    """Replace the whole file, as an editor does. `was` is the text that the editor started from."""
+    with opened(workspace, reference) as file:
+        if with_line_feeds(file.source.text) != was:
+            raise InvalidInputError(f"{file.memory.path} changed while you were editing it. Edit it again.")
+        return file.save(retyped(file.source.text, redacted_source(file.fields, text)))
+
+
+def redacted_source(fields: Fields, text: str) -> str:
+    """A whole file without its secrets. Values are redacted one by one first, which keeps the YAML valid."""
+    text = with_line_feeds(text)
+    fields.checked("edited.md", text.encode("utf-8", "replace"))
+    values = {key: (value, fields.value("", value)) for key, value in header_values(split_lines(text)).items()}
+    return fields.text(splice(text, {key: safe for key, (value, safe) in values.items() if safe != value}))
+
+
+def remove(workspace: Workspace, reference: str) -> Written:
+    with open_index(workspace) as snapshot:
+        doc = resolve(workspace, snapshot, reference)
+        memory, lineage = snapshot.memory(doc), snapshot.lineage
+        warnings = [
+            *(f"{snapshot.rows[new].id} still names it in `supersedes`." for new in lineage.successors.get(doc, ())),
+            *(f"{snapshot.rows[old].id} is no longer superseded by it." for old in lineage.predecessors.get(doc, ())),
+        ]
+    with writing(workspace) as disk:
+        disk.remove(memory.path)
+    return Written(memory, warnings=tuple(warnings))
+
+
+def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
+    memory, fields = file.memory, file.fields
+    given = {key: value for key in KEYS if (value := getattr(changes, key, None)) is not None and key != "files"}
+    values = {key: fields.value(key, value) for key, value in given.items()}
+    if changes.add_tags or changes.remove_tags:
+        unwanted = {tag.casefold() for tag in fields.tags(changes.remove_tags)}
+        tags = list(values.get("tags", memory.tags))
+        tags += [tag for tag in fields.tags(changes.add_tags) if tag.casefold() not in map(str.casefold, tags)]
+        values["tags"] = [tag for tag in tags if tag.casefold() not in unwanted]
+    if changes.files is not None or changes.add_files or changes.remove_files:
+        ties = _new_ties(file, changes)
+        values |= {} if tuple(ties) == memory.files else {"files": tie_values(ties)}
+    if tuple(values.get("tags", ())) == memory.tags:
+        values.pop("tags", None)
+    extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
+    return values | {key: fields.value("", value) for key, value in extra.items()}
+
+
+def _new_ties(file: Opened, changes: Changes) -> list[Tie]:
+    """A tie that the memory already has keeps its hash when it is named again: only `confirm` stamps anew."""
+    from mdmem.code.stamping import describe
+
+    old = {tie._replace(hash=None): tie for tie in file.memory.files if tie.hash}
+    kept = file.memory.files if changes.files is None else changes.files
+    ties = []
+    for item in (*([kept] if isinstance(kept, str) else kept), *changes.add_files):
+        for tie in file.fields.ties([item]):
+            ties.append(tie if isinstance(item, Tie) else old.get(tie._replace(hash=None), tie))
+    for name in changes.remove_files:
+        left = [tie for tie in ties if name.rstrip("/") not in (tie.path.rstrip("/"), describe(tie))]
+        if len(left) == len(ties):
+            named = ", ".join(map(describe, ties)) or "none"
+            raise InvalidInputError(f"the memory has no tie to {name!r}. Its ties: {named}.")
+        ties = left
+    return list(dict.fromkeys(ties))
+
+
+def _new_body(file: Opened, changes: Changes) -> str | None:
+    if max(len(changes.body or ""), len(changes.append or "")) > MAX_MEMORY_BYTES:
+        raise InvalidInputError("not saved: it is larger than 1 MiB. Split it into smaller memories.")
+    body, text = file.memory.body, file.fields.text
+    if changes.body is not None:
+        body = appended("", text(changes.body)) if changes.body.strip() else ""
+    for name, section in (("why", changes.why), ("impact", changes.impact)):
+        body = body if section is None else with_section(body, name, text(section))
+    if changes.append and changes.append.strip():
+        body = appended(body, text(changes.append))
+    return None if body == file.memory.body else body
+
+
+def _refuse_a_cycle(workspace: Workspace, memory: Memory, links: list[Commented]) -> None:
+    with open_index(workspace) as snapshot:
+        doc = resolve(workspace, snapshot, memory.path)
+        later = {snapshot.rows[each].id for each in snapshot.lineage.later(doc)} | {memory.id}
+    for link in links:
+        if link.value in later:
+            raise InvalidInputError(f"{memory.id} cannot supersede {link.value}: that is itself or its own successor.")

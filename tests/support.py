@@ -1,0 +1,77 @@
+"""A real git repository to test in."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from mdmem import Store
+
+MDMEM = [sys.executable, "-m", "mdmem"]
+
+
+class Repo:
+    def __init__(self, root):
+        self.root = Path(root)
+
+    @classmethod
+    def create(cls, root):
+        root.mkdir(parents=True)
+        repo = cls(root)
+        repo.git("init", "-q")
+        return repo
+
+    def clone(self, root, *options):
+        self.git("clone", "-q", *options, self.root.as_uri(), str(root))
+        return Repo(root)
+
+    @property
+    def store(self):
+        return Store.open(self.root)
+
+    def git(self, *arguments, check=True, env=None):
+        command = ["git", *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, env=os.environ | (env or {}))
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    def commit(self, message="Change", date=None):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message, *([f"--date={date}"] if date else []))
+        return self.git("rev-parse", "HEAD")
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def note(self, name, body="", **keys):
+        """A hand-written memory. Values are put into the YAML as they are."""
+        header = "".join(f"{key}: {value}\n" for key, value in keys.items())
+        return self.write(f"memories/{name}.md", f"---\n{header}---\n\n{body}\n" if keys else f"{body}\n")
+
+    def titles(self, query="", **options):
+        return [hit.memory.title for hit in self.store.search(query, **options)]
+
+    def run(self, *arguments, status=0, cwd=".", stdin="", env=None):
+        """Run the command line in a new process, and check its exit status unless `status` is None."""
+        done = subprocess.run(
+            [*MDMEM, *map(str, arguments)],
+            cwd=self.root / cwd,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=os.environ | (env or {}),
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert status is None or done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
