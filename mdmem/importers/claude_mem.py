@@ -8,10 +8,10 @@ from pathlib import Path
 
 from mdmem.ids import derived_id
 from mdmem.importers.database import Database, Row, open_database
-from mdmem.importers.reading import EMPTY, Reading, bullets, modified, paragraphs, section, string_list
+from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section, string_list
 from mdmem.memory import Draft, canonical_type
 from mdmem.sessions.extract import Extractor
-from mdmem.sessions.transcript import Edited, Event, Said, Session, read_time
+from mdmem.sessions.transcript import Edited, Event, Said, Session, modified, read_time
 
 KIND = "claude-mem"
 

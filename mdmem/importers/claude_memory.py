@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mdmem.dates import read_moment
+from mdmem.dates import UNDATED, read_moment
 from mdmem.errors import InvalidInputError
-from mdmem.files.parse import UNDATED, parse
+from mdmem.files.parse import parse
 from mdmem.ids import derived_id
-from mdmem.importers.reading import EMPTY, Reading, modified, read_text
+from mdmem.importers.reading import EMPTY, Reading, read_text
 from mdmem.memory import Draft, Memory
 from mdmem.sessions import claude_code
 from mdmem.sessions.discovery import is_claude_folder_of
 from mdmem.sessions.jsonstream import JsonStream
-from mdmem.sessions.transcript import text_at
+from mdmem.sessions.transcript import modified, text_at
 from mdmem.workspace import real_path_inside
 
 KIND = "claude-memory"
@@ -79,11 +79,11 @@ def _draft(memory: Memory, file: Path, indexed_title: str, reading: Reading) -> 
     def field(key: str) -> str:
         return text_at(memory.extra, key) or text_at(memory.extra, "metadata", key)
 
-    is_slug = " " not in memory.title
+    title = memory.title if " " in memory.title else indexed_title or memory.title.replace("_", " ")
     stated_time = memory.created if memory.created != UNDATED else read_moment(field("modified"))
     return Draft(
         id=derived_id(f"{KIND} {memory.path.removeprefix('memory/')} {field('name')}"),
-        title=reading.title(indexed_title if is_slug and indexed_title else memory.title),
+        title=reading.title(title),
         description=memory.description,
         body=memory.body,
         type=memory.type,

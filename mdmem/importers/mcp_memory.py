@@ -10,9 +10,9 @@ from typing import Any
 
 from mdmem.errors import InvalidInputError
 from mdmem.ids import derived_id
-from mdmem.importers.reading import Reading, bullets, modified, paragraphs, read_text, section
+from mdmem.importers.reading import Reading, bullets, paragraphs, read_text, section
 from mdmem.memory import Draft
-from mdmem.sessions.transcript import dig, list_at, text_at
+from mdmem.sessions.transcript import dig, list_at, modified, text_at
 
 KIND = "mcp-memory"
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from mdmem.ids import derived_id
 from mdmem.importers.database import Row, open_database
-from mdmem.importers.reading import EMPTY, Reading, bullets, modified, paragraphs, section, string_list
+from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section, string_list
 from mdmem.importers.reversals import link_reversals
 from mdmem.memory import CITATION_PREFIX, CONFIDENCES, Draft, canonical_type
-from mdmem.sessions.transcript import read_time
+from mdmem.sessions.transcript import modified, read_time
 
 KIND = "memai"
 

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 
 from mdmem.errors import InvalidInputError
@@ -34,6 +33,7 @@ class Reading:
     """Records that give no draft, by reason."""
     gaps: Counter[str] = field(default_factory=Counter)
     """What was left out of the records that do."""
+    foreign_records: int = 0
 
     def is_ours(self, project: str) -> bool:
         """`shop/cart` is a worktree or a subject of `shop`."""
@@ -44,6 +44,7 @@ class Reading:
         """Whether a record filed under these names is wanted. If not, it is counted."""
         if self.all_projects or any(map(self.is_ours, projects)):
             return True
+        self.foreign_records += 1
         other = projects[0].partition("/")[0]
         self.skipped[f"of another project: {other}" if other else "of no project"] += 1
         return False
@@ -86,10 +87,6 @@ def read_text(path: Path) -> str:
         return with_line_feeds(decode(path.read_bytes()).text)
     except OSError as error:
         raise InvalidInputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
-
-
-def modified(path: Path) -> datetime:
-    return datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
 
 
 def string_list(text: str, separator: str = ",") -> list[str]:

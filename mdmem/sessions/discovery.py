@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from mdmem.errors import InvalidInputError
 from mdmem.sessions import claude_code, codex, copilot
@@ -25,41 +24,35 @@ _TELLING_KEYS = frozenset(
 )
 
 
-class Transcript(NamedTuple):
-    path: Path
-    source: str = ""
-    """Empty when only the content can tell."""
-
-
-def discover(places: Places, unreadable: dict[Path, str]) -> Iterator[Transcript]:
+def discover(places: Places, unreadable: dict[Path, str]) -> Iterator[Path]:
     """Of another project's transcript, only the opening records are read, to learn where it was started.
 
     A file that might be this project's, but cannot be opened, is put in `unreadable` with the reason.
     """
     for path in sorted((claude_code.home() / "projects").glob("*/*.jsonl")):
         if not path.name.startswith("agent-") and _is_our_claude_session(path, places):
-            yield Transcript(path, claude_code.SOURCE)
+            yield path
     for folder in ("sessions", "archived_sessions"):
         for path in _files_under(codex.home() / folder):
             try:
                 if path.is_file() and places.holds(codex.folder_of(path)):
-                    yield Transcript(path, codex.SOURCE)
+                    yield path
             except OSError as error:
                 unreadable[path] = error.strerror or str(error)
     for home in copilot.homes():
         for chats in sorted(home.glob("workspaceStorage/*/chatSessions")):
             if any(map(places.holds, copilot.folders_of(chats.parent))):
-                yield from (Transcript(path, copilot.SOURCE) for path in _files_under(chats))
+                yield from _files_under(chats)
 
 
-def named(paths: list[Path]) -> list[Transcript]:
+def named(paths: list[Path]) -> list[Path]:
     """The files that the user named, and those under the folders they named."""
     found: list[Path] = []
     for path in paths:
         if not path.exists():
             raise InvalidInputError(f"{path} does not exist. Name a transcript, or a folder of them.")
         found += [file for file in _files_under(path) if file.parent.name != "subagents"] if path.is_dir() else [path]
-    return [Transcript(path) for path in dict.fromkeys(path.resolve() for path in found)]
+    return list(dict.fromkeys(path.resolve() for path in found))
 
 
 def source_of(path: Path) -> str | None:

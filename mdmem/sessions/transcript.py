@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mdmem.turns import Role
@@ -64,6 +65,11 @@ def text_at(value: Any, *keys: str) -> str:
 def list_at(value: Any, *keys: str) -> list[Any]:
     found = dig(value, *keys)
     return found if isinstance(found, list) else []
+
+
+def modified(path: Path) -> datetime:
+    """The time for a record that states none."""
+    return datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
 
 
 def read_time(value: object) -> datetime | None:

@@ -33,8 +33,8 @@ def test_only_this_repository_is_found(shop, user_home):
     for name, folder in (ours | others).items():
         write_sessions(user_home, name, folder)
     found = list(discover(places_of(shop), {}))
-    assert sorted(each.path.name.partition(".")[0] for each in found) == sorted([*ours] * 4)
-    assert [each.source for each in found] == [source_of(each.path) for each in found]
+    assert sorted(each.name.partition(".")[0] for each in found) == sorted([*ours] * 4)
+    assert [source_of(each) for each in found] == ["claude-code"] * 3 + ["codex"] * 6 + ["copilot"] * 3
 
 
 def test_variables_move_the_agents_folders(shop, tmp_path, monkeypatch):
@@ -50,7 +50,7 @@ def test_a_workspace_with_several_folders(shop, user_home):
     storage = user_home / ".config/Code - Insiders/User/workspaceStorage/1"
     write_lines(storage / "workspace.json", {"workspace": file.as_uri()})
     chat = write_lines(storage / "chatSessions/c1.jsonl", {"kind": 0, "v": {}})
-    assert [each.path for each in discover(places_of(shop), {})] == [chat]
+    assert list(discover(places_of(shop), {})) == [chat]
 
 
 def test_a_named_path_must_exist(tmp_path):

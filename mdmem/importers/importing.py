@@ -1,0 +1,119 @@
+"""`import`: writing what another tool holds, but nothing that is here already."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from mdmem.errors import InvalidInputError
+from mdmem.importers import claude_mem, claude_memory, echovault, mcp_memory, memai
+from mdmem.importers.reading import Reading
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.worktree import open_index
+from mdmem.memory import Draft, Memory
+from mdmem.sessions.keeping import Keeper
+from mdmem.sessions.ledger import open_ledger
+from mdmem.sessions.places import Places
+from mdmem.sessions.reports import ImportReport, Saved
+from mdmem.workspace import Workspace
+from mdmem.writing.adding import prepare
+from mdmem.writing.disk import writing
+from mdmem.writing.fields import Fields
+
+
+class Importer(Protocol):
+    def default_path(self, reading: Reading) -> Path: ...
+    def read(self, path: Path, reading: Reading) -> Iterator[Draft]: ...
+
+
+IMPORTERS: dict[str, Importer] = {
+    claude_mem.KIND: claude_mem,
+    memai.KIND: memai,
+    echovault.KIND: echovault,
+    claude_memory.KIND: claude_memory,
+    mcp_memory.KIND: mcp_memory,
+}
+
+_ALREADY_HERE = "already imported"
+_DIFFERENT_HERE = "already imported, and kept though the text differs"
+
+
+def import_from(
+    workspace: Workspace, kind: str, path: Path | None, *, project: str, all_projects: bool, dry_run: bool
+) -> ImportReport:
+    if kind not in IMPORTERS:
+        raise InvalidInputError(f"unknown kind of import {kind!r}. Use one of: {', '.join(IMPORTERS)}.")
+    places, fields = Places(workspace.root, workspace.repo), Fields(workspace, private=False)
+    names = (project,) if project else (workspace.project, Path(places.roots[0]).name)
+    reading = Reading(places, fields.text, names, all_projects)
+    source = workspace.cwd / (path or IMPORTERS[kind].default_path(reading)).expanduser()
+    if not source.exists():
+        raise InvalidInputError(f"{source} does not exist. Give the path of what {kind} has stored.")
+    # All is read before anything is written, so that a damaged source leaves no half of an import.
+    drafts = list(IMPORTERS[kind].read(source, reading))
+    with open_ledger(workspace, save=not dry_run) as ledger, open_index(workspace) as snapshot:
+        keeper = Keeper(workspace, ledger, restore=True, dry_run=dry_run)
+        writer = _Writer(workspace, snapshot, keeper, reading.skipped, dry_run)
+        for number, draft in enumerate(drafts, 1):
+            writer.take(draft)
+            if workspace.progress:
+                workspace.progress("Importing", number, len(drafts))
+    if writer.saved and not dry_run:
+        open_index(workspace).close()
+    warnings = [*fields.warnings, *(f"{gap}: {count}." for gap, count in reading.gaps.items()), *keeper.warnings]
+    if reading.foreign_records and not drafts:
+        warnings.append(
+            f"no record is of the project {names[0]!r}. Give the name it had in {kind} with --project, "
+            "or take every record with --all-projects."
+        )
+    redacted = tuple(dict.fromkeys([*fields.redacted, *writer.redacted]))
+    return ImportReport(
+        kind, str(source), dry_run, tuple(writer.saved), dict(reading.skipped), redacted, tuple(warnings)
+    )
+
+
+class _Writer:
+    def __init__(
+        self, workspace: Workspace, snapshot: Snapshot, keeper: Keeper, skipped: Counter[str], dry_run: bool
+    ) -> None:
+        self._workspace, self._snapshot, self._keeper = workspace, snapshot, keeper
+        self._skipped, self._dry_run = skipped, dry_run
+        self._docs = {row.id: doc for doc, row in snapshot.rows.items()}
+        self._taken: set[str] = set()
+        self.saved: list[Saved] = []
+        self.redacted: list[str] = []
+
+    def take(self, draft: Draft) -> None:
+        result: Memory | str
+        if draft.id in self._taken:
+            result = "a repeat of another record"
+        elif draft.private and not self._workspace.repo:
+            result = "private, which needs a git repository"
+        else:
+            try:
+                result = self._extract(draft) if draft.private and draft.type == "session" else self._memory(draft)
+            except InvalidInputError as error:
+                result = f"{draft.title!r}, {error}"
+        self._taken.add(draft.id)
+        if isinstance(result, str):
+            self._skipped[result] += 1
+        else:
+            self.saved.append(Saved.of(result))
+
+    def _extract(self, draft: Draft) -> Memory | str:
+        outcome, memory = self._keeper.keep(draft)
+        return _ALREADY_HERE if outcome == "unchanged" else memory
+
+    def _memory(self, draft: Draft) -> Memory | str:
+        content, written = prepare(self._workspace, draft, trusted=True)
+        memory = written.memory
+        if draft.id in self._docs:
+            is_same = self._snapshot.memory(self._docs[draft.id]).body.strip() == memory.body.strip()
+            return _ALREADY_HERE if is_same else _DIFFERENT_HERE
+        with writing(self._workspace) as disk:
+            if disk.exists(memory.path):
+                return _DIFFERENT_HERE
+            if not self._dry_run:
+                disk.write(memory.path, content)
+        self.redacted += written.redacted
+        return memory

@@ -1,0 +1,64 @@
+"""What earlier syncs read and wrote. It lies beside the extracts, and losing it only costs a second reading."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from mdmem.files.atomic import locked, write_atomically
+from mdmem.workspace import Workspace
+
+SUBFOLDER = "sessions"
+
+
+class LastRead(NamedTuple):
+    """A transcript as it was when it was read, and the extracts that it gave."""
+
+    stamp: str
+    extracts: list[str]
+
+
+class LastWritten(NamedTuple):
+    """An extract as it was generated. The digests tell a person's edits from what may be replaced."""
+
+    id: str
+    title: str
+    body: str
+
+
+@dataclass
+class Ledger:
+    transcripts: dict[str, LastRead] = field(default_factory=dict)
+    extracts: dict[str, LastWritten] = field(default_factory=dict)
+
+
+@contextmanager
+def open_ledger(workspace: Workspace, *, save: bool = True) -> Iterator[Ledger]:
+    """Holds a lock, since sessions that end together start several syncs."""
+    path = workspace.root / workspace.private / SUBFOLDER / "ledger.json" if workspace.private else None
+    with locked(workspace.common_dir("mdmem-staging") / "ledger-lock"):
+        ledger = _load(path) if path else Ledger()
+        before = json.dumps(vars(ledger))
+        try:
+            yield ledger
+        finally:
+            if path and save and (after := json.dumps(vars(ledger))) != before:
+                write_atomically(path, after.encode())
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.strip().encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def _load(path: Path) -> Ledger:
+    try:
+        saved = json.loads(path.read_bytes())
+        return Ledger(
+            {name: LastRead(*entry) for name, entry in saved["transcripts"].items()},
+            {name: LastWritten(*entry) for name, entry in saved["extracts"].items()},
+        )
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return Ledger()

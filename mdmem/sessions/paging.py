@@ -1,0 +1,78 @@
+"""Reading a session a page at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mdmem.errors import InvalidInputError
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.worktree import open_index
+from mdmem.results import Hit
+from mdmem.search.annotate import Annotator
+from mdmem.search.references import resolve
+from mdmem.workspace import Workspace
+
+PAGE_BYTES = 12_000
+_BREAKS = (b"\n## User", b"\n## Agent", b"\n", b" ")
+
+
+@dataclass(frozen=True)
+class Page:
+    """`hit` is the extract that `text` comes from."""
+
+    hit: Hit
+    text: str
+    number: int
+    count: int
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.hit.to_dict() | {
+            "body": self.text,
+            "extra": dict(self.hit.memory.extra),
+            "page": self.number,
+            "pages": self.count,
+        }
+
+
+def page(workspace: Workspace, reference: str, number: int) -> Page:
+    """The pages run on from the extract that `reference` names through the later parts of its session."""
+    with open_index(workspace) as snapshot:
+        found, count = None, 0
+        for doc in _with_later_parts(snapshot, resolve(workspace, snapshot, reference)):
+            for text in split_pages(snapshot.memory(doc).body):
+                count += 1
+                found = (doc, text) if count == number else found
+        if found is None:
+            raise InvalidInputError(f"there is no page {number} of {reference}. Its pages are 1 to {count}.")
+        annotator = Annotator(workspace, snapshot)
+        hit = annotator.hit(found[0], match_source="id")
+        return Page(hit, found[1], number, count, (*workspace.warnings, *snapshot.report.warnings, *annotator.warnings))
+
+
+def split_pages(body: str) -> Iterator[str]:
+    """A page ends before a prompt if it can; else before a reply, a line or a word."""
+    text, start = body.encode(), 0
+    while len(text) - start > PAGE_BYTES:
+        ends = (text.rfind(mark, start + PAGE_BYTES // 2, start + PAGE_BYTES) + 1 for mark in _BREAKS)
+        piece = text[start : next(filter(None, ends), start + PAGE_BYTES)].decode(errors="ignore")
+        yield piece
+        start += len(piece.encode())
+    yield text[start:].decode()
+
+
+def _session_parts(snapshot: Snapshot, doc: int) -> dict[int, int]:
+    """The current documents of this extract's session, by part number, in order."""
+    own = snapshot.rows[doc]
+    parts = {}
+    for other, row in sorted(snapshot.rows.items(), key=lambda item: (item[0] == doc, item[1].private)):
+        is_part = own.session and (row.type, row.source, row.session) == ("session", own.source, own.session)
+        if other == doc or (is_part and own.type == "session"):
+            number = str(snapshot.memory(other).extra.get("part", 1))
+            parts[int(number) if number.isdecimal() and len(number) < 9 else 1] = other
+    return dict(sorted(parts.items()))
+
+
+def _with_later_parts(snapshot: Snapshot, doc: int) -> list[int]:
+    docs = list(_session_parts(snapshot, doc).values())
+    return docs[docs.index(doc) :]
