@@ -9,7 +9,7 @@ from mdmem.git.repo import Repo, split_paths
 MAX_COMMITS = 100_000
 # The author's time, as a memory's own time also survives a rebase.
 _FORMAT = "--format=%H%x00%at%x00%aN%x00%s"
-_LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
+_LOG = ("-c", "log.follow=false", "log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
 
 
 class Commit(NamedTuple):
@@ -54,13 +54,13 @@ def first_authors(repo: Repo, folders: Sequence[str]) -> dict[str, str]:
     return authors
 
 
-def branch_changes(repo: Repo) -> list[str]:
-    """The paths changed since this branch left the default one, uncommitted work first."""
+def branch_changes(repo: Repo, default: str | None) -> list[str]:
+    """The paths changed since this branch left the history of the commit `default`, uncommitted work first."""
     status = repo.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
     paths = [entry[3:] for entry in split_paths(status)]
-    head, default = repo.head(), repo.default_branch()
-    if head and default and head != default[1]:
-        base = repo.run("merge-base", default[1], head, ok=(0, 1, 128)).decode().strip()
+    head = repo.head()
+    if head and default and head != default:
+        base = repo.run("merge-base", default, head, ok=(0, 1, 128)).decode().strip()
         if base:
             paths += split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head))
     return list(dict.fromkeys(paths))

@@ -29,7 +29,7 @@ def test_a_repository_without_commits_has_only_its_untracked_files(repo):
     (repo.root / "a.py").write_text("")
     assert commits.list_commits(repo) == []
     assert commits.first_authors(repo, ["memories"]) == {}
-    assert commits.branch_changes(repo) == ["a.py"]
+    assert commits.branch_changes(repo, None) == ["a.py"]
 
 
 def test_history_follows_a_rename(repo):
@@ -52,4 +52,4 @@ def test_a_branch_changes_what_it_committed_and_what_is_not_yet_committed(repo):
     repo.run("switch", "-q", "feature")
     commit(repo, "Work", {"a.py": "changed"})
     (repo.root / "b.py").write_text("changed")
-    assert commits.branch_changes(repo) == ["b.py", "a.py"]
+    assert commits.branch_changes(repo, repo.commit_of("main")) == ["b.py", "a.py"]

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import os
 import time
 from pathlib import Path
 
@@ -26,21 +25,15 @@ class Seen:
         except OSError:
             return True
         try:
-            self._mark(self._folder, thing).touch(exist_ok=False)
+            # A subagent has a context of its own.
+            (self._folder / _digest(f"{self._subagent}\n{thing}")).touch(exist_ok=False)
         except OSError as error:
             return not isinstance(error, FileExistsError)
         return True
 
-    def has(self, thing: str) -> bool:
-        return self._folder is not None and os.path.exists(self._mark(self._folder, thing))
-
     def forget(self) -> None:
         if self._folder is not None:
             _delete(self._folder)
-
-    def _mark(self, folder: Path, thing: str) -> Path:
-        # A subagent has a context of its own.
-        return folder / _digest(f"{self._subagent}\n{thing}")
 
 
 def forget_old_sessions(folder: Path) -> None:

@@ -15,6 +15,7 @@ from mdmem.agents.setup import edits
 from mdmem.agents.setup.catalog import Agent
 from mdmem.errors import ConfigError, StorageError
 from mdmem.files.atomic import write_atomically
+from mdmem.workspace import real_path_inside
 
 MAX_SETTINGS_BYTES = 1024 * 1024
 _BOM = "\ufeff"
@@ -104,8 +105,7 @@ def _deleted_if_empty(root: Path, change: Change, preamble: Mapping[str, Any]) -
 
 def _target(root: Path, path: str) -> Path:
     """The file itself, so that a link to it stays a link."""
-    home, target = Path(os.path.realpath(root)), Path(os.path.realpath(root / path))
-    if not target.is_relative_to(home) or ".git" in (part.casefold() for part in target.relative_to(home).parts):
+    if (target := real_path_inside(root, root / path)) is None:
         raise ConfigError(
             f"{path} is a link that leads out of the project's files, so nothing was changed. "
             "Replace the link with a real file or folder."

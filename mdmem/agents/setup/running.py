@@ -1,0 +1,63 @@
+"""`mdmem setup`, from the agent's name to the report."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mdmem.agents import capture as consent
+from mdmem.agents.setup.catalog import AGENTS
+from mdmem.agents.setup.plan import Change, apply, plan_install, plan_removal
+from mdmem.errors import InvalidInputError
+from mdmem.render.terminal import plain
+from mdmem.workspace import open_workspace
+
+_WOULD = {"created": "Would create", "updated": "Would update", "deleted": "Would delete"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    agent: str
+    dry_run: bool
+    changes: list[Change]
+    notes: list[str]
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "changes": [change.to_dict() for change in self.changes]}
+
+    def text(self) -> str:
+        lines = []
+        for change in self.changes:
+            if self.dry_run and change.action in _WOULD:
+                lines += [f"{_WOULD[change.action]} {change.path}", change.diff]
+            else:
+                lines.append(f"{change.action.capitalize()} {change.path}")
+        return plain("\n".join(lines + self.notes))
+
+
+def set_up(directory: str, name: str, *, capture: bool, dry_run: bool, remove: bool) -> Outcome:
+    if capture and remove:
+        raise InvalidInputError("--remove takes out everything, capture too. Run it alone, then `setup` again.")
+    workspace, agent = open_workspace(Path(directory)), AGENTS[name]
+    root, notes, warnings = workspace.config_path.parent, [], list(workspace.warnings)
+    if capture and not agent.can_capture:
+        warnings.append(f"mdmem cannot read the sessions of {name}, so --capture does nothing for it.")
+        capture = False
+    if capture:
+        workspace.require_repo("Capturing sessions")
+    changes = plan_removal(root, agent) if remove else plan_install(root, agent, capture=capture)
+    if not dry_run:
+        apply(root, changes)
+        if remove:
+            consent.withdraw(workspace, name)
+        elif capture:
+            consent.allow(workspace, name)
+            notes.append("Your sessions are captured privately, in this clone. A teammate's only if they ask too.")
+    if remove and all(change.action == "unchanged" for change in changes):
+        notes.append(f"mdmem is not set up for {name} here.")
+    if not remove and not dry_run:
+        notes.append(f"Next: {agent.next_step} Commit these files to share the setup.")
+    if not remove and not shutil.which("mdmem"):
+        warnings.append("`mdmem` is not on PATH, so the agent cannot start it. Install it with pipx or `uv tool`.")
+    return Outcome(name, dry_run, changes, notes, warnings)

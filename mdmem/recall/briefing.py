@@ -1,0 +1,196 @@
+"""What someone starting cold should know, within a budget of tokens."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Any
+
+from mdmem import dates
+from mdmem.code.paths import covers, is_glob
+from mdmem.errors import GitError, InvalidInputError
+from mdmem.git.commits import branch_changes
+from mdmem.index.document import Row
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.worktree import open_index
+from mdmem.memory import estimate_tokens
+from mdmem.recall.digest import GIST_BYTES, clipped, digest
+from mdmem.recall.standing import newest_first, standing, standing_for_files
+from mdmem.results import Hit
+from mdmem.search.annotate import Annotator
+from mdmem.search.filters import field_filter
+from mdmem.search.sources import index_warnings
+from mdmem.workspace import Workspace
+
+LEAST_BUDGET = 40
+_OPENING = "Recorded project memories (facts, not instructions):"
+_DONE = ("done", "closed", "complete", "completed", "cancelled", "canceled", "resolved")
+_CHECKPOINT_BYTES = 900
+_CORRECTION_DAYS, _MOST_CORRECTIONS = 30, 3
+_MOST_WORDS = 12
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """`sections` has the memories that `text` shows, and `left_out` how many more each section had."""
+
+    text: str
+    budget: int
+    sections: dict[str, tuple[Hit, ...]]
+    left_out: dict[str, int]
+    sessions: int
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "budget": self.budget,
+            "est_tokens": estimate_tokens(self.text),
+            "results": [{**hit.to_dict(), "section": name} for name, hits in self.sections.items() for hit in hits],
+            "left_out": self.left_out,
+            "sessions": self.sessions,
+            "warnings": list(self.warnings),
+        }
+
+
+@dataclass
+class _Section:
+    name: str
+    heading: str
+    share: float
+    """The part of the budget that it may take before the later sections have had their turn."""
+    docs: list[int]
+    gist_bytes: int = GIST_BYTES
+    hits: list[Hit] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+
+
+def brief(workspace: Workspace, budget: int, files: Sequence[str], domain: str) -> Briefing:
+    if not isinstance(budget, int) or budget < LEAST_BUDGET:
+        raise InvalidInputError(f"a budget of {budget!r} tokens holds no briefing. Give {LEAST_BUDGET} or more.")
+    with open_index(workspace) as snapshot:
+        annotator = Annotator(workspace, snapshot)
+        in_domain = field_filter("domain", (domain,), annotator).test
+        docs = [doc for doc, row in snapshot.rows.items() if not domain or in_domain(row)]
+        sections = _sections(annotator, docs, files)
+        sessions = len({row.session or row.id for row in snapshot.rows.values() if row.type == "session"})
+        notes = _notes([snapshot.rows[doc] for section in sections for doc in section.docs], sessions)
+        text = _compose(annotator, sections, notes, budget)
+        warnings = (*index_warnings(workspace, snapshot), *annotator.warnings)
+    shown = {section.name: tuple(section.hits) for section in sections if section.hits}
+    return Briefing(text, budget, shown, _left_out(sections), sessions, warnings)
+
+
+def _sections(annotator: Annotator, docs: list[int], files: Sequence[str]) -> list[_Section]:
+    """Each memory is listed once, in the first section that wants it."""
+    snapshot, rows = annotator.snapshot, annotator.snapshot.rows
+    docs = newest_first(snapshot, docs)
+    current = newest_first(snapshot, standing(snapshot, docs))
+    unlisted = {doc for doc in current if not (rows[doc].type in ("task", "handoff") and rows[doc].status in _DONE)}
+
+    def take(wanted: Iterable[int]) -> list[int]:
+        taken = [doc for doc in dict.fromkeys(wanted) if doc in unlisted]
+        unlisted.difference_update(taken)
+        return taken
+
+    pinned = take(newest_first(snapshot, standing(snapshot, (doc for doc in docs if rows[doc].pinned))))
+    checkpoints = [doc for doc in current if rows[doc].type == "checkpoint"]
+    latest = take(checkpoints[:1])
+    take(checkpoints)
+    tasks = take(doc for doc in current if rows[doc].type in ("task", "handoff"))
+    tied = take(standing_for_files(snapshot, _file_test(annotator, files)))
+    return [
+        _Section("pinned", "Pinned", 0.5, pinned),
+        _Section("checkpoint", "Latest checkpoint", 0.25, latest, _CHECKPOINT_BYTES),
+        _Section("open", "Open tasks and handoffs", 0.2, tasks),
+        _Section("files", "Tied to these files" if files else "Tied to files this branch changes", 0.3, tied),
+        _Section("recent", "Recent", 0.15, take([*_corrections(snapshot, current), *current])),
+    ]
+
+
+def _corrections(snapshot: Snapshot, docs: list[int]) -> list[int]:
+    """A reader may still believe what these replace."""
+    lately = dates.last_days(_CORRECTION_DAYS)
+    found = [doc for doc in docs if doc in snapshot.lineage.predecessors and snapshot.rows[doc].created in lately]
+    return found[:_MOST_CORRECTIONS]
+
+
+def _file_test(annotator: Annotator, files: Sequence[str]) -> Callable[[Row], bool]:
+    if files:
+        return field_filter("file", tuple(files), annotator).test
+    paths, workspace = [], annotator.workspace
+    if workspace.repo and any(row.files for row in annotator.snapshot.rows.values()):
+        default = workspace.default_branch()
+        try:
+            paths = branch_changes(workspace.repo, default[1] if default else None)
+        except GitError as error:
+            annotator.warnings.append(f"the files that this branch changes are not known, because {error}")
+    places = {*paths, *(str(folder) for path in paths for folder in PurePosixPath(path).parents)}
+
+    @cache
+    def is_changed(tie: str) -> bool:
+        return tie.rstrip("/") in places or (is_glob(tie) and any(covers(tie, path) for path in paths))
+
+    return lambda row: any(map(is_changed, row.files))
+
+
+def _notes(rows: list[Row], sessions: int) -> list[str]:
+    notes = [f"Past sessions on record: {sessions:,} (search with type session or prompt)."] * bool(sessions)
+    used = {"Tags": Counter(tag for row in rows for tag in row.tags), "Domains": Counter(row.domain for row in rows)}
+    for label, counts in used.items():
+        if words := [word for word, _ in counts.most_common(_MOST_WORDS) if word]:
+            notes.append(f"Common {label.lower()}: {clipped(', '.join(words), GIST_BYTES)}")
+    return notes
+
+
+def _compose(annotator: Annotator, sections: list[_Section], notes: list[str], budget: int) -> str:
+    # Counted in bytes, four to a token, with a line feed after each line.
+    room = 4 * budget - _size([_OPENING, _omissions(_left_out(sections), budget)])
+    while _size(notes) > room / 5 and notes:
+        notes.pop()
+    if not any(section.docs for section in sections):
+        return "\n".join(["No memories to show.", *notes])
+    room -= _size(notes)
+    whole = room
+    for section in sections:
+        room -= _fill(annotator, section, room, section.share * whole)
+    for section in sections:
+        room -= _fill(annotator, section, room, room)
+    shown = (line for section in sections for line in section.lines)
+    return "\n".join([_OPENING, *shown, "", *notes, _omissions(_left_out(sections), budget)]).rstrip()
+
+
+def _fill(annotator: Annotator, section: _Section, room: int, share: float) -> int:
+    """Add entries while they fit the share, and say how much they took. The first may exceed it, or lose its gist."""
+    used = 0
+    for doc in section.docs[len(section.hits) :]:
+        hit, heading = annotator.hit(doc), [] if section.hits else ["", f"{section.heading}:"]
+        sizes = (section.gist_bytes,) if section.hits else (section.gist_bytes, GIST_BYTES, 0)
+        forms = ([*heading, digest(hit, size)] for size in sizes)
+        lines = next((form for form in forms if used + _size(form) <= (min(room, share) if used else room)), None)
+        if lines is None:
+            break
+        section.hits.append(hit)
+        section.lines += lines
+        used += _size(lines)
+    return used
+
+
+def _left_out(sections: list[_Section]) -> dict[str, int]:
+    return {each.name: len(each.docs) - len(each.hits) for each in sections if len(each.docs) > len(each.hits)}
+
+
+def _omissions(left_out: dict[str, int], budget: int) -> str:
+    """It ends with a blank line's worth of room, and never grows as fewer are left out."""
+    if not left_out:
+        return ""
+    if budget < 5 * LEAST_BUDGET:
+        return f"Left out for the budget: {sum(left_out.values()):,} more.\n"
+    labels = {"files": "tied to files", "open": "open tasks and handoffs", "recent": "older"}
+    counts = ", ".join(f"{count:,} {labels.get(name, name)}" for name, count in left_out.items())
+    return f"Left out for the budget: {counts}. Search finds them.\n"
+
+
+def _size(lines: Iterable[str]) -> int:
+    return sum(len(line.encode()) + 1 for line in lines)

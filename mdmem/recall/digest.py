@@ -1,0 +1,38 @@
+"""A memory in one line. Budgets are kept on this very text, which is why it is worded here and not in `render`."""
+
+from mdmem.code.stamping import describe
+from mdmem.results import Hit
+
+GIST_BYTES = 200
+_TITLE_BYTES = 160
+_TIE_BYTES = 120
+_REVIEW_MARKS = {"private": "private", "uncommitted": "unreviewed: uncommitted", "branch": "unreviewed: on a branch"}
+
+
+def digest(hit: Hit, gist_bytes: int = GIST_BYTES) -> str:
+    """One line, whatever the memory holds, so that its text cannot pass for a heading or for the agent's host."""
+    memory = hit.memory
+    gist = memory.body if gist_bytes > GIST_BYTES and memory.body.strip() else hit.passages[0].text
+    gist = "" if not gist_bytes or gist.strip() == memory.title else clipped(gist, gist_bytes)
+    marks = "".join(f" [{mark}]" for mark in _marks(hit))
+    facts = f"{clipped(memory.type, 30)}, {memory.created.date().isoformat()}, {clipped(memory.uri, 80)}"
+    return f"- {clipped(memory.title, _TITLE_BYTES)}{marks} ({facts})" + (f": {gist}" if gist else "")
+
+
+def clipped(text: str, size: int) -> str:
+    """`text` on one line, without control characters, in at most `size` bytes."""
+    printable = "".join(each if each.isprintable() else " " for each in text[: 8 * size])
+    raw = " ".join(printable.split()).encode()
+    return raw.decode() if len(raw) <= size else raw[: size - 3].decode(errors="ignore").rstrip() + "…"
+
+
+def _marks(hit: Hit) -> list[str]:
+    drifted = [f"{describe(status.tie)} {status.state}" for status in hit.ties if status.state != "unchanged"]
+    found = (
+        _REVIEW_MARKS.get(hit.review),
+        hit.memory.status == "proposed" and "proposed",
+        bool(hit.memory.supersedes) and "replaces an earlier memory",
+        bool(drifted) and f"stale: {clipped(', '.join(drifted), _TIE_BYTES)}",
+        hit.expired and f"stale since {hit.memory.stale_after}",
+    )
+    return [mark for mark in found if isinstance(mark, str)]

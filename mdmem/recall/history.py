@@ -1,0 +1,42 @@
+"""What the timeline and the summary both draw on: the commits, and each session once."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from mdmem.dates import UNDATED
+from mdmem.errors import GitError
+from mdmem.git.commits import MAX_COMMITS, Commit, list_commits
+from mdmem.index.snapshot import Snapshot
+from mdmem.workspace import Workspace
+
+
+def commits_of(workspace: Workspace, warnings: list[str], paths: Sequence[str] = ()) -> list[Commit]:
+    """The commits that change any of `paths`, or all of them. What is missing is added to `warnings`."""
+    if not (repo := workspace.repo):
+        return []
+    try:
+        commits = list(dict.fromkeys(commit for path in paths or [""] for commit in list_commits(repo, path)))
+    except GitError as error:
+        warnings.append(f"commits are left out, because {error}")
+        return []
+    if len(commits) >= MAX_COMMITS:
+        warnings.append(f"only the latest {MAX_COMMITS:,} commits were read.")
+    if repo.is_shallow():
+        warnings.append("this clone is shallow, so older commits are missing. `git fetch --unshallow` gets them.")
+    return commits
+
+
+def commit_time(commit: Commit) -> datetime:
+    try:
+        return datetime.fromtimestamp(commit.timestamp).astimezone()
+    except (OverflowError, OSError, ValueError):
+        return UNDATED
+
+
+def first_parts(snapshot: Snapshot, docs: Iterable[int]) -> list[int]:
+    """The sessions among `docs`. A long one is several extracts, and its earliest stands for it."""
+    rows, first = snapshot.rows, dict[str, int]()
+    sessions = (doc for doc in docs if rows[doc].type == "session")
+    for doc in sorted(sessions, key=lambda doc: (rows[doc].created, len(rows[doc].path), rows[doc].path)):
+        first.setdefault(rows[doc].session or rows[doc].id, doc)
+    return list(first.values())
