@@ -2,12 +2,11 @@
 
 import contextlib
 import hashlib
-import json
-import os
 from pathlib import Path
 from typing import Any
 
-from mdmem import __version__
+from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.version import __version__
 
 _FOLDER = "ties"
 
@@ -24,23 +23,10 @@ class Cache:
 
     def get(self, subject: str, stamp: str) -> dict[str, Any]:
         """What was put under this stamp; empty if it is absent, out of date or damaged."""
-        if self._folder is None:
-            return {}
-        try:
-            seal, _, content = (self._folder / digest(subject)).read_bytes().partition(b"\n")
-        except OSError:
-            return {}
-        return dict(json.loads(content)) if seal == _seal(stamp, content) else {}
+        kept = read_sealed(self._folder / digest(subject)) if self._folder else None
+        return dict(kept[1]) if kept and kept[0] == (__version__, stamp) else {}
 
     def put(self, subject: str, stamp: str, answers: dict[str, Any]) -> None:
-        if self._folder is None:
-            return
-        content = json.dumps(answers).encode()
-        # The seal exposes a torn or interleaved write, so no lock and no rename is needed.
-        with contextlib.suppress(OSError):
-            os.makedirs(self._folder, exist_ok=True)
-            (self._folder / digest(subject)).write_bytes(_seal(stamp, content) + b"\n" + content)
-
-
-def _seal(stamp: str, content: bytes) -> bytes:
-    return hashlib.sha256(ascii((__version__, stamp)).encode() + content).hexdigest().encode()
+        if self._folder:
+            with contextlib.suppress(OSError):
+                write_sealed(self._folder / digest(subject), ((__version__, stamp), answers))

@@ -11,8 +11,9 @@ from mdmem.code.cache import Cache, digest
 from mdmem.code.listing import stat_stamp, walk, work_tree_files
 from mdmem.code.paths import covers, inside_path, split_glob
 from mdmem.code.source import Source
-from mdmem.git.contents import Blob, blobs_at, paths_containing, read_blob
+from mdmem.git.contents import Blob, blobs_at, paths_containing
 from mdmem.git.repo import Repo
+from mdmem.git.trees import read_blobs
 
 MAX_SOURCE_BYTES = 10 * 1024 * 1024
 _SOURCES_IN_MEMORY = 64
@@ -117,7 +118,7 @@ class Checkout:
         if self.commit:
             blob = self._blobs.get(path)
             readable = blob and blob.regular and blob.size <= MAX_SOURCE_BYTES
-            content = read_blob(self.repo, blob.id) if self.repo and blob and readable else None
+            content = next(read_blobs(self.repo, [blob.id])) if self.repo and blob and readable else None
         else:
             real = self.real_path(path)
             content = _read(real) if real else None

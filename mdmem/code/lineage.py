@@ -11,6 +11,7 @@ from mdmem.code.languages import kindred_suffixes
 from mdmem.code.source import Source
 from mdmem.errors import GitError
 from mdmem.git.renames import Shuffle, last_removal, shuffle_of, uncommitted_shuffle
+from mdmem.workspace import is_under
 
 _MAX_RENAMES = 20
 _MAX_COMPARISONS = 200
@@ -67,8 +68,8 @@ class Lineage:
         if repo is None or tip is None:
             return None
         pending = self._uncommitted
-        if any(_within(path, old) for old in (*pending.renamed, *pending.deleted)):
-            unstaged = [old for old in pending.deleted if _within(path, old)][:_MAX_COMPARISONS]
+        if any(is_under(old, path) for old in (*pending.renamed, *pending.deleted)):
+            unstaged = [old for old in pending.deleted if is_under(old, path)][:_MAX_COMPARISONS]
             pairs = {old: _most_alike(self._committed.source(old), self._checkout, pending.added) for old in unstaged}
             renamed = pending.renamed | {old: new for old, new in pairs.items() if new}
             return Shuffle(renamed, pending.added, [old for old in pending.deleted if old not in renamed])
@@ -87,13 +88,9 @@ class Lineage:
         return Checkout(self._checkout.root, self._checkout.repo, None, self._checkout.tip)
 
 
-def _within(folder: str, path: str) -> bool:
-    return path == folder or path.startswith(folder + "/")
-
-
 def _folder_successor(folder: str, shuffle: Shuffle) -> str | None:
     """The folder that took in at least half of the files, under the names they had."""
-    tails = {old: old.removeprefix(folder) for old in (*shuffle.renamed, *shuffle.deleted) if _within(folder, old)}
+    tails = {old: old.removeprefix(folder) for old in (*shuffle.renamed, *shuffle.deleted) if is_under(old, folder)}
     homes = Counter(
         new.removesuffix(tail)
         for old, tail in tails.items()

@@ -1,5 +1,6 @@
 """The files of a work tree, found without starting git unless something was added or removed."""
 
+import contextlib
 import os
 import time
 from collections import deque
@@ -9,13 +10,13 @@ from pathlib import Path
 
 from mdmem.code.cache import Cache, digest
 from mdmem.errors import GitError
+from mdmem.files.sweep import is_settled, stamp_of
 from mdmem.git.contents import ignored_paths
 from mdmem.git.repo import Repo
 
 _GENERATED = frozenset({".git", ".venv", ".tox", ".mypy_cache", ".DS_Store", "__pycache__", "node_modules"})
 # Without git the root can be any folder, a home folder too.
 _MAX_FILES_WITHOUT_GIT = 100_000
-_SECOND = 1_000_000_000
 
 
 def walk(root: Path, folder: str = "", ignored: Collection[str] = ()) -> Iterator[str]:
@@ -60,18 +61,11 @@ def work_tree_files(root: Path, repo: Repo | None, cache: Cache) -> list[str]:
 
 def stat_stamp(root: Path, paths: Iterable[str]) -> str:
     """A value that differs after any write to these files."""
-    now = time.time_ns()
-    marks: list[object] = []
+    marks = []
     for path in paths:
-        try:
+        with contextlib.suppress(OSError):
             status = os.lstat(os.path.join(root, path))
-        except OSError:
-            continue
-        marks.append((path, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
-        # A second write within one tick of the file system's clock would leave these numbers as they are.
-        tick = _SECOND // 50 if status.st_mtime_ns % _SECOND else 2 * _SECOND
-        if abs(now - status.st_mtime_ns) < tick:
-            marks.append(now)
+            marks.append((path, stamp_of(status) if is_settled(status) else time.time_ns()))
     return digest(marks)
 
 

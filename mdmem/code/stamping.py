@@ -46,7 +46,9 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
     """The tie to the same code as it is now, wherever it has moved."""
     (status,) = tie_states(checkout, [tie])
     if status.state == "missing":
-        raise InvalidInputError(f"{describe(tie)} is gone. Tie the memory to other code with `mdmem edit ID --file`.")
+        raise InvalidInputError(
+            f"{describe(tie)} is gone. Change the tie with `mdmem edit ID --remove-file` and `--add-file`."
+        )
     tie = tie._replace(path=status.moved_to or tie.path)
     if not pins_code(tie) or (tie.hash and status.state != "changed"):
         return tie
@@ -56,7 +58,7 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
     found = source.find(tie)
     if found is None or not found.certain:
         raise InvalidInputError(
-            f"{describe(tie)} fits several places. Name the lines with `mdmem edit ID --file {tie.path}:FIRST-LAST`."
+            f"{describe(tie)} fits several places. Tie the lines anew with `mdmem edit ID --file PATH:FIRST-LAST`."
         )
     return _tie_to_lines(source, found.blocks[0][0] + 1, found.blocks[0][1])
 

@@ -21,10 +21,6 @@ def blobs_at(repo: Repo, commit: str) -> dict[str, Blob]:
     return blobs
 
 
-def read_blob(repo: Repo, object_id: str) -> bytes:
-    return repo.run("cat-file", "blob", object_id)
-
-
 def exists_at(repo: Repo, commit: str, path: str) -> bool:
     return bool(repo.run("ls-tree", "-z", commit, "--", path))
 

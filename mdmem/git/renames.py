@@ -36,14 +36,14 @@ def earlier_names(repo: Repo, tip: str, path: str) -> list[str]:
     """The names that a committed file had before, latest first."""
     output = repo.run("log", "--follow", "--format=", "--diff-filter=R", *_DIFF_OPTIONS, tip, "--", path)
     names = [path]
-    for status, paths in name_statuses(split_paths(output)):
+    for status, paths in _name_statuses(split_paths(output)):
         # `--follow` also runs on into the past of a file that this one was copied from.
         if status == "R" and paths[1] == names[-1]:
             names.append(paths[0])
     return names[1:]
 
 
-def name_statuses(fields: list[str]) -> list[tuple[str, list[str]]]:
+def _name_statuses(fields: list[str]) -> list[tuple[str, list[str]]]:
     """The entries of `--name-status -z` output, each a letter and one or two paths."""
     entries = []
     remaining = iter(fields)
@@ -55,7 +55,7 @@ def name_statuses(fields: list[str]) -> list[tuple[str, list[str]]]:
 
 
 def _parse(output: bytes) -> Shuffle:
-    entries = name_statuses(split_paths(output))
+    entries = _name_statuses(split_paths(output))
     return Shuffle(
         {paths[0]: paths[1] for status, paths in entries if status == "R"},
         [paths[0] for status, paths in entries if status == "A"],

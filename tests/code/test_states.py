@@ -1,10 +1,12 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
 from mdmem.code.states import former_paths
+from mdmem.files.sweep import is_settled
 from mdmem.memory import Tie
 
 ISSUE = "class Tokens:\n    def issue(self, user):\n        claims = {'sub': user}\n        return sign(claims, 15)\n"
@@ -181,7 +183,7 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(code):
     tie = code.tie("src/auth.py#issue")
     assert code.state(tie) == "unchanged"
     for file in code.cache.glob("*/*"):
-        file.write_bytes(file.read_bytes().replace(b"true", b"null"))
+        file.write_bytes(file.read_bytes().replace(b"T", b"N"))
     assert code.state(tie) == "unchanged"
     code.cache = code.root / "app.yaml"
     assert code.state(tie) == "unchanged"
@@ -193,8 +195,8 @@ def test_a_warm_cache_needs_no_parser_and_no_git(code):
     code.write("src/auth.py", ISSUE.replace("15", "60"))
     code.move("src/api", "src/rest")
     code.commit()
-    for file in (*code.root.glob("src/**/*.py"), code.root / ".gitignore", *code.root.glob(".git/info/exclude")):
-        os.utime(file, (0, 0))
+    while not all(is_settled(file.stat()) for file in code.root.glob("src/**/*.py")):
+        time.sleep(0.02)
     script = f"""
 import sys
 from pathlib import Path

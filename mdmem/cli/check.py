@@ -1,0 +1,35 @@
+import sys
+
+import click
+
+from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, warn
+
+
+@click.command(
+    "check",
+    epilog="""\b
+Examples:
+  mdmem check --strict
+  mdmem check --fix""",
+)
+@click.option("--fix", is_flag=True, help="Rewrite the paths of code that moved. Hashes stay as they are.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@json_option
+def command(fix: bool, strict: bool, as_json: bool) -> None:
+    """Check the shared memories, for pre-commit and CI.
+
+    Errors: broken frontmatter, conflict markers, secrets, duplicate ids, dangling, cyclic or forked reversals, and
+    names that break on Windows. Warnings: stale ties, expired memories, near-duplicates and broken links.
+    """
+    from mdmem.render.review import check_summary, check_text
+
+    report = open_store().check(fix=fix, strict=strict)
+    warn(report.warnings)
+    if as_json:
+        emit_json(report.to_dict())
+    else:
+        if text := check_text(report, paint()):
+            emit(text)
+        click.echo(check_summary(report), file=sys.stderr)
+    if not report.ok:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,58 @@
+"""The commits of one file, and what the work tree has changed since a commit."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mdmem.git.repo import Repo, split_paths
+
+_RAW_LOG = ("log", "-z", "--raw", "--no-abbrev", "--root", "-M", "--encoding=UTF-8", "--no-notes")
+_FORMAT = "--format=%x01%H%x00%aI%x00%aN%x00%s"
+
+
+class FileChange(NamedTuple):
+    commit: str
+    authored: str
+    author: str
+    subject: str
+    status: str
+    old_path: str
+    path: str
+    old_blob: str
+    blob: str
+
+
+def file_changes(repo: Repo, tip: str, path: str) -> Iterator[FileChange]:
+    """Latest first, through renames. Git also follows a file into the past of one that it resembles: status `C`."""
+    return _parse(repo.run(*_RAW_LOG, _FORMAT, "--topo-order", "--follow", tip, "--", path))
+
+
+def last_authors(repo: Repo, base: str, tip: str, folders: Sequence[str]) -> dict[str, str]:
+    """Who last changed each file under `folders` since `base`."""
+    changes = _parse(repo.run(*_RAW_LOG, _FORMAT, "--reverse", "--no-follow", tip, f"^{base}", "--", *folders))
+    return {change.path: change.author for change in changes}
+
+
+def merge_base(repo: Repo, one: str, other: str) -> str | None:
+    return repo.run("merge-base", one, other, ok=(0, 1)).decode().strip() or None
+
+
+def touched_since(repo: Repo, base: str, head: str) -> list[str]:
+    """Committed or not, and both names of a renamed file. `git diff` would rewrite the index as it went."""
+    status = repo.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
+    committed = split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head))
+    return sorted({*committed, *(entry[3:] for entry in split_paths(status))})
+
+
+def _parse(output: bytes) -> Iterator[FileChange]:
+    fields = iter(output.split(b"\0"))
+    commit = authored = author = subject = ""
+    for field in fields:
+        if field.startswith(b"\x01"):
+            commit = field[1:].decode()
+            authored, author, subject = (next(fields).decode(errors="replace") for _ in range(3))
+        elif field.strip():
+            _, _, old_blob, blob, status = field.decode().split()
+            old_path = os.fsdecode(next(fields))
+            path = os.fsdecode(next(fields)) if status[0] in "RC" else old_path
+            yield FileChange(commit, authored, author, subject, status[0], old_path, path, old_blob, blob)

@@ -1,0 +1,134 @@
+"""A review, the findings of a check, and differences in code, for a terminal."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mdmem.render.hits import tie_text
+from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
+from mdmem.review.code_diffs import CodeDiff
+from mdmem.review.findings import CheckReport, Finding
+from mdmem.review.report import Brief, MemoryChange, Relevant, Review
+
+NOTHING_TO_REPORT = "This change touches no memory, and no code that a decision or a pitfall covers."
+TITLES = {
+    "stale": "Code changed, memory not updated",
+    "reversals": "Reversed",
+    "changes": "Memories changed",
+    "standing": "Standing decisions and pitfalls for these files",
+    "findings": "New check findings",
+}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_DIFF_LINES = 20
+_FILES_NAMED = 3
+
+
+def review_text(review: Review, paint: Paint = NO_COLOUR) -> str:
+    groups = {
+        "stale": _stale(review, paint),
+        "reversals": _reversals(review, paint),
+        "changes": _changes(review, paint),
+        "standing": _standing(review, paint),
+        "findings": (finding_text(finding, paint) for finding in review.findings),
+    }
+    blocks = [
+        "\n".join([paint(f"{TITLES[name]} ({count})", "bold"), *(f"  {line}" for line in lines)])
+        for name, lines in groups.items()
+        if (count := len(getattr(review, name)))
+    ]
+    return without_commands("\n\n".join([paint(compared_with(review), "dim"), *(blocks or [NOTHING_TO_REPORT])]))
+
+
+def check_text(report: CheckReport, paint: Paint = NO_COLOUR) -> str:
+    """Only findings and fixes, one to a line, as editors and CI systems read them."""
+    fixes = [one_line(f"{fix.path}:1: fixed: {fix.old} is now {fix.new}") for fix in report.fixed]
+    return without_commands("\n".join([*fixes, *(finding_text(finding, paint) for finding in report.findings)]))
+
+
+def check_summary(report: CheckReport) -> str:
+    errors = sum(finding.level == "error" for finding in report.findings)
+    found = f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}"
+    return f"Checked {counted(report.checked, 'memory', 'memories')}: {found if report.findings else 'all is well'}."
+
+
+def finding_text(finding: Finding, paint: Paint = NO_COLOUR) -> str:
+    level = paint(finding.level, "red" if finding.level == "error" else "yellow")
+    return f"{one_line(finding.path)}:{finding.line}: {level}: {one_line(finding.message)}"
+
+
+def code_diff_text(code: CodeDiff, paint: Paint = NO_COLOUR) -> str:
+    if not code.diff:
+        return paint(f"{tie_text(code.status)}: the code as it was last confirmed is not in this history.", "dim")
+    title = paint(f"{tie_text(code.status)}, since it was last confirmed (as in {code.commit[:10]}):", "bold")
+    return "\n".join([title, *_painted(code.diff.split("\n"), paint)])
+
+
+def without_commands(text: str) -> str:
+    """A CI runner obeys a line that starts with `::`, and `##[` anywhere."""
+    return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+
+
+def compared_with(review: Review) -> str:
+    return f"Compared with {review.base} (merge base {review.merge_base[:10]})."
+
+
+def short_diff(code: CodeDiff) -> list[str]:
+    lines = code.diff.split("\n")[1:] if code.diff and code.status.state != "missing" else []
+    return lines[:_DIFF_LINES] + ["… the rest is left out"] * (len(lines) > _DIFF_LINES)
+
+
+def what_to_do(memory: Brief) -> str:
+    return f"Edit it, supersede it or, if it still holds, run `mdmem confirm {memory.id}`."
+
+
+def done_by(change: MemoryChange) -> str:
+    return f"{change.action} by {change.author}" if change.author else f"{change.action}, not committed"
+
+
+def touched_files(relevant: Relevant) -> str:
+    more = len(relevant.touched) - _FILES_NAMED
+    return ", ".join(relevant.touched[:_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _stale(review: Review, paint: Paint) -> Iterator[str]:
+    for memory, codes in review.stale:
+        yield from _memory(memory, paint)
+        for code in codes:
+            yield f"  {paint(tie_text(code.status), 'red')}"
+            yield from (f"    {line}" for line in _painted(short_diff(code), paint))
+        yield f"  {paint(what_to_do(memory), 'dim')}"
+
+
+def _reversals(review: Review, paint: Paint) -> Iterator[str]:
+    for reversal in review.reversals:
+        for label, memory in (("was", reversal.old), ("now", reversal.new)):
+            yield f"{label}: {_title(memory, paint)}"
+            yield from (f"     {one_line(text)}" for text in (memory.what, memory.why and f"Why: {memory.why}") if text)
+
+
+def _changes(review: Review, paint: Paint) -> Iterator[str]:
+    for change in review.changes:
+        yield _title(change.memory, paint)
+        yield f"  {one_line(done_by(change))}: {paint(change.memory.path, 'cyan')}"
+        yield from (f"  {paint('similar to', 'yellow')} {_title(other, paint)}" for other in change.similar)
+
+
+def _standing(review: Review, paint: Paint) -> Iterator[str]:
+    for relevant in review.standing:
+        yield from _memory(relevant.memory, paint)
+        yield f"  covers {one_line(touched_files(relevant))}"
+
+
+def _memory(memory: Brief, paint: Paint) -> Iterator[str]:
+    yield _title(memory, paint)
+    yield f"  {paint(memory.path, 'cyan')}"
+    yield from (f"  {one_line(text)}" for text in (memory.what or memory.why,) if text)
+
+
+def _title(memory: Brief, paint: Paint) -> str:
+    return f"{one_line(memory.title)} {paint(f'({memory.type}, {memory.id})', 'dim')}"
+
+
+def _painted(lines: Iterable[str], paint: Paint) -> Iterator[str]:
+    for line in lines:
+        style = _DIFF_STYLES.get(line[:1])
+        yield paint(line.expandtabs(4), style) if style else plain(line.expandtabs(4))

@@ -1,0 +1,37 @@
+"""The commit that a change is compared with."""
+
+from typing import NamedTuple
+
+from mdmem.errors import InvalidInputError
+from mdmem.git.log import merge_base
+from mdmem.workspace import Workspace
+
+_FETCH = 'git fetch{} origin "+refs/heads/*:refs/remotes/origin/*"'
+
+
+class Base(NamedTuple):
+    name: str
+    commit: str
+    """The merge base."""
+    head: str
+
+
+def find_base(workspace: Workspace, revision: str | None) -> Base:
+    repo = workspace.require_repo("review")
+    head = repo.head()
+    if head is None:
+        raise InvalidInputError("there is no commit to compare with yet. Make a first commit.")
+    if revision:
+        # A build's checkout has the other branches only as the remote's.
+        name, tip = revision, repo.commit_of(revision) or repo.commit_of(f"origin/{revision}")
+    else:
+        name, tip = workspace.default_branch() or ("the default branch", None)
+    if tip and (commit := merge_base(repo, tip, head)):
+        return Base(name, commit, head)
+    cause = f"{name} shares no history with HEAD here" if tip else f"cannot find {name}"
+    if repo.is_shallow():
+        raise InvalidInputError(
+            f"{cause}: this clone is shallow. Run `{_FETCH.format(' --unshallow')}`,"
+            " or give actions/checkout `fetch-depth: 0`."
+        )
+    raise InvalidInputError(f"{cause}. Name the branch or commit to compare with, or run `{_FETCH.format('')}`.")

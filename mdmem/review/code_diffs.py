@@ -1,0 +1,87 @@
+"""How a tie's code differs from what it was."""
+
+import difflib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.code.paths import inside_path
+from mdmem.code.source import Source, pins_code
+from mdmem.code.states import former_paths
+from mdmem.errors import GitError
+from mdmem.git.history import versions
+from mdmem.git.trees import blob_sizes, read_blobs
+from mdmem.memory import Tie, TieStatus
+from mdmem.search.fetch import fetch
+from mdmem.workspace import Workspace
+
+_MOST_VERSIONS = 200
+_MOST_LINES = 200
+_MOST_LINES_COMPARED = 5000
+_LONGEST_LINE = 300
+
+
+class CodeDiff(NamedTuple):
+    """`diff` is in the unified format, against the code at `commit`. Both are empty if history lacks that code."""
+
+    status: TieStatus
+    commit: str = ""
+    diff: str = ""
+    line: int | None = None
+    """Where the code starts now."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.status.to_dict(), "line": self.line, "since": self.commit or None, "diff": self.diff or None}
+
+
+def code_diffs(workspace: Workspace, reference: str) -> tuple[CodeDiff, ...]:
+    (hit,) = fetch(workspace, [reference])
+    checkout = Checkout(workspace.root, workspace.repo, workspace.index_dir)
+    stale = [each for each in hit.ties if each.state in ("changed", "missing") and pins_code(each.tie)]
+    return tuple(_since_stamped(checkout, status) for status in stale)
+
+
+def diff_since(checkout: Checkout, status: TieStatus, old: Source | None, stamped: Tie, commit: str) -> CodeDiff:
+    """From the code of `stamped` in `old`, to what `status` found in `checkout`."""
+    before = old.find_intact(stamped) if old and pins_code(stamped) else None
+    if not (old and before):
+        return CodeDiff(status)
+    new = checkout.source(status.moved_to or status.tie.path)
+    after = new.find(status.tie) if new else None
+    old_lines = [line for first, stop in before.blocks for line in old.lines[first:stop]]
+    new_lines = [line for first, stop in after.blocks for line in new.lines[first:stop]] if new and after else []
+    return CodeDiff(status, commit, _unified(old_lines, new_lines), after.blocks[0][0] + 1 if after else None)
+
+
+def _since_stamped(checkout: Checkout, status: TieStatus) -> CodeDiff:
+    """No commit is stored, as it would die in a squash. The hash finds the version again."""
+    try:
+        for commit, source in _past_sources(checkout, status.tie.path) if status.tie.hash else ():
+            if source.find_intact(status.tie):
+                return diff_since(checkout, status, source, status.tie, commit)
+    except GitError:
+        return CodeDiff(status)
+    return CodeDiff(status)
+
+
+def _past_sources(checkout: Checkout, stored: str) -> Iterator[tuple[str, Source]]:
+    repo, tip, path = checkout.repo, checkout.tip, inside_path(stored)
+    if not (repo and tip and path):
+        return
+    paths = [path, *former_paths(checkout, path)]
+    past = list({each.blob: each for each in versions(repo, [tip], paths) if each.path in paths}.values())
+    past = past[-_MOST_VERSIONS:]
+    sizes = blob_sizes(repo, [version.blob for version in past])
+    for version in reversed(past):
+        if 0 <= sizes.get(version.blob, -1) <= MAX_SOURCE_BYTES:
+            yield version.commit, Source(version.path, next(read_blobs(repo, [version.blob])))
+
+
+def _unified(old: list[str], new: list[str]) -> str:
+    """Hunks are numbered from the start of the symbol or span."""
+    sides = ([line.rstrip() for line in side[:_MOST_LINES_COMPARED]] for side in (old, new))
+    lines = list(difflib.unified_diff(next(sides), next(sides), lineterm=""))[2:]
+    shown = [line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines[:_MOST_LINES]]
+    if len(lines) > _MOST_LINES or max(len(old), len(new)) > _MOST_LINES_COMPARED:
+        shown.append("… the rest is left out")
+    return "\n".join(shown)

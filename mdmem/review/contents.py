@@ -1,0 +1,55 @@
+"""Checks of one file by itself."""
+
+import re
+from collections.abc import Iterator
+
+from mdmem.results import Problem
+from mdmem.review.findings import Finding
+from mdmem.review.shared import Shared
+from mdmem.secrets import find_secrets
+
+_CONFLICT = re.compile(r"(<{7}|>{7})(?: |$)")
+_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*(\w*)")
+# Where a memory about merging would quote a conflict. In a block of code or a diagram, markers are a real one.
+_QUOTING_FENCES = ("", "text", "txt", "plaintext", "diff", "console")
+_MILD_PROBLEMS = ("is not a clear date", "include folder does not exist", "links to folders are not followed")
+
+
+def reading_findings(shared: Shared) -> Iterator[Finding]:
+    """What the index could not read in full."""
+    workspace = shared.workspace
+    for problem in shared.snapshot.problems:
+        if not workspace.is_private(problem.path):
+            mild = workspace.is_included(problem.path) or any(text in problem.message for text in _MILD_PROBLEMS)
+            yield Finding(problem.path, problem.line, "warning" if mild else "error", _rule(problem), problem.message)
+
+
+def text_findings(shared: Shared, doc: int) -> Iterator[Finding]:
+    path, text = shared.rows[doc].path, shared.text(doc)
+    if "<<<<<<<" in text or ">>>>>>>" in text:
+        for line in _conflicts(text):
+            yield Finding(path, line, "error", "conflict", "merge conflict markers. Resolve the conflict.")
+    line, position = 1, 0
+    for secret in find_secrets(text, shared.workspace.config.redact_patterns):
+        line, position = line + text.count("\n", position, secret.start), secret.start
+        message = f"possible secret ({secret.kind}). Remove it, and revoke it if it was ever pushed."
+        yield Finding(path, line, "error", "secret", message)
+
+
+def _rule(problem: Problem) -> str:
+    return "frontmatter" if "frontmatter" in problem.message or "clear date" in problem.message else "unreadable"
+
+
+def _conflicts(text: str) -> Iterator[int]:
+    """The first line of each conflict. A row of `=` alone proves nothing: it also underlines a heading."""
+    fence, quoting, is_open = "", False, False
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := _FENCE.match(line):
+            if not fence:
+                fence, quoting = found[1], found[2].lower() in _QUOTING_FENCES
+            elif found[1].startswith(fence):
+                fence, quoting = "", False
+        elif not quoting and _CONFLICT.match(line):
+            if line[0] == "<" or not is_open:
+                yield number
+            is_open = line[0] == "<"

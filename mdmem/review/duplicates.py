@@ -1,0 +1,39 @@
+"""Standing memories that say nearly the same, found without comparing every pair."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from mdmem.review.findings import Finding
+from mdmem.review.shared import Shared
+from mdmem.search.likeness import Wording
+
+# Stricter than the hint given on saving, since a warning can fail a build.
+_ALIKE_WITH_THE_SAME_CLAIMS = 0.8
+_ALIKE = 0.9
+_REPETITIVE_TYPES = ("checkpoint", "handoff")
+_MOST_RARE_TERMS = 40
+_MOST_PER_TERM = 50
+_MOST_COMPARED = 8
+
+
+def duplicate_findings(shared: Shared) -> Iterator[Finding]:
+    """One for each memory that repeats an older one."""
+    rows = shared.rows
+    docs = [doc for doc in shared.standing if not shared.is_included(doc) and rows[doc].type not in _REPETITIVE_TYPES]
+    docs.sort(key=lambda doc: (rows[doc].created, rows[doc].path))
+    wordings = {doc: Wording.of(shared.snapshot.document(doc))._replace(pairs=frozenset()) for doc in docs}
+    frequency = Counter(term for wording in wordings.values() for term in wording.terms)
+    older: dict[str, list[int]] = defaultdict(list)
+    for doc, wording in wordings.items():
+        # Two texts this alike share a term among the rarest third of each.
+        rare = sorted(sorted(wording.terms), key=frequency.__getitem__)[: len(wording.terms) // 3 + 1]
+        rare = [term for term in rare if frequency[term] > 1][:_MOST_RARE_TERMS]
+        candidates = Counter(other for term in rare for other in older[term][-_MOST_PER_TERM:])
+        for other, _ in candidates.most_common(_MOST_COMPARED):
+            same_claims = wording.claims == wordings[other].claims
+            if wording.likeness(wordings[other]) >= (_ALIKE_WITH_THE_SAME_CLAIMS if same_claims else _ALIKE):
+                message = f"near-duplicate of {rows[other].path}. Merge them, or let one supersede the other."
+                yield Finding(rows[doc].path, 1, "warning", "near-duplicate", message)
+                break
+        for term in rare:
+            older[term].append(doc)

@@ -1,0 +1,167 @@
+"""`review`: what a change means for the memories. The change is all that the work tree has over the merge base."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from mdmem.code.paths import covers
+from mdmem.code.source import pins_code
+from mdmem.code.stamping import restamp
+from mdmem.code.states import tie_states
+from mdmem.errors import InvalidInputError
+from mdmem.git.log import last_authors, touched_since
+from mdmem.index.past import open_revision
+from mdmem.index.worktree import open_index
+from mdmem.memory import Memory, TieStatus
+from mdmem.review.base import Base, find_base
+from mdmem.review.check import findings
+from mdmem.review.code_diffs import CodeDiff, diff_since
+from mdmem.review.edits import action_between, is_reworded
+from mdmem.review.findings import Finding
+from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Reversal, Review
+from mdmem.review.shared import Shared
+from mdmem.search.similar import similar_docs
+from mdmem.secrets import redact
+from mdmem.sections import sections
+from mdmem.workspace import Workspace
+
+_RULE_TYPES = ("decision", "anti_pattern")
+_LONGEST_TEXT = 240
+_MOST_SEARCHED_FOR_SIMILAR = 200
+
+
+def review(workspace: Workspace, revision: str | None = None) -> Review:
+    base = find_base(workspace, revision)
+    with open_index(workspace) as present, open_revision(workspace, base.commit) as past:
+        change = _Change(base, Shared(workspace, past, base.commit), Shared(workspace, present))
+        stale, changes = tuple(change.outdated()), tuple(change.memory_changes())
+        reported = {each.memory.path for each in stale}
+        standing = tuple(change.relevant(but=reported | {each.memory.path for each in changes}))
+        new = (each for each in change.new_findings() if each.rule != "stale-tie" or each.path not in reported)
+        warnings = (*workspace.warnings, *present.report.warnings, *change.warnings)
+        return Review(base.name, base.commit, stale, tuple(change.reversals()), changes, standing, tuple(new), warnings)
+
+
+class _Change:
+    def __init__(self, base: Base, before: Shared, after: Shared) -> None:
+        self.base, self.before, self.after = base, before, after
+        self.repo = after.workspace.require_repo("review")
+        self.touched = dict.fromkeys(touched_since(self.repo, base.commit, base.head))
+        self.origins = _origins(before, after)
+        self.ties = after.ties(after.standing)
+        self.warnings: list[str] = []
+
+    def outdated(self) -> Iterator[Outdated]:
+        for doc, statuses in self.ties.items():
+            suspects = [each for each in statuses if each.state in ("changed", "missing") or self._is_unwatched(each)]
+            if not suspects or doc not in self.origins:
+                continue
+            old, new = self.before.snapshot.memory(self.origins[doc]), self.after.snapshot.memory(doc)
+            if not is_reworded(old, new) and (code := tuple(filter(None, (self._altered(old, s) for s in suspects)))):
+                yield Outdated(self._brief(new), code)
+
+    def reversals(self) -> Iterator[Reversal]:
+        for new, replaced in self.after.lineage.predecessors.items():
+            known = self.before.lineage.predecessors.get(self.origins.get(new, -1), ())
+            for old in replaced:
+                if old != new and self.origins.get(old) not in known:
+                    yield Reversal(*(self._brief(self.after.snapshot.memory(doc)) for doc in (old, new)))
+
+    def memory_changes(self) -> Iterator[MemoryChange]:
+        before, after = self.before, self.after
+        authors = last_authors(self.repo, self.base.commit, self.base.head, after.workspace.shared_folders)
+        added = 0
+        for doc in (doc for path, doc in after.docs.items() if path in self.touched):
+            old = before.snapshot.document(self.origins[doc]).memory if doc in self.origins else None
+            new = after.snapshot.document(doc).memory
+            if action := action_between(old, new):
+                added += old is None
+                similar = self._similar(new) if old is None and added <= _MOST_SEARCHED_FOR_SIMILAR else ()
+                yield MemoryChange(self._brief(new), action, authors.get(new.path), similar)
+        if added > _MOST_SEARCHED_FOR_SIMILAR:
+            self.warnings.append(
+                f"similar memories were looked up for the first {_MOST_SEARCHED_FOR_SIMILAR} new ones."
+            )
+        kept = set(self.origins.values())
+        for path, doc in before.docs.items():
+            if doc not in kept and path in self.touched and not after.checkout.is_file(path):
+                yield MemoryChange(self._brief(before.snapshot.memory(doc)), "deleted", authors.get(path))
+
+    def relevant(self, but: set[str]) -> Iterator[Relevant]:
+        @cache
+        def covered(pattern: str) -> list[str]:
+            return [path for path in code if covers(pattern, path)]
+
+        code = [path for path in self.touched if path not in self.after.docs and path not in self.before.docs]
+        found = []
+        for doc, statuses in self.ties.items():
+            row = self.after.rows[doc]
+            if (row.type in _RULE_TYPES or row.pinned) and row.path not in but:
+                patterns = filter(None, (path for tie, _, moved_to in statuses for path in (tie.path, moved_to)))
+                if touched := sorted({path for pattern in patterns for path in covered(pattern)}):
+                    found.append((not row.pinned, -row.created, row.path, doc, tuple(touched)))
+        for *_, doc, paths in sorted(found):
+            yield Relevant(self._brief(self.after.snapshot.memory(doc)), paths)
+
+    def new_findings(self) -> Iterator[Finding]:
+        now = findings(self.after, read=self.touched, judged=self.after.docs)
+        old_paths = {self.after.rows[new].path: self.before.rows[old].path for new, old in self.origins.items()}
+        paths = {old_paths.get(finding.path, finding.path) for finding in now}
+        earlier = findings(self.before, read=paths, judged=paths) if now else []
+        known = Counter((finding.path, finding.message) for finding in earlier)
+        for finding in sorted(now, key=lambda finding: finding.level):
+            key = (old_paths.get(finding.path, finding.path), finding.message)
+            known[key] -= 1
+            # The index of a commit does not report what it leaves out, such as a symlink.
+            if known[key] < 0 and (finding.rule != "unreadable" or finding.path in self.touched):
+                yield finding
+
+    def _is_unwatched(self, status: TieStatus) -> bool:
+        """A tie with no hash always reads as unchanged, but here the base can stand in for the hash."""
+        return pins_code(status.tie) and not status.tie.hash and status.tie.path in self.touched
+
+    def _altered(self, old: Memory, status: TieStatus) -> CodeDiff | None:
+        """What this change does to a tie's code, whether or not the tie was stale before."""
+        tie = status.tie
+        # `check --fix` may have given the tie a new path.
+        twins = [each for each in old.files if each == tie] or [
+            each for each in old.files if pins_code(each) and each[1:] == tie[1:]
+        ]
+        try:
+            stamped = restamp(self.before.checkout, twins[0]) if twins else None
+        except InvalidInputError:
+            return None
+        if stamped is None or not any(covers(stamped.path, path) for path in self.touched):
+            return None
+        (now,) = tie_states(self.after.checkout, [stamped])
+        if now.state not in ("changed", "missing"):
+            return None
+        status = now._replace(tie=tie) if status.state == "unchanged" else status
+        old_source = self.before.checkout.source(stamped.path)
+        return diff_since(self.after.checkout, status, old_source, stamped, self.base.commit)
+
+    def _similar(self, memory: Memory) -> tuple[Brief, ...]:
+        snapshot = self.after.snapshot
+        docs = (doc for doc in similar_docs(snapshot, memory) if doc in self.after.standing)
+        return tuple(self._brief(snapshot.memory(doc)) for doc in docs)
+
+    def _brief(self, memory: Memory) -> Brief:
+        def excerpt(text: str) -> str:
+            line = " ".join(redact(text, self.after.workspace.config.redact_patterns)[0].split())
+            return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT].rstrip()}…"
+
+        parts = sections(redact(memory.body, self.after.workspace.config.redact_patterns)[0])
+        texts = (memory.title, parts.get("what", memory.description), parts.get("why", ""))
+        return Brief(memory.id, memory.path, memory.type, *map(excerpt, texts))
+
+
+def _origins(before: Shared, after: Shared) -> dict[int, int]:
+    """Each memory's earlier self: by path or, for a renamed file, by id or by content."""
+    origins = {doc: before.docs[path] for path, doc in after.docs.items() if path in before.docs}
+    gone = [doc for path, doc in before.docs.items() if path not in after.docs]
+    by_id = {before.rows[doc].id: doc for doc in gone}
+    by_blob = {before.rows[doc].blob: doc for doc in gone}
+    for doc, row in after.rows.items():
+        if doc not in origins and (origin := by_id.get(row.id, by_blob.get(row.blob))) is not None:
+            origins[doc] = origin
+    return origins

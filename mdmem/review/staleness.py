@@ -1,0 +1,96 @@
+"""Memories that have fallen behind their code, and the two ways to catch up: confirming, and fixing paths."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from mdmem.code.checkout import Checkout
+from mdmem.code.source import pins_code
+from mdmem.code.stamping import describe, restamp
+from mdmem.code.states import tie_states
+from mdmem.errors import InvalidInputError
+from mdmem.index.worktree import open_index
+from mdmem.memory import Changes, Memory
+from mdmem.results import Written
+from mdmem.review.findings import Finding, Fix
+from mdmem.review.shared import Shared
+from mdmem.search.references import resolve
+from mdmem.workspace import Workspace
+from mdmem.writing.editing import edit
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    results: tuple[Written, ...]
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"results": [written.to_dict() for written in self.results], "warnings": list(self.warnings)}
+
+
+def stale_findings(shared: Shared, docs: Iterable[int]) -> Iterator[Finding]:
+    docs = list(docs)
+    for doc, statuses in shared.ties(docs).items():
+        row = shared.rows[doc]
+        for tie, state, moved_to in statuses:
+            if state == "changed":
+                moved = f" and moved to {moved_to}" if moved_to else ""
+                fault = f"has changed{moved}. If the memory still holds, run `mdmem confirm {row.id}`."
+            elif state == "moved":
+                fault = f"has moved to {moved_to}. Run `mdmem check --fix`."
+            elif state == "missing":
+                fault = "is missing. Tie the memory to other code, supersede it or archive it."
+            elif pins_code(tie) and not tie.hash:
+                fault = f"has no hash, so a change would go unseen. Run `mdmem confirm {row.id}`."
+            else:
+                continue
+            line = shared.line_of(doc, "files", tie.symbol, tie.start, tie.path)
+            yield Finding(row.path, line, "warning", "stale-tie", f"stale tie: {describe(tie)} {fault}")
+    for doc in docs:
+        row = shared.rows[doc]
+        if row.stale_after and row.stale_after <= date.today().isoformat():
+            message = f"stale since {row.stale_after}. Set a later `stale_after`, supersede it or archive it."
+            yield Finding(row.path, shared.line_of(doc, "stale_after"), "warning", "expired", message)
+
+
+def confirm(workspace: Workspace, references: Sequence[str]) -> Confirmed:
+    checkout = Checkout(workspace.root, workspace.repo, workspace.index_dir)
+
+    def confirmed(memory: Memory) -> Changes:
+        try:
+            return Changes(files=[restamp(checkout, tie) for tie in memory.files], confidence="confirmed")
+        except InvalidInputError as error:
+            raise InvalidInputError(f"cannot confirm {memory.id}: {error}") from error
+
+    with open_index(workspace) as snapshot:
+        memories = list(map(snapshot.memory, dict.fromkeys(resolve(workspace, snapshot, each) for each in references)))
+    # A mistake in the last of them should not leave the first ones written.
+    for memory in memories:
+        confirmed(memory)
+    results = tuple(edit(workspace, memory.path, confirmed) for memory in memories)
+    expired = (
+        f"{memory.id} is still past its `stale_after`. Set a later day with `mdmem edit {memory.id} --stale-after`."
+        for memory in memories
+        if memory.stale_after and memory.stale_after <= date.today()
+    )
+    return Confirmed(results, (*workspace.warnings, *(text for each in results for text in each.warnings), *expired))
+
+
+def fix_moved_paths(shared: Shared) -> tuple[list[Fix], list[str]]:
+    """What was fixed, and a warning for each file that could not be. Hashes stay as they are."""
+    fixes, warnings = [], []
+
+    def with_new_paths(memory: Memory) -> Changes:
+        statuses = tie_states(shared.checkout, memory.files)
+        return Changes(files=[tie._replace(path=moved_to or tie.path) for tie, _, moved_to in statuses])
+
+    for doc, statuses in shared.ties(doc for doc in shared.standing if not shared.is_included(doc)).items():
+        path = shared.rows[doc].path
+        if moves := dict.fromkeys(Fix(path, tie.path, moved_to) for tie, _, moved_to in statuses if moved_to):
+            try:
+                edit(shared.workspace, path, with_new_paths)
+                fixes += list(moves)
+            except InvalidInputError as error:
+                warnings.append(f"{path} was not fixed: {error}")
+    return fixes, warnings
