@@ -166,6 +166,8 @@ class IndexReport:
     to_commit: str | None = None
     rebuilt: bool = False
     warnings: list[str] = field(default_factory=list)
+    embedded: int | None = None
+    """How many memories were added to the semantic index, if that was asked for."""
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))

@@ -9,6 +9,8 @@ from pathlib import Path
 from mdmem import Store
 
 MDMEM = [sys.executable, "-m", "mdmem"]
+STRESS = bool(os.environ.get("MDMEM_STRESS"))
+"""Set by `make stress`, for the long form of the seeded tests."""
 
 
 class Repo:

@@ -19,6 +19,8 @@ KEYS = (
     *("id", "title", "type", "created", "description", "tags", "domain", "project", "source", "session"),
     *("confidence", "status", "pinned", "stale_after", "supersedes", "files"),
 )
+FORMER_STATUS = "former_status"
+"""Where `archive` keeps a status that the file had, for `restore`."""
 _ID = re.compile(r"\w[\w.:-]{0,79}")
 
 
@@ -84,7 +86,8 @@ class _Fields:
         name = read_name(self.path, memory_id)
         declared_type = self.text("type") or self.nested("metadata", "type")
         # In mdmem's own files the body is free text: only the keys carry a status or a reversal.
-        record = read_record("" if name.generated and self.text("created") else body, self.text("status"))
+        conventional = "" if name.generated and self.text("created") else body
+        record = read_record(conventional, self.text(FORMER_STATUS) or self.text("status"))
         superseded_by = (*record.superseded_by, *self.references("superseded_by"))
         stale_after = self.moment("stale_after")
         memory = Memory(
@@ -124,7 +127,9 @@ class _Fields:
         return next(_strings(inner.get(key)), "") if isinstance(inner, dict) else ""
 
     def title(self) -> str:
-        return next((text for key in ("title", "name") if (text := self.text(key)) and not _is_placeholder(text)), "")
+        """A template's `{{title}}` is none, but a memory that has an id means what it says."""
+        given = (text for key in ("title", "name") if (text := self.text(key)))
+        return next((text for text in given if self.text("id") or not _is_placeholder(text)), "")
 
     def references(self, key: str) -> list[str]:
         found = (part.strip().removeprefix(CITATION_PREFIX) for text in self.texts(key) for part in text.split(","))

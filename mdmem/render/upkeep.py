@@ -42,7 +42,10 @@ def index_text(report: IndexReport) -> str:
         f"{getattr(report, name):,} {name}" for name in ("added", "modified", "deleted", "renamed", "unchanged")
     )
     commits = dict.fromkeys(commit[:10] for commit in (report.from_commit, report.to_commit) if commit)
-    return f"{'Built' if report.rebuilt else 'Index'}: {counts}" + (f" ({'..'.join(commits)})" if commits else "")
+    text = f"{'Built' if report.rebuilt else 'Index'}: {counts}" + (f" ({'..'.join(commits)})" if commits else "")
+    if report.embedded is None:
+        return text
+    return f"{text}\nEmbedded {counted(report.embedded, 'memory', 'memories')}. Searches now match meaning too."
 
 
 def status_text(status: "Status") -> str:

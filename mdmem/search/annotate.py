@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 class Annotator:
     """Makes hits of one snapshot's documents. With `commit`, ties are compared with the code as it was then."""
 
-    def __init__(self, workspace: Workspace, snapshot: Snapshot, commit: str | None = None) -> None:
-        self.workspace, self.snapshot = workspace, snapshot
+    def __init__(self, workspace: Workspace, snapshot: Snapshot, commit: str | None = None, repo: str = "") -> None:
+        self.workspace, self.snapshot, self.repo = workspace, snapshot, repo
         self.warnings: list[str] = []
         self._commit = commit
         self._checkout: Checkout | None = None
@@ -34,6 +34,7 @@ class Annotator:
     def hit(self, doc: int, passages: tuple[Passage, ...] = (), **ranking: Any) -> Hit:
         row, memory, lineage = self.snapshot.rows[doc], self.snapshot.memory(doc), self.snapshot.lineage
         commit, origin = self.snapshot.origins.get(row.key, ("", ""))
+        ranking.setdefault("repo", self.repo)
         return Hit(
             memory=memory,
             passages=passages or (opening_passage(memory),),

@@ -82,12 +82,6 @@ def field_filter(field: str, values: tuple[str, ...], annotator: Annotator) -> R
     return RowFilter(label, _file_test(values, annotator))
 
 
-def check_types(query: Query, known: list[str]) -> None:
-    for name in query.type:
-        if canonical_type(name) not in (*known, PROMPT_TYPE):
-            raise unknown_type(name, [*known, PROMPT_TYPE])
-
-
 def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
     from mdmem.code.paths import covers
     from mdmem.code.states import former_paths

@@ -9,14 +9,16 @@ from itertools import islice
 from mdmem import dates
 from mdmem.dates import ALL_TIME, Window
 from mdmem.index.document import PLACE_BITS
-from mdmem.query import CURRENT_PROJECT, PROMPT_TYPE, Query
+from mdmem.memory import canonical_type
+from mdmem.query import CURRENT_PROJECT, PROMPT_TYPE, SESSION_TYPES, Query
 from mdmem.results import Hit, Results
-from mdmem.search.filters import check_types, known_types
+from mdmem.search.annotate import Annotator
+from mdmem.search.filters import known_types, unknown_type
+from mdmem.search.modes import ranker_for
 from mdmem.search.ranking import Listing, Ranker, Ranking
-from mdmem.search.relevance import Relevance
 from mdmem.search.scope import Scope, types_asked
-from mdmem.search.sources import index_warnings, open_scopes
-from mdmem.search.syntax import Node, Text, leaves, parse_query
+from mdmem.search.sources import index_warnings, open_sources
+from mdmem.search.syntax import Filter, Node, Text, leaves, parse_query, with_words_for
 from mdmem.workspace import Workspace
 
 _RECENT_DAYS = (7, 30)
@@ -25,7 +27,7 @@ _NEARLY_AS_GOOD = 0.8
 
 
 def search(workspace: Workspace, query: Query) -> Results:
-    return _find(workspace, query, Relevance, everything=False)
+    return _find(workspace, query, ranker_for(workspace, query), everything=False)
 
 
 def deep(workspace: Workspace, query: Query) -> Results:
@@ -39,16 +41,19 @@ def _find(workspace: Workspace, query: Query, by_words: Callable[[Scope], Ranker
         query = replace(query, project=workspace.project)
     window = dates.window(query.when, query.since, query.until, workspace.config.week_start)
     node = parse_query(query.text, literal=query.literal)
-    has_words = any(isinstance(leaf, Text) for leaf in leaves(node))
+    types = types_asked(query, node)
     with ExitStack() as stack:
-        scopes = list(open_scopes(stack, workspace, query, node, everything=everything))
-        if query.type:
-            known = (name for scope in scopes for name in known_types(scope.workspace, scope.snapshot))
-            check_types(query, [name for name in dict.fromkeys(known) if name != PROMPT_TYPE])
+        sources = list(open_sources(stack, workspace, query, with_prompts=PROMPT_TYPE in types))
+        node, notes = _with_known_types(query, node, sources) if types else (node, [])
+        has_words = any(isinstance(leaf, Text) for leaf in leaves(node))
+        with_sessions = everything or bool(types & SESSION_TYPES)
+        scopes = [Scope(source, query, node, with_sessions=with_sessions) for source in sources]
         rankers = [by_words(scope) if has_words else Listing(scope) for scope in scopes]
-        rankings, searched, notes = [ranker.rank(window) for ranker in rankers], [window.label], list[str]()
-        if has_words and _goes_recent_first(query, node, everything):
-            rankings, searched, notes = _recent_first(rankers, rankings)
+        rankings, searched = [ranker.rank(window) for ranker in rankers], [window.label]
+        has_window = query.when or query.since or query.until
+        if has_words and not has_window and (query.recent_first or (types == {"session"} and not everything)):
+            rankings, searched, beyond = _recent_first(rankers, rankings)
+            notes += beyond
         hits = tuple(_page(rankers, rankings, query))
         total = _total(rankings)
         if has_words:
@@ -58,10 +63,17 @@ def _find(workspace: Workspace, query: Query, by_words: Callable[[Scope], Ranker
     return Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints)
 
 
-def _goes_recent_first(query: Query, node: Node, everything: bool) -> bool:
-    if query.when or query.since or query.until:
-        return False
-    return query.recent_first or (not everything and types_asked(query, node) == {"session"})
+def _with_known_types(query: Query, node: Node, sources: list[Annotator]) -> tuple[Node, list[str]]:
+    """An unknown `--type` is an error. In the text, `type:string` may be part of a pasted message, and so is words."""
+    found = (name for source in sources for name in known_types(source.workspace, source.snapshot))
+    known = list(dict.fromkeys((*found, PROMPT_TYPE)))
+    for name in query.type:
+        if canonical_type(name) not in known:
+            raise unknown_type(name, known)
+    clauses = (leaf for leaf in leaves(node) if isinstance(leaf, Filter) and leaf.field == "type")
+    unknown = [clause for clause in clauses if canonical_type(clause.value) not in known]
+    notes = [f"type:{each.value} was searched as words: {unknown_type(each.value, known)}" for each in unknown]
+    return with_words_for(node, unknown), notes
 
 
 def _recent_first(rankers: list[Ranker], whole: list[Ranking]) -> tuple[list[Ranking], list[str], list[str]]:

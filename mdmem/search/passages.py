@@ -27,6 +27,12 @@ def opening_passage(memory: Memory) -> Passage:
     return _cut(" ".join(" ".join(_paragraph(lines, first)).split()), 0, [], memory.body_line + first)
 
 
+def passage_at(memory: Memory, start: int) -> Passage:
+    """The text from an offset in the body."""
+    text = " ".join(memory.body[start : start + _OPENING_CHARACTERS].split())
+    return _cut(text, 0, [], memory.body_line + memory.body.count("\n", 0, start))
+
+
 def best_passages(document: Document, weights: Mapping[str, float], count: int = 1) -> tuple[Passage, ...]:
     """Up to `count` passages that hold most of the weight of the query's terms; none if the body has none."""
     memory, finder = document.memory, _Finder(weights)

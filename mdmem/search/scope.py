@@ -23,10 +23,10 @@ def types_asked(query: Query, node: Node) -> set[str]:
 class Scope:
     """Sessions compete only when asked for, so that however many there are, curated memories rank the same."""
 
-    def __init__(self, annotator: Annotator, query: Query, node: Node, *, with_sessions: bool, repo: str = "") -> None:
+    def __init__(self, annotator: Annotator, query: Query, node: Node, *, with_sessions: bool) -> None:
         self.workspace: Workspace = annotator.workspace
         self.snapshot: Snapshot = annotator.snapshot
-        self.annotator, self.query, self.node, self.repo = annotator, query, node, repo
+        self.annotator, self.query, self.node, self.repo = annotator, query, node, annotator.repo
         rows = self.snapshot.rows
         self.rows = rows if with_sessions else {doc: row for doc, row in rows.items() if row.type not in SESSION_TYPES}
         self.filters = list(row_filters(query, annotator))

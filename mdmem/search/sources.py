@@ -7,27 +7,20 @@ from dataclasses import replace
 from mdmem.errors import InvalidInputError
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.query import PROMPT_TYPE, SESSION_TYPES, Query
+from mdmem.query import Query
 from mdmem.search.annotate import Annotator
-from mdmem.search.scope import Scope, types_asked
-from mdmem.search.syntax import Node
 from mdmem.workspace import Workspace, open_workspace
 
 _MOST_PROBLEMS = 3
 
 
-def open_scopes(
-    stack: ExitStack, workspace: Workspace, query: Query, node: Node, *, everything: bool
-) -> Iterator[Scope]:
-    """This store's own scope comes first. `stack` closes the indexes."""
-    types = types_asked(query, node)
-    with_sessions = everything or bool(types & SESSION_TYPES)
+def open_sources(stack: ExitStack, workspace: Workspace, query: Query, *, with_prompts: bool) -> Iterator[Annotator]:
+    """This store's own index comes first. `stack` closes them."""
     for each in _workspaces(workspace, query):
         repo = "" if each is workspace else workspace.relative(each.root)
-        commit = None
-        for snapshot in _snapshots(stack, each, query, with_prompts=PROMPT_TYPE in types):
-            commit = commit or (snapshot.catalog.commit if query.at else None)
-            yield Scope(Annotator(each, snapshot, commit), query, node, with_sessions=with_sessions, repo=repo)
+        snapshots = list(_snapshots(stack, each, query, with_prompts))
+        commit = snapshots[0].catalog.commit if query.at else None
+        yield from (Annotator(each, snapshot, commit, repo) for snapshot in snapshots)
 
 
 def index_warnings(workspace: Workspace, snapshot: Snapshot) -> list[str]:

@@ -1,7 +1,7 @@
 """The query language. Whatever does not parse is searched as words, so any pasted text is a valid query."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from mdmem.errors import InvalidInputError
@@ -77,6 +77,15 @@ def leaves(node: Node, *, negated: bool = False) -> Iterator[Text | Filter]:
         yield from leaves(node.operand, negated=not negated)
     elif not negated:
         yield node
+
+
+def with_words_for(node: Node, clauses: Container[Filter]) -> Node:
+    """`node`, with these clauses searched as the text that they are."""
+    if isinstance(node, Group):
+        return Group(node.joint, tuple(with_words_for(operand, clauses) for operand in node.operands))
+    if isinstance(node, Not):
+        return Not(with_words_for(node.operand, clauses))
+    return Text(f"{node.field}:{node.value}") if isinstance(node, Filter) and node in clauses else node
 
 
 class _Parser:

@@ -3,7 +3,7 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mdmem.errors import InvalidInputError
-from mdmem.memory import Changes, Draft, Memory
+from mdmem.memory import Changes, Draft
 from mdmem.results import Written
 from mdmem.store.base import StoreBase
 
@@ -35,16 +35,15 @@ class Writing(StoreBase):
 
     def archive(self, reference: str) -> Written:
         """Hide a memory from searches, and keep its file."""
-        return self.edit(reference, status="archived")
+        from mdmem.writing.editing import set_archived
+
+        return set_archived(self._workspace(), reference, True)
 
     def restore(self, reference: str) -> Written:
         """Undo `archive`."""
-        from mdmem.writing.editing import edit
+        from mdmem.writing.editing import set_archived
 
-        def unarchived(memory: Memory) -> Changes:
-            return Changes(status="" if memory.archived else None)
-
-        return edit(self._workspace(), reference, unarchived)
+        return set_archived(self._workspace(), reference, False)
 
     def remove(self, reference: str) -> Written:
         """Delete a memory's file."""

@@ -9,7 +9,7 @@ from mdmem.dates import UNDATED, local
 from mdmem.errors import InvalidInputError
 from mdmem.files.compose import Commented
 from mdmem.files.header import canonical_key, split_lines
-from mdmem.files.parse import KEYS, parse
+from mdmem.files.parse import FORMER_STATUS, KEYS, parse
 from mdmem.files.splice import header_values, retyped, splice
 from mdmem.index.worktree import open_index
 from mdmem.memory import MAX_MEMORY_BYTES, Changes, Memory, Tie
@@ -19,7 +19,7 @@ from mdmem.sections import appended, with_section
 from mdmem.text import Decoded, decode, with_line_feeds
 from mdmem.workspace import Workspace
 from mdmem.writing.disk import Disk, writing
-from mdmem.writing.fields import Fields, tie_values
+from mdmem.writing.fields import Fields, as_list, tie_values
 
 
 class Opened(NamedTuple):
@@ -69,6 +69,19 @@ def edit(workspace: Workspace, reference: str, changes: Changes | Callable[[Memo
         if values.get("supersedes"):
             _refuse_a_cycle(workspace, file.memory, values["supersedes"])
         return file.save(splice(file.source.text, values, _new_body(file, changes)))
+
+
+def set_archived(workspace: Workspace, reference: str, archived: bool) -> Written:
+    with opened(workspace, reference) as file:
+        file.refuse_if_broken()
+        old = header_values(split_lines(with_line_feeds(file.source.text)))
+        if archived == file.memory.archived:
+            values = {}
+        elif archived:
+            values = {"status": "archived", FORMER_STATUS: old.get("status")}
+        else:
+            values = {"status": old.get(FORMER_STATUS), FORMER_STATUS: ""}
+        return file.save(splice(file.source.text, values))
 
 
 def read_source(workspace: Workspace, reference: str) -> str:
@@ -131,10 +144,10 @@ def _new_ties(file: Opened, changes: Changes) -> list[Tie]:
     old = {tie._replace(hash=None): tie for tie in file.memory.files if tie.hash}
     kept = file.memory.files if changes.files is None else changes.files
     ties = []
-    for item in (*([kept] if isinstance(kept, str) else kept), *changes.add_files):
+    for item in (*as_list(kept), *as_list(changes.add_files)):
         for tie in file.fields.ties([item]):
             ties.append(tie if isinstance(item, Tie) else old.get(tie._replace(hash=None), tie))
-    for name in changes.remove_files:
+    for name in as_list(changes.remove_files):
         left = [tie for tie in ties if name.rstrip("/") not in (tie.path.rstrip("/"), describe(tie))]
         if len(left) == len(ties):
             named = ", ".join(map(describe, ties)) or "none"

@@ -50,7 +50,7 @@ class Fields:
             case "stale_after":
                 return self._moment(key, given).date() if given else ""
             case "supersedes":
-                return self._supersedes(_as_list(given))
+                return self._supersedes(as_list(given))
             case "files":
                 return tie_values(self.ties(given))
         return self._extra(given)
@@ -68,14 +68,14 @@ class Fields:
     def tags(self, given: str | Iterable[str]) -> list[str]:
         """A string may hold several, and some clients send a list as its JSON text."""
         tags: dict[str, str] = {}
-        for item in map(str, _as_list(given)):
+        for item in map(str, as_list(given)):
             unwrapped = item.strip()[1:-1] if _is_list(item) else item
             for tag in split_tags(self.text(unwrapped).split(",")):
                 tags.setdefault(tag.casefold(), tag)
         return list(tags.values())
 
     def ties(self, given: str | Sequence[str | Tie]) -> list[Tie]:
-        ties = [item if isinstance(item, Tie) else self._tie(item) for item in _as_list(given)]
+        ties = [item if isinstance(item, Tie) else self._tie(item) for item in as_list(given)]
         safe = [Tie(*(self.text(part) if isinstance(part, str) else part for part in tie)) for tie in ties]  # type: ignore[arg-type]
         return list(dict.fromkeys(safe))
 
@@ -158,7 +158,7 @@ def tie_values(ties: Iterable[Tie]) -> list[Any]:
     return [value(tie) for tie in ties]
 
 
-def _as_list(given: Any) -> list[Any]:
+def as_list(given: Any) -> list[Any]:
     return [item for item in ([given] if isinstance(given, str | Tie) else given) if item]
 
 

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DATA ?=
+
+.PHONY: demo test stress bench docs
+
+demo: .venv/installed
+	$(BIN)/mdmem search why is the index not committed --limit 3
+	$(BIN)/mdmem deep whoosh --limit 3
+
+test: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/mdmem check --strict
+	$(BIN)/pytest -q -n auto
+
+stress: .venv/installed-dev
+	MDMEM_STRESS=1 $(BIN)/pytest -q tests/faults tests/index/test_equivalence.py tests/test_properties.py
+
+bench: .venv/installed-bench
+	$(if $(DATA),,$(error name the folder of retrieval sets: make bench DATA=path))
+	$(BIN)/python -m benchmarks $(DATA) $(ARGS)
+
+docs: .venv/installed-dev
+	$(BIN)/python -m tests.reference > docs/commands.md
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[semantic,$*]'
+	touch $@
