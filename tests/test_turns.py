@@ -53,7 +53,7 @@ def test_paths_may_hold_backticks_and_colons():
     assert changed_files(write_body([], files)) == files
 
 
-@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@settings(max_examples=300)
 @given(st.lists(HOSTILE_TEXT.filter(clean_text), max_size=3), HOSTILE_TEXT)
 def test_text_never_forges_a_turn_or_a_file(texts, explanation):
     body = write_body([Turn("agent", NINE, text) for text in texts], {"a.py": explanation})

@@ -15,13 +15,14 @@ from mdmem.sessions import claude_code
 from mdmem.sessions.discovery import is_claude_folder_of
 from mdmem.sessions.jsonstream import JsonStream
 from mdmem.sessions.transcript import modified, text_at
+from mdmem.turns import clean_text
 from mdmem.workspace import real_path_inside
 
 KIND = "claude-memory"
 
 _INDEX = "memory.md"
 _INDEX_ENTRY = re.compile(r"^ *[-*+] +\**\[(.+?)\]\((?:\./)?([^()/]+\.md)\).*\n?", re.MULTILINE)
-_HEADING_OR_CODE = re.compile(r"^```.*?^```|^##? +([^\n]*)", re.MULTILINE | re.DOTALL)
+_HEADING_OR_CODE = re.compile(r"^```.*?^```|^##?[^\S\n]+([^\n]*)", re.MULTILINE | re.DOTALL)
 _ABOUT_THE_USER = re.compile(r"user$|(?:user|personal)[ _-](?:pref|profile|info|role|back)|about (?:me|the user)")
 
 
@@ -82,10 +83,10 @@ def _draft(memory: Memory, file: Path, indexed_title: str, reading: Reading) -> 
     title = memory.title if " " in memory.title else indexed_title or memory.title.replace("_", " ")
     stated_time = memory.created if memory.created != UNDATED else read_moment(field("modified"))
     return Draft(
-        id=derived_id(f"{KIND} {memory.path.removeprefix('memory/')} {field('name')}"),
+        id=derived_id(f"{KIND} {memory.path.lower().removeprefix('memory/')} {field('name')}"),
         title=reading.title(title),
         description=memory.description,
-        body=memory.body,
+        body=clean_text(memory.body),
         type=memory.type,
         created=stated_time or modified(file),
         tags=memory.tags,

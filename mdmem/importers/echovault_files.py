@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mdmem.importers.database import Row
 from mdmem.importers.reading import read_text
+from mdmem.turns import clean_text
 
 _CATEGORIES = {
     "decisions": "decision",
@@ -26,18 +27,19 @@ _COLUMNS = {
 }
 # Its values are written unquoted, so the frontmatter need not be YAML.
 _FRONTMATTER = re.compile(r"\s*---+[ \t]*\n(.*?)\n---+[ \t]*$", re.DOTALL | re.MULTILINE)
-_LABEL = re.compile(r"\*\*([A-Za-z ]+)(?::\*\*|\*\*:)\s*(.*)")
+_LABEL = re.compile(r"\*\*([A-Za-z\s]+)(?::\*\*|\*\*:)\s*(.*)")
 _ID = re.compile(r"<!--\s*memory-id:\s*(\S+)\s*-->")
 # Details are free markdown: a heading starts an entry only if an id or a `What` follows it.
-_ENTRY = re.compile(r"^###[ \t]+(.*)\n(?=\s*(?:<!--\s*memory-id:|\*\*What\b))", re.MULTILINE | re.IGNORECASE)
-_CLOSING_HEADINGS = re.compile(r"(?:^##[ \t]+(.*)\n\s*)+\Z", re.MULTILINE)
+_ENTRY = re.compile(r"^###[^\S\n]+(.*)\n(?=\s*(?:<!--\s*memory-id:|\*\*What\b))", re.MULTILINE | re.IGNORECASE)
+_CLOSING_HEADINGS = re.compile(r"(?:^##[^\S\n]+(.*)\n\s*)+\Z", re.MULTILINE)
 
 
 def read_vault_file(path: Path) -> list[Row]:
-    text = read_text(path) + "\n"
+    text = clean_text(read_text(path)) + "\n"
     header = _FRONTMATTER.match(text)
     fields = {
-        key.lower(): value.strip(" \t'\"") for key, value in re.findall(r"(?m)^(\w+):(.*)", header[1] if header else "")
+        key.lower(): value.strip().strip("'\"")
+        for key, value in re.findall(r"(?m)^(\w+):(.*)", header[1] if header else "")
     }
     before, *entries = _ENTRY.split(text)
     rows = []
@@ -59,7 +61,11 @@ def read_vault_file(path: Path) -> list[Row]:
 
 def _split_off_heading(text: str) -> tuple[str, str]:
     found = _CLOSING_HEADINGS.search(text)
-    return (text[: found.start()], found[1].strip().lower()) if found else (text, "")
+    return (text[: found.start()], _words(found[1])) if found else (text, "")
+
+
+def _words(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 def _read_entry(text: str) -> Row:
@@ -70,8 +76,8 @@ def _read_entry(text: str) -> Row:
     for line in f"{fields}\n{after if closed else ''}".split("\n"):
         if found := _ID.match(line.strip()):
             row["id"] = found[1]
-        elif (label := _LABEL.match(line.strip())) and label[1].lower() in _COLUMNS:
-            column = _COLUMNS[label[1].lower()]
+        elif (label := _LABEL.match(line.strip())) and _words(label[1]) in _COLUMNS:
+            column = _COLUMNS[_words(label[1])]
             row[column] += label[2] + "\n"
             column = column if column in ("what", "why", "impact", "archive_reason") else "details"
         else:

@@ -13,6 +13,7 @@ from mdmem.ids import derived_id
 from mdmem.importers.reading import Reading, bullets, paragraphs, read_text, section
 from mdmem.memory import Draft
 from mdmem.sessions.transcript import dig, list_at, modified, text_at
+from mdmem.turns import clean_text
 
 KIND = "mcp-memory"
 
@@ -38,13 +39,13 @@ def read(path: Path, reading: Reading) -> Iterator[Draft]:
     facts: defaultdict[str, dict[str, None]] = defaultdict(dict)
     relations = []
     for record in _records(read_text(path), reading):
-        name = text_at(record, "name").strip()
+        name = _name(record, "name")
         if name and (record.get("type") == "entity" or record.keys() & {"entityType", "observations"}):
             kinds[name] = kinds.get(name) or text_at(record, "entityType")
             stated = list_at(record, "observations") or [dig(record, "observations")]
             facts[name] |= dict.fromkeys(str(fact) for fact in stated if fact not in (None, "", []))
-        elif text_at(record, "from") and text_at(record, "to"):
-            relations.append((record["from"].strip(), text_at(record, "relationType"), record["to"].strip()))
+        elif _name(record, "from") and _name(record, "to"):
+            relations.append((_name(record, "from"), text_at(record, "relationType"), _name(record, "to")))
         else:
             reading.skipped["neither an entity nor a relation"] += 1
     if reading.skipped and not kinds:
@@ -67,6 +68,10 @@ def read(path: Path, reading: Reading) -> Iterator[Draft]:
             source=KIND,
             private=name in personal,
         )
+
+
+def _name(record: Any, key: str) -> str:
+    return " ".join(clean_text(text_at(record, key)).split())
 
 
 def _is_personal(kind: str) -> bool:

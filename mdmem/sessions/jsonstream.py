@@ -31,7 +31,7 @@ class JsonStream:
     def __init__(self, path: Path, keep: Callable[[str], bool], window: int = WINDOW) -> None:
         self.path = path
         self.damaged = 0
-        """How many records were not JSON. The last one does not count: its writer may not have finished."""
+        """How many records were not JSON. A last line with no end does not count: it is still being written."""
         self._keep = keep
         self._window = window
         self._decoder = json.JSONDecoder(object_pairs_hook=lambda pairs: {k: v for k, v in pairs if keep(k)})
@@ -120,8 +120,9 @@ class JsonStream:
     def _skip_to_next_record(self) -> bool:
         while (found := self._text.find("\n{", self._at)) < 0:
             if self._ended:
+                is_finished = self._text.find("\n", self._at) >= 0
                 self._at = len(self._text)
-                return False
+                return is_finished
             self._at = len(self._text) - 1
             self._fill()
         self._at = found + 1

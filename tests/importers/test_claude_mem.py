@@ -9,7 +9,7 @@ SESSIONS = [
 ]
 
 
-def test_an_observation_keeps_its_fields(shop, user_home):
+def test_an_observation_keeps_its_fields(shop, home):
     row = observation(
         1,
         "Totals round once",
@@ -20,7 +20,7 @@ def test_an_observation_keeps_its_fields(shop, user_home):
         files_modified='["/old/laptop/shop/src/cart.py"]',
         files_read='["src/tax.py", "/etc/hosts"]',
     )
-    write_database(user_home / ".claude-mem/claude-mem.db", observations=[row], sdk_sessions=SESSIONS)
+    write_database(home / ".claude-mem/claude-mem.db", observations=[row], sdk_sessions=SESSIONS)
     drafts, reading = read(claude_mem, shop)
     draft = drafts["Totals round once"]
     assert (draft.type, draft.created, draft.tags, draft.session) == ("bugfix", NINE, ["gotcha"], "s1")

@@ -6,7 +6,8 @@ import pytest
 from mdmem.errors import InvalidInputError
 from mdmem.importers import claude_memory
 from tests.importers.sources import CREATED, read
-from tests.sessions.samples import NINE, git
+from tests.sessions.samples import NINE
+from tests.support import Repo
 
 FILES = {
     "MEMORY.md": "# Memory\n\n- [Test on real data](tests.md) — no mocks\n\n## Build\n\n```\n# all\nmake\n```\n"
@@ -41,20 +42,18 @@ def test_files_and_the_notes_in_the_index_become_memories(shop, tmp_path, encodi
     assert reading.skipped == {"empty": 1}
 
 
-def test_a_worktree_finds_the_repositorys_folder_and_a_copy_has_the_same_ids(shop, user_home):
-    git(shop, "worktree", "add", "-q", "../fix")
+def test_a_worktree_finds_the_repositorys_folder_and_a_copy_has_the_same_ids(shop, home):
+    Repo(shop).git("worktree", "add", "-q", "../fix")
     with pytest.raises(InvalidInputError, match="no auto-memory"):
         read(claude_memory, shop)
-    write_folder(user_home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(shop)) / "memory")
+    write_folder(home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(shop)) / "memory")
     found, copied = read(claude_memory, shop.parent / "fix"), read(claude_memory, shop, write_folder(shop / "copy"))
     assert [draft.id for draft in found[0].values()] == [draft.id for draft in copied[0].values()]
 
 
-def test_the_setting_moves_the_folder(shop, user_home):
-    write_folder(user_home / ".claude/moved")
-    (user_home / ".claude/settings.json").write_text(
-        json.dumps({"autoMemoryDirectory": str(user_home / ".claude/moved")})
-    )
+def test_the_setting_moves_the_folder(shop, home):
+    write_folder(home / ".claude/moved")
+    (home / ".claude/settings.json").write_text(json.dumps({"autoMemoryDirectory": str(home / ".claude/moved")}))
     assert "Build" in read(claude_memory, shop)[0]
 
 

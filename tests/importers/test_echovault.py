@@ -64,8 +64,15 @@ def test_a_vault_file_holds_many_memories(shop, tmp_path, encoding, newline):
     assert (old.type, old.status) == ("decision", "archived")
 
 
-def test_the_database_is_preferred_and_the_vault_adds_the_rest(shop, user_home):
-    home = user_home / ".memory"
+def test_spaces_that_an_editor_made_unbreakable_hide_no_entry(shop, tmp_path):
+    path = write_vault(tmp_path)
+    path.write_text(VAULT_FILE.replace(" ", "\xa0"), "utf-8")
+    new, bug, old = read(echovault, shop, path)[0].values()
+    assert (new.supersedes, bug.type, old.status) == ([old.id], "bugfix", "archived")
+
+
+def test_the_database_is_preferred_and_the_vault_adds_the_rest(shop, home):
+    home = home / ".memory"
     from_vault, _ = read(echovault, shop, write_vault(home))
     common = {"what": "Cached.", "category": "learning", "created_at": CREATED, "tags": '["prices"]'}
     rows = [

@@ -3,10 +3,10 @@ from tests.importers.sources import memai_row, read, write_database
 from tests.sessions.samples import NINE
 
 
-def test_a_record_keeps_its_fields(shop, user_home):
+def test_a_record_keeps_its_fields(shop, home):
     content = "TEMPTATION: Use floats\nWHY WRONG: They drift\nNOTE: always"
     row = memai_row("a", content, type="anti_pattern", tags="money, cents", confidence="confirmed", status="archived")
-    write_database(user_home / ".memai/memai.db", memories=[row])
+    write_database(home / ".memai/memai.db", memories=[row])
     draft = read(memai, shop)[0]["Use floats"]
     assert (draft.type, draft.created, draft.domain, draft.tags) == (
         "anti_pattern",

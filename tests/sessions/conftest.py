@@ -1,13 +1,8 @@
 import pytest
 
-from tests.sessions.samples import move_home, new_repository
-
-
-@pytest.fixture(autouse=True)
-def user_home(tmp_path, monkeypatch):
-    return move_home(tmp_path / "user", monkeypatch)
-
 
 @pytest.fixture
-def shop(tmp_path):
-    return new_repository(tmp_path / "shop")
+def shop(repo):
+    """The folder of a repository that can have worktrees."""
+    repo.commit()
+    return repo.root.resolve()

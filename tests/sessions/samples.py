@@ -1,7 +1,6 @@
 """Small transcripts in each agent's format, and a way to read them."""
 
 import json
-import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,33 +16,6 @@ FOLDER = "/home/dev/shop"
 TIME = "2026-03-01T09:00:00.000Z"
 NINE = datetime(2026, 3, 1, 9, tzinfo=UTC)
 TOKEN = "ghp_" + "k3Jd9sLq0Zx8Vb2Nm5Rt7Yw1Ue4Io6Pa3Sd8"
-HOME_VARIABLES = ("HOME", "USERPROFILE")
-PLACE_VARIABLES = (
-    *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "APPDATA"),
-    *("CLAUDE_MEM_DATA_DIR", "MEMAI_HOME", "MEMORY_HOME", "MEMORY_FILE_PATH"),
-)
-
-
-def move_home(folder, monkeypatch):
-    folder.mkdir(exist_ok=True)
-    for name in HOME_VARIABLES:
-        monkeypatch.setenv(name, str(folder))
-    for name in PLACE_VARIABLES:
-        monkeypatch.delenv(name, raising=False)
-    return folder
-
-
-def git(folder, *arguments):
-    return subprocess.run(["git", *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout
-
-
-def new_repository(folder):
-    folder.mkdir(parents=True)
-    git(folder, "init", "-q", "-b", "main")
-    git(folder, "config", "user.name", "Test Author")
-    git(folder, "config", "user.email", "author@example.com")
-    git(folder, "commit", "-q", "--allow-empty", "-m", "Start")
-    return folder.resolve()
 
 
 def places_of(root):

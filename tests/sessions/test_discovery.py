@@ -5,7 +5,8 @@ import zstandard
 
 from mdmem.errors import InvalidInputError
 from mdmem.sessions.discovery import discover, named, source_of
-from tests.sessions.samples import claude, codex_start, git, new_repository, places_of, write_lines
+from tests.sessions.samples import claude, codex_start, places_of, write_lines
+from tests.support import Repo
 
 
 def write_sessions(home, name, folder):
@@ -21,17 +22,17 @@ def write_sessions(home, name, folder):
     write_lines(storage / f"chatSessions/{name}.json", {"requests": []})
 
 
-def test_only_this_repository_is_found(shop, user_home):
-    git(shop, "worktree", "add", "-q", "../fix")
+def test_only_this_repository_is_found(shop, home):
+    Repo(shop).git("worktree", "add", "-q", "../fix")
     ours = {"root": shop, "subfolder": shop / "my app", "worktree": shop.parent / "fix"}
     others = {
         "same-folder-name": shop.parent / "shop-my app",
-        "same-name": new_repository(shop.parent / "elsewhere/shop"),
-        "nested": new_repository(shop / "vendor/library"),
+        "same-name": Repo.create(shop.parent / "elsewhere/shop").root,
+        "nested": Repo.create(shop / "vendor/library").root,
         "parent": shop.parent,
     }
     for name, folder in (ours | others).items():
-        write_sessions(user_home, name, folder)
+        write_sessions(home, name, folder)
     found = list(discover(places_of(shop), {}))
     assert sorted(each.name.partition(".")[0] for each in found) == sorted([*ours] * 4)
     assert [source_of(each) for each in found] == ["claude-code"] * 3 + ["codex"] * 6 + ["copilot"] * 3
@@ -44,10 +45,10 @@ def test_variables_move_the_agents_folders(shop, tmp_path, monkeypatch):
     assert len(list(discover(places_of(shop), {}))) == 4
 
 
-def test_a_workspace_with_several_folders(shop, user_home):
+def test_a_workspace_with_several_folders(shop, home):
     file = shop.parent / "all.code-workspace"
     file.write_text('{"folders": [\n// {"path": "old"},\n{"path": "site"}, {"name": "Shop", "path": "shop"},]}')
-    storage = user_home / ".config/Code - Insiders/User/workspaceStorage/1"
+    storage = home / ".config/Code - Insiders/User/workspaceStorage/1"
     write_lines(storage / "workspace.json", {"workspace": file.as_uri()})
     chat = write_lines(storage / "chatSessions/c1.jsonl", {"kind": 0, "v": {}})
     assert list(discover(places_of(shop), {})) == [chat]

@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 import zstandard
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mdmem.sessions.jsonstream import CUT_MARK, LONGEST_STRING, JsonStream
@@ -44,7 +44,11 @@ def test_damage_is_counted_but_an_unfinished_last_line_is_not(tmp_path, damage, 
     assert (list(records), records.damaged) == (RECORDS, 1)
 
 
-@settings(derandomize=True, deadline=None, max_examples=100, database=None)
+def test_a_damaged_last_line_counts_once_it_has_ended(tmp_path):
+    records = stream(tmp_path, TEXT + '{"a": 1,}\n')
+    assert (list(records), records.damaged) == (RECORDS, 1)
+
+
 @given(st.lists(VALUES, max_size=3), st.booleans(), st.sampled_from([None, 2]))
 def test_values_larger_than_the_window_read_the_same(tmp_path_factory, values, ascii_only, indent):
     lines = [json.dumps({"a": value, "bulk": value}, ensure_ascii=ascii_only, indent=indent) for value in values]

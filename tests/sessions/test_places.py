@@ -1,6 +1,7 @@
 import pytest
 
-from tests.sessions.samples import git, places_of
+from tests.sessions.samples import places_of
+from tests.support import Repo
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,6 @@ def test_a_path_is_named_from_the_top_of_its_work_tree(shop, path, folder, expec
 
 
 def test_every_worktree_is_the_project(shop):
-    git(shop, "worktree", "add", "-q", "../fix")
+    Repo(shop).git("worktree", "add", "-q", "../fix")
     assert places_of(shop).relative(str(shop.parent / "fix/src/a.py"), str(shop)) == "src/a.py"
     assert places_of(shop.parent / "fix").holds(str(shop / "src"))
