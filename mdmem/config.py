@@ -40,6 +40,7 @@ class Config(NamedTuple):
     semantic_model: str = ""
     semantic_endpoint: str = ""
     semantic_api_key: str = ""
+    semantic_threshold: float = 0.0
 
 
 _TABLES = ("store", "redact", "deep", "semantic")
@@ -110,6 +111,8 @@ def _checked(file: Path, key: str, value: Any) -> Any:
         valid, expected = isinstance(value, str), "a quoted string"
     elif isinstance(default, int):
         valid, expected = type(value) is int and value > 0, "a whole number, 1 or more"
+    elif key == "semantic.threshold":
+        valid, expected = type(value) in (int, float) and 0 <= value <= 1, "a number from 0 to 1"
     else:
         valid, expected = type(value) in (int, float) and 0 <= value < math.inf, "a number, 0 or more"
     if not valid:

@@ -9,13 +9,15 @@ from mdmem.render.upkeep import index_text
     epilog="""\b
 Examples:
   mdmem index --json
-  mdmem index --rebuild""",
+  mdmem index --rebuild
+  mdmem index --embed""",
 )
 @click.option("--rebuild", is_flag=True, help="Start again from the files.")
+@click.option("--embed", is_flag=True, help="Fetch the model and embed every memory, to search by meaning too.")
 @json_option
-def command(rebuild: bool, as_json: bool) -> None:
+def command(rebuild: bool, embed: bool, as_json: bool) -> None:
     """Update the index now. Every read does so by itself."""
-    report = open_store().index(rebuild=rebuild)
+    report = open_store().index(rebuild=rebuild, embed=embed)
     warn(report.warnings)
     if as_json:
         emit_json(report.to_dict())

@@ -45,6 +45,10 @@ class Corpus:
     def rarity(self, term: str) -> float:
         return self.idf(len(self.postings(term)))
 
+    def saturated(self, frequency: float, doc: int) -> float:
+        """What that many occurrences are worth in `doc`. One, in a document of average length, is worth 1."""
+        return frequency * (K1 + 1) / (frequency + K1 * (1 - B + B * self.rows[doc].length / self.average_length))
+
     def add_scores(self, scores: dict[int, float], postings: Mapping[int, int], weight: float) -> None:
         """Add one term's BM25 to those documents in `scores` that have it."""
         top = weight * self.idf(len(postings)) * (K1 + 1)

@@ -20,8 +20,6 @@ _HEAVIEST = 2**20 - 1  # Whoosh keeps weights as 32-bit floats, which are exact 
 _TITLE_WEIGHT = 80
 _DESCRIPTION_WEIGHT = 30
 _TAG_WEIGHT = 40
-_OPENING_WEIGHT = 10
-_OPENING_WORDS = 30
 _ARTICLES = frozenset(STOP_MARK + word for word in ("a", "an", "the"))
 
 
@@ -118,7 +116,6 @@ def make_document(memory: Memory) -> tuple[Document, dict[str, int]]:
     weights: dict[str, int] = {}
     for found, weight, place in (
         (body, ONE_OCCURRENCE, IN_BODY),
-        (body[:_OPENING_WORDS], _OPENING_WEIGHT, IN_BODY),
         (WORD.findall(memory.title), _TITLE_WEIGHT, IN_TITLE),
         (WORD.findall(memory.description), _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
         (WORD.findall(" ".join((*memory.tags, memory.domain))), _TAG_WEIGHT, 0),

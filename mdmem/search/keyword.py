@@ -3,23 +3,24 @@
 import heapq
 import math
 from collections.abc import Iterable
-from itertools import pairwise
 
 from mdmem.index.analysis import STOP_MARK, sequence
-from mdmem.index.bm25 import K1
 from mdmem.index.document import ONE_OCCURRENCE, PLACE_BITS
 from mdmem.search.matching import Matcher
 from mdmem.search.named_dates import named_dates
+from mdmem.search.signals import TextSignals
 
 RESCORED = 30
 """How many of the best matches are read. It does not depend on the page, so paging never reorders."""
-_PASSAGE_TERMS = 40
-_PASSAGE_WEIGHT = 0.3
-_PAIR_WEIGHT = 0.25
-_VERBATIM_WEIGHT = 0.25
 _PHRASE_WEIGHT = 1.0
-_DATE_WEIGHT = 1.0
+_DATE_WEIGHT = 1.5
+_LENGTH_NORM = 1.5
 _ONCE = ONE_OCCURRENCE << PLACE_BITS
+
+
+def score_of(strength: float) -> float:
+    """From 0 to 1. Each unit of strength halves the doubt that is left."""
+    return 1 - math.exp2(-strength)
 
 
 class KeywordRelevance:
@@ -30,26 +31,30 @@ class KeywordRelevance:
         self._shares = _term_shares(matcher)
         self.weights = {term: share * self._corpus.rarity(term) for term, share in self._shares.items()}
         self._text = " ".join(leaf.text for leaf in matcher.texts)
-        self._sequence = sequence(self._text)
-        self._pairs = set(pairwise(term for term in self._sequence if term[0] != STOP_MARK))
         self.bm25 = self._bm25()
         self._signals: dict[int, dict[str, float]] = {}
-        known = [weight for term, weight in self.weights.items() if self._corpus.postings(term)]
-        self._expected = math.sqrt(sum(weight**2 for weight in self.weights.values())) if known else 1.0
+        # A word that no memory has counts as the rarest that one has, or in a small store it would drown the rest.
+        asked = [share * min(self._corpus.rarity(term), self._corpus.idf(1)) for term, share in self._shares.items()]
+        # Between a sum and a maximum: nobody expects a memory to hold every word of a long query.
+        self._expected: float = sum(weight**_LENGTH_NORM for weight in asked) ** (1 / _LENGTH_NORM) or 1.0
 
     def raw_scores(self, docs: Iterable[int]) -> dict[int, float]:
         """The score of each of `docs`, which all match."""
         scores, rows = {doc: self.bm25[doc] for doc in docs}, self._corpus.rows
         floor = min(heapq.nlargest(RESCORED, scores.values()), default=0)
         best = [doc for doc, score in scores.items() if score >= floor]
+        signals = TextSignals(self._corpus, sequence(self._text), self.weights)
         for doc in heapq.nsmallest(RESCORED, best, key=lambda doc: (-scores[doc], -rows[doc].created, rows[doc].path)):
-            self._signals[doc] = self._read(doc)
+            self._signals[doc] = signals.of(doc)
             scores[doc] += sum(self._signals[doc].values())
         return scores
 
+    def strength(self, raw: float) -> float:
+        """How much of what the query asks for was found. One mention of a one-word query is 1."""
+        return raw / self._expected
+
     def calibrated(self, raw: float) -> float:
-        """From 0 to 1, by how much of what the query asks for was found, so that it compares between queries."""
-        return 1 - math.exp(-0.9 * raw / self._expected)
+        return score_of(raw / self._expected)
 
     def explain(self, doc: int) -> dict[str, object]:
         terms = {}
@@ -77,30 +82,6 @@ class KeywordRelevance:
             then = {doc: _ONCE for doc, row in corpus.rows.items() if row.created_text.startswith(date)}
             corpus.add_scores(scores, then, _DATE_WEIGHT)
         return scores
-
-    def _read(self, doc: int) -> dict[str, float]:
-        all_terms, weights = self._corpus.snapshot.document(doc).terms(), self.weights
-        terms = [term for term in all_terms if term[0] != STOP_MARK]
-        found = [(position, term) for position, term in enumerate(terms) if term in weights]
-        adjacent = {(one, two) for (first, one), (second, two) in pairwise(found) if second == first + 1}
-        is_verbatim = len(self._sequence) > 1 and f" {' '.join(self._sequence)} " in f" {' '.join(all_terms)} "
-        return {
-            "passage": _PASSAGE_WEIGHT * self._best_passage(found),
-            "pairs": _PAIR_WEIGHT * sum(weights[one] + weights[two] for one, two in sorted(adjacent & self._pairs)),
-            "verbatim": _VERBATIM_WEIGHT * sum(weights.values()) * is_verbatim,
-        }
-
-    def _best_passage(self, found: list[tuple[int, str]]) -> float:
-        """BM25 of the best stretch of text. Stretches overlap by half."""
-        counts: dict[int, dict[str, int]] = {}
-        for position, term in found:
-            half = position // (_PASSAGE_TERMS // 2)
-            for stretch in (half - 1, half):
-                inside = counts.setdefault(stretch, {})
-                inside[term] = inside.get(term, 0) + 1
-        weights = self.weights
-        scores = (sum([weights[t] * n * (K1 + 1) / (n + K1) for t, n in inside.items()]) for inside in counts.values())
-        return max(scores, default=0.0)
 
 
 def _term_shares(matcher: Matcher) -> dict[str, float]:

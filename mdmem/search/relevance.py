@@ -3,7 +3,7 @@
 from typing import Any
 
 from mdmem.dates import Window
-from mdmem.results import Hit
+from mdmem.results import Hit, Passage
 from mdmem.search.keyword import KeywordRelevance
 from mdmem.search.ordering import fold_copies, put_contradicted_last, put_successors_first
 from mdmem.search.passages import best_passages
@@ -57,10 +57,9 @@ class Relevance(Ranker):
 
     def hit(self, doc: int, ranking: Ranking, **more: Any) -> Hit:
         scope, rows = self.scope, self.scope.snapshot.rows
-        count = SESSION_PASSAGES if rows[doc].type == "session" else 1
         return scope.annotator.hit(
             doc,
-            best_passages(scope.snapshot.document(doc), self.keyword.weights, count),
+            self._passages(doc),
             score=_shown(ranking.scores[doc]),
             match_source=ranking.sources.get(doc, "keyword"),
             collapsed=tuple(rows[copy].id for copy in ranking.collapsed.get(doc, ())),
@@ -68,6 +67,10 @@ class Relevance(Ranker):
             repo=scope.repo,
             **more,
         )
+
+    def _passages(self, doc: int) -> tuple[Passage, ...]:
+        count = SESSION_PASSAGES if self.scope.snapshot.rows[doc].type == "session" else 1
+        return best_passages(self.scope.snapshot.document(doc), self.keyword.weights, count)
 
     def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:
         snapshot = self.scope.snapshot

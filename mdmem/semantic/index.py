@@ -1,5 +1,6 @@
 """The vectors of a store's memories, and how near each memory is to a query."""
 
+import contextlib
 import hashlib
 import math
 import time
@@ -9,16 +10,27 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from mdmem.memory import Memory
 from mdmem.semantic.cache import VectorCache
 from mdmem.semantic.model import Model, ModelError
-from mdmem.semantic.passages import split_passages
+from mdmem.semantic.passages import passages_of
 
 if TYPE_CHECKING:
     from mdmem.semantic.model import Vectors
 
-CATCH_UP_SECONDS = 1.0
-QUERY_SECONDS = 10.0
-BATCH_SECONDS = 120.0
+# Models differ in how alike they find unrelated texts, and find any two strings of gibberish alike.
+_UNRELATED = (
+    "The glacier retreated over the last century.",
+    "Whisk the eggs with sugar until pale.",
+    "Our build fails when the disk is full.",
+    "She scored twice in the second half.",
+    "Interest rates were left unchanged.",
+    "The slow movement is in a minor key.",
+)
+_GIBBERISH = "qzvx,jkwpf trzb,hgfdsl,wubzle frimp,k3x9q7,zzyqq vvxk,plorgnak,mnbvc 8472,snarfblat gleeb,xqjzzt"
+_NONSENSE_MARGIN = 0.03
+_INDISTINCT = 0.9
+_CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.22, 0.03
 _SAVE_EVERY_PASSAGES = 64
 _LAYOUT = 1
 """Raise this when passages are cut, or vectors stored, in another way."""
@@ -26,29 +38,38 @@ _LAYOUT = 1
 
 class Document(NamedTuple):
     content_hash: str
-    title: str
-    """Apart from the content, because a title can come from the file's name."""
-    read_body: Callable[[], str]
+    read: Callable[[], Memory]
 
 
 class Nearness(NamedTuple):
     similarity: float
-    """The cosine of the memory's nearest passage."""
+    """Of the memory's nearest passage: 0 for unrelated texts, 1 for the same one."""
     passage: int
+
+
+class Comparison(NamedTuple):
+    memories: list[Nearness | None]
+    chance: float
+    """The similarity that the nearest of this many unrelated passages may well reach."""
+    nonsense: float
+    """The query's similarity to gibberish. A memory that is no nearer than that shares only its oddness."""
 
 
 class SemanticIndex:
     """Caches by memory, so that a search reads no files, and by passage, so that an edit or an interruption costs
     only the passages that are new."""
 
-    def __init__(self, model: Model, folder: Path) -> None:
-        self._model = model
+    def __init__(self, model: Model, folder: Path, patience: float) -> None:
+        """`patience` is how many seconds the model may take over one request."""
+        self._model, self._patience = model, patience
         self._dimensions = 0
         # An endpoint can serve another model under the same name; the size of its vectors is the one sign we get.
-        self._dimensions = self._embed(["memory"], QUERY_SECONDS * 3, patient=True).shape[1]
+        self._dimensions = self._embed(["memory"]).shape[1]
         self._record = np.dtype([("scale", "<f4"), ("values", "i1", (self._dimensions,))])
         name = _key(str(_LAYOUT), model.identity, str(self._dimensions)).hex()
         self.cache = VectorCache(folder / f"{name}.sqlite")
+        self._unrelated = self._typical_cosine(_UNRELATED)
+        self._gibberish = _unit(self._vectors(_GIBBERISH.split(",")).mean(axis=0))
 
     def vectors_of(
         self,
@@ -57,74 +78,90 @@ class SemanticIndex:
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> list[bytes | None]:
         """Each document's packed vectors. Those not cached are embedded, in order; None where time ran out."""
-        keys = [_key("memory", document.content_hash, document.title) for document in documents]
+        keys = [_key("memory", document.content_hash) for document in documents]
         known = self.cache.get(keys)
         missing = {key: document for key, document in zip(keys, documents, strict=True) if key not in known}
         deadline = time.monotonic() + seconds
-        for done, (key, document) in enumerate(missing.items(), start=1):
-            packed = self._embed_document(key, document, deadline) if time.monotonic() < deadline else None
-            if packed is None:
-                break
-            known[key] = packed
-            progress(done, len(missing))
+        with contextlib.suppress(TimeoutError):
+            for done, (key, document) in enumerate(missing.items(), start=1):
+                _time_left(deadline)
+                known[key] = self._packed([passage.text for passage in passages_of(document.read())], deadline)
+                self.cache.put({key: known[key]})
+                progress(done, len(missing))
         return [known.get(key) for key in keys]
 
-    def nearness(self, query: str, vectors: Sequence[bytes | None]) -> list[Nearness | None]:
-        direction = self._embed([query], QUERY_SECONDS, patient=True)[0]
+    def compare(self, query: str, vectors: Sequence[bytes | None]) -> Comparison:
+        direction = self._embed([query])[0]
         records = np.frombuffer(b"".join(filter(None, vectors)), self._record)
         # Unlike a matrix product, einsum gives a row the same result wherever it stands, and copies nothing.
-        cosines = (np.einsum("ij,j->i", records["values"], direction) * records["scale"]).tolist()
+        similarities = self._similarity(np.einsum("ij,j->i", records["values"], direction) * records["scale"]).tolist()
         found: list[Nearness | None] = []
         start = 0
         for packed in vectors:
-            own = cosines[start : start + len(packed or b"") // self._record.itemsize]
+            own = similarities[start : start + len(packed or b"") // self._record.itemsize]
             start += len(own)
             found.append(Nearness(max(own), own.index(max(own))) if own else None)
-        return found
+        chance = _CHANCE_OF_ONE + _CHANCE_PER_TENFOLD * math.log10(max(len(records), 1))
+        return Comparison(found, chance, float(self._similarity(self._gibberish @ direction)) + _NONSENSE_MARGIN)
 
-    def _embed_document(self, key: bytes, document: Document, deadline: float) -> bytes | None:
-        passages = [passage.text for passage in split_passages(document.title, document.read_body())]
-        texts = {_key("passage", text): text for text in passages}
-        known = self.cache.get(list(texts))
-        missing = [passage for passage in texts if passage not in known]
+    def _similarity(self, cosines: "Vectors") -> "Vectors":
+        return (cosines - self._unrelated) / (1 - self._unrelated)
+
+    def _typical_cosine(self, texts: Sequence[str]) -> float:
+        vectors = self._vectors(texts)
+        cosine = float((vectors @ vectors.T)[np.triu_indices(len(texts), 1)].mean())
+        # A model that cannot tell these texts apart says nothing about its scale.
+        return max(cosine, 0.0) if cosine < _INDISTINCT else 0.0
+
+    def _vectors(self, texts: Sequence[str]) -> "Vectors":
+        records = np.frombuffer(self._packed(texts), self._record)
+        return np.asarray(records["values"] * records["scale"][:, None], dtype=np.float32)
+
+    def _packed(self, texts: Sequence[str], deadline: float = math.inf) -> bytes:
+        """The vectors of `texts`, cached as they are made. Raises TimeoutError at the deadline."""
+        keys = {text: _key("passage", text) for text in texts}
+        known = self.cache.get(list(keys.values()))
+        missing = [text for text, key in keys.items() if key not in known]
         unsaved: dict[bytes, bytes] = {}
         try:
             for start in range(0, len(missing), self._model.batch_size):
                 batch = missing[start : start + self._model.batch_size]
-                left = deadline - time.monotonic()
-                if left <= 0:
-                    return None
-                vectors = self._embed([texts[at] for at in batch], min(left, BATCH_SECONDS), patient=left == math.inf)
-                packed = dict(zip(batch, map(self._pack, vectors), strict=True))
-                known |= packed
-                unsaved |= packed
+                for text, vector in zip(batch, self._embed(batch, deadline), strict=True):
+                    known[keys[text]] = unsaved[keys[text]] = self._pack(vector)
                 if len(unsaved) >= _SAVE_EVERY_PASSAGES:
                     self.cache.put(unsaved)
                     unsaved = {}
-            unsaved[key] = b"".join(known[_key("passage", text)] for text in passages)
-            return unsaved[key]
-        except TimeoutError:
-            return None
         finally:
             self.cache.put(unsaved)
+        return b"".join(known[keys[text]] for text in texts)
 
-    def _embed(self, texts: Sequence[str], seconds: float, *, patient: bool) -> "Vectors":
-        """Vectors of length 1. Running out of time is a failure for a `patient` caller, and expected by any other."""
+    def _embed(self, texts: Sequence[str], deadline: float = math.inf) -> "Vectors":
+        left = _time_left(deadline)
+        encodable = [text.encode("utf-8", "replace").decode() for text in texts]
         try:
-            vectors = self._model.embed([text.encode("utf-8", "replace").decode() for text in texts], seconds)
+            vectors = self._model.embed(encodable, min(left, self._patience))
         except TimeoutError as error:
-            if not patient:
+            if left < self._patience:
                 raise
-            raise ModelError(f"the embedding endpoint gave no answer in {seconds:.0f} seconds. Check it.") from error
+            raise ModelError(f"the endpoint gave no answer in {self._patience:g} seconds. Check the server.") from error
         if self._dimensions and vectors.shape[1] != self._dimensions:
             raise ModelError("the size of the model's vectors has changed. Run `mdmem index --embed`.")
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
+        return _unit(vectors)
 
     def _pack(self, vector: "Vectors") -> bytes:
         """A byte for each dimension, which moves a cosine by about 0.001."""
         scale = float(np.abs(vector).max()) / 127 or 1.0
         return np.array([(scale, np.rint(vector / scale))], self._record).tobytes()
+
+
+def _time_left(deadline: float) -> float:
+    if (left := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    return left
+
+
+def _unit(vectors: "Vectors") -> "Vectors":
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12), dtype=np.float32)
 
 
 def _key(*parts: str) -> bytes:

@@ -4,6 +4,7 @@ import json
 import os
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,11 +22,22 @@ MAX_TOKENS = 256
 
 
 def weights_in(folder: Path) -> Path | None:
-    return next((folder / name for name in WEIGHT_FILES if (folder / name).is_file()), None)
+    return next((folder / name for name in WEIGHT_FILES if os.path.isfile(folder / name)), None)
 
 
 def holds_model(folder: Path) -> bool:
-    return weights_in(folder) is not None and (folder / TOKENIZER_FILE).is_file()
+    return weights_in(folder) is not None and os.path.isfile(folder / TOKENIZER_FILE)
+
+
+def load_model(folder: Path) -> "LocalModel":
+    """A process that searches again keeps its model, until the weights are replaced."""
+    weights = weights_in(folder)
+    return _loaded(folder.absolute(), weights.stat().st_mtime_ns if weights else 0)
+
+
+@lru_cache(maxsize=1)
+def _loaded(folder: Path, _modified: int) -> "LocalModel":
+    return LocalModel(folder)
 
 
 class LocalModel:
@@ -52,6 +64,7 @@ class LocalModel:
             self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
             self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
             self._first_token_only = _pools_first_token(folder / POOLING_FILE)
+            self.identity = f"{_checksum(weights)} {_checksum(folder / TOKENIZER_FILE)} {self._first_token_only}"
         except Exception as error:  # Both libraries raise direct subclasses of Exception.
             raise ModelError(f"the model in {folder} cannot be loaded ({error}). Replace or delete it.") from error
         self._tokenizer.no_padding()
@@ -59,7 +72,6 @@ class LocalModel:
         self._inputs = {entry.name for entry in self._session.get_inputs()}
         outputs = [entry.name for entry in self._session.get_outputs()]
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
-        self.identity = f"{_checksum(weights)} {_checksum(folder / TOKENIZER_FILE)} {self._first_token_only}"
 
     def embed(self, texts: Sequence[str], timeout: float) -> "Vectors":
         return np.stack([self._embed_one(text) for text in texts])

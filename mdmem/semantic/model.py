@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     Vectors = NDArray[np.float32]
 
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 INSTALL_HINT = "Install mdmem with its [semantic] extra"
 
 

@@ -4,6 +4,8 @@ import math
 import re
 from typing import NamedTuple
 
+from mdmem.memory import Memory
+
 PASSAGE_WORDS = 90
 _SLACK_WORDS = 15
 _TITLE_CHARACTERS = 200
@@ -13,9 +15,17 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
 
 
 class Passage(NamedTuple):
-    start: int
-    """Where it begins in the body."""
+    start: int | None
+    """Where it begins in the body. None for the passage made of the description and the tags."""
     text: str
+
+
+def passages_of(memory: Memory) -> list[Passage]:
+    # A title such as `doc 0017`, taken from a file's name, would only blur every passage.
+    title = memory.title if _names_a_subject(memory.title) else ""
+    labels = " ".join(filter(None, (memory.description, ", ".join(memory.tags))))
+    passages = split_passages(title, memory.body) or split_passages(memory.title, "")
+    return passages + [Passage(None, passage.text) for passage in split_passages(title, labels) if labels]
 
 
 def split_passages(title: str, body: str) -> list[Passage]:
@@ -45,3 +55,8 @@ def _end_of_passage(body: str, words: list[tuple[int, int]], first: int) -> int:
         if body[end - 1] in ".!?。！？" or body[end : words[after][0]].count("\n") > 1:
             return after
     return ideal
+
+
+def _names_a_subject(title: str) -> bool:
+    words = [word for word in _WORD.findall(title) if not any(map(str.isdigit, word))]
+    return len(words) > 1 or words == title.split()

@@ -1,0 +1,114 @@
+"""The tools that find memories and read them."""
+
+from typing import Any, Literal
+
+from mdmem.agents.server.arguments import Parameter
+from mdmem.agents.server.replies import Reply, cited, page, results_reply, size
+from mdmem.agents.server.tool import Call, Tool
+from mdmem.errors import InvalidInputError, NotFoundError
+from mdmem.query import OPTIONS
+from mdmem.render.hits import memory_text
+from mdmem.render.terminal import one_line
+from mdmem.results import Hit
+
+_KINDS: dict[str, Literal["string", "array", "boolean", "integer", "number"]] = {
+    "text": "string",
+    "texts": "array",
+    "flag": "boolean",
+    "count": "integer",
+    "fraction": "number",
+}
+# Every agent pays for these words in every session, so an option whose name says it all has none.
+_HELP = {
+    "type": "Also session, prompt",
+    "file": "Path, name or folder",
+    "when": "today, yesterday, this|last week|month, N days|weeks ago",
+    "since": "Date or timestamp",
+    "stale": "Only those whose code changed",
+    "all": "Archived too",
+    "repo": "Other repositories too",
+    "at": "As of a git revision",
+    "history": "With deep: deleted ones too",
+    "branches": "With deep: unmerged branches too",
+}
+_BYTES_OF_THE_SHORTEST_HIT = 100
+_LEAST_SHARE, _NOTE_BYTES = 600, 120
+
+
+def _search(call: Call, arguments: dict[str, Any]) -> str:
+    text, is_deep, form = arguments.pop("query", ""), arguments.pop("deep", False), arguments.pop("format", "index")
+    command = "deep" if is_deep else "search"
+    for name, value in arguments.items():
+        if value and command not in OPTIONS[name].commands:
+            raise InvalidInputError(f"`{name}` works only {'without' if is_deep else 'with'} deep=true.")
+    if "limit" in arguments:
+        arguments["limit"] = min(arguments["limit"], 4 * call.max_tokens // _BYTES_OF_THE_SHORTEST_HIT)
+    results = (call.store.deep if is_deep else call.store.search)(text, **arguments)
+    return results_reply(results, call.max_tokens, full=form == "full")
+
+
+def _get(call: Call, arguments: dict[str, Any]) -> str:
+    references, offset = list(dict.fromkeys(arguments["ids"])), arguments.get("offset", 0)
+    if not references or (len(references) > 1 and (offset or arguments.get("page", 1) > 1)):
+        raise InvalidInputError("`ids` needs an id from search; with `offset` or `page`, exactly one.")
+    most = max(1, 2 * call.max_tokens // (_LEAST_SHARE + _NOTE_BYTES))
+    texts, missing, warnings = dict[str, str](), list[str](), list[str]()
+    for reference in references[:most]:
+        try:
+            found = call.store.show(reference)
+        except NotFoundError as error:
+            missing.append(str(error))
+            continue
+        texts |= _whole(call, found.hits[0], arguments.get("page", 1))
+        warnings += found.warnings
+    if not texts:
+        raise NotFoundError("\n".join(missing))
+    unread = [f"only the first {most} ids were read. Ask again from {ref}." for ref in references[most : most + 1]]
+    reply = Reply(call.max_tokens, [*unread, *missing, *dict.fromkeys(warnings)])
+    # The short ones are placed first, and the long ones share what they leave.
+    room, blocks = reply.room, {}
+    for left, again in zip(range(len(texts), 0, -1), sorted(texts, key=lambda each: size(texts[each])), strict=True):
+        blocks[again] = page(texts[again], offset, room // left - _NOTE_BYTES, again)
+        room -= size(blocks[again]) + len("\n\n---\n")
+    return reply.finish("\n\n---\n".join(blocks[again] for again in texts))
+
+
+def _whole(call: Call, hit: Hit, number: int) -> dict[str, str]:
+    """The text of a memory, or of one page of a session, under the call that asks for it."""
+    again = f'get ids=["{one_line(hit.memory.id)}"]'
+    if hit.memory.type != "session":
+        if number > 1:
+            raise InvalidInputError("`page` is for sessions. A long memory continues at an `offset`.")
+        return {again: cited(memory_text(hit), hit)}
+    part = call.store.page(hit.memory.path, number)
+    following = f" Next: {again} page={number + 1}" * (number < part.count)
+    text = cited(memory_text(part.hit, body=part.text), part.hit)
+    return {f"{again} page={number}": text + f"\n[Page {number} of {part.count}.{following}]" * (part.count > 1)}
+
+
+SEARCH = Tool(
+    "search",
+    "Search the team's memories. Give many words and synonyms: each is optional, more matches rank higher. "
+    'AND, OR, NOT, "phrases" and prefix* work. No query lists the newest. Read this index first, then get a few.',
+    (
+        Parameter("query"),
+        *(
+            Parameter(name, _KINDS[option.kind], _HELP.get(name, ""), option.choices, minimum=int(name == "limit"))
+            for name, option in OPTIONS.items()
+        ),
+        Parameter("deep", "boolean", "Everything, archived and sessions too"),
+        Parameter("format", choices=("index", "full")),
+    ),
+    _search,
+)
+
+GET = Tool(
+    "get",
+    "Read whole memories or a past session. Fetch only the few that matter, in one call.",
+    (
+        Parameter("ids", "array", "Ids, mdmem:// citations, paths or session ids", required=True),
+        Parameter("offset", "integer", "Where a cut reply continues"),
+        Parameter("page", "integer", "Of a session", minimum=1),
+    ),
+    _get,
+)

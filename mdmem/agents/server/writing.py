@@ -1,0 +1,85 @@
+"""The tools that write."""
+
+from typing import Any
+
+from mdmem.agents.server.arguments import Parameter
+from mdmem.agents.server.replies import Reply
+from mdmem.agents.server.tool import Call, Tool
+from mdmem.errors import InvalidInputError
+from mdmem.memory import CONFIDENCES, TYPES
+from mdmem.render.terminal import one_line
+from mdmem.results import Written
+
+
+def _save(call: Call, arguments: dict[str, Any]) -> str:
+    return _reply(call, "Saved", [call.store.add(**arguments, source=call.client)])
+
+
+def _update(call: Call, arguments: dict[str, Any]) -> str:
+    reference, archive, confirm = arguments.pop("id"), arguments.pop("archive", None), arguments.pop("confirm", False)
+    if "body" in arguments and not arguments["body"].strip():
+        raise InvalidInputError("an empty `body` would erase the text. Leave it out to keep the text.")
+    if archive:
+        arguments["status"] = "archived"
+    steps = [call.store.edit(reference, **arguments)] if arguments else []
+    if archive is False:
+        steps.append(call.store.restore(reference))
+    if confirm:
+        steps.extend(call.store.confirm(reference))
+    if not steps:
+        raise InvalidInputError("nothing to change. Give a field to edit, `archive` or `confirm`.")
+    return _reply(call, "Updated", steps)
+
+
+def _reply(call: Call, verb: str, steps: list[Written]) -> str:
+    memory = steps[-1].memory
+    redacted = dict.fromkeys(kind for step in steps for kind in step.redacted)
+    lines = [f"{verb if any(step.changed for step in steps) else 'Unchanged:'} {memory.uri} {memory.path}"]
+    lines += [f"Redacted before saving: {', '.join(redacted)}."] * bool(redacted)
+    lines += [
+        f'Similar to {other.uri} "{other.title}". If this replaces it: update id={memory.id} supersedes=["{other.id}"]'
+        for other in steps[-1].similar
+    ]
+    warnings = dict.fromkeys(warning for step in steps for warning in step.warnings)
+    return Reply(call.max_tokens, list(warnings)).finish("\n".join(map(one_line, lines)))
+
+
+SAVE = Tool(
+    "save",
+    "Record one durable fact that the code does not tell: a decision and its reason, a pitfall, a root cause. "
+    "Search first. Tie it to a symbol. If it reverses a memory, supersede that one rather than contradict it.",
+    (
+        Parameter("title", description="The fact, as a sentence", required=True),
+        Parameter("body", description="Markdown"),
+        Parameter("why"),
+        Parameter("impact"),
+        Parameter("type", description=", ".join(name for name in TYPES if name != "session")),
+        Parameter("description", description="One line"),
+        Parameter("tags", "array", "Concepts and synonyms"),
+        Parameter("domain", description="Such as backend/auth"),
+        Parameter("files", "array", "path#Class.method, path:12-18, a file, folder or glob"),
+        Parameter("supersedes", "array", "Ids that this replaces"),
+        Parameter("confidence", choices=CONFIDENCES),
+        Parameter("pinned", "boolean", "In every briefing"),
+        Parameter("stale_after", description="Date"),
+        Parameter("private", "boolean", "Personal; never committed"),
+    ),
+    _save,
+    writes=True,
+)
+
+UPDATE = Tool(
+    "update",
+    "Edit a memory; only the given fields change. If the fact itself changed, save a new one that supersedes it.",
+    (
+        Parameter("id", required=True),
+        *map(Parameter, ("title", "body", "append", "why", "impact", "type", "description", "domain", "stale_after")),
+        *(Parameter(name, "array") for name in ("add_tags", "remove_tags", "add_files", "remove_files", "supersedes")),
+        Parameter("confidence", choices=CONFIDENCES),
+        Parameter("pinned", "boolean"),
+        Parameter("archive", "boolean", "true hides it or closes a task; false restores"),
+        Parameter("confirm", "boolean", "You checked that it holds for the code as it is now"),
+    ),
+    _update,
+    writes=True,
+)
