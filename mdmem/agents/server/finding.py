@@ -8,6 +8,7 @@ from mdmem.agents.server.tool import Call, Tool
 from mdmem.errors import InvalidInputError, NotFoundError
 from mdmem.query import OPTIONS
 from mdmem.render.hits import memory_text
+from mdmem.render.review import code_diff_text
 from mdmem.render.terminal import one_line
 from mdmem.results import Hit
 
@@ -79,7 +80,8 @@ def _whole(call: Call, hit: Hit, number: int) -> dict[str, str]:
     if hit.memory.type != "session":
         if number > 1:
             raise InvalidInputError("`page` is for sessions. A long memory continues at an `offset`.")
-        return {again: cited(memory_text(hit), hit)}
+        diffs = map(code_diff_text, call.store.code_diffs(hit.memory.path) if hit.stale else ())
+        return {again: "\n\n".join([cited(memory_text(hit), hit), *diffs])}
     part = call.store.page(hit.memory.path, number)
     following = f" Next: {again} page={number + 1}" * (number < part.count)
     text = cited(memory_text(part.hit, body=part.text), part.hit)

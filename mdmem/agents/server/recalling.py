@@ -1,5 +1,6 @@
 """The tools that need no query: the briefing, the timeline and the review."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from mdmem.errors import InvalidInputError
 from mdmem.recall.briefing import LEAST_BUDGET
 from mdmem.recall.timeline import Timeline
 from mdmem.render.recall import summary_text, timeline_text
+from mdmem.render.review import review_text
 from mdmem.store.recalling import DEFAULT_BUDGET
 
 _TOKENS_OF_THE_SHORTEST_EVENT = 10
@@ -51,6 +53,13 @@ def _narrowed(timeline: Timeline) -> Timeline:
     return replace(timeline, events=events[:-count], later=timeline.later + count)
 
 
+def _review(call: Call, arguments: dict[str, Any]) -> str:
+    base = arguments.get("base", "")
+    review = call.store.review(base or None)
+    again = f"review base={json.dumps(base)}" if base else "review"
+    return Reply(call.max_tokens, review.warnings).paged(review_text(review), arguments.get("offset", 0), again)
+
+
 CONTEXT = Tool(
     "context",
     "A briefing to start work with: pinned memories, the latest checkpoint, open tasks, what is tied to the files "
@@ -77,4 +86,15 @@ TIMELINE = Tool(
         Parameter("summary", description="A period, such as last week: give its counts and topics instead"),
     ),
     _timeline,
+)
+
+REVIEW = Tool(
+    "review",
+    "Before a pull request: the memories that this branch makes stale, reverses or adds, and the decisions that "
+    "cover its files.",
+    (
+        Parameter("base", description="Revision; the default branch"),
+        Parameter("offset", "integer", "Where a cut reply continues"),
+    ),
+    _review,
 )

@@ -1,11 +1,13 @@
 """The tools that write."""
 
+import json
+from dataclasses import replace
 from typing import Any
 
 from mdmem.agents.server.arguments import Parameter
 from mdmem.agents.server.replies import Reply
 from mdmem.agents.server.tool import Call, Tool
-from mdmem.errors import InvalidInputError
+from mdmem.errors import InvalidInputError, MdmemError
 from mdmem.memory import CONFIDENCES, TYPES
 from mdmem.render.terminal import one_line
 from mdmem.results import Written
@@ -19,13 +21,18 @@ def _update(call: Call, arguments: dict[str, Any]) -> str:
     reference, archive, confirm = arguments.pop("id"), arguments.pop("archive", None), arguments.pop("confirm", False)
     if "body" in arguments and not arguments["body"].strip():
         raise InvalidInputError("an empty `body` would erase the text. Leave it out to keep the text.")
-    if archive:
-        arguments["status"] = "archived"
     steps = [call.store.edit(reference, **arguments)] if arguments else []
-    if archive is False:
-        steps.append(call.store.restore(reference))
-    if confirm:
-        steps.extend(call.store.confirm(reference))
+    try:
+        if confirm:
+            confirmed = call.store.confirm(reference)
+            steps.append(replace(confirmed.results[0], warnings=confirmed.warnings))
+        if archive is not None:
+            steps.append((call.store.archive if archive else call.store.restore)(reference))
+    except MdmemError as error:
+        if not any(step.changed for step in steps):
+            raise
+        # Told only of the failure, an agent would send its `append` again.
+        raise InvalidInputError(f"the edit was saved, but {error}") from error
     if not steps:
         raise InvalidInputError("nothing to change. Give a field to edit, `archive` or `confirm`.")
     return _reply(call, "Updated", steps)
@@ -37,7 +44,8 @@ def _reply(call: Call, verb: str, steps: list[Written]) -> str:
     lines = [f"{verb if any(step.changed for step in steps) else 'Unchanged:'} {memory.uri} {memory.path}"]
     lines += [f"Redacted before saving: {', '.join(redacted)}."] * bool(redacted)
     lines += [
-        f'Similar to {other.uri} "{other.title}". If this replaces it: update id={memory.id} supersedes=["{other.id}"]'
+        f'Similar to {other.uri} "{other.title}". '
+        f"If this replaces it: update id={memory.id} supersedes={json.dumps([*memory.supersedes, other.id])}"
         for other in steps[-1].similar
     ]
     warnings = dict.fromkeys(warning for step in steps for warning in step.warnings)
