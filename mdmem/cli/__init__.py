@@ -1,11 +1,16 @@
 """The command line. It translates arguments into `Store` calls and results into text, and decides nothing."""
 
 import gc
+import os
+import sys
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Titles and file names come in any script. `-P` keeps the current folder, a clone perhaps, off the import path.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "mdmem", *sys.argv[1:]])
     # Imports and the catalog make many objects and no garbage; collecting would cost a tenth of a search.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from mdmem.cli.app import app

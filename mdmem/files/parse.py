@@ -51,8 +51,7 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
         return skipped(f"its frontmatter cannot be read safely: {limit}. Simplify it.")
     fields = _Fields(path, lines, header, values)
     if header and error:
-        message = f"broken frontmatter: {error}. Correct the line; its value may need quotes."
-        fields.problems.append(Problem(path, min(header.start + error.line, header.end) + 1, message))
+        fields.problems.append(_broken_header(path, lines, header, error))
     if decoded.lossy:
         fields.problems.append(Problem(path, 1, "some bytes are not valid text. Save the file as UTF-8."))
     memory, superseded_by = fields.memory(private)
@@ -68,6 +67,14 @@ def _read_or_recover(lines: list[str], header: Header | None) -> tuple[dict[str,
         raise
     except HeaderError as error:
         return recover_values(lines, header), error
+
+
+def _broken_header(path: str, lines: list[str], header: Header, error: HeaderError) -> Problem:
+    for index in range(header.start, header.end):
+        if lines[index].startswith("<<<<<<< "):
+            return Problem(path, index + 1, "broken frontmatter: it holds a merge conflict. Resolve the conflict.")
+    message = f"broken frontmatter: {error}. Correct the line; its value may need quotes."
+    return Problem(path, min(header.start + error.line, header.end) + 1, message)
 
 
 class _Fields:

@@ -15,6 +15,7 @@ from mdmem.files.header import Header, entries
 MAX_HEADER_BYTES = 64 * 1024
 MAX_DEPTH = 20
 
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("null", "Null", "NULL", "~")
 _TEXT_KEYS = ("title", "name", "description", "summary", "tags")
@@ -91,6 +92,9 @@ def load_yaml(text: str) -> Any:
     try:
         return _Builder(yaml.parse(text, Loader=_LOADER)).document()
     except yaml.MarkedYAMLError as error:
+        # Some builds of libyaml look ahead and reach a limit of their own before we see an event.
+        if "nesting depth" in (error.problem or ""):
+            raise HeaderLimitError(_TOO_DEEP) from None
         mark = error.context_mark if error.context and "scanning" in error.context else error.problem_mark
         raise HeaderError(error.problem or "invalid YAML", mark.line if mark else 0) from error
     except (yaml.YAMLError, UnicodeError) as error:
@@ -156,7 +160,7 @@ def _load_toml(text: str) -> Any:
     try:
         return _as_strings(tomllib.loads(text, parse_float=str), 1)
     except RecursionError:
-        raise HeaderLimitError(f"it is nested more than {MAX_DEPTH} levels deep") from None
+        raise HeaderLimitError(_TOO_DEEP) from None
     except ValueError as error:
         line = re.search(r" \(at line (\d+).*", str(error))
         message = str(error).removesuffix(line[0] if line else "")
@@ -177,4 +181,4 @@ def _as_strings(value: Any, depth: int) -> Any:
 
 def _check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise HeaderLimitError(f"it is nested more than {MAX_DEPTH} levels deep")
+        raise HeaderLimitError(_TOO_DEEP)

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mdmem.errors import GitError
-from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo
+from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo, split_paths
+
+_NAMES_ONLY = ("-r", "-z", "--name-status", "--find-renames")
 
 
 class CommitDiff(NamedTuple):
@@ -24,13 +26,17 @@ def diff_commits(repo: Repo, old: str, new: str, folders: Sequence[str]) -> Comm
     try:
         with git.Repo(repo.root, expand_vars=False) as repository:
             repository.git.update_environment(**QUIET_ENVIRONMENT, **_location(repo))
-            diffs = repository.commit(old).diff(new, paths=list(folders))
+            # `Commit.diff` runs the same command, but fails on a file name that is not UTF-8.
+            listing = repository.git.diff_tree(*_NAMES_ONLY, old, new, "--", *folders, stdout_as_string=False)
             fast_forward = repository.is_ancestor(repository.commit(old), repository.commit(new))
     except (git.GitError, git.exc.ODBError, ValueError, OSError) as error:
         raise GitError(f"git cannot compare {old[:12]} with {new[:12]}: {error}") from error
-    touched = frozenset(path for diff in diffs for path in (diff.a_path, diff.b_path) if path)
-    renames = {diff.rename_to: diff.rename_from for diff in diffs if diff.rename_to and diff.rename_from}
-    return CommitDiff(touched, renames, fast_forward)
+    touched, renames, fields = set(), {}, iter(split_paths(listing))
+    for status in fields:
+        touched.add(path := next(fields))
+        if status.startswith("R"):
+            renames[next(fields)] = path
+    return CommitDiff(frozenset(touched | renames.keys()), renames, fast_forward)
 
 
 def _location(repo: Repo) -> dict[str, str]:

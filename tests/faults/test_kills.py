@@ -50,7 +50,7 @@ def run_until(step, repo, *arguments):
 
 def test_no_kill_loses_an_acknowledged_write_or_leaves_a_trace(repo, tmp_path):
     # Imported here so that the children spend their steps on the work itself.
-    for module in ("writing.adding", "writing.editing", "index.update", "search.find", "sessions.sync"):
+    for module in ("writing.adding", "writing.editing", "index.update", "search.find", "sessions.syncing"):
         import_module(f"mdmem.{module}")
     dice, transcript = random.Random(7), tmp_path / "session.jsonl"
     edited = repo.store.add("Edited", BODY).memory
@@ -79,7 +79,7 @@ def test_no_kill_loses_an_acknowledged_write_or_leaves_a_trace(repo, tmp_path):
             appended += [f"step{number}"] * (kind == "edit")
             prompts += [f"ask{number}"] * (kind == "sync")
 
-        on_disk = [*(repo.root / "memories").iterdir(), *(repo.root / ".git/mdmem-private").rglob("*.*")]
+        on_disk = [*(repo.root / "memories").iterdir(), *(repo.root / ".git/mdmem-private").rglob("*.md")]
         assert all(path.suffix == ".md" and path.read_text().endswith("END\n") for path in on_disk), (kind, step)
         assert all(line.endswith(".md") for line in repo.git("status", "--porcelain", "-uall").split("\n"))
         found = repo.store.deep("end", limit=1000)

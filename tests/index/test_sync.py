@@ -177,7 +177,8 @@ def test_a_search_of_an_unchanged_store_imports_nothing_heavy(repo):
     repo.run("search", "cache")
     script = (
         "import atexit, sys; known = set(sys.modules); sys.argv[1:] = ['search', 'cache']\n"
-        "atexit.register(lambda: print(*{name.split('.')[0] for name in sys.modules.keys() - known}, file=sys.stderr))\n"
+        "loaded = lambda: {name.split('.')[0] for name in sys.modules.keys() - known}\n"
+        "atexit.register(lambda: print(*loaded(), file=sys.stderr))\n"
         "from mdmem.cli import main; main()"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, capture_output=True, text=True, check=True)
