@@ -1,6 +1,6 @@
 """How well ties tell changed functions from unchanged ones, judged by Python's own parser.
 
-    python benchmarks/ties.py FOLDER
+    python benchmarks/ties.py FOLDER [--releases PACKAGE OLD NEW]...
 
 Ties every function of one release of each package, swaps in a later release, and compares each tie's state with
 what `ast` says. The releases are downloaded into FOLDER with pip, unless they are there already.
@@ -27,7 +27,7 @@ KINDS = {
     "changed": "changed (another syntax tree)",
     "removed": "removed",
     "moved": "moved to another file as it was",
-    "unchanged": "unchanged (same tree, same text)",
+    "unchanged": "same tree, same text",
     "cosmetic": "same tree, other comments or formatting",
 }
 
@@ -114,10 +114,10 @@ def main():
     def share(*kinds):
         return sum(flagged[kind] for kind in kinds) / max(sum(total[kind] for kind in kinds), 1)
 
-    print(f"\nchanged or removed, flagged: {share('changed', 'removed'):.1%} (target: at least 99%)")
-    print(f"unchanged, flagged: {share('unchanged'):.1%} (target: at most 1%)")
-    print(f"same tree, flagged, counting edits to comments and formatting: {share('unchanged', 'cosmetic'):.1%}")
-    return 0 if share("changed", "removed") >= 0.99 and share("unchanged") <= 0.01 else 1
+    caught, false_alarms = share("changed", "removed"), share("unchanged", "cosmetic")
+    print(f"\nchanged or removed, flagged: {caught:.2%} (target: at least 99%)")
+    print(f"same tree, flagged: {false_alarms:.2%} (target: at most 1%)")
+    return 0 if caught >= 0.99 and false_alarms <= 0.01 else 1
 
 
 if __name__ == "__main__":

@@ -5,12 +5,18 @@ Hashes are stored in users' memories. A change to what `fingerprint` returns wou
 
 import codecs
 import hashlib
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 Block = tuple[int, int]
 """A run of lines, as the bounds of a slice."""
 
 HASH_DIGITS = 12
+# A comment at the end of a line that speaks to a linter. With a quote after it, it may be part of a string.
+_DIRECTIVE = re.compile(
+    r"[ \t](?:#|//) ?(?:type: ?ignore|noqa|nosec|pragma: no|pylint:|pyright:|rubocop:|eslint-disable|nolint|NOLINT)"
+    r"[^\"'`]{0,200}$"
+)
 
 
 def source_lines(content: bytes) -> list[str]:
@@ -21,16 +27,34 @@ def source_lines(content: bytes) -> list[str]:
 
 
 def fingerprint(lines: Sequence[str], blocks: Iterable[Block]) -> str:
-    """The hash of these blocks, blind to trailing space, blank lines and the amount of indentation."""
+    """The hash of these blocks, blind to trailing space, blank lines, the amount of indentation and wrapped lists."""
     text = "\n".join(line for first, stop in blocks for line in _normalised(lines[first:stop]))
     return hashlib.sha256(text.encode()).hexdigest()[:HASH_DIGITS]
 
 
 def _normalised(lines: Sequence[str]) -> list[str]:
     """Each indentation becomes its rank, which keeps the nesting and forgets the margin and the step."""
-    indented = [(len(line) - len(line.lstrip()), text) for line in lines if (text := line.strip())]
+    indented = [(len(line) - len(line.lstrip()), line.strip()) for line in _unwrapped(lines)]
     ranks = {width: rank for rank, width in enumerate(sorted({width for width, _ in indented}))}
     return [" " * ranks[width] + text for width, text in indented]
+
+
+def _unwrapped(lines: Sequence[str]) -> Iterator[str]:
+    """Undoes what a formatter does to a long list of arguments, so that running one raises few alarms."""
+    pieces: list[str] = []
+    for line in lines:
+        text = line.strip()
+        if not text:
+            continue
+        margin, text = line[: line.index(text[0])], _DIRECTIVE.sub("", text).rstrip()
+        if pieces and text.startswith((")", "]")):
+            pieces[-1:] = pieces[-1].removesuffix(","), text
+        elif pieces and pieces[-1].endswith(("(", "[", ",")):
+            pieces.append(f" {text}" if pieces[-1].endswith(",") else text)
+        else:
+            yield from ["".join(pieces)] * bool(pieces)
+            pieces = [margin + text]
+    yield from ["".join(pieces)] * bool(pieces)
 
 
 def _decode(line: bytes) -> str:

@@ -32,5 +32,25 @@ def test_nesting_and_inner_space_matter():
     assert stamp(CODE.replace("héllo ", "héllo  ")) != stamp(CODE)
 
 
+@pytest.mark.parametrize(
+    "reformatted",
+    [
+        "def f(\n    a,\n    b,\n):\n    return g([a, b])\n",
+        "def f(a,\n      b):\n    return g(\n        [\n            a,\n            b\n        ]\n    )\n",
+        "def f(  # noqa: E501\n    a, b\n):\n    return g([a, b])  # type: ignore[arg-type]\n",
+    ],
+)
+def test_wrapped_lists_and_words_to_a_linter_do_not_matter(reformatted):
+    assert stamp(reformatted) == stamp("def f(a, b):\n    return g([a, b])\n")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("f(a)  # safe", "f(a)  # unsafe"), ('f(" # noqa", 1)', 'f(" # noqa", 2)'), ("x = (a,)", "x = (a)")],
+)
+def test_other_comments_strings_and_commas_matter(one, other):
+    assert stamp(one) != stamp(other)
+
+
 def test_a_form_feed_does_not_start_a_line():
     assert source_lines("a\x0cb\u2028c\nd".encode()) == ["a\x0cb\u2028c", "d"]
