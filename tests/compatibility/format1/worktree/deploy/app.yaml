@@ -1,0 +1,4 @@
+pool:
+  size: 20
+  timeout: 5
+log: info

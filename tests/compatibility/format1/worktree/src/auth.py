@@ -1,0 +1,3 @@
+class TokenService:
+    def issue(self, user):
+        return {"user": user, "minutes": 15}
