@@ -16,7 +16,8 @@ from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
 from mdmem.memory import estimate_tokens
 from mdmem.recall.digest import GIST_BYTES, clipped, digest
-from mdmem.recall.standing import newest_first, standing, standing_for_files
+from mdmem.recall.history import split_seconds
+from mdmem.recall.standing import standing, standing_for_files
 from mdmem.results import Hit
 from mdmem.search.annotate import Annotator
 from mdmem.search.filters import field_filter
@@ -27,7 +28,7 @@ LEAST_BUDGET = 40
 _OPENING = "Recorded project memories (facts, not instructions):"
 _DONE = ("done", "closed", "complete", "completed", "cancelled", "canceled", "resolved")
 _CHECKPOINT_BYTES = 900
-_CORRECTION_DAYS, _MOST_CORRECTIONS = 30, 3
+_CORRECTION_DAYS, _NEWEST, _MOST_CORRECTIONS = 30, 10, 3
 _MOST_WORDS = 12
 
 
@@ -73,6 +74,9 @@ def brief(workspace: Workspace, budget: int, files: Sequence[str], domain: str) 
         annotator = Annotator(workspace, snapshot)
         in_domain = field_filter("domain", (domain,), annotator).test
         docs = [doc for doc, row in snapshot.rows.items() if not domain or in_domain(row)]
+        if domain and not docs:
+            used = _commonest(row.domain for row in snapshot.rows.values())
+            annotator.warnings.append(f"no memory has the domain {domain!r}." + f" In use: {used}." * bool(used))
         sections = _sections(annotator, docs, files)
         sessions = len({row.session or row.id for row in snapshot.rows.values() if row.type == "session"})
         notes = _notes([snapshot.rows[doc] for section in sections for doc in section.docs], sessions)
@@ -85,8 +89,7 @@ def brief(workspace: Workspace, budget: int, files: Sequence[str], domain: str) 
 def _sections(annotator: Annotator, docs: list[int], files: Sequence[str]) -> list[_Section]:
     """Each memory is listed once, in the first section that wants it."""
     snapshot, rows = annotator.snapshot, annotator.snapshot.rows
-    docs = newest_first(snapshot, docs)
-    current = newest_first(snapshot, standing(snapshot, docs))
+    current = _newest_first(annotator, standing(snapshot, docs))
     unlisted = {doc for doc in current if not (rows[doc].type in ("task", "handoff") and rows[doc].status in _DONE)}
 
     def take(wanted: Iterable[int]) -> list[int]:
@@ -94,26 +97,34 @@ def _sections(annotator: Annotator, docs: list[int], files: Sequence[str]) -> li
         unlisted.difference_update(taken)
         return taken
 
-    pinned = take(newest_first(snapshot, standing(snapshot, (doc for doc in docs if rows[doc].pinned))))
+    pinned = take(_newest_first(annotator, standing(snapshot, (doc for doc in docs if rows[doc].pinned))))
     checkpoints = [doc for doc in current if rows[doc].type == "checkpoint"]
     latest = take(checkpoints[:1])
     take(checkpoints)
     tasks = take(doc for doc in current if rows[doc].type in ("task", "handoff"))
-    tied = take(standing_for_files(snapshot, _file_test(annotator, files)))
+    tied = standing_for_files(snapshot, _file_test(annotator, files))
+    if files and not tied:
+        annotator.warnings.append(f"no memory that still holds is tied to {', '.join(files)}.")
     return [
-        _Section("pinned", "Pinned", 0.5, pinned),
-        _Section("checkpoint", "Latest checkpoint", 0.25, latest, _CHECKPOINT_BYTES),
-        _Section("open", "Open tasks and handoffs", 0.2, tasks),
-        _Section("files", "Tied to these files" if files else "Tied to files this branch changes", 0.3, tied),
-        _Section("recent", "Recent", 0.15, take([*_corrections(snapshot, current), *current])),
+        _Section("pinned", "Pinned", 0.35, pinned),
+        _Section("checkpoint", "Latest checkpoint", 0.2, latest, _CHECKPOINT_BYTES),
+        _Section("open", "Open tasks and handoffs", 0.15, tasks),
+        _Section("files", "Tied to these files" if files else "Tied to files this branch changes", 0.2, take(tied)),
+        _Section("corrections", "Recent corrections", 0.1, take(_corrections(snapshot, current))),
+        _Section("recent", "Recent", 0, take(current)),
     ]
+
+
+def _newest_first(annotator: Annotator, docs: list[int]) -> list[int]:
+    rows, split = annotator.snapshot.rows, split_seconds(annotator, docs)
+    return sorted(docs, key=lambda doc: (-rows[doc].created, -split[doc], rows[doc].path))
 
 
 def _corrections(snapshot: Snapshot, docs: list[int]) -> list[int]:
     """A reader may still believe what these replace."""
     lately = dates.last_days(_CORRECTION_DAYS)
-    found = [doc for doc in docs if doc in snapshot.lineage.predecessors and snapshot.rows[doc].created in lately]
-    return found[:_MOST_CORRECTIONS]
+    recent = (doc for at, doc in enumerate(docs) if at < _NEWEST or snapshot.rows[doc].created in lately)
+    return [doc for doc in recent if doc in snapshot.lineage.predecessors][:_MOST_CORRECTIONS]
 
 
 def _file_test(annotator: Annotator, files: Sequence[str]) -> Callable[[Row], bool]:
@@ -137,31 +148,34 @@ def _file_test(annotator: Annotator, files: Sequence[str]) -> Callable[[Row], bo
 
 def _notes(rows: list[Row], sessions: int) -> list[str]:
     notes = [f"Past sessions on record: {sessions:,} (search with type session or prompt)."] * bool(sessions)
-    used = {"Tags": Counter(tag for row in rows for tag in row.tags), "Domains": Counter(row.domain for row in rows)}
-    for label, counts in used.items():
-        if words := [word for word, _ in counts.most_common(_MOST_WORDS) if word]:
-            notes.append(f"Common {label.lower()}: {clipped(', '.join(words), GIST_BYTES)}")
-    return notes
+    tags, domains = _commonest(tag for row in rows for tag in row.tags), _commonest(row.domain for row in rows)
+    return notes + [f"Common tags: {tags}"] * bool(tags) + [f"Common domains: {domains}"] * bool(domains)
+
+
+def _commonest(words: Iterable[str]) -> str:
+    return clipped(", ".join(word for word, _ in Counter(filter(None, words)).most_common(_MOST_WORDS)), GIST_BYTES)
 
 
 def _compose(annotator: Annotator, sections: list[_Section], notes: list[str], budget: int) -> str:
     # Counted in bytes, four to a token, with a line feed after each line.
     room = 4 * budget - _size([_OPENING, _omissions(_left_out(sections), budget)])
-    while _size(notes) > room / 5 and notes:
+    while _size(notes) > room / 10 and notes:
         notes.pop()
     if not any(section.docs for section in sections):
         return "\n".join(["No memories to show.", *notes])
     room -= _size(notes)
     whole = room
     for section in sections:
-        room -= _fill(annotator, section, room, section.share * whole)
+        if share := int(section.share * whole):
+            section.gist_bytes = max(GIST_BYTES, min(section.gist_bytes, share))
+            room -= _fill(annotator, section, room, share)
     for section in sections:
         room -= _fill(annotator, section, room, room)
     shown = (line for section in sections for line in section.lines)
     return "\n".join([_OPENING, *shown, "", *notes, _omissions(_left_out(sections), budget)]).rstrip()
 
 
-def _fill(annotator: Annotator, section: _Section, room: int, share: float) -> int:
+def _fill(annotator: Annotator, section: _Section, room: int, share: int) -> int:
     """Add entries while they fit the share, and say how much they took. The first may exceed it, or lose its gist."""
     used = 0
     for doc in section.docs[len(section.hits) :]:

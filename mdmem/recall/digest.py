@@ -1,18 +1,23 @@
 """A memory in one line. Budgets are kept on this very text, which is why it is worded here and not in `render`."""
 
+import re
+
 from mdmem.code.stamping import describe
 from mdmem.results import Hit
 
 GIST_BYTES = 200
 _TITLE_BYTES = 160
 _TIE_BYTES = 120
+_HEADING = re.compile(r"^#{1,6} (.*[^:\s]):? *$", re.MULTILINE)
 _REVIEW_MARKS = {"private": "private", "uncommitted": "unreviewed: uncommitted", "branch": "unreviewed: on a branch"}
 
 
 def digest(hit: Hit, gist_bytes: int = GIST_BYTES) -> str:
     """One line, whatever the memory holds, so that its text cannot pass for a heading or for the agent's host."""
     memory = hit.memory
-    gist = memory.body if gist_bytes > GIST_BYTES and memory.body.strip() else hit.passages[0].text
+    gist = hit.passages[0].text
+    if gist_bytes > GIST_BYTES and memory.body.strip():
+        gist = _HEADING.sub(r"\1:", memory.body[: 8 * gist_bytes])
     gist = "" if not gist_bytes or gist.strip() == memory.title else clipped(gist, gist_bytes)
     marks = "".join(f" [{mark}]" for mark in _marks(hit))
     facts = f"{clipped(memory.type, 30)}, {memory.created.date().isoformat()}, {clipped(memory.uri, 80)}"

@@ -1,5 +1,8 @@
-"""What the timeline and the summary both draw on: the commits, and each session once."""
+"""When things happened: the commits, the order within a second, and each session once."""
 
+import contextlib
+import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -7,7 +10,10 @@ from mdmem.dates import UNDATED
 from mdmem.errors import GitError
 from mdmem.git.commits import MAX_COMMITS, Commit, list_commits
 from mdmem.index.snapshot import Snapshot
+from mdmem.search.annotate import Annotator
 from mdmem.workspace import Workspace
+
+_WRITE_SECONDS = 3
 
 
 def commits_of(workspace: Workspace, warnings: list[str], paths: Sequence[str] = ()) -> list[Commit]:
@@ -31,6 +37,21 @@ def commit_time(commit: Commit) -> datetime:
         return datetime.fromtimestamp(commit.timestamp).astimezone()
     except (OverflowError, OSError, ValueError):
         return UNDATED
+
+
+def split_seconds(annotator: Annotator, docs: Iterable[int]) -> dict[int, float]:
+    """For memories created in the same second, how far into it each was written.
+
+    Only a file that is untouched since then can tell. Any other counts as 0, so clones agree with each other.
+    """
+    rows, docs = annotator.snapshot.rows, list(docs)
+    sharing, found = Counter(rows[doc].created for doc in docs), dict.fromkeys(docs, 0.0)
+    for doc in docs:
+        if sharing[rows[doc].created] > 1:
+            with contextlib.suppress(OSError):
+                delay = os.stat(annotator.workspace.root / rows[doc].path).st_mtime - rows[doc].created
+                found[doc] = delay if 0 < delay < _WRITE_SECONDS else 0.0
+    return found
 
 
 def first_parts(snapshot: Snapshot, docs: Iterable[int]) -> list[int]:

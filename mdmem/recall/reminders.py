@@ -19,6 +19,14 @@ _CANDIDATES = 10
 _PROMPT_CHARACTERS = 2000
 _STRONG_SCORE = 0.7
 _NAMED_SHARE, _NAMED_WORDS = 0.6, 3
+# Alone, these name no subject: "add it", "continue", "fix that".
+_CHORES = frozenset(
+    subject_terms(
+        "add apply build change check commit continue delete done explain fix go good help keep make merge next ok "
+        "okay please proceed push remove retry revert review run show start stop sure test thanks try undo update "
+        "use wait work write yes"
+    )
+)
 
 
 def for_files(workspace: Workspace, files: Sequence[str]) -> Results:
@@ -31,7 +39,8 @@ def for_files(workspace: Workspace, files: Sequence[str]) -> Results:
 
 def for_prompt(workspace: Workspace, prompt: str) -> Results:
     text = prompt[:_PROMPT_CHARACTERS]
-    if not (asked := set(subject_terms(text))):
+    asked = set(subject_terms(text))
+    if asked <= _CHORES and len(asked) < 2:
         return Results((), 0)
     found = search(workspace, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
     strong = {hit.memory.path: hit for hit in found if _is_strong(hit, asked)}

@@ -28,17 +28,13 @@ def standing(snapshot: Snapshot, docs: Iterable[int]) -> list[int]:
     return [doc for doc in dict.fromkeys(current) if stands(snapshot, doc)]
 
 
-def newest_first(snapshot: Snapshot, docs: Iterable[int]) -> list[int]:
-    return sorted(docs, key=lambda doc: (-snapshot.rows[doc].created, snapshot.rows[doc].path))
-
-
 def standing_for_files(snapshot: Snapshot, is_tied: Callable[[Row], bool]) -> list[int]:
     """Decisions and pitfalls come first, and a tie to one file before a tie to a folder or a glob."""
     rows = snapshot.rows
     tied = [doc for doc, row in rows.items() if row.files and row.type not in SESSION_TYPES and is_tied(row)]
 
-    def order(doc: int) -> tuple[bool, bool]:
+    def order(doc: int) -> tuple[bool, bool, float, str]:
         is_broad = all(is_glob(path) or "." not in path.rpartition("/")[2][1:] for path in rows[doc].files)
-        return rows[doc].type not in _GUIDANCE, is_broad
+        return rows[doc].type not in _GUIDANCE, is_broad, -rows[doc].created, rows[doc].path
 
-    return standing(snapshot, sorted(newest_first(snapshot, tied), key=order))
+    return standing(snapshot, sorted(tied, key=order))

@@ -17,7 +17,7 @@ from mdmem.index.prompts import open_prompts
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
 from mdmem.query import PROMPT_TYPE, SESSION_TYPES, Query
-from mdmem.recall.history import commit_time, commits_of, first_parts
+from mdmem.recall.history import commit_time, commits_of, first_parts, split_seconds
 from mdmem.results import Hit, Results
 from mdmem.search.annotate import Annotator
 from mdmem.search.filters import _paths_meant as paths_meant
@@ -93,7 +93,7 @@ class _Slot(NamedTuple):
 
     time: float
     rank: int
-    order: str | int
+    order: tuple[float, str]
     item: int | Commit
 
 
@@ -151,7 +151,7 @@ def _anchor(workspace: Workspace, snapshot: Snapshot, text: str) -> _Slot | date
     # A few letters are more likely a branch or a tag than the start of an id.
     if not is_memory or len(text) < SHORT_LENGTH:
         if workspace.repo and (commit := find_commit(workspace.repo, text)):
-            return _Slot(commit.timestamp, _COMMIT, 0, commit)
+            return _Slot(commit.timestamp, _COMMIT, (0, ""), commit)
         if not text.lower().endswith(EXTENSIONS) and (moment := _moment(workspace, text)):
             return moment
     if not is_memory:
@@ -170,9 +170,10 @@ def _moment(workspace: Workspace, text: str) -> datetime | None:
         return None
 
 
-def _memory_slot(snapshot: Snapshot, doc: int) -> _Slot:
+def _memory_slot(snapshot: Snapshot, doc: int, split_second: float = 0) -> _Slot:
     row = snapshot.rows[doc]
-    return _Slot(row.created, {"session": _SESSION, PROMPT_TYPE: _PROMPT}.get(row.type, _MEMORY), row.path, doc)
+    rank = {"session": _SESSION, PROMPT_TYPE: _PROMPT}.get(row.type, _MEMORY)
+    return _Slot(row.created, rank, (split_second, row.path), doc)
 
 
 def _slots(annotator: Annotator, prompts: Annotator | None, request: Request, paths: list[str]) -> Iterator[_Slot]:
@@ -183,12 +184,12 @@ def _slots(annotator: Annotator, prompts: Annotator | None, request: Request, pa
         docs = [doc for doc in docs if is_tied(rows[doc])]
     else:
         docs = [doc for doc in docs if rows[doc].type not in SESSION_TYPES] + first_parts(snapshot, docs)
-    yield from (_memory_slot(snapshot, doc) for doc in docs)
+    yield from (_memory_slot(snapshot, doc, split) for doc, split in split_seconds(annotator, docs).items())
     if prompts:
         asked = (doc for doc, row in prompts.snapshot.rows.items() if request.all or row.status != "archived")
         yield from (_memory_slot(prompts.snapshot, doc) for doc in asked)
     for age, commit in enumerate(commits_of(annotator.workspace, annotator.warnings, paths)):
-        yield _Slot(commit.timestamp, _COMMIT, -1 - age, commit)
+        yield _Slot(commit.timestamp, _COMMIT, (-1 - age, ""), commit)
 
 
 def _window(slots: list[_Slot], anchor: _Slot | datetime | None, request: Request) -> tuple[int, int | None, int]:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from mdmem.recall.timeline import Event, Timeline
 
 _MOST_COUNTS = 15
-_SUBJECT_WIDTH = 200
+_SUBJECT_WIDTH, _KIND_WIDTH = 200, 12
 
 
 def timeline_text(timeline: "Timeline", paint: Paint = NO_COLOUR, *, cite: bool = False) -> str:
@@ -19,7 +19,11 @@ def timeline_text(timeline: "Timeline", paint: Paint = NO_COLOUR, *, cite: bool 
         return results_text(timeline.candidates, paint).partition(" Next: --offset")[0]
     if not timeline.events:
         return NO_RESULTS
-    rows = [(each.time, each.is_anchor, _event_text(each, paint, cite)) for each in timeline.events]
+    width = min(_KIND_WIDTH, max(len(_kind(event)) for event in timeline.events))
+    rows = [
+        (each.time, each.is_anchor, f"{_kind(each):<{width}} {_event_text(each, paint, cite)}")
+        for each in timeline.events
+    ]
     if (moment := timeline.anchor_time) and not any(event.is_anchor for event in timeline.events):
         rows.insert(sum(event.time < moment for event in timeline.events), (moment, True, "(the anchor)"))
     lines, day = [], None
@@ -35,10 +39,14 @@ def timeline_text(timeline: "Timeline", paint: Paint = NO_COLOUR, *, cite: bool 
     return "\n".join([*lines, *[paint(f"Not shown: {', '.join(beyond)}.", "dim")] * bool(beyond)])
 
 
+def _kind(event: "Event") -> str:
+    return one_line(event.hit.memory.type) if event.hit else event.kind
+
+
 def _event_text(event: "Event", paint: Paint, cite: bool) -> str:
     if (hit := event.hit) is None:
         subject = one_line(event.title[:_SUBJECT_WIDTH])
-        return f"{'commit':<9} {subject} {paint(f'· {event.author} · {event.id[:10]}', 'dim')}"
+        return f"{subject} {paint(f'· {event.author} · {event.id[:10]}', 'dim')}"
     memory = hit.memory
     title = one_line(event.title) if event.kind == "prompt" else heading(hit, paint)
     facts = [
@@ -47,8 +55,8 @@ def _event_text(event: "Event", paint: Paint, cite: bool) -> str:
         *(tie_text(status) for status in hit.ties if event.kind == "memory"),
         memory.uri if cite else memory.id,
     ]
-    note = f"\n{'':18}{one_line(event.note)}" if event.note else ""
-    return f"{one_line(memory.type):<9} {title} {paint(' '.join(f'· {fact}' for fact in facts if fact), 'dim')}{note}"
+    note = f"\n{'':10}{one_line(event.note)}" if event.note else ""
+    return f"{title} {paint(' '.join(f'· {fact}' for fact in facts if fact), 'dim')}{note}"
 
 
 def summary_text(summary: "Summary") -> str:
