@@ -10,7 +10,7 @@ from pathlib import Path
 from mdmem.agents import capture
 from mdmem.agents.hooks.formats import HookInput
 from mdmem.agents.hooks.seen import Seen, forget_old_sessions
-from mdmem.errors import BusyError
+from mdmem.errors import BusyError, MdmemError
 from mdmem.results import Hit
 from mdmem.store import Store
 from mdmem.workspace import Workspace, real_path_inside
@@ -29,6 +29,13 @@ def answer(event: str, workspace: Workspace, given: HookInput) -> str:
     except BusyError:
         index_in_background(workspace)
         return _INDEXING if event == "session-start" else ""
+
+
+def unavailable(error: MdmemError) -> str:
+    """Said once, as a session starts: silence would look like a project without memories."""
+    from mdmem.recall.digest import clipped
+
+    return f"This project's recorded memories could not be read: {clipped(str(error), _WARNING_BYTES)}"
 
 
 def index_in_background(workspace: Workspace) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from mdmem.agents import capture
 from mdmem.agents.hooks import events
 from mdmem.agents.hooks.formats import EVENTS, HookInput, read_input, write_output
-from mdmem.errors import InvalidInputError
+from mdmem.errors import InvalidInputError, MdmemError
 from mdmem.render.terminal import one_line
 from mdmem.workspace import Workspace, open_workspace
 
@@ -36,8 +36,14 @@ def run_hook(event: str, directory: str) -> None:
         if event not in EVENTS:
             raise InvalidInputError(f"unknown event {event!r}. Use one of: {', '.join(EVENTS)}.")
         given = read_input(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(_MAX_INPUT_BYTES))
-        workspace = next(filter(_uses_mdmem, _workspaces(given, directory)), None)
-        if workspace and (reply := write_output(event, given, events.answer(event, workspace, given))):
+        try:
+            workspace = next(filter(_uses_mdmem, _workspaces(given, directory)), None)
+            context = events.answer(event, workspace, given) if workspace else ""
+        except MdmemError as error:
+            if event != "session-start":
+                raise
+            context = events.unavailable(error)
+        if reply := write_output(event, given, context):
             # Not through sys.stdout, so that a closed pipe cannot fail a second time as Python exits.
             with open(sys.stdout.fileno(), "w", closefd=False) as output:
                 output.write(reply + "\n")

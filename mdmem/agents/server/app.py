@@ -3,6 +3,7 @@
 The high-level one drops unknown arguments silently, and writes schemas that some clients reject.
 """
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -44,11 +45,15 @@ preferences are `private`. Save a checkpoint or a handoff when you leave work un
 - Before a pull request, run `review`; then confirm (`update`) or supersede what it flags.
 """
 _THREADS = 4
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _ERROR_BYTES = 2000
 _Context = ServerRequestContext[Any]
 
 
 def serve(directory: str, *, read_only: bool, max_tokens: int) -> None:
+    # The command line puts collection off, which suits one search and would let a server's garbage pile up.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     anyio.run(_serve, directory, read_only, max_tokens)
 
 

@@ -1,8 +1,11 @@
 """Replies that keep under a cap of tokens. Sizes are in bytes, four to a token, as `estimate_tokens` counts them."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mdmem.memory import estimate_tokens
+from mdmem.query import OPTIONS
 from mdmem.render.hits import hit_text, results_text
 from mdmem.render.terminal import counted, one_line
 from mdmem.results import Hit, Results
@@ -11,6 +14,7 @@ TRAILER_TOKENS = 6
 """What the last line of a reply costs."""
 _FOOTER_BYTES = 300
 _WARNING_BYTES = 400
+_OPTION = re.compile(r"(?<![^\s(])--([a-z-]+)( ?)")
 
 
 class Reply:
@@ -45,7 +49,9 @@ def page(text: str, offset: int, room: int, again: str) -> str:
 def results_reply(results: Results, max_tokens: int, *, full: bool = False) -> str:
     reply = Reply(max_tokens, results.warnings)
     if not results.total:
-        return reply.finish(results_text(results))
+        return reply.finish(results_text(replace(results, hints=tuple(map(as_arguments, results.hints)))))
+    if not results.hits:
+        return reply.finish(f"Nothing at offset {results.offset}: the list ends at {results.total:,}.")
     blocks, room = list[str](), reply.room
     for rank, hit in enumerate(results.hits, results.offset + 1):
         block = cited(hit_text(hit, rank, full=full), hit)
@@ -56,7 +62,7 @@ def results_reply(results: Results, max_tokens: int, *, full: bool = False) -> s
         blocks.append(block)
         room -= size(block) + 2
     end = results.offset + len(blocks)
-    shown = f"{results.offset + 1}-{end}" if blocks else "None"
+    shown = f"{results.offset + 1}-{end}"
     searched = f"; searched {', then '.join(results.searched)}" * (results.searched != ("all time",))
     rest = f" {results.total - end:,} more. Next: offset={end}" * (end < results.total)
     return reply.finish("\n\n".join([*blocks, f"{shown} of {counted(results.total, 'result')}{searched}.{rest}"]))
@@ -67,6 +73,20 @@ def cited(text: str, hit: Hit) -> str:
     heading, facts, *rest = text.split("\n")
     citation = f"{one_line(hit.memory.uri)} · ~{hit.est_tokens} tokens"
     return "\n".join([heading, facts.removesuffix(one_line(hit.memory.id)) + citation, *rest])
+
+
+def as_arguments(message: str) -> str:
+    """A hint, warning or error in a tool's terms: `--type session` becomes `type=session`."""
+
+    def argument(found: re.Match[str]) -> str:
+        name, gap = found[1].replace("-", "_"), found[2]
+        if name not in OPTIONS:
+            return found[0]
+        if OPTIONS[name].kind == "flag":
+            return f"{name}=true{gap}"
+        return f"{name}=" if gap else name
+
+    return _OPTION.sub(argument, message)
 
 
 def size(text: str) -> int:
@@ -84,7 +104,7 @@ def head(text: str, room: int) -> str:
 def _warning_lines(warnings: Sequence[str], room: int) -> list[str]:
     lines: list[str] = []
     for warning in warnings:
-        line = f"warning: {head(one_line(warning), _WARNING_BYTES)}"
+        line = f"warning: {head(as_arguments(one_line(warning)), _WARNING_BYTES)}"
         if (room := room - size(line)) < 0:
             return [*lines, f"warning: {len(warnings) - len(lines)} more warnings."]
         lines.append(line)
