@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from mdmem.render.terminal import Paint, one_line, plain
+from mdmem.render.terminal import Paint, one_line, plain, without_commands
 from mdmem.store import Store
 
 _PROGRESS_AFTER_SECONDS = 0.5
@@ -41,12 +41,13 @@ def emit(text: str) -> None:
 def emit_json(value: Any) -> None:
     import json
 
-    # Escaped to ASCII, so that it reads the same in every locale and no terminal obeys it.
-    emit(json.dumps(value, indent=2))
+    # Escaped to ASCII, so that it reads the same in every locale and no terminal or CI runner obeys it.
+    emit(json.dumps(value, indent=2).replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b"))
 
 
 def note(level: str, message: str) -> None:
-    click.echo(f"{level}: {plain(message) if level == 'error' else one_line(message)}", file=sys.stderr)
+    text = plain(message) if level == "error" else one_line(message)
+    click.echo(without_commands(f"{level}: {text}"), file=sys.stderr)
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -2,7 +2,7 @@ import os
 
 import click
 
-from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, warn
+from mdmem.cli.output import emit, emit_json, json_option, note, open_store, paint, warn
 
 
 @click.command(
@@ -29,7 +29,7 @@ def command(base: str | None, form: str, strict: bool, as_json: bool) -> None:
     Compares the work tree with its merge base with BASE, which is the default branch unless given.
     """
     from mdmem.render.pull_request import review_annotations, review_markdown
-    from mdmem.render.review import review_text
+    from mdmem.render.review import review_text, strict_failure
 
     review = open_store().review(base)
     warn(review.warnings)
@@ -42,6 +42,7 @@ def command(base: str | None, form: str, strict: bool, as_json: bool) -> None:
     else:
         emit(review_markdown(review) if form == "markdown" else review_text(review, paint()))
     if strict and review.stale:
+        note("error", strict_failure(review))
         raise click.exceptions.Exit(1)
 
 

@@ -47,7 +47,7 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
     (status,) = tie_states(checkout, [tie])
     if status.state == "missing":
         raise InvalidInputError(
-            f"{describe(tie)} is gone. Change the tie with `mdmem edit ID --remove-file` and `--add-file`."
+            f"{describe(tie)} is gone. Replace the tie with `mdmem edit ID --remove-file OLD --add-file NEW`."
         )
     tie = tie._replace(path=status.moved_to or tie.path)
     if not pins_code(tie) or (tie.hash and status.state != "changed"):
@@ -66,7 +66,7 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
 def describe(tie: Tie) -> str:
     if tie.symbol:
         return f"{tie.path}#{tie.symbol}"
-    return f'{tie.path} (lines from "{tie.start}")' if tie.start else tie.path
+    return f'{tie.path} at "{tie.start}"' if tie.start else tie.path
 
 
 def _readings(checkout: Checkout, typed: str, cwd: Path) -> list[str]:

@@ -2,7 +2,8 @@
 
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line
 from mdmem.results import Written
-from mdmem.review.log import ChainLink, Log, LogEntry
+from mdmem.review.log import ChainLink, Log
+from mdmem.review.record import LogEntry
 
 _STATES = {
     "private": "It is private, so git has no record of it.",

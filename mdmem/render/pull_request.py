@@ -12,9 +12,8 @@ from mdmem.render.review import (
     short_diff,
     touched_files,
     what_to_do,
-    without_commands,
 )
-from mdmem.render.terminal import one_line, plain
+from mdmem.render.terminal import counted, one_line, plain, without_commands
 from mdmem.review.findings import Finding
 from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Reversal, Review
 
@@ -43,10 +42,11 @@ def review_markdown(review: Review) -> str:
 
 def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]:
     """Changed code is annotated where it stands, so that the note shows in the diff."""
-    for memory, codes in review.stale:
-        for code in codes:
+    for outdated in review.stale:
+        memory = outdated.memory
+        for code in outdated.code:
             path = (code.status.moved_to or code.status.tie.path) if code.line else memory.path
-            message = f'{tie_text(code.status)} is tied to "{memory.title}" ({memory.path}). {what_to_do(memory)}'
+            message = f'{tie_text(code.status)} is tied to "{memory.title}" ({memory.path}). {what_to_do(outdated)}'
             yield _annotation("error" if strict else "warning", path, code.line or 1, TITLES["stale"], message)
     for finding in review.findings:
         yield _annotation(finding.level, finding.path, finding.line, f"mdmem check: {finding.rule}", finding.message)
@@ -56,12 +56,12 @@ def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]
         )
     for memory, touched in review.standing:
         message = f"{memory.title} ({memory.path}). {memory.what}".strip()
-        yield _annotation("notice", touched[0], 1, f"Standing {memory.type}", message)
+        yield _annotation("notice", touched[0], 1, f"Standing {memory.type.replace('_', '-')}", message)
 
 
 def _annotation(level: str, path: str, line: int, title: str, message: str) -> str:
     def data(text: str) -> str:
-        return plain(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")).replace("##[", "##\\[")
+        return without_commands(plain(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")))
 
     def value(text: str) -> str:
         return data(text).replace(":", "%3A").replace(",", "%2C")
@@ -74,7 +74,7 @@ def _within_budget(items: Sequence[str]) -> Iterator[str]:
     for shown, item in enumerate(items):
         spent += len(item) + 1
         if spent > _GROUP_BUDGET:
-            yield f"\n{len(items) - shown} more are left out. Run `mdmem review` to see them."
+            yield f"\nLeft out: {counted(len(items) - shown, 'more item')}. `mdmem review` shows all."
             return
         yield item
 
@@ -86,7 +86,7 @@ def _outdated(outdated: Outdated) -> str:
         if diff := [plain(line) for line in short_diff(code)]:
             fence = "`" * max(3, _longest_backticks("\n".join(diff)) + 1)
             lines += [f"    {line}" for line in (f"{fence}diff", *diff, fence)]
-    return "\n".join([*lines, f"  - {what_to_do(outdated.memory)}"])
+    return "\n".join([*lines, f"  - {what_to_do(outdated)}"])
 
 
 def _reversal(reversal: Reversal) -> str:

@@ -1,13 +1,12 @@
 """A review, the findings of a check, and differences in code, for a terminal."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from mdmem.render.hits import tie_text
-from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
+from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain, without_commands
 from mdmem.review.code_diffs import CodeDiff
 from mdmem.review.findings import CheckReport, Finding
-from mdmem.review.report import Brief, MemoryChange, Relevant, Review
+from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Review
 
 NOTHING_TO_REPORT = "This change touches no memory, and no code that a decision or a pitfall covers."
 TITLES = {
@@ -57,14 +56,9 @@ def finding_text(finding: Finding, paint: Paint = NO_COLOUR) -> str:
 
 def code_diff_text(code: CodeDiff, paint: Paint = NO_COLOUR) -> str:
     if not code.diff:
-        return paint(f"{tie_text(code.status)}: the code as it was last confirmed is not in this history.", "dim")
+        return paint(f"{tie_text(code.status)}: no diff, since git's history lacks the code as last confirmed.", "dim")
     title = paint(f"{tie_text(code.status)}, since it was last confirmed (as in {code.commit[:10]}):", "bold")
     return "\n".join([title, *_painted(code.diff.split("\n"), paint)])
-
-
-def without_commands(text: str) -> str:
-    """A CI runner obeys a line that starts with `::`, and `##[` anywhere."""
-    return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 
 
 def compared_with(review: Review) -> str:
@@ -76,8 +70,14 @@ def short_diff(code: CodeDiff) -> list[str]:
     return lines[:_DIFF_LINES] + ["… the rest is left out"] * (len(lines) > _DIFF_LINES)
 
 
-def what_to_do(memory: Brief) -> str:
-    return f"Edit it, supersede it or, if it still holds, run `mdmem confirm {memory.id}`."
+def what_to_do(outdated: Outdated) -> str:
+    if any(code.status.state == "missing" for code in outdated.code):
+        return "Tie it to other code, supersede it or archive it."
+    return f"If it still holds, run `mdmem confirm {outdated.memory.id}`. If not, supersede it, or edit and confirm it."
+
+
+def strict_failure(review: Review) -> str:
+    return f"this change alters the code of {counted(len(review.stale), 'memory', 'memories')} that it does not update."
 
 
 def done_by(change: MemoryChange) -> str:
@@ -90,12 +90,12 @@ def touched_files(relevant: Relevant) -> str:
 
 
 def _stale(review: Review, paint: Paint) -> Iterator[str]:
-    for memory, codes in review.stale:
-        yield from _memory(memory, paint)
-        for code in codes:
+    for outdated in review.stale:
+        yield from _memory(outdated.memory, paint)
+        for code in outdated.code:
             yield f"  {paint(tie_text(code.status), 'red')}"
             yield from (f"    {line}" for line in _painted(short_diff(code), paint))
-        yield f"  {paint(what_to_do(memory), 'dim')}"
+        yield f"  {paint(what_to_do(outdated), 'dim')}"
 
 
 def _reversals(review: Review, paint: Paint) -> Iterator[str]:

@@ -18,6 +18,11 @@ def one_line(text: str) -> str:
     return plain(text).replace("\n", " ").replace("\t", " ")
 
 
+def without_commands(text: str) -> str:
+    """A CI runner obeys a line that starts with `::`, and `##[` anywhere."""
+    return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+
+
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 

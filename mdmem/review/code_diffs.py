@@ -1,12 +1,13 @@
 """How a tie's code differs from what it was."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.code.paths import inside_path
-from mdmem.code.source import Source, pins_code
+from mdmem.code.source import Found, Source, pins_code
 from mdmem.code.states import former_paths
 from mdmem.errors import GitError
 from mdmem.git.history import versions
@@ -50,7 +51,8 @@ def diff_since(checkout: Checkout, status: TieStatus, old: Source | None, stampe
     after = new.find(status.tie) if new else None
     old_lines = [line for first, stop in before.blocks for line in old.lines[first:stop]]
     new_lines = [line for first, stop in after.blocks for line in new.lines[first:stop]] if new and after else []
-    return CodeDiff(status, commit, _unified(old_lines, new_lines), after.blocks[0][0] + 1 if after else None)
+    diff = _unified(old_lines, new_lines, _numbers(before), _numbers(after))
+    return CodeDiff(status, commit, diff, after.blocks[0][0] + 1 if after else None)
 
 
 def _since_stamped(checkout: Checkout, status: TieStatus) -> CodeDiff:
@@ -77,10 +79,18 @@ def _past_sources(checkout: Checkout, stored: str) -> Iterator[tuple[str, Source
             yield version.commit, Source(version.path, next(read_blobs(repo, [version.blob])))
 
 
-def _unified(old: list[str], new: list[str]) -> str:
-    """Hunks are numbered from the start of the symbol or span."""
+def _numbers(found: Found | None) -> list[int]:
+    return [index + 1 for block in (found.blocks if found else ()) for index in range(*block)]
+
+
+def _unified(old: list[str], new: list[str], old_numbers: list[int], new_numbers: list[int]) -> str:
+    def as_in_the_file(start: re.Match[str]) -> str:
+        numbers = old_numbers if start[1] == "-" else new_numbers
+        return f"{start[1]}{numbers[int(start[2]) - 1]}" if int(start[2]) else start[0]
+
     sides = ([line.rstrip() for line in side[:_MOST_LINES_COMPARED]] for side in (old, new))
     lines = list(difflib.unified_diff(next(sides), next(sides), lineterm=""))[2:]
+    lines = [re.sub(r"([-+])(\d+)", as_in_the_file, line) if line.startswith("@@") else line for line in lines]
     shown = [line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines[:_MOST_LINES]]
     if len(lines) > _MOST_LINES or max(len(old), len(new)) > _MOST_LINES_COMPARED:
         shown.append("… the rest is left out")

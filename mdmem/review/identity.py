@@ -10,6 +10,8 @@ from mdmem.review.shared import Shared
 
 _ILLEGAL = re.compile(r'[<>:"\\|?*\x00-\x1f]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
+# Windows allows 259 characters, and the clone's own folder needs some of them.
+_LONGEST_PATH = 240
 
 
 def id_findings(shared: Shared) -> Iterator[Finding]:
@@ -31,6 +33,8 @@ def name_findings(shared: Shared) -> Iterator[Finding]:
         first = spellings.setdefault(unicodedata.normalize("NFC", path).lower(), path)
         if first != path:
             fault = f"it differs from {first} only in letter case or accent encoding"
+        elif len(path) > _LONGEST_PATH:
+            fault = f"its path is longer than {_LONGEST_PATH} characters"
         if fault:
             yield Finding(path, 1, "error", "name", f"this name breaks a checkout on Windows: {fault}. Rename it.")
 

@@ -12,7 +12,7 @@ from mdmem.errors import InvalidInputError
 from mdmem.git.log import last_authors, touched_since
 from mdmem.index.past import open_revision
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory, TieStatus
+from mdmem.memory import Memory, Tie, TieStatus
 from mdmem.review.base import Base, find_base
 from mdmem.review.check import findings
 from mdmem.review.code_diffs import CodeDiff, diff_since
@@ -123,12 +123,9 @@ class _Change:
     def _altered(self, old: Memory, status: TieStatus) -> CodeDiff | None:
         """What this change does to a tie's code, whether or not the tie was stale before."""
         tie = status.tie
-        # `check --fix` may have given the tie a new path.
-        twins = [each for each in old.files if each == tie] or [
-            each for each in old.files if pins_code(each) and each[1:] == tie[1:]
-        ]
+        twin = _twin(tie, old.files)
         try:
-            stamped = restamp(self.before.checkout, twins[0]) if twins else None
+            stamped = restamp(self.before.checkout, twin) if twin else None
         except InvalidInputError:
             return None
         if stamped is None or not any(covers(stamped.path, path) for path in self.touched):
@@ -138,7 +135,13 @@ class _Change:
             return None
         status = now._replace(tie=tie) if status.state == "unchanged" else status
         old_source = self.before.checkout.source(stamped.path)
-        return diff_since(self.after.checkout, status, old_source, stamped, self.base.commit)
+        code = diff_since(self.after.checkout, status, old_source, stamped, self.base.commit)
+        shown = tie._replace(start=tie.start and self._redacted(tie.start), end=tie.end and self._redacted(tie.end))
+        return code._replace(status=status._replace(tie=shown), diff=self._redacted(code.diff))
+
+    def _redacted(self, text: str) -> str:
+        """A review is posted where more people read it than read the code."""
+        return redact(text, self.after.workspace.config.redact_patterns)[0]
 
     def _similar(self, memory: Memory) -> tuple[Brief, ...]:
         snapshot = self.after.snapshot
@@ -147,12 +150,28 @@ class _Change:
 
     def _brief(self, memory: Memory) -> Brief:
         def excerpt(text: str) -> str:
-            line = " ".join(redact(text, self.after.workspace.config.redact_patterns)[0].split())
+            line = " ".join(self._redacted(text).split())
             return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT].rstrip()}…"
 
-        parts = sections(redact(memory.body, self.after.workspace.config.redact_patterns)[0])
+        parts = sections(self._redacted(memory.body))
         texts = (memory.title, parts.get("what", memory.description), parts.get("why", ""))
         return Brief(memory.id, memory.path, memory.type, *map(excerpt, texts))
+
+
+def _twin(tie: Tie, earlier: tuple[Tie, ...]) -> Tie | None:
+    """What `tie` was at the base, before `check --fix` gave it a new path or `confirm` a new hash."""
+
+    def kinship(old: Tie) -> tuple[bool, ...]:
+        both_pin_code = pins_code(old) and pins_code(tie)
+        same_name = old.symbol == tie.symbol if tie.symbol else old.start == tie.start
+        return (
+            old == tie,
+            both_pin_code and old[1:] == tie[1:],
+            both_pin_code and same_name and old.path == tie.path,
+        )
+
+    best = max(earlier, key=kinship, default=None)
+    return best if best and any(kinship(best)) else None
 
 
 def _origins(before: Shared, after: Shared) -> dict[int, int]:

@@ -11,13 +11,13 @@ from mdmem.code.stamping import describe, restamp
 from mdmem.code.states import tie_states
 from mdmem.errors import InvalidInputError
 from mdmem.index.worktree import open_index
-from mdmem.memory import Changes, Memory
+from mdmem.memory import Changes, Memory, TieStatus
 from mdmem.results import Written
 from mdmem.review.findings import Finding, Fix
 from mdmem.review.shared import Shared
 from mdmem.search.references import resolve
 from mdmem.workspace import Workspace
-from mdmem.writing.editing import edit
+from mdmem.writing.editing import edit, opened
 
 
 @dataclass(frozen=True)
@@ -33,25 +33,32 @@ def stale_findings(shared: Shared, docs: Iterable[int]) -> Iterator[Finding]:
     docs = list(docs)
     for doc, statuses in shared.ties(docs).items():
         row = shared.rows[doc]
-        for tie, state, moved_to in statuses:
-            if state == "changed":
-                moved = f" and moved to {moved_to}" if moved_to else ""
-                fault = f"has changed{moved}. If the memory still holds, run `mdmem confirm {row.id}`."
-            elif state == "moved":
-                fault = f"has moved to {moved_to}. Run `mdmem check --fix`."
-            elif state == "missing":
-                fault = "is missing. Tie the memory to other code, supersede it or archive it."
-            elif pins_code(tie) and not tie.hash:
-                fault = f"has no hash, so a change would go unseen. Run `mdmem confirm {row.id}`."
-            else:
-                continue
-            line = shared.line_of(doc, "files", tie.symbol, tie.start, tie.path)
-            yield Finding(row.path, line, "warning", "stale-tie", f"stale tie: {describe(tie)} {fault}")
+        for status in statuses:
+            if fault := _fault(status, row.id, writable=not shared.is_included(doc)):
+                tie = status.tie
+                line = shared.line_of(doc, "files", tie.symbol, tie.start, tie.path)
+                yield Finding(row.path, line, "warning", "stale-tie", f"stale tie: {describe(tie)} {fault}")
     for doc in docs:
         row = shared.rows[doc]
         if row.stale_after and row.stale_after <= date.today().isoformat():
             message = f"stale since {row.stale_after}. Set a later `stale_after`, supersede it or archive it."
             yield Finding(row.path, shared.line_of(doc, "stale_after"), "warning", "expired", message)
+
+
+def _fault(status: TieStatus, memory_id: str, *, writable: bool) -> str | None:
+    tie, state, moved_to = status
+    confirm = f"`mdmem confirm {memory_id}`"
+    if state == "unchanged":
+        unwatched = writable and pins_code(tie) and not tie.hash
+        return f"has no hash, so a change would go unseen. Run {confirm}." if unwatched else None
+    if state == "changed":
+        fault = "has changed" + f" and moved to {moved_to}" * bool(moved_to)
+        remedy = f"If the memory still holds, run {confirm}."
+    elif state == "moved":
+        fault, remedy = f"has moved to {moved_to}", "Run `mdmem check --fix`."
+    else:
+        fault, remedy = "is missing", "Tie the memory to other code, supersede it or archive it."
+    return f"{fault}. {remedy if writable else 'Correct the tie in your editor, or supersede the memory.'}"
 
 
 def confirm(workspace: Workspace, references: Sequence[str]) -> Confirmed:
@@ -67,7 +74,14 @@ def confirm(workspace: Workspace, references: Sequence[str]) -> Confirmed:
         memories = list(map(snapshot.memory, dict.fromkeys(resolve(workspace, snapshot, each) for each in references)))
     # A mistake in the last of them should not leave the first ones written.
     for memory in memories:
-        confirmed(memory)
+        if workspace.is_included(memory.path):
+            raise InvalidInputError(
+                f"cannot confirm {memory.path}: it is in an include folder, which mdmem only reads. "
+                "Replace it with `mdmem add --supersedes`, or move it into the store."
+            )
+        with opened(workspace, memory.path) as file:
+            file.refuse_if_broken()
+            confirmed(file.memory)
     results = tuple(edit(workspace, memory.path, confirmed) for memory in memories)
     expired = (
         f"{memory.id} is still past its `stale_after`. Set a later day with `mdmem edit {memory.id} --stale-after`."
