@@ -52,6 +52,10 @@ class Repo:
     def read(self, path):
         return (self.root / path).read_bytes().decode()
 
+    def replace(self, path, old, new):
+        assert old in self.read(path)
+        self.write(path, self.read(path).replace(old, new))
+
     def note(self, name, body="", **keys):
         """A hand-written memory. Values are put into the YAML as they are."""
         header = "".join(f"{key}: {value}\n" for key, value in keys.items())
