@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -53,7 +54,10 @@ Examples:
 def list_(form: str, as_json: bool, **options: Any) -> None:
     """List sessions, newest first."""
     store = open_store()
-    print_results(store, store.list(type="session", **options), form, as_json)
+    results = store.list(type="session", **options)
+    if not results.total and not store.list(type="session", all=True, limit=0).total:
+        results = replace(results, hints=("No session has been extracted yet. Run `mdmem sessions sync`.",))
+    print_results(store, results, form, as_json)
 
 
 list_.params = [option for option in list_.params if option.name in _LIST_OPTIONS]

@@ -116,7 +116,8 @@ def _note_session(record: Record, session: Session, path: Path) -> None:
     # A fork opens with its parent's records, which may still carry the parent's id.
     if not session.id or text_at(record, "sessionId") == path.stem:
         session.id = text_at(record, "sessionId")
-    session.folder = session.folder or text_at(record, "cwd")
+    if not session.folders and (folder := text_at(record, "cwd")):
+        session.folders = [folder]
     if record.get("type") in ("user", "assistant"):
         session.started = session.started or read_time(record.get("timestamp"))
         if not session.branch and (branch := text_at(record, "gitBranch")) != "HEAD":
@@ -154,7 +155,8 @@ def _is_from_person(record: Record) -> bool:
 def _texts(content: Any) -> list[str]:
     if isinstance(content, str):
         return [content]
-    return [text_at(block, "text") for block in list_at(content) if dig(block, "type") == "text"]
+    blocks = (block for block in list_at(content) if isinstance(block, str) or dig(block, "type") == "text")
+    return [text_at(block) or text_at(block, "text") for block in blocks]
 
 
 def _edits(record: Record) -> Iterator[Edited | Failed]:

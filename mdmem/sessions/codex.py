@@ -76,7 +76,8 @@ def folder_of(path: Path) -> str:
 def read(path: Path, session: Session) -> Iterator[Event]:
     """A subagent's rollout gives nothing: its prompts were written by another agent."""
     roles_in_events = _roles_in_events(path)
-    folder = session.folder = folder_of(path)
+    folder = folder_of(path)
+    session.folders = [folder] if folder else []
     previous: tuple[str, Said] | None = None
     records = JsonStream(path, _is_wanted)
     for number, record in enumerate(records):
@@ -143,7 +144,7 @@ def _said(record: Record, roles_in_events: set[Role]) -> Said | None:
 
 
 def _texts(payload: Record, key: str = "content") -> list[str]:
-    return [text_at(payload, key), *(text_at(part, "text") for part in list_at(payload, key))]
+    return [text_at(payload, key), *(text_at(part) or text_at(part, "text") for part in list_at(payload, key))]
 
 
 def _edits(payload: Record, folder: str) -> Iterator[Edited | Failed]:

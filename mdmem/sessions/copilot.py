@@ -5,6 +5,8 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -17,9 +19,14 @@ SOURCE = "copilot"
 
 _LOG_KEYS = ("kind", "k", "v", "i")
 _SESSION_KEYS = ("sessionId", "creationDate", "customTitle", "requests")
-_REQUEST_KEYS = ("requestId", "timestamp", "message", "text", "response", "modelState", "completedAt")
+_REQUEST_KEYS = ("requestId", "timestamp", "message", "text", "response")
+_TIMING_KEYS = ("modelState", "completedAt", "result", "timings", "totalElapsed")
 _PART_KEYS = ("value", "content", "uri", "baseUri", "fsPath", "path", "inlineReference", "name")
-_WANTED_KEYS = frozenset(_LOG_KEYS + _SESSION_KEYS + _REQUEST_KEYS + _PART_KEYS)
+_WANTED_KEYS = frozenset(_LOG_KEYS + _SESSION_KEYS + _REQUEST_KEYS + _TIMING_KEYS + _PART_KEYS)
+_EDIT_KINDS = ("textEditGroup", "notebookEditGroup")
+_TOOL_KIND = "toolInvocationSerialized"
+_READ_KINDS = frozenset({"markdownContent", "inlineReference", _TOOL_KIND, *_EDIT_KINDS})
+_LONGEST_ANSWER_MS = 7 * 24 * 3600 * 1000
 _REPLACE, _SET, _APPEND, _DELETE = range(4)
 _FENCE = re.compile(r"^ *`{3,}[^`\n]*$", re.MULTILINE)
 # A workspace file may hold comments, so it is not read as JSON.
@@ -48,7 +55,7 @@ def folders_of(storage: Path) -> list[str]:
 
 
 def read(path: Path, session: Session) -> Iterator[Event]:
-    records = JsonStream(path, _WANTED_KEYS.__contains__)
+    records = JsonStream(path, _WANTED_KEYS.__contains__, condense=_condensed)
     state: Any = {}
     for record in records:
         state = _apply(record, state) if "kind" in record else record
@@ -58,10 +65,16 @@ def read(path: Path, session: Session) -> Iterator[Event]:
     session.title = text_at(state, "customTitle")
     session.started = read_time(dig(state, "creationDate"))
     stated = (_path(dig(part, "baseUri")) for request in requests for part in list_at(request, "response"))
-    session.folder = next(iter(folders_of(path.parent.parent)), "") or next(filter(None, stated), "")
+    session.folders = folders_of(path.parent.parent) or list(islice(filter(None, stated), 1))
     session.damaged_records = records.damaged
     for request in requests:
         yield from _exchange(request)
+
+
+def _condensed(value: Record) -> Record | None:
+    """Any change may undo an earlier one, so the whole session is held. Thinking would be most of its size."""
+    kind = value.get("kind")
+    return None if isinstance(kind, str) and kind not in _READ_KINDS and "response" not in value else value
 
 
 def _apply(change: Record, state: Any) -> Any:
@@ -87,7 +100,7 @@ def _apply(change: Record, state: Any) -> Any:
 
 def _exchange(request: Any) -> Iterator[Event]:
     asked = read_time(dig(request, "timestamp"))
-    answered = read_time(dig(request, "modelState", "completedAt")) or asked
+    answered = read_time(dig(request, "modelState", "completedAt")) or _after_waiting(request, asked)
     yield Said("user", asked, text_at(request, "message", "text") or text_at(request, "message"))
     text = ""
     for part in list_at(request, "response"):
@@ -101,12 +114,20 @@ def _exchange(request: Any) -> Iterator[Event]:
             target = part.get("inlineReference")
             file = posixpath.basename(_path(target) or _path(dig(target, "uri")))
             text += f"`{name}`" if (name := text_at(part, "name") or text_at(target, "name") or file) else ""
-        elif kind in ("textEditGroup", "notebookEditGroup", "toolInvocationSerialized"):
+        elif kind in (_TOOL_KIND, *_EDIT_KINDS):
             yield Said("agent", answered, text, continues=True)
             text = ""
-            if file := _path(part.get("uri")):
+            if kind != _TOOL_KIND and (file := _path(part.get("uri"))):
                 yield Edited(file)
     yield Said("agent", answered, text, continues=True)
+
+
+def _after_waiting(request: Any, asked: datetime | None) -> datetime | None:
+    """Older sessions say only how long the answer took."""
+    waited = dig(request, "result", "timings", "totalElapsed")
+    if asked and isinstance(waited, int | float) and 0 < waited < _LONGEST_ANSWER_MS:
+        return asked + timedelta(seconds=waited // 1000)
+    return asked
 
 
 def _path(uri: Any) -> str:

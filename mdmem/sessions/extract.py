@@ -1,10 +1,9 @@
 """Turning what a reader found into the drafts of a session's extract."""
 
 import marshal
-import posixpath
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from mdmem.ids import derived_id
 from mdmem.memory import Draft, Tie
 from mdmem.sessions.changes import Changes, shorten
 from mdmem.sessions.jsonstream import CUT_MARK
-from mdmem.sessions.places import Places, normalise
+from mdmem.sessions.places import Places
 from mdmem.sessions.transcript import Edited, Event, Failed, Said, Session, read_time
 from mdmem.turns import Turn, clean_text, write_body
 
@@ -83,7 +82,7 @@ class Extractor:
             if isinstance(event, Failed):
                 changes.failed(event.call)
             elif isinstance(event, Edited):
-                if path := self._project_path(event.path, session.folder):
+                if path := self._project_path(event.path, session.folders):
                     changes.edited(path, event.call, event.explained)
             elif text := self._text(event, changes):
                 for piece in _pieces(text):
@@ -109,10 +108,11 @@ class Extractor:
             changes.replied(text)
         return text
 
-    def _project_path(self, path: str, folder: str) -> str | None:
+    def _project_path(self, path: str, folders: Sequence[str]) -> str | None:
+        folder = next(filter(self._places.holds, folders), folders[0] if folders else "")
         inside = self._places.relative(path, folder)
         if not inside and not folder:
-            inside = posixpath.basename(normalise(path)).strip(".")
+            inside = self._places.likely_tail(path)
         if not inside or len(inside) > _LONGEST_PATH or not inside.isprintable():
             self.gaps["changes to files outside the project left out"] += 1
             return None

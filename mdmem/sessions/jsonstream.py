@@ -9,7 +9,7 @@ import contextlib
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -21,20 +21,33 @@ CUT_MARK = "\n[mdmem cut the rest of this text]"
 
 _ZSTANDARD_MAGIC = b"\x28\xb5\x2f\xfd"
 _LONGEST_TOKEN = 16
+_ITEM_COST = 32
 _SPACE = re.compile(r"[\s\ufeff]*")
 _STRING_CONTENT = re.compile(r'(?:[^"\\\n]+|\\u[0-9a-fA-F]{4}|\\[^u\n])*+')
 
 
 class JsonStream:
-    """Iterates over a file's objects, without the keys that `keep` rejects. Raises OSError if it cannot be read."""
+    """Iterates over a file's objects, without the keys that `keep` rejects. Raises OSError if it cannot be read.
 
-    def __init__(self, path: Path, keep: Callable[[str], bool], window: int = WINDOW) -> None:
+    A string or a list that is too long to hold ends with `CUT_MARK`. Where one record is a whole session, lists must
+    stay whole: `condense` then takes the place of that limit, and says what to hold of each object.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        keep: Callable[[str], bool],
+        window: int = WINDOW,
+        condense: Callable[[Record], Record | None] | None = None,
+    ) -> None:
         self.path = path
         self.damaged = 0
         """How many records were not JSON. A last line with no end does not count: it is still being written."""
         self._keep = keep
         self._window = window
-        self._decoder = json.JSONDecoder(object_pairs_hook=lambda pairs: {k: v for k, v in pairs if keep(k)})
+        self._condense = condense
+        self._is_dropping = False
+        self._decoder = json.JSONDecoder(object_pairs_hook=self._object)
 
     def __iter__(self) -> Iterator[Record]:
         with _open_text(self.path) as self._file:
@@ -79,8 +92,12 @@ class JsonStream:
             return value
         self._at += 1
         if first == "{":
-            return {key: value for key, value in self._items("}", self._member) if self._keep(key)}
-        return list(self._items("]", self._value)) if first == "[" else self._long_string()
+            return self._object(self._items("}", self._member))
+        return self._long_list() if first == "[" else self._long_string()
+
+    def _object(self, pairs: Iterable[tuple[str, Any]]) -> Record | None:
+        kept = {key: value for key, value in pairs if self._keep(key) and not self._is_dropping}
+        return self._condense(kept) if self._condense else kept
 
     def _items(self, closer: str, read: Callable[[], Any]) -> Iterator[Any]:
         while not self._take(closer):
@@ -94,12 +111,22 @@ class JsonStream:
             raise ValueError("expected a key")
         if self._keep(key):
             return key, self._value()
-        keep, self._keep = self._keep, lambda _: False
+        was_dropping, self._is_dropping = self._is_dropping, True
         try:
             self._value()
         finally:
-            self._keep = keep
+            self._is_dropping = was_dropping
         return key, None
+
+    def _long_list(self) -> list[Any]:
+        items: list[Any] = []
+        room, is_cut = 0 if self._is_dropping else LONGEST_STRING, False
+        for item in self._items("]", self._value):
+            is_cut = room <= 0
+            if not is_cut:
+                items.append(item)
+                room -= 0 if self._condense else len(str(item)) + _ITEM_COST
+        return items + [CUT_MARK] * is_cut
 
     def _long_string(self) -> str:
         pieces: list[str] = []
@@ -108,7 +135,7 @@ class JsonStream:
             content = _STRING_CONTENT.match(self._text, self._at)
             if not content or not content[0]:
                 raise ValueError("unterminated string")
-            if length < LONGEST_STRING:
+            if length < LONGEST_STRING and not self._is_dropping:
                 pieces.append(content[0])
             length += len(content[0])
             self._at = content.end()

@@ -38,13 +38,15 @@ class Page:
 def page(workspace: Workspace, reference: str, number: int) -> Page:
     """The pages run on from the extract that `reference` names through the later parts of its session."""
     with open_index(workspace) as snapshot:
+        first = resolve(workspace, snapshot, reference)
         found, count = None, 0
-        for doc in _with_later_parts(snapshot, resolve(workspace, snapshot, reference)):
+        for doc in _with_later_parts(snapshot, first):
             for text in split_pages(snapshot.memory(doc).body):
                 count += 1
                 found = (doc, text) if count == number else found
         if found is None:
-            raise InvalidInputError(f"there is no page {number} of {reference}. Its pages are 1 to {count}.")
+            pages = f"Its pages are 1 to {count}." if count > 1 else "It has one page."
+            raise InvalidInputError(f"there is no page {number} of {snapshot.rows[first].id}. {pages}")
         annotator = Annotator(workspace, snapshot)
         hit = annotator.hit(found[0], match_source="id")
         return Page(hit, found[1], number, count, (*workspace.warnings, *snapshot.report.warnings, *annotator.warnings))

@@ -8,15 +8,17 @@ import posixpath
 import re
 from pathlib import Path
 
+from mdmem.git.history import dates_added
 from mdmem.git.repo import Repo, find_repo
 
 _DRIVE = re.compile(r"/?([A-Za-z]:)(?=/|$)")
 _AGENT_WORKTREE = re.compile(r"^\.claude/worktrees/[^/]+/")
+_DEEPEST = 30
 
 
 class Places:
     def __init__(self, root: Path, repo: Repo | None) -> None:
-        self._repo = repo
+        self._top, self._repo = root, repo
         self._root_of: dict[str, str | None] = {}
         self.roots = list(dict.fromkeys([*_worktrees(repo), normalise(str(root))]))
         """Every work tree of the repository, the main one first."""
@@ -38,6 +40,21 @@ class Places:
         else:
             inside = _below(self._root(folder) or folder, path) if folder else None
         return _AGENT_WORKTREE.sub("", inside) if inside else None
+
+    def dates_added(self, folder: Path) -> dict[Path, str]:
+        """When each file under `folder` was first committed, if it lies in this work tree."""
+        folder = folder.resolve()
+        if not self._repo or not folder.is_relative_to(top := self._repo.root.resolve()):
+            return {}
+        head = self._repo.head()
+        added = dates_added(self._repo, head, [folder.relative_to(top).as_posix()]) if head else {}
+        return {top / path: time for path, time in added.items()}
+
+    def likely_tail(self, path: str) -> str:
+        """For a path recorded in an unknown folder: its longest ending that is a file here, or else its name."""
+        steps = [step for step in normalise(path).split("/") if step.strip(".") and ":" not in step]
+        tails = ("/".join(steps[start:]) for start in range(max(0, len(steps) - _DEEPEST), len(steps)))
+        return next((tail for tail in tails if os.path.isfile(self._top / tail)), "".join(steps[-1:]))
 
     def _root(self, folder: str) -> str | None:
         if folder not in self._root_of:

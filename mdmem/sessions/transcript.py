@@ -1,5 +1,6 @@
 """What every transcript reader gives, and lenient access to records whose shape no vendor promises."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,7 +24,8 @@ class Session:
     title: str = ""
     started: datetime | None = None
     branch: str = ""
-    folder: str = ""
+    folders: Sequence[str] = ()
+    """Where it ran. An editor's window can have several folders open."""
     damaged_records: int = 0
 
 

@@ -10,7 +10,12 @@ class Finding(StoreBase):
         """The most relevant memories first. `options` are the fields of `Query`."""
         from mdmem.search.find import search
 
-        return search(self._workspace(), Query.of(query, options))
+        workspace, asked = self._workspace(), Query.of(query, options)
+        if not asked.file:
+            return search(workspace, asked)
+        from mdmem.sessions.reasons import with_reasons
+
+        return with_reasons(workspace, asked, search(workspace, asked))
 
     def deep(self, query: str | Query = "", **options: Any) -> Results:
         """Everything that matches, archived, superseded and sessions too, ranked by points."""

@@ -1,6 +1,7 @@
 """Small transcripts in each agent's format, and a way to read them."""
 
 import json
+import tracemalloc
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -24,6 +25,15 @@ def places_of(root):
 
 def redacted(text):
     return redact(text)[0]
+
+
+def peak_while(work):
+    """What `work` gives, and the most memory that it held."""
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def write_lines(path: Path, *records):

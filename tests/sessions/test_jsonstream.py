@@ -1,5 +1,4 @@
 import json
-import tracemalloc
 
 import pytest
 import zstandard
@@ -7,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdmem.sessions.jsonstream import CUT_MARK, LONGEST_STRING, JsonStream
+from tests.sessions.samples import peak_while
 
 TEXT = '{"a": "é\u2028"}\n{"a": 2}\n'
 RECORDS = [{"a": "é\u2028"}, {"a": 2}]
@@ -59,9 +59,15 @@ def test_values_larger_than_the_window_read_the_same(tmp_path_factory, values, a
 def test_one_huge_line_is_never_held_whole(tmp_path):
     size = 10 * LONGEST_STRING
     records = stream(tmp_path, f'{{"bulk": "{"x" * size}", "a": "{"y" * size}", "b": 1}}')
-    tracemalloc.start()
-    [record] = records
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    [record], peak = peak_while(lambda: list(records))
     assert peak < size
     assert (record["a"].lstrip("y"), record["b"]) == (CUT_MARK, 1)
+
+
+def test_one_huge_list_is_never_held_whole(tmp_path):
+    size = 10 * LONGEST_STRING
+    items = json.dumps(["x" * (size // 1000)] * 1000)
+    records = stream(tmp_path, f'{{"bulk": {items}, "a": {items}, "b": 1}}')
+    [record], peak = peak_while(lambda: list(records))
+    assert peak < size / 2
+    assert (record["a"][-1], record["b"]) == (CUT_MARK, 1)

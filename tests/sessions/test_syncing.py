@@ -42,7 +42,7 @@ def extracts(repo):
 
 
 def test_sync_and_list_from_the_command_line(repo, transcript):
-    assert repo.json("sessions", "list")["total"] == 0
+    assert "Run `mdmem sessions sync`" in repo.run("sessions", "list").stdout
     assert "1 session: 1 added, 0 updated, 0 unchanged." in repo.run("sessions", "sync").stdout
     assert repo.json("sessions", "sync")["unchanged"] == 1
     listing = repo.run("sessions", "list", "--file", "auth.py").stdout
