@@ -10,6 +10,7 @@ from mdmem.ids import derived_id
 from mdmem.importers.database import Database, Row, open_database
 from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section, string_list
 from mdmem.memory import Draft, canonical_type
+from mdmem.sessions.claude_code import typed_text
 from mdmem.sessions.extract import Extractor
 from mdmem.sessions.transcript import Edited, Event, Said, Session, modified, read_time
 
@@ -113,7 +114,10 @@ def _events(row: Row, reading: Reading) -> Iterator[Event]:
     parts = {column.replace("_", " ").capitalize(): row[column].strip() for column in _SUMMARY_COLUMNS}
     summary = paragraphs(*(f"**{label}:** {text}" for label, text in parts.items() if text))
     if row["prompt_text"].strip():
-        yield Said("user", _time(row), row["prompt_text"])
+        if typed := typed_text(row["prompt_text"]):
+            yield Said("user", _time(row), typed)
+        else:
+            reading.skipped["a prompt that nobody typed"] += 1
     elif summary:
         yield Said("agent", _time(row), summary)
         for tie in reading.ties(string_list(row["files_edited"]), row["project"]):

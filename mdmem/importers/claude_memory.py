@@ -3,18 +3,21 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
+from urllib.parse import unquote
 
 from mdmem.dates import UNDATED, read_moment
 from mdmem.errors import InvalidInputError
 from mdmem.files.parse import parse
 from mdmem.ids import derived_id
 from mdmem.importers.reading import EMPTY, Reading, read_text
-from mdmem.memory import Draft, Memory
+from mdmem.memory import CITATION_PREFIX, Draft, Memory
 from mdmem.sessions import claude_code
 from mdmem.sessions.discovery import is_claude_folder_of
 from mdmem.sessions.jsonstream import JsonStream
-from mdmem.sessions.transcript import modified, text_at
+from mdmem.sessions.transcript import modified, read_time, text_at
 from mdmem.turns import clean_text
 from mdmem.workspace import real_path_inside
 
@@ -23,6 +26,7 @@ KIND = "claude-memory"
 _INDEX = "memory.md"
 _INDEX_ENTRY = re.compile(r"^ *[-*+] +\**\[(.+?)\]\((?:\./)?([^()/]+\.md)\).*\n?", re.MULTILINE)
 _HEADING_OR_CODE = re.compile(r"^```.*?^```|^##?[^\S\n]+([^\n]*)", re.MULTILINE | re.DOTALL)
+_LINK_OR_CODE = re.compile(r"^```.*?^```|`[^`\n]*+`|\]\(([^()\s#]++)(?:#[^()\s]*+)?\)", re.MULTILINE | re.DOTALL)
 _ABOUT_THE_USER = re.compile(r"user$|(?:user|personal)[ _-](?:pref|profile|info|role|back)|about (?:me|the user)")
 
 
@@ -31,10 +35,12 @@ def default_path(reading: Reading) -> Path:
     for record in JsonStream(settings, "autoMemoryDirectory".__eq__) if settings.is_file() else ():
         if moved := text_at(record, "autoMemoryDirectory"):
             return Path(moved)
-    for root in reading.places.roots:
-        for folder in sorted(claude_code.home().glob("projects/*/memory")):
-            if is_claude_folder_of(folder.parent, root):
-                return folder
+    projects = claude_code.home() / "projects"
+    for folder in sorted(projects.glob("*/memory")):
+        if reading.all_projects:
+            return projects
+        if _is_ours(folder, reading):
+            return folder
     for top in map(Path, reading.places.roots):
         if (committed := real_path_inside(top, top / ".claude/memory")) and committed.is_dir():
             return committed
@@ -42,23 +48,63 @@ def default_path(reading: Reading) -> Path:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Draft]:
-    folder = path / "memory" if (path / "memory").is_dir() else path
-    files = sorted(file for file in folder.rglob("*") if file.suffix.lower() == ".md") if path.is_dir() else [path]
-    if not files:
-        raise InvalidInputError(f"{path} holds no markdown files. Name the folder that has MEMORY.md.")
-    memories = {}
-    for file in files:
-        if memory := _parse(file, path, reading):
-            memories[file] = memory
+    """`path` is one project's memory, or a folder of Claude Code that has many."""
+    projects = path / "projects" if (path / "projects").is_dir() else path
+    folders = sorted(folder for folder in projects.glob("*/memory") if folder.is_dir())
+    if not folders or (path / "memory").is_dir() or (projects.name != "projects" and any(path.glob("*.md"))):
+        yield from _read_folder(path / "memory" if (path / "memory").is_dir() else path, path, "", reading)
+        return
+    for folder in folders:
+        other = "" if _is_ours(folder, reading) else folder.parent.name
+        files = _files(folder)
+        if files and (reading.all_projects or not other):
+            yield from _read_folder(folder, folder, other, reading)
+        elif files:
+            reading.skipped[f"of another project: {other}"] += len(files)
+
+
+def _is_ours(folder: Path, reading: Reading) -> bool:
+    return any(is_claude_folder_of(folder.parent, root) for root in reading.places.roots)
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(file for file in path.rglob("*") if file.suffix.lower() == ".md") if path.is_dir() else [path]
+
+
+def _read_folder(folder: Path, named: Path, project: str, reading: Reading) -> Iterator[Draft]:
+    if not (files := _files(folder)):
+        raise InvalidInputError(f"{named} holds no markdown files. Name the folder that has MEMORY.md.")
+    memories = {file: memory for file in files if (memory := _parse(file, named, reading))}
     indexes = [memory for file, memory in memories.items() if file.name.lower() == _INDEX]
     titles = {name: title for index in indexes for title, name in _INDEX_ENTRY.findall(index.body)}
+    # Each clone gives a committed copy new file times, and teammates' imports must write the same files.
+    committed = reading.places.dates_added(folder)
+    drafts: list[tuple[Path, Draft]] = []
     for file, memory in memories.items():
+        time = read_time(committed.get(file.resolve())) or modified(file)
         if file.name.lower() == _INDEX:
-            yield from _notes_in_index(memory, file, reading)
+            drafts += ((file, note) for note in _notes_in_index(memory, time, reading))
         elif memory.body.strip() or memory.description:
-            yield _draft(memory, file, titles.get(file.name, ""), reading)
+            drafts.append((file, _draft(memory, file, titles.get(file.name, ""), time, reading)))
         else:
             reading.skipped[EMPTY] += 1
+    if project:
+        drafts = [
+            (file, replace(each, id=derived_id(f"{each.id} {project}"), project=project)) for file, each in drafts
+        ]
+    ids = {os.path.normpath(file): draft.id for file, draft in drafts if file.name.lower() != _INDEX}
+    for file, draft in drafts:
+        yield replace(draft, body=_with_citations(draft.body, file.parent, ids))
+
+
+def _with_citations(body: str, folder: Path, ids: dict[str, str]) -> str:
+    """The files get new names, so a link from one to another becomes a citation."""
+
+    def cited(found: re.Match[str]) -> str:
+        target = ids.get(os.path.normpath(folder / unquote(found[1]))) if found[1] else None
+        return f"]({CITATION_PREFIX}{target})" if target else found[0]
+
+    return _LINK_OR_CODE.sub(cited, body)
 
 
 def _parse(file: Path, named: Path, reading: Reading) -> Memory | None:
@@ -76,11 +122,11 @@ def _parse(file: Path, named: Path, reading: Reading) -> Memory | None:
     return parsed.memory
 
 
-def _draft(memory: Memory, file: Path, indexed_title: str, reading: Reading) -> Draft:
+def _draft(memory: Memory, file: Path, indexed_title: str, time: datetime, reading: Reading) -> Draft:
     def field(key: str) -> str:
         return text_at(memory.extra, key) or text_at(memory.extra, "metadata", key)
 
-    title = memory.title if " " in memory.title else indexed_title or memory.title.replace("_", " ")
+    title = memory.title if " " in memory.title else indexed_title or _in_words(memory.title, memory.type)
     stated_time = memory.created if memory.created != UNDATED else read_moment(field("modified"))
     return Draft(
         id=derived_id(f"{KIND} {memory.path.lower().removeprefix('memory/')} {field('name')}"),
@@ -88,15 +134,24 @@ def _draft(memory: Memory, file: Path, indexed_title: str, reading: Reading) -> 
         description=memory.description,
         body=clean_text(memory.body),
         type=memory.type,
-        created=stated_time or modified(file),
+        created=stated_time or time,
         tags=memory.tags,
         source=KIND,
         session=field("originSessionId"),
         private=memory.type == "user" or (memory.type == "note" and bool(re.match(r"user(?![a-z])", file.stem))),
+        # A `[[wiki link]]` finds its target by this.
+        extra={"name": name} if (name := field("name") or file.stem) != title else {},
     )
 
 
-def _notes_in_index(index: Memory, file: Path, reading: Reading) -> Iterator[Draft]:
+def _in_words(name: str, kind: str) -> str:
+    """`feedback_no_mocks` is "No mocks". A name such as `pre-commit` may be one word."""
+    words = name.removeprefix(f"{kind}_").replace("_", " ")
+    words = words.replace("-", " ") if words.count("-") > 1 else words
+    return words[0].upper() + words[1:] if words.strip() and words != name else name
+
+
+def _notes_in_index(index: Memory, time: datetime, reading: Reading) -> Iterator[Draft]:
     """What is left under each heading once the links to other files are taken out."""
     text = _INDEX_ENTRY.sub("", index.body)
     headings = [found for found in _HEADING_OR_CODE.finditer(text) if found[1] is not None]
@@ -108,7 +163,7 @@ def _notes_in_index(index: Memory, file: Path, reading: Reading) -> Iterator[Dra
                 id=derived_id(f"{KIND} {_INDEX} {title} {titles[:number].count(title)}"),
                 title=reading.title(title, body),
                 body=body,
-                created=modified(file),
+                created=time,
                 source=KIND,
                 private=bool(_ABOUT_THE_USER.match(title.lower())),
             )

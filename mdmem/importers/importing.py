@@ -34,6 +34,8 @@ IMPORTERS: dict[str, Importer] = {
     mcp_memory.KIND: mcp_memory,
 }
 
+_WITHOUT_PROJECTS = (claude_memory.KIND, mcp_memory.KIND)
+_MOST_NAMED = 5
 _ALREADY_HERE = "already imported"
 _DIFFERENT_HERE = "already imported, and kept though the text differs"
 
@@ -61,6 +63,15 @@ def import_from(
     if writer.saved and not dry_run:
         open_index(workspace).close()
     warnings = [*fields.warnings, *(f"{gap}: {count}." for gap, count in reading.gaps.items()), *keeper.warnings]
+    warnings += reading.warnings
+    if project and kind in _WITHOUT_PROJECTS:
+        warnings.append(f"--project had no effect: the records of {kind} name no project. Choose them by their path.")
+    if differing := writer.differing:
+        more = f" and {len(differing) - _MOST_NAMED} more" * (len(differing) > _MOST_NAMED)
+        warnings.append(
+            f"{kind} has other text for {', '.join(differing[:_MOST_NAMED])}{more}. "
+            "To take that text, run `mdmem rm ID` and import again."
+        )
     if reading.foreign_records and not drafts:
         warnings.append(
             f"no record is of the project {names[0]!r}. Give the name it had in {kind} with --project, "
@@ -82,6 +93,7 @@ class _Writer:
         self._taken: set[str] = set()
         self.saved: list[Saved] = []
         self.redacted: list[str] = []
+        self.differing: list[str] = []
 
     def take(self, draft: Draft) -> None:
         result: Memory | str
@@ -109,6 +121,7 @@ class _Writer:
         memory = written.memory
         if draft.id in self._docs:
             is_same = self._snapshot.memory(self._docs[draft.id]).body.strip() == memory.body.strip()
+            self.differing += [draft.id] * (not is_same)
             return _ALREADY_HERE if is_same else _DIFFERENT_HERE
         with writing(self._workspace) as disk:
             if disk.exists(memory.path):

@@ -29,6 +29,11 @@ def default_path(reading: Reading) -> Path:
     installed = [file for cache in caches for file in cache.glob(_INSTALLED)]
     if not installed:
         raise InvalidInputError("the memory server's file was not found. Give its path, or set MEMORY_FILE_PATH.")
+    if not reading.all_projects:
+        reading.warnings.append(
+            "the server's default file serves every project, and its records name none. "
+            "Remove the memories that are not about this one."
+        )
     return max(installed, key=modified)
 
 

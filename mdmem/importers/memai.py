@@ -1,4 +1,4 @@
-"""MemAI. It knows no projects, so a record is this project's if its domain starts with the project's name."""
+"""MemAI. A record is this project's if it lies in the project's own database, or if its domain starts with the name."""
 
 import os
 import re
@@ -8,7 +8,8 @@ from datetime import datetime
 from pathlib import Path
 
 from mdmem.ids import derived_id
-from mdmem.importers.database import Row, open_database
+from mdmem.importers.database import Database, Row, open_database
+from mdmem.importers.memai_diagrams import diagram_body
 from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section, string_list
 from mdmem.importers.reversals import link_reversals
 from mdmem.memory import CITATION_PREFIX, CONFIDENCES, Draft, canonical_type
@@ -16,11 +17,15 @@ from mdmem.sessions.transcript import modified, read_time
 
 KIND = "memai"
 
+_GENERAL_FILE, _PROJECTS_FOLDER = "memai.db", "projects"
 _LABELS = {
     "checkpoint": "INTENT|ESTABLISHED|PURSUING|OPEN QUESTIONS",
     "anti_pattern": "TEMPTATION|WHY WRONG|INSTEAD",
     "reasoning": "HYPOTHESIS|REASONING|RESULT|REVISED BELIEF|NEXT TIME",
 }
+_OWNER_COLUMNS = {"relations": "from_uid"} | dict.fromkeys(
+    ("diagrams", "diagram_nodes", "diagram_edges", "tasks", "task_notes"), "memory_uid"
+)
 
 
 def default_path(reading: Reading) -> Path:
@@ -28,20 +33,37 @@ def default_path(reading: Reading) -> Path:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Draft]:
-    file = path / "memai.db" if path.is_dir() else path
-    with open_database(file, "MemAI", "memories", "uid") as database:
-        rows = [row for row in database.rows("memories") if _is_wanted(row, reading)]
-        relations = list(database.rows("relations"))
-    uids = {row["uid"] for row in rows}
+    files = [*path.glob(_GENERAL_FILE), *sorted(path.glob(f"{_PROJECTS_FOLDER}/*.db"))] if path.is_dir() else [path]
+    for file in files or [path / _GENERAL_FILE]:
+        with open_database(file, "MemAI", "memories", "uid") as database:
+            yield from _read_database(database, file, reading)
+
+
+class _Details:
+    """The rows that other tables hold about each memory."""
+
+    def __init__(self, database: Database) -> None:
+        self._rows: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+        for table, column in _OWNER_COLUMNS.items():
+            for row in database.rows(table):
+                self._rows[table, row[column]].append(row)
+
+    def all(self, table: str, memory: Row) -> list[Row]:
+        return self._rows[table, memory["uid"]]
+
+    def one(self, table: str, memory: Row) -> Row:
+        return next(iter(self.all(table, memory)), defaultdict(str))
+
+
+def _read_database(database: Database, file: Path, reading: Reading) -> Iterator[Draft]:
+    project = file.stem if file.parent.name == _PROJECTS_FOLDER else ""
+    rows = [row for row in database.rows("memories") if _is_wanted(row, project, reading)]
+    uids, details = {row["uid"] for row in rows}, _Details(database)
     reversals = [(row["uid"], row["superseded_by"]) for row in rows if row["superseded_by"]]
-    related = defaultdict(list)
-    for relation in relations:
-        if relation["relation_type"] == "supersedes":
-            reversals.append((relation["to_uid"], relation["from_uid"]))
-        elif relation["to_uid"] in uids:
-            link = f"{relation['relation_type'].replace('_', ' ')} {CITATION_PREFIX}{_id(relation['to_uid'])}"
-            related[relation["from_uid"]].append(f"{link}: {relation['note']}" if relation["note"] else link)
-    drafts = [_draft(row, related[row["uid"]], reading, modified(file)) for row in rows]
+    reversals += [
+        (row["to_uid"], row["from_uid"]) for row in database.rows("relations") if row["relation_type"] == "supersedes"
+    ]
+    drafts = [_draft(row, details, uids, reading.foreign(project), reading, modified(file)) for row in rows]
     return link_reversals(drafts, [(_id(old), _id(new)) for old, new in reversals])
 
 
@@ -49,8 +71,8 @@ def _id(uid: str) -> str:
     return derived_id(f"{KIND} {uid}")
 
 
-def _is_wanted(row: Row, reading: Reading) -> bool:
-    if not reading.takes(row["domain"], *string_list(row["also_domains"], "\n")):
+def _is_wanted(row: Row, project: str, reading: Reading) -> bool:
+    if not reading.takes(*([project] if project else [row["domain"], *string_list(row["also_domains"], "\n")])):
         return False
     if not (row["title"] + row["content"]).strip():
         reading.skipped[EMPTY] += 1
@@ -58,23 +80,45 @@ def _is_wanted(row: Row, reading: Reading) -> bool:
     return True
 
 
-def _draft(row: Row, related: list[str], reading: Reading, fallback_time: datetime) -> Draft:
+def _draft(row: Row, details: _Details, uids: set[str], project: str, reading: Reading, fallback: datetime) -> Draft:
     kind = canonical_type(row["type"]) or "note"
     body = plain = row["content"]
+    diagram, state = details.one("diagrams", row), details.one("tasks", row)["state"]
     if kind in _LABELS:
         label = re.compile(rf"\s*^({_LABELS[kind]}):\s*", re.MULTILINE)
         body, plain = label.sub(lambda found: f"\n\n## {found[1].capitalize()}\n\n", body), label.sub("\n", body)
+    elif steps := details.all("diagram_nodes", row):
+        body = diagram_body(diagram["summary"], steps, details.all("diagram_edges", row), reading.redact)
+    notes = (
+        section(" ".join(note["title"].split()) or "Note", note["body"]) for note in details.all("task_notes", row)
+    )
+    review_after = read_time(row["review_after"])
     return Draft(
         id=_id(row["uid"]),
-        title=reading.title(row["title"], plain, kind),
-        body=paragraphs(body, section("Related", bullets(related))),
+        title=reading.title(row["title"] or diagram["title"], plain, kind),
+        body=paragraphs(
+            body,
+            *notes,
+            section("Source", row["source_ref"]),
+            section("Related", bullets(_related(details.all("relations", row), uids))),
+        ),
         type=kind,
-        created=read_time(row["created_at"]) or read_time(row["updated_at"]) or fallback_time,
+        created=read_time(row["created_at"]) or read_time(row["updated_at"]) or fallback,
         # A memory has one domain here, so its other ones stay findable as tags.
         tags=string_list(row["tags"]) + string_list(row["also_domains"], "\n"),
         domain=row["domain"],
+        project=project,
         source=KIND,
         session=row["session"],
         confidence=row["confidence"] if row["confidence"] in CONFIDENCES else "unverified",
-        status="archived" if row["status"] == "archived" else "",
+        status="archived" if row["status"] == "archived" else "" if state == "open" else state,
+        pinned=bool(row["pin"]),
+        stale_after=review_after.date() if review_after else None,
     )
+
+
+def _related(relations: list[Row], uids: set[str]) -> Iterator[str]:
+    for relation in relations:
+        if relation["relation_type"] != "supersedes" and relation["to_uid"] in uids:
+            link = f"{relation['relation_type'].replace('_', ' ')} {CITATION_PREFIX}{_id(relation['to_uid'])}"
+            yield f"{link}: {relation['note']}" if relation["note"] else link

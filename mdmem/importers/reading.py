@@ -34,6 +34,7 @@ class Reading:
     gaps: Counter[str] = field(default_factory=Counter)
     """What was left out of the records that do."""
     foreign_records: int = 0
+    warnings: list[str] = field(default_factory=list)
 
     def is_ours(self, project: str) -> bool:
         """`shop/cart` is a worktree or a subject of `shop`."""
@@ -65,9 +66,10 @@ class Reading:
 
     def path(self, recorded: str, project: str) -> str:
         """A path from the top of the project, though it was recorded in a checkout that is elsewhere or gone."""
-        name = project.rpartition("/")[2]
-        before, found, _ = normalise(recorded).partition(f"/{name}/")
-        inside = self.places.relative(recorded) or (name and found and self.places.relative(recorded, before + found))
+        # `shop/fix` is the worktree `fix` of `shop`, and a session there can touch the files of either.
+        cuts = (normalise(recorded).partition(f"/{name}/") for name in reversed(project.split("/")) if name)
+        tops = ["", *(before + found for before, found, _ in cuts if found)]
+        inside = next(filter(None, (self.places.relative(recorded, top) for top in tops)), "")
         if not inside or not inside.isprintable():
             self.gaps["paths outside the project left out"] += 1
             return ""

@@ -41,6 +41,8 @@ def import_text(report: "ImportReport") -> str:
         *(f"  {count:,} {name}" for name, count in types.most_common()),
         *_redacted(report.redacted),
         *_skipped(report.skipped, "record"),
+        *["Nothing was committed. Read the shared memories before you commit them."]
+        * (shared > 0 and not report.dry_run),
     ]
     return "\n".join(map(one_line, lines))
 

@@ -78,3 +78,18 @@ def test_an_old_database_has_other_columns(shop, tmp_path):
     drafts, _ = read(claude_mem, shop, write_database(tmp_path / "a.db", observations=[row], sdk_sessions=[session]))
     assert (drafts["Old"].body, drafts["Old"].created, drafts["Old"].session) == ("Old\nbody", NINE, "s1")
     assert dialogue(drafts["First"]) == [("user", "First")]
+
+
+def test_a_worktrees_record_can_name_files_of_either_checkout(shop, tmp_path):
+    row = observation(1, "Both", project="shop/fix", files_modified='["/old/fix/a.py", "/old/shop/b.py"]')
+    drafts, _ = read(claude_mem, shop, write_database(tmp_path / "a.db", observations=[row]))
+    assert [tie.path for tie in drafts["Both"].files] == ["a.py", "b.py"]
+
+
+def test_injected_text_is_no_prompt(shop, tmp_path):
+    texts = ["<task-notification>Done</task-notification>", "<ide_selection>x = 1</ide_selection>Explain"]
+    prompts = [{"session_db_id": 1, "prompt_text": text} for text in texts]
+    rows = [observation(1, "Any")]
+    path = write_database(tmp_path / "a.db", observations=rows, sdk_sessions=SESSIONS, user_prompts=prompts)
+    drafts, reading = read(claude_mem, shop, path)
+    assert (dialogue(drafts["Explain"]), reading.skipped) == ([("user", "Explain")], {"a prompt that nobody typed": 1})

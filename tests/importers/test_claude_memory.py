@@ -63,3 +63,31 @@ def test_a_committed_copy_cannot_link_to_files_outside(shop, tmp_path):
     drafts, reading = read(claude_memory, shop)
     assert "Diary" not in drafts
     assert reading.skipped["a link that leads out of the folder"] == 1
+
+
+def test_the_folder_of_all_projects_gives_only_this_ones_unless_asked(shop, home):
+    for name in (re.sub("[^A-Za-z0-9]", "-", str(shop)), "-home-dev-blog"):
+        write_folder(home / ".claude/projects" / name / "memory")
+    (home / ".claude/CLAUDE.md").write_text("Not a memory")
+    store = Repo(shop).store
+    own = store.import_from("claude-memory", dry_run=True)
+    named = store.import_from("claude-memory", home / ".claude")
+    assert (named.memories, named.skipped["of another project: -home-dev-blog"]) == (own.memories, len(FILES))
+    others = store.import_from("claude-memory", all_projects=True).memories
+    assert [store.get(each.id).memory.project for each in others] == ["-home-dev-blog"] * own.imported
+
+
+def test_links_between_memories_survive_their_new_names(repo, tmp_path):
+    (tmp_path / "copy").mkdir()
+    (tmp_path / "copy/feedback_no_mocks.md").write_text("---\nname: feedback_no_mocks\ntype: feedback\n---\nNever.")
+    (tmp_path / "copy/ci.md").write_text("See [this](feedback_no_mocks.md), [[feedback_no_mocks]] and `[a](ci.md)`.")
+    ci, mocks = repo.store.import_from("claude-memory", tmp_path / "copy").memories
+    assert mocks.title == "No mocks"
+    assert repo.read(ci.path).endswith(f"See [this](mdmem://{mocks.id}), [[feedback_no_mocks]] and `[a](ci.md)`.\n")
+    assert "broken link" not in repo.run("check").stdout
+
+
+def test_a_committed_copy_is_dated_by_its_commit(repo):
+    write_folder(repo.root / ".claude/memory")
+    repo.commit(date=CREATED)
+    assert {draft.created for draft in read(claude_memory, repo.root)[0].values()} == {NINE}

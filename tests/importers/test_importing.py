@@ -37,7 +37,7 @@ def test_a_dry_run_tells_what_the_import_then_does(repo, source):
     planned = repo.run("import", "claude-mem", "--dry-run").stdout
     assert (repo.git("status", "--porcelain"), list(repo.root.glob(".git/mdmem-private/**/*"))) == ("", [])
     done = repo.run("import", "claude-mem").stdout
-    assert done == planned.replace("Would import", "Imported")
+    assert done.partition("Nothing was committed")[0] == planned.replace("Would import", "Imported")
     assert "1 shared, 2 private" in done
     assert "Skipped 1 record:\n  1 of another project: blog" in done
     assert repo.json("import", "claude-mem")["skipped"] == {"of another project: blog": 1, "already imported": 3}
@@ -68,6 +68,7 @@ def test_a_repeat_keeps_edits_moves_and_promotions(repo, source):
     again = repo.store.import_from("claude-mem")
     assert (again.imported, sum(again.skipped.values())) == (0, 4)
     assert repo.store.get(shared.id).memory.body == "My words\n"
+    assert again.warnings[0].startswith(f"claude-mem has other text for {shared.id}.")
 
 
 def test_a_repeat_brings_in_a_sessions_later_prompts(repo, source, tmp_path):

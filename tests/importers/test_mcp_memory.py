@@ -45,3 +45,13 @@ def test_another_kind_of_file_is_refused(shop, tmp_path):
     (tmp_path / "package.json").write_text('{"name": "shop", "version": "1"}')
     with pytest.raises(InvalidInputError, match="no entities"):
         read(mcp_memory, shop, tmp_path / "package.json")
+
+
+def test_the_servers_own_file_is_found_and_said_to_mix_projects(repo, home):
+    file = home / ".npm/_npx/1/node_modules/@modelcontextprotocol/server-memory/dist/memory.jsonl"
+    file.parent.mkdir(parents=True)
+    file.write_text('{"type": "entity", "name": "Billing"}')
+    report = repo.store.import_from("mcp-memory", project="shop")
+    assert [memory.title for memory in report.memories] == ["Billing"]
+    assert "serves every project" in report.warnings[0]
+    assert "--project had no effect" in report.warnings[1]
