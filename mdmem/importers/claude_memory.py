@@ -24,6 +24,7 @@ from mdmem.workspace import real_path_inside
 KIND = "claude-memory"
 
 _INDEX = "memory.md"
+_HEADER = re.compile(r"\A---.*?\n---", re.DOTALL)
 _INDEX_ENTRY = re.compile(r"^ *[-*+] +\**\[(.+?)\]\((?:\./)?([^()/]+\.md)\).*\n?", re.MULTILINE)
 _HEADING_OR_CODE = re.compile(r"^```.*?^```|^##?[^\S\n]+([^\n]*)", re.MULTILINE | re.DOTALL)
 _LINK_OR_CODE = re.compile(r"^```.*?^```|`[^`\n]*+`|\]\(([^()\s#]++)(?:#[^()\s]*+)?\)", re.MULTILINE | re.DOTALL)
@@ -113,13 +114,15 @@ def _parse(file: Path, named: Path, reading: Reading) -> Memory | None:
         reading.skipped["a link that leads out of the folder"] += 1
         return None
     try:
-        parsed = parse(file.name if file == named else file.relative_to(named).as_posix(), read_text(file).encode())
+        text = _HEADER.sub(lambda header: header[0].replace("\xa0", " "), clean_text(read_text(file)))
+        parsed = parse(file.name if file == named else file.relative_to(named).as_posix(), f"{text}\n".encode())
     except InvalidInputError:
         reading.skipped[f"unreadable: {file.name}"] += 1
         return None
     for problem in parsed.problems:
         (reading.gaps if parsed.memory else reading.skipped)[str(problem)] += 1
-    return parsed.memory
+    # Damage may have hidden `type: user`.
+    return parsed.memory and replace(parsed.memory, private=parsed.broken and parsed.memory.type == "note")
 
 
 def _draft(memory: Memory, file: Path, indexed_title: str, time: datetime, reading: Reading) -> Draft:
@@ -128,6 +131,7 @@ def _draft(memory: Memory, file: Path, indexed_title: str, time: datetime, readi
 
     title = memory.title if " " in memory.title else indexed_title or _in_words(memory.title, memory.type)
     stated_time = memory.created if memory.created != UNDATED else read_moment(field("modified"))
+    is_named_user = bool(re.match(r"user(?![a-z])", file.stem))
     return Draft(
         id=derived_id(f"{KIND} {memory.path.lower().removeprefix('memory/')} {field('name')}"),
         title=reading.title(title),
@@ -138,7 +142,7 @@ def _draft(memory: Memory, file: Path, indexed_title: str, time: datetime, readi
         tags=memory.tags,
         source=KIND,
         session=field("originSessionId"),
-        private=memory.type == "user" or (memory.type == "note" and bool(re.match(r"user(?![a-z])", file.stem))),
+        private=memory.private or memory.type == "user" or (memory.type == "note" and is_named_user),
         # A `[[wiki link]]` finds its target by this.
         extra={"name": name} if (name := field("name") or file.stem) != title else {},
     )

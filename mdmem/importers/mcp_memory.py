@@ -19,6 +19,7 @@ KIND = "mcp-memory"
 
 _FILE_NAMES = ("memory.jsonl", "memory.json")
 _INSTALLED = "_npx/*/node_modules/@modelcontextprotocol/server-memory/dist/memory.json*"
+_MOST_NAMED = 3
 _PERSONAL = frozenset({"person", "people", "user", "contact", "employee", "preference", "preferences", "personal"})
 
 
@@ -92,6 +93,9 @@ def _records(text: str, reading: Reading) -> Iterator[Any]:
             value, position = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             reading.skipped["not JSON"] += 1
+            if reading.skipped["not JSON"] <= _MOST_NAMED:
+                line = text.count("\n", 0, start.start()) + 1
+                reading.warnings.append(f"line {line} is not JSON. If it holds a record, correct it and import again.")
             position = text.find("\n", start.start()) + 1 or len(text)
             continue
         is_graph = isinstance(dig(value, "entities"), list)

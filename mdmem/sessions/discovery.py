@@ -66,6 +66,12 @@ def source_of(path: Path) -> str | None:
     return None
 
 
+def why_unknown(path: Path) -> str:
+    if next(iter(JsonStream(path, _TELLING_KEYS.__contains__, PEEK_WINDOW)), None) is None:
+        return "not JSON, or damaged or cut short"
+    return "not a transcript of Claude Code, Codex or Copilot Chat"
+
+
 def is_claude_folder_of(folder: Path, root: str) -> bool:
     """Whether Claude Code would give `folder` its name for a session in `root`. Other paths can get the same name."""
     name = re.sub("[^A-Za-z0-9]", "-", re.sub("[\U00010000-\U0010ffff]", "--", root)).lower()

@@ -52,7 +52,11 @@ class JsonStream:
     def __iter__(self) -> Iterator[Record]:
         with _open_text(self.path) as self._file:
             self._text, self._at, self._ended, self.damaged = "", 0, False, 0
-            while self._peek():
+            while first := self._peek():
+                # `jq --slurp` saves the records as one array.
+                if first in "[,]":
+                    self._at += 1
+                    continue
                 try:
                     value = self._value()
                 except (ValueError, RecursionError):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mdmem.errors import InvalidInputError
 from mdmem.index.worktree import open_index
-from mdmem.sessions.discovery import READERS, discover, named, source_of
+from mdmem.sessions.discovery import READERS, discover, named, source_of, why_unknown
 from mdmem.sessions.extract import Extractor
 from mdmem.sessions.keeping import Keeper, Outcome
 from mdmem.sessions.ledger import LastRead, Ledger, digest, open_ledger
@@ -81,7 +81,7 @@ class _Run:
         if not path.stat().st_size:
             return [], "unchanged"
         if not (source := source_of(path)):
-            raise InvalidInputError("not a transcript of Claude Code, Codex or Copilot Chat")
+            raise InvalidInputError(why_unknown(path))
         session = Session(source)
         outcomes: dict[str, Outcome] = {}
         for draft in self._extractor.drafts(session, READERS[source](path, session), modified(path)):

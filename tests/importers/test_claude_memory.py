@@ -91,3 +91,14 @@ def test_a_committed_copy_is_dated_by_its_commit(repo):
     write_folder(repo.root / ".claude/memory")
     repo.commit(date=CREATED)
     assert {draft.created for draft in read(claude_memory, repo.root)[0].values()} == {NINE}
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["metadata:\n\xa0\xa0type:\xa0user", "name: \x1b[32mMe\x00\nmetadata:\n  type: user", 'metadata: {"type: user'],
+    ids=["unbreakable spaces", "control characters", "beyond repair"],
+)
+def test_a_damaged_header_never_makes_a_personal_memory_shared(shop, tmp_path, header):
+    (tmp_path / "role.md").write_text(f"---\n{header}\n---\nNew to Python.\n", "utf-8")
+    [draft] = read(claude_memory, shop, tmp_path / "role.md")[0].values()
+    assert draft.private

@@ -39,6 +39,7 @@ def test_damaged_lines_are_counted(shop, tmp_path):
     (tmp_path / "memory.jsonl").write_text(f'{{"type": "ent\n3\n{LINES}', "utf-8")
     drafts, reading = read(mcp_memory, shop, tmp_path)
     assert (len(drafts), reading.skipped) == (2, {"not JSON": 1, "neither an entity nor a relation": 1})
+    assert reading.warnings[0].startswith("line 1 is not JSON")
 
 
 def test_another_kind_of_file_is_refused(shop, tmp_path):

@@ -71,3 +71,9 @@ def test_one_huge_list_is_never_held_whole(tmp_path):
     [record], peak = peak_while(lambda: list(records))
     assert peak < size / 2
     assert (record["a"][-1], record["b"]) == (CUT_MARK, 1)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_records_saved_as_one_array_read_the_same(tmp_path, indent):
+    records = stream(tmp_path, json.dumps(RECORDS, indent=indent))
+    assert (list(records), records.damaged) == (RECORDS, 0)

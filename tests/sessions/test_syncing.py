@@ -162,6 +162,7 @@ def test_files_that_give_nothing_are_counted_and_stop_nothing(repo, transcript, 
     transcript.path.write_bytes(b"garbage\n" + transcript.path.read_bytes())
     report = repo.store.sync_sessions([tmp_path / "files", transcript.path])
     assert (report.added, report.skipped) == (1, {"unreadable": 2, "no prompt or reply": 1})
+    assert "binary.jsonl (not JSON" in report.warnings[0]
     assert [warning.partition(":")[0] for warning in report.warnings] == [
         "2 files could not be read",
         "1 file gave no extract",
