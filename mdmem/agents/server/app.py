@@ -19,7 +19,7 @@ from mdmem.agents.server.finding import GET, SEARCH
 from mdmem.agents.server.recalling import CONTEXT, REVIEW, TIMELINE
 from mdmem.agents.server.replies import head
 from mdmem.agents.server.tool import Call, Tool
-from mdmem.agents.server.transport import serve_stdio
+from mdmem.agents.server.transport import run_process, serve_stdio
 from mdmem.agents.server.writing import SAVE, UPDATE
 from mdmem.errors import InvalidInputError, MdmemError
 from mdmem.memory import CITATION_PREFIX
@@ -54,7 +54,7 @@ def serve(directory: str, *, read_only: bool, max_tokens: int) -> None:
     # The command line puts collection off, which suits one search and would let a server's garbage pile up.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    anyio.run(_serve, directory, read_only, max_tokens)
+    run_process(partial(_serve, directory, read_only, max_tokens))
 
 
 async def _serve(directory: str, read_only: bool, max_tokens: int) -> None:

@@ -1,5 +1,9 @@
 """Serving on standard input and output, until input ends."""
 
+import os
+import signal
+import threading
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import anyio
@@ -9,6 +13,19 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 GRACE_SECONDS = 15
+
+
+def run_process(serve: Callable[[], Awaitable[None]]) -> None:
+    """Serve, and then leave no process behind. Every write is atomic, so stopping at any moment is safe."""
+    # A KeyboardInterrupt would wait for the thread that reads stdin.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        anyio.run(serve)
+    except* BrokenPipeError:
+        os._exit(0)
+    # Python would wait for a call that nobody listens to any more, however long it is stuck on a lock.
+    if threading.active_count() > 1:
+        os._exit(0)
 
 
 async def serve_stdio(server: Server[Any]) -> None:

@@ -75,11 +75,23 @@ def test_piped_requests_are_all_answered_and_garbage_is_survived(repo):
     assert all("in cents" in replies[number]["result"]["content"][0]["text"] for number in (1, 2))
 
 
-@pytest.mark.skipif(not STRESS, reason="waits out the server's grace period")
-def test_the_server_exits_though_a_call_is_stuck(repo):
+# Without the cancellation, the server first waits out its grace period.
+@pytest.mark.parametrize("cancelled", [True, False] if STRESS else [True])
+def test_the_server_exits_though_a_call_is_stuck(repo, cancelled):
     with locked(repo.root / ".git/mdmem-staging/lock"), Process(repo) as server:
-        server.send(tool_call(1, "save", title="Waits for the lock"))
+        server.send(tool_call(2, "save", title="Waits for the lock"))
+        assert "No results" in server("search")
+        if cancelled:
+            server.send('{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 2}}\n')
         assert server.end_input() == 0
+
+
+def test_a_client_that_vanishes_ends_the_server_quietly(repo, capfd):
+    with Process(repo) as server:
+        server.process.stdout.close()
+        server.send(tool_call(1, "context"))
+        assert server.end_input() == 0
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def held_by(pid):
