@@ -21,8 +21,8 @@ EXTRACTS = 1000
 TIED_QUERY = ["helper", "behaviour", "guarantee"]
 _TIED_MODULES = (
     "calendar",
-    "configparser",
     "difflib",
+    "filecmp",
     "glob",
     "gzip",
     "pprint",
