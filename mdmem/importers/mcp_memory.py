@@ -90,6 +90,9 @@ def _records(text: str, reading: Reading) -> Iterator[Any]:
     position = 0
     while start := re.compile(r"[^\s,\ufeff]").search(text, position):
         try:
+            # The decoder's own error counts every line before it, which is slow in a large file of anything else.
+            if start[0] not in "{[":
+                raise ValueError
             value, position = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             reading.skipped["not JSON"] += 1

@@ -85,7 +85,7 @@ def _draft(row: Row, details: _Details, uids: set[str], project: str, reading: R
     body = plain = row["content"]
     diagram, state = details.one("diagrams", row), details.one("tasks", row)["state"]
     if kind in _LABELS:
-        label = re.compile(rf"\s*^({_LABELS[kind]}):\s*", re.MULTILINE)
+        label = re.compile(rf"\n{{0,9}}^({_LABELS[kind]}):\s*", re.MULTILINE)
         body, plain = label.sub(lambda found: f"\n\n## {found[1].capitalize()}\n\n", body), label.sub("\n", body)
     elif steps := details.all("diagram_nodes", row):
         body = diagram_body(diagram["summary"], steps, details.all("diagram_edges", row), reading.redact)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
 
 EXPLANATION_BYTES = 600
 _REMARK_BYTES = 300
@@ -73,7 +74,7 @@ class Changes:
 
 def shorten(text: str, size: int) -> str:
     """`text` on one line, cut after a word to about `size` bytes."""
-    line = " ".join(text.split()).encode()
+    line = " ".join(text.split(maxsplit=size))[: size + 1].encode()
     if len(line) <= size:
         return line.decode()
     start = line[:size].decode(errors="ignore")
@@ -81,7 +82,9 @@ def shorten(text: str, size: int) -> str:
     return (words if len(words) > len(start) // 2 else start) + "…"
 
 
+@lru_cache(maxsize=1)
 def _passages(reply: str) -> list[str]:
+    """One reply can explain hundreds of edits."""
     passages = (passage.strip() for passage in _PASSAGE_BREAK.split(_CODE_BLOCK.sub("", reply)))
     return [passage for passage in passages if passage]
 

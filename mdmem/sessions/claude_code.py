@@ -1,7 +1,6 @@
 """Claude Code's transcripts."""
 
 import os
-import re
 from collections import OrderedDict
 from collections.abc import Iterator
 from itertools import islice
@@ -39,7 +38,7 @@ _NOT_TYPED = (
     "This session is being continued",
     "Caveat: The messages below were generated",
 )
-_INJECTED = re.compile(r"<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>.*?</\1>", re.DOTALL)
+_INJECTED = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
 _SETTINGS_COMMANDS = ("/model", "/config", "/effort", "/theme", "/resume", "/rename", "/plugin", "/mcp", "/add-dir")
 _REMEMBERED_RECORDS = 100_000
 
@@ -92,7 +91,11 @@ def read(path: Path, session: Session) -> Iterator[Event]:
 
 def typed_text(text: str) -> str:
     """What the user typed, out of a message that the agent's own program may have added to or written."""
-    text = _INJECTED.sub("", text).strip()
+    for name in _INJECTED:
+        *closed, rest = text.split(f"</{name}>")
+        cuts = (piece.partition(f"<{name}>") for piece in closed)
+        text = "".join(before if opened else f"{before}</{name}>" for before, opened, _ in cuts) + rest
+    text = text.strip()
     if text.startswith(("<command-name>", "<command-message>")):
         name, arguments = _element("command-name", text), _element("command-args", text)
         return f"{name} {arguments}".strip() if arguments and name not in _SETTINGS_COMMANDS else ""

@@ -21,6 +21,7 @@ _PART_FILES = 300
 _PART_PATH_BYTES = 24 * 1024
 _LONGEST_PATH = 1024
 _HEADING_BYTES = 40
+_NEXT_HEADING = "\n\n##"
 _TITLE_BYTES = 100
 _LABEL_BYTES = 200
 _SPOOL_BYTES = 8 * 1024 * 1024
@@ -88,7 +89,7 @@ class Extractor:
                 for piece in _pieces(text):
                     cost = _cost(piece)
                     if turns and size + cost > PART_BYTES:
-                        yield from _finish(turns, changes.take())
+                        yield from _finish(turns, self._explained(changes))
                         turns, size = [], 0
                     size += cost
                     if event.continues and turns and turns[-1].role == event.role:
@@ -96,12 +97,19 @@ class Extractor:
                     else:
                         turns.append(Turn(event.role, event.time, piece))
                     self._opening.setdefault(event.role, turns[-1])
-        yield from _finish(turns, changes.take())
+        yield from _finish(turns, self._explained(changes))
+
+    def _explained(self, changes: Changes) -> dict[str, str]:
+        """Joining a reply's lines can put a secret beside the word that gives it away."""
+        return {path: self._redact(why) for path, why in changes.take().items()}
 
     def _text(self, said: Said, changes: Changes) -> str:
         if CUT_MARK in said.text:
             self.gaps["messages cut after 4 million characters"] += 1
         text = clean_text(self._redact(clean_text(said.text)))
+        if text.endswith(">"):
+            # A tag that ends the turn is judged as it will stand in the file: with more text after it.
+            text = self._redact(text + _NEXT_HEADING).removesuffix(_NEXT_HEADING)
         if said.role == "user":
             changes.prompted()
         elif text:

@@ -46,7 +46,7 @@ class Keeper:
         return self._keep(draft.id, replace(draft, id=last.id if last else draft.id), last)
 
     def _keep(self, name: str, draft: Draft, last: LastWritten | None) -> Kept:
-        content, written = prepare(self._workspace, draft, subfolder=SUBFOLDER, trusted=True)
+        content, written = prepare(self._workspace, draft, subfolder=SUBFOLDER, trusted=True, redacted=True)
         new, path = written.memory, self._paths.get(draft.id)
         if path and self._workspace.is_private(path):
             return self._update(name, new, path, last)

@@ -39,10 +39,13 @@ def add(workspace: Workspace, draft: Draft) -> Written:
         return replace(written, warnings=(*written.warnings, f"similar memories were not looked for: {error}"))
 
 
-def prepare(workspace: Workspace, draft: Draft, *, subfolder: str = "", trusted: bool = False) -> Prepared:
+def prepare(
+    workspace: Workspace, draft: Draft, *, subfolder: str = "", trusted: bool = False, redacted: bool = False
+) -> Prepared:
     """The file for `draft`, checked and redacted. Nothing is written.
 
     `trusted` is for imports: their type is taken as it is, and `supersedes` holds ids that may not exist yet.
+    `redacted` is for a body that was redacted piece by piece, where a tag in one piece must not reach into the next.
     """
     if draft.private:
         workspace.require_repo("A private memory")
@@ -60,7 +63,7 @@ def prepare(workspace: Workspace, draft: Draft, *, subfolder: str = "", trusted:
     values |= {
         fields.line(key): fields.value("", item) for key, item in draft.extra.items() if canonical_key(key) not in KEYS
     }
-    body = fields.text(draft.body)
+    body = draft.body if redacted else fields.text(draft.body)
     for name, text in (("why", draft.why), ("impact", draft.impact)):
         body = with_section(body, name, fields.text(text)) if text.strip() else body
     folder = workspace.private if draft.private else workspace.store

@@ -107,3 +107,43 @@ def test_without_git_private_records_stay_behind(tmp_path, source):
 def test_a_missing_source_is_a_plain_error(repo, kind):
     with pytest.raises(InvalidInputError, match=r"Give|Use one of"):
         repo.store.import_from(kind)
+
+
+def test_a_secret_is_kept_out_of_every_field(repo, tmp_path):
+    columns = dict.fromkeys(("title", "tags", "session", "source_ref"), TOKEN) | {"domain": f"shop/{TOKEN}"}
+    source = write_database(tmp_path / "a.db", memories=[memai_row("a", f"Use {TOKEN}", **columns)])
+    printed = repo.run("import", "memai", source).stdout
+    files = [file for file in repo.root.rglob("*") if file.is_file()]
+    stored = b"".join(file.read_bytes() + bytes(file) for file in files) + printed.encode()
+    assert "Imported 1 memory" in printed
+    assert TOKEN[4:].lower().encode() not in stored.lower()
+
+
+@pytest.mark.parametrize("title", ['Why "v2"? A/B: results', "fixed in PR #12", "3.10", "订单服务使用消息队列"])
+def test_imported_text_stays_text_under_a_portable_name(repo, tmp_path, title):
+    row = memai_row("a", "---\nid: other\n---\nBody", title=title, tags="no, 3.10, 0123456")
+    [saved] = repo.store.import_from("memai", write_database(tmp_path / "a.db", memories=[row])).memories
+    memory = repo.store.get(saved.id).memory
+    assert (memory.title, memory.tags, memory.body.strip()) == (title, ("no", "3.10", "0123456"), row["content"])
+    assert repo.titles(title) == [title]
+    assert set(saved.path.removeprefix("memories/")).isdisjoint('<>:"/\\|?*')
+
+
+def test_a_worktree_and_a_subfolder_import_the_repositorys_records(repo, source):
+    repo.commit()
+    repo.git("worktree", "add", "-q", "../fix")
+    (folder := repo.root.parent / "fix/src").mkdir()
+    assert Store.open(folder).import_from("claude-mem").imported == 3
+    assert len(list(folder.parent.glob("memories/*"))) == 1
+
+
+def test_two_teammates_imports_of_one_source_merge(repo, source, tmp_path):
+    repo.commit()
+    other = repo.clone(tmp_path / "elsewhere/shop")
+    before = source.read_bytes()
+    for each in (repo, other):
+        each.store.import_from("claude-mem")
+        each.commit(str(each.root))
+    other.git("pull", "-q", "--no-rebase", "--no-edit")
+    assert other.titles(type="bugfix") == ["Totals: round once #12"]
+    assert (source.read_bytes(), list(source.parent.iterdir())) == (before, [source])

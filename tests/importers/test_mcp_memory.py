@@ -36,7 +36,7 @@ def test_entities_become_memories_and_people_stay_private(shop, tmp_path, monkey
 
 
 def test_damaged_lines_are_counted(shop, tmp_path):
-    (tmp_path / "memory.jsonl").write_text(f'{{"type": "ent\n3\n{LINES}', "utf-8")
+    (tmp_path / "memory.jsonl").write_text(f'{{"type": "ent\n[3]\n{LINES}', "utf-8")
     drafts, reading = read(mcp_memory, shop, tmp_path)
     assert (len(drafts), reading.skipped) == (2, {"not JSON": 1, "neither an entity nor a relation": 1})
     assert reading.warnings[0].startswith("line 1 is not JSON")

@@ -206,3 +206,10 @@ def test_promoting_needs_an_author(repo, transcript):
     with pytest.raises(InvalidInputError, match=r"user\.name"):
         repo.store.promote(SESSION)
     assert extracts(repo)[0].private
+
+
+@pytest.mark.parametrize("opening", ["Hide what follows <private>", "Why does `x == '<private>'` fail?"])
+def test_a_tag_in_one_turn_swallows_no_other(repo, transcript, opening):
+    transcript.add(claude("user", opening), claude_says("A stray quote."), claude("user", "And `y('</private>')`?"))
+    repo.store.sync_sessions()
+    assert dialogue(extracts(repo)[0])[-2:] == [("agent", "A stray quote."), ("user", "And `y('</private>')`?")]
