@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 import Stemmer
 
+from mdmem.index.irregular import BASE_FORMS
 from mdmem.index.stop_words import STOP_WORDS
 
 STOP_MARK = "~"
 """Starts the term of a stop word, which is kept for phrases and for queries that have nothing else."""
 SPELLING_MARK = "="
 """Starts a word as it was spelt, where stemming changed it. Prefix queries and spelling hints need it."""
-ANALYSIS_VERSION = f"1/{Stemmer.version()}"
+ANALYSIS_VERSION = f"2/{Stemmer.version()}"
 
 # `\w` leaves out combining marks, which would cut decomposed, Indic and Thai words apart.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u3099\u309a]"
@@ -128,7 +129,7 @@ def _split_at_capitals(piece: str) -> list[str]:
 
 def _stem(spelling: str) -> str:
     stemmer = _RUSSIAN if _CYRILLIC[0] <= spelling[0] < _CYRILLIC[1] else _ENGLISH
-    return str(stemmer.stemWord(spelling[:_LONGEST_TERM]))
+    return str(stemmer.stemWord(BASE_FORMS.get(spelling) or spelling[:_LONGEST_TERM]))
 
 
 @cache

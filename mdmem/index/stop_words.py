@@ -12,3 +12,14 @@ where which while who whom whose why will with won't would wouldn't you you're y
 _RUSSIAN = "а бы в во вы да для до же за и из к как ли мы на не но о об он она они от по почему с со то у что это я"
 
 STOP_WORDS = frozenset(f"{_ENGLISH} {_RUSSIAN}".split())
+
+_LIGHT = """
+abl actual add alreadi alway anoth anyon anyth around ask back bad best better big bit call case chang come differ easi
+either els enough even ever everi everyth exampl explain far feel find fine first get give go good great happen help
+howev instead keep kind know last later less let like littl long look lot make mani may mayb mean mention much need
+never new next now often ok okay one part peopl pleas possibl put quit rather realli reason right run say see seem sever
+show sinc someon someth soon start still sure take tell thank thing think though time today tri two us use usual via
+want way well whether within without work write yes yet
+"""
+LIGHT_TERMS = frozenset(_LIGHT.split())
+"""Stems of words that any request may hold. A small store has too little text to show that they are common."""

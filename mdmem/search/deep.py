@@ -35,9 +35,9 @@ class Deep(Relevance):
         return {*filter(self.scope.matcher.admits, earning), *self.cited}
 
     def rank(self, window: Window) -> Ranking:
-        bm25, calibrated = self.keyword.bm25, self.keyword.calibrated
+        bm25 = self.keyword.bm25
         docs = self.scope.passing(self.candidates(), window)
-        ranking = Ranking(docs, {doc: calibrated(bm25.get(doc, 0.0)) for doc in docs})
+        ranking = Ranking(docs, self.keyword.calibrated({doc: bm25.get(doc, 0.0) for doc in docs}))
         for doc in set(self.cited).intersection(docs):
             ranking.scores[doc], ranking.sources[doc] = 1.0, "id"
         docs.sort(key=lambda doc: self.merge_key(doc, ranking))

@@ -2,12 +2,14 @@
 
 import heapq
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 
 from mdmem.index.analysis import STOP_MARK, sequence
 from mdmem.index.document import ONE_OCCURRENCE, PLACE_BITS
+from mdmem.index.stop_words import LIGHT_TERMS
 from mdmem.search.matching import Matcher
 from mdmem.search.named_dates import named_dates
+from mdmem.search.scores import KEYWORD
 from mdmem.search.signals import TextSignals
 
 RESCORED = 30
@@ -15,12 +17,8 @@ RESCORED = 30
 _PHRASE_WEIGHT = 1.0
 _DATE_WEIGHT = 1.5
 _LENGTH_NORM = 1.5
+_LIGHT_SHARE = 0.5
 _ONCE = ONE_OCCURRENCE << PLACE_BITS
-
-
-def score_of(strength: float) -> float:
-    """From 0 to 1. Each unit of strength halves the doubt that is left."""
-    return 1 - math.exp2(-strength)
 
 
 class KeywordRelevance:
@@ -38,23 +36,27 @@ class KeywordRelevance:
         # Between a sum and a maximum: nobody expects a memory to hold every word of a long query.
         self._expected: float = sum(weight**_LENGTH_NORM for weight in asked) ** (1 / _LENGTH_NORM) or 1.0
 
-    def raw_scores(self, docs: Iterable[int]) -> dict[int, float]:
-        """The score of each of `docs`, which all match."""
+    def raw_scores(self, docs: Iterable[int], ignored: Container[str] = ()) -> dict[int, float]:
+        """The score of each of `docs`, which all match, without the `ignored` signals."""
         scores, rows = {doc: self.bm25[doc] for doc in docs}, self._corpus.rows
         floor = min(heapq.nlargest(RESCORED, scores.values()), default=0)
         best = [doc for doc, score in scores.items() if score >= floor]
         signals = TextSignals(self._corpus, sequence(self._text), self.weights)
         for doc in heapq.nsmallest(RESCORED, best, key=lambda doc: (-scores[doc], -rows[doc].created, rows[doc].path)):
-            self._signals[doc] = signals.of(doc)
+            self._signals[doc] = {name: value for name, value in signals.of(doc).items() if name not in ignored}
             scores[doc] += sum(self._signals[doc].values())
         return scores
+
+    def is_verbatim(self, doc: int) -> bool:
+        """Whether a document that has been scored holds the whole query, word for word."""
+        return doc in self.bm25 if len(self._shares) == 1 else bool(self._signals.get(doc, {}).get("verbatim"))
 
     def strength(self, raw: float) -> float:
         """How much of what the query asks for was found. One mention of a one-word query is 1."""
         return raw / self._expected
 
-    def calibrated(self, raw: float) -> float:
-        return score_of(raw / self._expected)
+    def calibrated(self, raw: Mapping[int, float]) -> dict[int, float]:
+        return KEYWORD.scores(raw, self._expected)
 
     def explain(self, doc: int) -> dict[str, object]:
         terms = {}
@@ -64,11 +66,12 @@ class KeywordRelevance:
             if alone[doc]:
                 terms[term.lstrip(STOP_MARK)] = round(alone[doc], 2)
         signals = {"bm25": self.bm25.get(doc, 0.0), **self._signals.get(doc, {})}
+        signals["strength"] = self.strength(sum(signals.values()))
         missing = [term.lstrip(STOP_MARK) for term in self._shares if term.lstrip(STOP_MARK) not in terms]
         return {
             "terms": terms,
             "missing": missing,
-            **{name: round(value, 2) for name, value in signals.items() if value},
+            **{name: round(value, 2) for name, value in signals.items() if round(value, 2)},
         }
 
     def _bm25(self) -> dict[int, float]:
@@ -91,5 +94,5 @@ def _term_shares(matcher: Matcher) -> dict[str, float]:
         parts = matcher.parts(word)
         part_share = 1 / math.sqrt(len(parts)) if word.wholes else 1.0
         for term, share in (*((part, part_share) for part in parts), *((whole, 1.0) for whole in word.wholes)):
-            shares[term] = max(shares.get(term, 0.0), share)
+            shares[term] = max(shares.get(term, 0.0), share * _LIGHT_SHARE if term in LIGHT_TERMS else share)
     return shares

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from mdmem.query import Query
@@ -24,7 +25,7 @@ def ranker_for(workspace: Workspace, query: Query) -> Callable[[Scope], Ranker]:
     mode = query.mode or ("hybrid" if os.path.exists(hybrid_marker(workspace)) else "keyword")
     if mode == "keyword":
         return Relevance
-    from mdmem.search.meaning import Meaning, SemanticRelevance
+    from mdmem.search.fusion import HybridRelevance, SemanticRelevance
+    from mdmem.search.meaning import Meaning
 
-    meaning = Meaning()
-    return lambda scope: SemanticRelevance(scope, meaning, hybrid=mode == "hybrid")
+    return partial(HybridRelevance if mode == "hybrid" else SemanticRelevance, meaning=Meaning())

@@ -44,7 +44,7 @@ class Relevance(Ranker):
     def _scored(self, window: Window) -> Ranking:
         """Each document that matches and passes the filters, with its score, in any order."""
         raw = self.keyword.raw_scores(self.scope.passing(self.scope.matcher.docs, window))
-        return Ranking(list(raw), {doc: self.keyword.calibrated(score) for doc, score in raw.items()})
+        return Ranking(list(raw), self.keyword.calibrated(raw))
 
     def _may_succeed(self, doc: int, window: Window) -> bool:
         return bool(self.scope.passing([doc], window)) and not self.scope.matcher.excludes(doc)

@@ -8,7 +8,7 @@ from mdmem.index.analysis import STOP_MARK, subject_terms
 from mdmem.index.bm25 import K1, Corpus
 
 # Each signal is a sum of the weights of terms, as BM25 is, so these say what it is worth beside BM25.
-_WEIGHTS = {"prominence": 1.0, "pairs": 0.5, "passage": 0.25, "related words": 0.6, "verbatim": 0.25}
+_WEIGHTS = {"prominence": 0.75, "pairs": 0.6, "passage": 0.25, "related words": 0.6, "verbatim": 0.75}
 _OPENING_SHARE = 0.8
 _OPENING_TERMS = 15
 _PASSAGE_TERMS = 40

@@ -30,9 +30,9 @@ _UNRELATED = (
 _GIBBERISH = "qzvx,jkwpf trzb,hgfdsl,wubzle frimp,k3x9q7,zzyqq vvxk,plorgnak,mnbvc 8472,snarfblat gleeb,xqjzzt"
 _NONSENSE_MARGIN = 0.03
 _INDISTINCT = 0.9
-_CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.22, 0.03
+_CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.18, 0.035
 _SAVE_EVERY_PASSAGES = 64
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise this when passages are cut, or vectors stored, in another way."""
 
 
@@ -45,6 +45,8 @@ class Nearness(NamedTuple):
     similarity: float
     """Of the memory's nearest passage: 0 for unrelated texts, 1 for the same one."""
     passage: int
+    opening: float
+    """The similarity of its first passage."""
 
 
 class Comparison(NamedTuple):
@@ -52,7 +54,7 @@ class Comparison(NamedTuple):
     chance: float
     """The similarity that the nearest of this many unrelated passages may well reach."""
     nonsense: float
-    """The query's similarity to gibberish. A memory that is no nearer than that shares only its oddness."""
+    """The query's similarity to gibberish, or to itself garbled. A memory that is no nearer shares only its look."""
 
 
 class SemanticIndex:
@@ -91,7 +93,7 @@ class SemanticIndex:
         return [known.get(key) for key in keys]
 
     def compare(self, query: str, vectors: Sequence[bytes | None]) -> Comparison:
-        direction = self._embed([query])[0]
+        direction, garbled = self._embed([query, _garbled(query)])
         records = np.frombuffer(b"".join(filter(None, vectors)), self._record)
         # Unlike a matrix product, einsum gives a row the same result wherever it stands, and copies nothing.
         similarities = self._similarity(np.einsum("ij,j->i", records["values"], direction) * records["scale"]).tolist()
@@ -100,9 +102,10 @@ class SemanticIndex:
         for packed in vectors:
             own = similarities[start : start + len(packed or b"") // self._record.itemsize]
             start += len(own)
-            found.append(Nearness(max(own), own.index(max(own))) if own else None)
+            found.append(Nearness(max(own), own.index(max(own)), own[0]) if own else None)
         chance = _CHANCE_OF_ONE + _CHANCE_PER_TENFOLD * math.log10(max(len(records), 1))
-        return Comparison(found, chance, float(self._similarity(self._gibberish @ direction)) + _NONSENSE_MARGIN)
+        nonsense = self._similarity(np.stack([self._gibberish, garbled]) @ direction).max()
+        return Comparison(found, chance, float(nonsense) + _NONSENSE_MARGIN)
 
     def _similarity(self, cosines: "Vectors") -> "Vectors":
         return (cosines - self._unrelated) / (1 - self._unrelated)
@@ -152,6 +155,13 @@ class SemanticIndex:
         """A byte for each dimension, which moves a cosine by about 0.001."""
         scale = float(np.abs(vector).max()) / 127 or 1.0
         return np.array([(scale, np.rint(vector / scale))], self._record).tobytes()
+
+
+def _garbled(text: str) -> str:
+    """Other letters of the same script. A model that cannot tell this from the text has not understood the text."""
+    return "".join(
+        chr(ord(each) + (1 if chr(ord(each) + 1).isalpha() else -1)) if each.isalpha() else each for each in text
+    )
 
 
 def _time_left(deadline: float) -> float:

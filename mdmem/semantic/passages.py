@@ -16,16 +16,19 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
 
 class Passage(NamedTuple):
     start: int | None
-    """Where it begins in the body. None for the passage made of the description and the tags."""
+    """Where it begins in the body. None for those made of the title, the description and the tags."""
     text: str
 
 
 def passages_of(memory: Memory) -> list[Passage]:
+    """The opening of the body comes first."""
     # A title such as `doc 0017`, taken from a file's name, would only blur every passage.
     title = memory.title if _names_a_subject(memory.title) else ""
     labels = " ".join(filter(None, (memory.description, ", ".join(memory.tags))))
-    passages = split_passages(title, memory.body) or split_passages(memory.title, "")
-    return passages + [Passage(None, passage.text) for passage in split_passages(title, labels) if labels]
+    body = split_passages(title, memory.body) or split_passages(memory.title, "")
+    # The title also stands alone, since a query of a few words is nearer to it than to any long text.
+    others = dict.fromkeys(passage.text for text in ("", labels) for passage in split_passages(title, text))
+    return body + [Passage(None, text) for text in others if text != body[0].text] if body else []
 
 
 def split_passages(title: str, body: str) -> list[Passage]:

@@ -1,0 +1,22 @@
+"""One scale for every mode and query: 0.9 is excellent, 0.7 good, 0.5 moderate, and less is weak."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Scale(NamedTuple):
+    """The evidence that scores 0.5, and the evidence that scores 0.9. The benchmark's table of bands checks them."""
+
+    moderate: float
+    excellent: float
+
+    def scores(self, evidence: Mapping[int, float], unit: float = 1.0) -> dict[int, float]:
+        """The odds grow as a power of the evidence. A score never reaches 1, so scores keep its order."""
+        moderate, power = self.moderate * unit, math.log(9, self.excellent / self.moderate)
+        return {doc: 1 - 1 / (1 + (value / moderate) ** power) for doc, value in evidence.items()}
+
+
+KEYWORD = Scale(1.25, 3.1)
+SEMANTIC = Scale(0.4, 0.7)
+HYBRID = Scale(0.48, 1.05)
