@@ -19,7 +19,8 @@ def reading_findings(shared: Shared) -> Iterator[Finding]:
     """What the index could not read in full."""
     workspace = shared.workspace
     for problem in shared.snapshot.problems:
-        if not workspace.is_private(problem.path):
+        # `text_findings` reports a conflict, wherever in the file it is.
+        if not workspace.is_private(problem.path) and "holds a merge conflict" not in problem.message:
             mild = workspace.is_included(problem.path) or any(text in problem.message for text in _MILD_PROBLEMS)
             yield Finding(problem.path, problem.line, "warning" if mild else "error", _rule(problem), problem.message)
 

@@ -1,0 +1,79 @@
+name: mdmem review
+description: Tell a reviewer what a pull request means for the repository's memories, and check them.
+branding:
+  icon: book-open
+  color: blue
+
+inputs:
+  base:
+    description: The branch or commit to compare with. Defaults to the pull request's base, or else the default branch.
+    default: ""
+  strict:
+    description: '"true" fails the job if the change alters a memory''s code and not the memory.'
+    default: "false"
+  check:
+    description: 'What makes `mdmem check` fail the job: "errors", "warnings" (and errors) or "never".'
+    default: errors
+  working-directory:
+    description: The folder to run in, if .mdmem.toml is not at the top of the repository.
+    default: .
+
+outputs:
+  report:
+    description: The path of a file that holds the review as markdown, for a comment.
+    value: ${{ steps.review.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    # Python runs with -I throughout, or it would import modules from the repository under review.
+    - id: install
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        venv="$RUNNER_TEMP/mdmem-venv"
+        "$PYTHON" -I -m venv "$venv"
+        python="$venv/bin/python"
+        [ -e "$python" ] || python="$venv/Scripts/python.exe"
+        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    # Inputs arrive as variables: a branch name pasted into the script could run as code.
+    - id: review
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        BASE: ${{ inputs.base }}
+        STRICT: ${{ inputs.strict }}
+        CHECK: ${{ inputs.check }}
+      run: |
+        mdmem() { "$PYTHON" -I -X utf8 -m mdmem "$@"; }
+        case "$STRICT" in
+          true) review=(review --strict) ;;
+          false) review=(review) ;;
+          *) echo '::error::The input strict must be "true" or "false".'; exit 2 ;;
+        esac
+        case "$CHECK" in
+          errors | never) check=(check) ;;
+          warnings) check=(check --strict) ;;
+          *) echo '::error::The input check must be "errors", "warnings" or "never".'; exit 2 ;;
+        esac
+        base="${BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
+        report="$(mktemp "$RUNNER_TEMP/mdmem-review-XXXXXX")"
+
+        status=0
+        GITHUB_STEP_SUMMARY="$report" mdmem "${review[@]}" --format github -- "$base" || status=1
+        if [ -s "$report" ]; then
+          cat "$report" >> "$GITHUB_STEP_SUMMARY"
+          echo "report=$report" >> "$GITHUB_OUTPUT"
+        fi
+        mdmem "${check[@]}" || [ "$CHECK" = never ] || status=1
+        exit "$status"
