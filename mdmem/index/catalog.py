@@ -1,9 +1,11 @@
 """The index's table of contents: its segments, a row for each document, and the stamps of the files."""
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from functools import partial
+from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mdmem.files.sealed import read_sealed, write_sealed
 from mdmem.index.analysis import ANALYSIS_VERSION
@@ -12,25 +14,46 @@ from mdmem.index.segment import DamagedIndexError, Segment
 from mdmem.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 2
+_LAYOUT = 3
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 _VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 
 Stamp = int | str
 
 
-@dataclass
-class Catalog:
-    segments: list[Segment] = field(default_factory=list)
-    rows: list[Row | None] = field(default_factory=list)
-    """One for each document of each segment, in order; None once the document is gone."""
-    stamps: dict[str, Stamp] = field(default_factory=dict)
-    problems: dict[str, list[tuple[str, int, str]]] = field(default_factory=dict)
-    commit: str | None = None
+class Stamps(NamedTuple):
+    """The files' stamps in the order of the listing, which nearly always comes back the same."""
+
+    keys: str
+    values: list[Stamp]
+
+    @classmethod
+    def of(cls, listing: Mapping[str, Stamp]) -> "Stamps":
+        return cls("\0".join(listing), list(listing.values()))
+
+    def by_key(self) -> dict[str, Stamp]:
+        return dict(zip(self.keys.split("\0"), self.values, strict=False))
+
+    def are(self, listing: Mapping[str, Stamp]) -> bool:
+        return self == Stamps.of(listing) or self.by_key() == listing
+
+
+class Catalog(NamedTuple):
+    segments: list[Segment]
+    rows: dict[int, Row]
+    """The live documents, in the order of `newest_first`."""
+    stamps: Stamps
+    problems: dict[str, list[tuple[str, int, str]]]
+    commit: str | None
+
+    @classmethod
+    def empty(cls) -> "Catalog":
+        return cls([], {}, Stamps.of({}), {}, None)
 
     def save(self, folder: Path) -> None:
-        segments, rows = list(map(tuple, self.segments)), [row and tuple(row) for row in self.rows]
-        content = (_VERSION, _zone(), segments, rows, self.stamps, self.problems, self.commit)
+        rows = list(self.rows), list(map(_packed, zip(*self.rows.values(), strict=True)))
+        segments = list(map(tuple, self.segments))
+        content = (_VERSION, _zone(), segments, rows, tuple(self.stamps), self.problems, self.commit)
         write_sealed(folder / CATALOG_NAME, content, durable=True)
 
     @classmethod
@@ -38,12 +61,29 @@ class Catalog:
         content = read_sealed(folder / CATALOG_NAME)
         if not isinstance(content, tuple) or content[0] != _VERSION:
             raise DamagedIndexError
-        _, zone, segments, plain_rows, stamps, problems, commit = content
-        new: Any = tuple.__new__  # twice as quick as `Row._make`, and every search pays for every row
-        rows: list[Row | None] = [row and new(Row, row) for row in plain_rows]
+        _, zone, segments, (docs, columns), stamps, problems, commit = content
+        make_row: Any = partial(tuple.__new__, Row)  # twice as quick as `Row._make`
+        rows = dict(zip(docs, map(make_row, zip(*map(_unpacked, columns), strict=False)), strict=False))
         if zone != _zone():
-            rows = [row and row.dated_at(row.created_text) for row in rows]
-        return cls(list(map(Segment._make, segments)), rows, stamps, problems, commit)
+            rows = newest_first({doc: row.dated_at(row.created_text) for doc, row in rows.items()})
+        return cls(list(map(Segment._make, segments)), rows, Stamps(*stamps), problems, commit)
+
+
+def newest_first(rows: Mapping[int, Row]) -> dict[int, Row]:
+    """This order breaks ties in every ranking. Kept in the catalog, it spares each search the sorting."""
+    return dict(sorted(rows.items(), key=lambda item: (-item[1].created, item[1].path, item[0])))
+
+
+def _packed(column: tuple[Any, ...]) -> Any:
+    """Every search loads every row. That is quickest by columns, with equal values made once."""
+    if column.count(column[0]) == len(column):
+        return [column[0]]
+    shared: dict[Any, Any] = {}
+    return tuple(map(shared.setdefault, column, column))
+
+
+def _unpacked(column: Any) -> Iterable[Any]:
+    return repeat(column[0]) if isinstance(column, list) else column
 
 
 def _zone() -> tuple[Any, ...]:

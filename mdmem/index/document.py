@@ -4,6 +4,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from mdmem.files.naming import read_name
@@ -15,11 +17,11 @@ from mdmem.query import PROMPT_TYPE
 IN_NAME, IN_TITLE, IN_DESCRIPTION, IN_BODY = 1, 2, 4, 8
 PLACE_BITS = 4
 ONE_OCCURRENCE = 10
-_HEAVIEST = 2**20 - 1  # Whoosh keeps weights as 32-bit floats, which are exact up to 2**24
 
 _TITLE_WEIGHT = 80
 _DESCRIPTION_WEIGHT = 30
 _TAG_WEIGHT = 40
+_CACHED_WORDS = 50_000
 _ARTICLES = frozenset(STOP_MARK + word for word in ("a", "an", "the"))
 
 
@@ -108,14 +110,14 @@ def make_row(key: str, blob: str, entry: Entry, document: Document, *, dated: bo
 def make_document(memory: Memory) -> tuple[Document, dict[str, int]]:
     """The stored form, and each term's posting weight."""
     lines = [WORD.findall(line) for line in memory.body.split("\n")]
-    body = [word for line in lines for word in line]
     name = read_name(memory.path, memory.id)
     # A prompt carries its session's name and files for filters, but is found by its own words alone.
     is_prompt = memory.type == PROMPT_TYPE
     ties = "" if is_prompt else " ".join(f"{tie.path} {tie.symbol or ''}" for tie in memory.files)
-    weights: dict[str, int] = {}
+    once = ONE_OCCURRENCE << PLACE_BITS
+    in_body = Counter(chain.from_iterable(map(_all_terms, chain.from_iterable(lines))))
+    weights = {term: count * once | IN_BODY for term, count in in_body.items()}
     for found, weight, place in (
-        (body, ONE_OCCURRENCE, IN_BODY),
         (WORD.findall(memory.title), _TITLE_WEIGHT, IN_TITLE),
         (WORD.findall(memory.description), _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
         (WORD.findall(" ".join((*memory.tags, memory.domain))), _TAG_WEIGHT, 0),
@@ -123,19 +125,22 @@ def make_document(memory: Memory) -> tuple[Document, dict[str, int]]:
         # A generated name repeats the title, or an outdated one; it counts only in `deep`.
         ([] if is_prompt else WORD.findall(name.description), 0 if name.generated else ONE_OCCURRENCE, IN_NAME),
     ):
-        _add_words(weights, found, weight, place)
+        for term in chain.from_iterable(map(_all_terms, found)):
+            weights[term] = weights.get(term, 0) + (weight << PLACE_BITS) | place
     heading = " ".join(sequence(f"{memory.title} {memory.description}"))
-    term_lines = "\n".join([" ".join([part for word in line for part in analyse(word).parts]) for line in lines])
+    term_lines = "\n".join([" ".join(chain.from_iterable(map(_parts, line))) for line in lines])
     return Document(memory, heading, term_lines), weights
 
 
-def _add_words(weights: dict[str, int], found: list[str], weight: int, place: int) -> None:
-    for word, count in Counter(found).items():
-        parts, wholes, aids = analyse(word)
-        for term in parts + wholes + aids:
-            before = weights.get(term, 0)
-            total = min((before >> PLACE_BITS) + weight * count, _HEAVIEST)
-            weights[term] = total << PLACE_BITS | before & (1 << PLACE_BITS) - 1 | place
+# Cached, these two run without a Python call for each word.
+@lru_cache(maxsize=_CACHED_WORDS)
+def _all_terms(word: str) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(analyse(word)))
+
+
+@lru_cache(maxsize=_CACHED_WORDS)
+def _parts(word: str) -> tuple[str, ...]:
+    return analyse(word).parts
 
 
 def _texts(value: Any) -> Iterator[str]:

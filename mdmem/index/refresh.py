@@ -59,7 +59,7 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
             before.report = _nothing_to_do(before)
             return before
         damaged = not before and not rebuild and ((folder / CATALOG_NAME).exists() or any(folder.glob("segment-*")))
-        with before or Snapshot(folder, Catalog()) as old:
+        with before or Snapshot(folder, Catalog.empty()) as old:
             update = Update(folder, old, source, listing)
             if not workspace.wait and len(update.suspects) > _QUICK_UPDATE_FILES:
                 raise BusyError("the index is behind the files. Run `mdmem index`.")
@@ -80,7 +80,7 @@ def _open(folder: Path) -> Snapshot | None:
 
 
 def _is_current(catalog: Catalog, source: Source, listing: Mapping[str, Stamp]) -> bool:
-    return catalog.commit == source.commit and catalog.stamps == listing
+    return catalog.commit == source.commit and catalog.stamps.are(listing)
 
 
 def _nothing_to_do(snapshot: Snapshot) -> IndexReport:

@@ -6,7 +6,6 @@ readers take no lock.
 
 import os
 import shutil
-import warnings
 import zlib
 from array import array
 from collections import defaultdict
@@ -18,18 +17,12 @@ from typing import NamedTuple
 from mdmem.files.atomic import flush_to_disk
 from mdmem.files.sweep import is_settled, stamp_of
 from mdmem.index.document import Document
-
-with warnings.catch_warnings():
-    # Whoosh's source has constructs that newer Pythons warn of when they first compile it.
-    warnings.simplefilter("ignore")
-    from whoosh import fields, formats
-    from whoosh.codec.whoosh3 import W3Codec, W3Segment
-    from whoosh.filedb.filestore import FileStorage
-    from whoosh.reading import SegmentReader, TermNotFound
+from mdmem.index.library import FileStorage, SegmentReader, TermNotFound, W3Segment, fields, formats
+from mdmem.index.postings import BlockCodec, read_postings, write_postings
 
 _TEXT, _DOCUMENT = "text", "document"
 _SCHEMA = fields.Schema(**{_TEXT: fields.FieldType(formats.Existence(), None), _DOCUMENT: fields.STORED()})
-_CODEC = W3Codec(blocklimit=1024, compression=1)
+_CODEC = BlockCodec(blocklimit=1024, compression=1)
 _CHUNK_BYTES = 1 << 20
 
 
@@ -60,7 +53,9 @@ class SegmentWriter:
         self._documents.add_field(_DOCUMENT, _SCHEMA[_DOCUMENT], document, 0)
         self._documents.finish_doc()
         for term, weight in weights.items():
-            postings[term].extend((number, weight))
+            pairs = postings[term]
+            pairs.append(number)
+            pairs.append(weight)
         self._size += 1
 
     def finish(self) -> Segment:
@@ -68,11 +63,8 @@ class SegmentWriter:
         writer = _CODEC.field_writer(self._storage, self._segment)
         writer.start_field(_TEXT, _SCHEMA[_TEXT])
         for term in sorted(self._postings):
-            writer.start_term(term.encode())
-            pairs = iter(self._postings.pop(term))
-            for number, weight in zip(pairs, pairs, strict=True):
-                writer.add(number, weight, b"", 1)
-            writer.finish_term()
+            pairs = self._postings.pop(term)
+            write_postings(writer, term, pairs[::2], pairs[1::2])
         writer.finish_field()
         writer.close()
         files = [path for path in self._folder.iterdir() if path.is_file()]
@@ -104,16 +96,11 @@ class OpenSegment:
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
             raise DamagedIndexError from error
 
-    def postings(self, term: str) -> Iterator[tuple[int, int]]:
-        """Document numbers and weights."""
+    def postings(self, term: str, first_number: int) -> dict[int, int]:
         try:
-            matcher = self._reader.postings(_TEXT, term.encode())
+            return read_postings(self._reader.postings(_TEXT, term.encode()), first_number)
         except TermNotFound:
-            return
-        is_active, number, weight, advance = matcher.is_active, matcher.id, matcher.weight, matcher.next
-        while is_active():
-            yield number(), int(weight())
-            advance()
+            return {}
 
     def terms_starting(self, prefix: str) -> Iterator[str]:
         start = prefix.encode()

@@ -1,4 +1,4 @@
-"""One consistent state of an index, open for reading. Documents are named by their position in `rows`."""
+"""One consistent state of an index, open for reading. Documents are numbered through all its segments."""
 
 from bisect import bisect_right
 from dataclasses import replace
@@ -20,16 +20,17 @@ _CACHED_DOCUMENTS = 500
 
 
 class Snapshot:
-    """`rows` has the live documents only. `problems` and `report` are filled in by whoever brought it up to date."""
+    """`rows` has the live documents, newest first. `problems` and `report` are filled in by whoever brought it up to date."""
 
     def __init__(self, folder: Path, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.rows: dict[int, Row] = {doc: row for doc, row in enumerate(catalog.rows) if row}
+        self.rows: dict[int, Row] = catalog.rows
         self.problems: list[Problem] = []
         self.report = IndexReport()
         self.origins: dict[str, tuple[str, str]] = {}
         """For an index of git's past: the commit that each row's key comes from, and what to call it."""
         self._starts = list(accumulate((segment.size for segment in catalog.segments), initial=0))
+        self._gone = set(range(self._starts[-1])) - self.rows.keys() if self._starts[-1] > len(self.rows) else ()
         self._documents: dict[int, Document] = {}
         self._segments: list[OpenSegment] = []
         try:
@@ -54,13 +55,12 @@ class Snapshot:
 
     def postings(self, term: str) -> dict[int, int]:
         """The weight of `term` in each live document that has it."""
-        rows = self.rows
-        return {
-            doc: weight
-            for start, segment in zip(self._starts, self._segments, strict=False)
-            for number, weight in segment.postings(term)
-            if (doc := start + number) in rows
-        }
+        found: dict[int, int] = {}
+        for start, segment in zip(self._starts, self._segments, strict=False):
+            found |= segment.postings(term, start)
+        for doc in self._gone:
+            found.pop(doc, None)
+        return found
 
     def terms_starting(self, prefix: str) -> list[str]:
         """Sorted. Some may be left only in documents that are gone."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mdmem.dates import UNDATED
 from mdmem.files.atomic import TEMPORARY_SUFFIX
-from mdmem.index.catalog import Catalog, Stamp
+from mdmem.index.catalog import Catalog, Stamp, Stamps, newest_first
 from mdmem.index.document import Row, make_document, make_row
 from mdmem.index.segment import Segment, SegmentWriter
 from mdmem.index.snapshot import Snapshot
@@ -26,9 +26,9 @@ class Update:
     """Run under the index's lock. `suspects` are the files that must be looked at."""
 
     def __init__(self, folder: Path, old: Snapshot, source: Source, listing: Mapping[str, Stamp]) -> None:
-        self._folder, self._old, self._source = folder, old, source
+        self._folder, self._old, self._source, self._listing = folder, old, source, listing
         self._hints = source.hints(old.catalog)
-        known, touched = old.catalog.stamps, self._hints.touched
+        known, touched = old.catalog.stamps.by_key(), self._hints.touched
         self._stamps = {key: stamp for key, stamp in listing.items() if known.get(key) == stamp and key not in touched}
         self.suspects = sorted(listing.keys() - self._stamps.keys())
         self._problems = dict(old.catalog.problems)
@@ -64,8 +64,10 @@ class Update:
         progress("Indexing", len(self.suspects), len(self.suspects))
         rows += self._new_rows
         self._date(rows)
+        live = {doc: row for doc, row in enumerate(rows) if row}
+        stamps = {key: stamps[key] for key in self._listing if key in stamps}
         problems = {key: found for key, found in self._problems.items() if found and key in stamps}
-        return Catalog(segments, rows, stamps, problems, self._source.commit), report
+        return Catalog(segments, newest_first(live), Stamps.of(stamps), problems, self._source.commit), report
 
     def _add(self, file: SourceFile) -> None:
         entries, problems = file.content()
