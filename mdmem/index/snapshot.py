@@ -20,7 +20,7 @@ _CACHED_DOCUMENTS = 500
 
 
 class Snapshot:
-    """`rows` has the live documents, newest first. `problems` and `report` are filled in by whoever brought it up to date."""
+    """`rows` has the live documents, newest first. `refresh` fills in `problems` and `report`."""
 
     def __init__(self, folder: Path, catalog: Catalog) -> None:
         self.catalog = catalog
