@@ -10,7 +10,7 @@ import click
 from benchmarks import speed
 from benchmarks.chart import draw_chart
 from benchmarks.corpus import Corpus
-from benchmarks.datasets import load_datasets
+from benchmarks.datasets import Dataset, load_datasets
 from benchmarks.quality import measure_quality
 from benchmarks.tables import quality_tables, speed_tables
 
@@ -39,7 +39,7 @@ def main(data, only, modes, sizes, rounds, work, chart) -> None:
         work.mkdir(parents=True, exist_ok=True)
         saved = work / "results.json"
         results = json.loads(saved.read_bytes()) if saved.exists() else {"quality": {}, "speed": {}}
-        for dataset in datasets if "quality" in parts else []:
+        for dataset in [*datasets, *_own_sets(datasets)] if "quality" in parts else []:
             results["quality"].setdefault(dataset.name, {}).update(measure_quality(dataset, modes, work))
             saved.write_text(json.dumps(results, indent=1))
         corpus = Corpus(datasets, work)
@@ -54,6 +54,11 @@ def main(data, only, modes, sizes, rounds, work, chart) -> None:
         click.echo(speed_tables(results["speed"]))
     if chart:
         draw_chart(results, chart)
+
+
+def _own_sets(given: list[Dataset]) -> list[Dataset]:
+    """The small store that comes with the benchmark, unless DATA is that store."""
+    return [each for each in load_datasets(Path(__file__).parent) if each.name not in {set_.name for set_ in given}]
 
 
 if __name__ == "__main__":

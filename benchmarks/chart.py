@@ -31,12 +31,13 @@ def draw_chart(results: dict, path: Path) -> None:
         for name in ("3 words", "20 words")
         if name in races
     }
+    titles = ("Ranking: nDCG@10 (higher is better)", "One search, whole process: milliseconds (lower is better)")
+    panels = {title: groups for title, groups in zip(titles, (quality, speed), strict=True) if groups}
     # Text as text, and fixed ids, keep the file small and its diffs readable.
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "mdmem", "font.size": 9}):
-        figure = Figure(figsize=(11, 3.8), layout="constrained")
-        left, right = figure.subplots(1, 2, width_ratios=[2, 3])
-        _bars(left, quality, "Ranking: nDCG@10 (higher is better)")
-        _bars(right, speed, "One search, whole process: milliseconds (lower is better)")
+        figure = Figure(figsize=(6 * max(len(panels), 1), 3.8), layout="constrained")
+        for place, (title, groups) in enumerate(panels.items(), start=1):
+            _bars(figure.add_subplot(1, len(panels), place), groups, title)
         figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
 
 

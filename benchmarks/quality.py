@@ -24,7 +24,7 @@ def measure_quality(dataset: Dataset, modes: Sequence[str], work: Path) -> dict:
     answers: dict[str, list[tuple[dict, list[tuple[str, float]]]]] = {ranker: [] for ranker in ["FTS5", *modes]}
     for number, group in enumerate(dict.fromkeys(document["group"] for document in dataset.documents)):
         documents = [document for document in dataset.documents if document["group"] == group]
-        queries = [query for query in dataset.queries if query["group"] == group and query["relevant"]]
+        queries = [query for query in dataset.queries if query["group"] == group]
         answers["FTS5"] += zip(queries, _ask_fts5(documents, queries), strict=True)
         store = work / f"quality-{dataset.name}-{number}"
         ids = _write_store(store, documents)
@@ -70,9 +70,10 @@ def _ask_mdmem(folder: Path, ids: dict[str, str], queries: list[dict], mode: str
 
 
 def _judge(answered: list[tuple[dict, list[tuple[str, float]]]], *, scored: bool) -> dict:
+    """A query that nothing answers has no metrics, but its top hit counts in the bands, as a wrong one."""
+    rankings = [([id_ for id_, _ in hits], query["relevant"]) for query, hits in answered if query["relevant"]]
     figures: dict = {
-        name: 100 * statistics.mean(metric([id_ for id_, _ in hits], query["relevant"]) for query, hits in answered)
-        for name, metric in METRICS.items()
+        name: 100 * statistics.mean(metric(*each) for each in rankings) for name, metric in METRICS.items()
     }
     if scored:
         figures["bands"] = {band: [0, 0] for band in BANDS}

@@ -37,6 +37,9 @@ class SemanticRelevance(Relevance):
     def candidates(self) -> set[int]:
         return {*self._by_words(), *self._near, *self.cited}
 
+    def advice(self) -> list[str]:
+        return ["Some memories have these words: try --mode hybrid."] * bool(self.scope.matcher.docs)
+
     def _by_words(self) -> set[int]:
         return self.scope.matcher.docs - self._nearness.keys()
 

@@ -22,6 +22,7 @@ def hints(ranker: Ranker, window: Window) -> Iterator[str]:
     elif docs := ranker.candidates():
         yield from _emptying_filters(ranker, docs, window)
     else:
+        yield from ranker.advice()
         yield from _emptying_clauses(ranker)
         yield from _spelling(scope.snapshot, [leaf for leaf in leaves(scope.node) if isinstance(leaf, Text)])
 

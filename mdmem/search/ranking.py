@@ -40,6 +40,10 @@ class Ranker(ABC):
     @abstractmethod
     def hit(self, doc: int, ranking: Ranking) -> Hit: ...
 
+    def advice(self) -> list[str]:
+        """What else to try, when there are no candidates."""
+        return []
+
     def merge_key(self, doc: int, ranking: Ranking) -> tuple[Any, ...]:
         """Orders this document among those of other indexes."""
         return self.date_key(doc)

@@ -27,8 +27,15 @@ _UNRELATED = (
     "Interest rates were left unchanged.",
     "The slow movement is in a minor key.",
 )
-_GIBBERISH = "qzvx,jkwpf trzb,hgfdsl,wubzle frimp,k3x9q7,zzyqq vvxk,plorgnak,mnbvc 8472,snarfblat gleeb,xqjzzt"
-_NONSENSE_MARGIN = 0.03
+_GIBBERISH = (
+    "qzvx,jkwpf trzb,hgfdsl,wubzle frimp,k3x9q7,zzyqq vvxk,plorgnak,mnbvc 8472,snarfblat gleeb,xqjzzt",
+    # To a model that does not know a language, all that is written in its script is gibberish.
+    "的桥一盐中雾大鹿,钟不袜上岩有,人蕉是铜国了雀文",
+    "雾袜蕉盐,桥铜盐袜雾蕉饺筷,饺铜袜桥雾蕉",
+    "のぬを岩きゃは鹿る,ヌポーケルとへ雾にす,ムザトンがもれ桥た",
+    "жщыв олдак,прунтя ескоми,ваныр тельпо гзю",
+)
+_NONSENSE_MARGIN = 1.1
 _INDISTINCT = 0.9
 _CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.18, 0.035
 _SAVE_EVERY_PASSAGES = 64
@@ -71,7 +78,7 @@ class SemanticIndex:
         name = _key(str(_LAYOUT), model.identity, str(self._dimensions)).hex()
         self.cache = VectorCache(folder / f"{name}.sqlite")
         self._unrelated = self._typical_cosine(_UNRELATED)
-        self._gibberish = _unit(self._vectors(_GIBBERISH.split(",")).mean(axis=0))
+        self._gibberish = [_unit(self._vectors(texts.split(",")).mean(axis=0)) for texts in _GIBBERISH]
 
     def vectors_of(
         self,
@@ -104,8 +111,8 @@ class SemanticIndex:
             start += len(own)
             found.append(Nearness(max(own), own.index(max(own)), own[0]) if own else None)
         chance = _CHANCE_OF_ONE + _CHANCE_PER_TENFOLD * math.log10(max(len(records), 1))
-        nonsense = self._similarity(np.stack([self._gibberish, garbled]) @ direction).max()
-        return Comparison(found, chance, float(nonsense) + _NONSENSE_MARGIN)
+        nonsense = self._similarity(np.stack([*self._gibberish, garbled]) @ direction).max()
+        return Comparison(found, chance, float(nonsense) * _NONSENSE_MARGIN)
 
     def _similarity(self, cosines: "Vectors") -> "Vectors":
         return (cosines - self._unrelated) / (1 - self._unrelated)

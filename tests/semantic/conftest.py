@@ -13,9 +13,11 @@ class MockEndpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
-        self.dimensions = 512
+        self.connections = 0
+        self.dimensions = 2048
         self.reply = None
         """A status and a body, to send in place of embeddings."""
+        self.synonyms = {}
         self.stall_on = None
         self.stalled = threading.Event()
         self.closing = threading.Event()
@@ -24,10 +26,14 @@ class MockEndpoint(ThreadingHTTPServer):
     def texts(self):
         return [text for request in self.requests for text in request["input"]]
 
+    def verify_request(self, *_):
+        self.connections += 1
+        return True
+
     def vector(self, text):
         vector = [0.0] * self.dimensions
         for word in text.lower().replace(".", " ").split():
-            vector[zlib.crc32(word.encode()) % self.dimensions] += 1
+            vector[zlib.crc32(self.synonyms.get(word, word).encode()) % self.dimensions] += 1
         return vector
 
 
@@ -61,9 +67,21 @@ def endpoint():
         server.shutdown()
 
 
+@pytest.fixture
+def served(repo, endpoint, home):
+    """A repository whose user has set the mock endpoint in their own settings."""
+    settings = home / ".config" / "mdmem" / "config.toml"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(f'[semantic]\nendpoint = "{endpoint.url}"\nmodel = "small"\napi_key = "a-key"\n')
+    return repo
+
+
 @pytest.fixture(scope="session")
 def real_model(tmp_path_factory):
-    """The folder of the default model, which is downloaded if this machine does not have it."""
+    """The folder of the default model, which is downloaded if this machine does not have it.
+
+    A session's fixtures are made before HOME is replaced, and the hub's client locks each file that it fetches.
+    """
     pytest.importorskip("tokenizers")
     from mdmem.semantic.hub import model_folder
 

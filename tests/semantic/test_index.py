@@ -1,24 +1,30 @@
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 pytest.importorskip("numpy")
 
+from mdmem.files.parse import parse
 from mdmem.semantic.endpoint import EndpointModel
 from mdmem.semantic.index import Document, SemanticIndex
 
 LONG = " ".join(f"Sentence {number} is about filler." for number in range(3000))
 
 
+def memory(body):
+    return parse("memories/n1.md", f"---\ntitle: n 1\n---\n{body}".encode()).memory
+
+
 def document(body):
-    return Document(f"hash of {body}", "", lambda: body)
+    return Document(f"hash of {body}", partial(memory, body))
 
 
 @pytest.fixture
 def open_index(endpoint, tmp_path):
     def open_index(model="small"):
-        index = SemanticIndex(EndpointModel(endpoint.url, model), tmp_path)
+        index = SemanticIndex(EndpointModel(endpoint.url, model), tmp_path, patience=60)
         endpoint.requests.clear()
         return index
 
@@ -27,16 +33,16 @@ def open_index(endpoint, tmp_path):
 
 def test_the_nearest_passage_speaks_for_a_memory(open_index):
     index = open_index()
-    vectors = index.vectors_of([document("red " * 90 + "green " * 90), document(""), document("green blue")])
-    long, empty, short, missing = index.nearness("green", [*vectors, None])
-    assert long == (pytest.approx(1), 1)
-    assert short == (pytest.approx(0.707, abs=0.001), 0)
-    assert empty is missing is None
+    vectors = index.vectors_of([document("red " * 90 + "green " * 90), document("green blue")])
+    long, missing, short = index.compare("green", [vectors[0], None, vectors[1]]).memories
+    assert (long.similarity, long.passage) == (pytest.approx(1, abs=0.01), 1)
+    assert long.opening <= 0 < short.opening == short.similarity < 0.8
+    assert missing is None
 
 
 def test_cached_memories_are_neither_read_nor_embedded(open_index, endpoint):
     first = open_index().vectors_of([document("one")])
-    assert open_index().vectors_of([Document("hash of one", "", pytest.fail)]) == first
+    assert open_index().vectors_of([Document("hash of one", pytest.fail)]) == first
     assert endpoint.texts == []
 
 
@@ -67,9 +73,10 @@ def test_a_killed_run_resumes_within_a_long_memory(open_index, endpoint, tmp_pat
     endpoint.stall_on = "Sentence 2500 "
     program = (
         "import pathlib, sys; from mdmem.semantic import endpoint, index\n"
-        "folder = pathlib.Path(sys.argv[2]); body = (folder / 'body').read_text\n"
-        "index.SemanticIndex(endpoint.EndpointModel(sys.argv[1], 'small'), folder)"
-        ".vectors_of([index.Document('hash', '', body)])"
+        "from mdmem.files.parse import parse\n"
+        "folder = pathlib.Path(sys.argv[2]); memory = parse('n 1.md', (folder / 'body').read_bytes()).memory\n"
+        "index.SemanticIndex(endpoint.EndpointModel(sys.argv[1], 'small'), folder, 60)"
+        ".vectors_of([index.Document('hash', lambda: memory)])"
     )
     with subprocess.Popen([sys.executable, "-c", program, endpoint.url, tmp_path]) as process:
         stalled = endpoint.stalled.wait(60)

@@ -1,4 +1,5 @@
-from mdmem.semantic.passages import Passage, split_passages
+from mdmem.files.parse import parse
+from mdmem.semantic.passages import Passage, passages_of, split_passages
 
 
 def test_a_short_memory_is_one_passage_under_its_title():
@@ -23,3 +24,17 @@ def test_passages_end_with_sentences_and_lose_no_word():
 def test_text_without_spaces_is_split_too():
     assert len(split_passages("", "订单服务使用消息队列。" * 40)) == 5
     assert len(split_passages("", "a" * 20_000)) == 6
+
+
+def texts(path, content):
+    return [passage.text for passage in passages_of(parse(path, content.encode()).memory)]
+
+
+def test_the_title_and_the_labels_follow_the_body():
+    content = "---\ntitle: Queues\ndescription: Our broker\ntags: [jobs, aws]\n---\nWe use SQS."
+    assert texts("a.md", content) == ["Queues. We use SQS.", "Queues", "Queues. Our broker jobs, aws"]
+    assert texts("a.md", "---\ntitle: Queues\n---\n") == ["Queues"]
+
+
+def test_a_title_that_is_only_a_serial_number_is_left_out():
+    assert texts("doc-0017.md", "We use SQS.") == ["We use SQS."]
