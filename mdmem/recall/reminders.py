@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mdmem.index.analysis import subject_terms
+from mdmem.index.stop_words import LIGHT_TERMS
 from mdmem.index.worktree import open_index
 from mdmem.query import Query
 from mdmem.recall.standing import standing, standing_for_files
@@ -16,15 +17,16 @@ from mdmem.workspace import Workspace
 _MOST_FOR_FILES = 8
 _MOST_FOR_A_PROMPT = 3
 _CANDIDATES = 10
-_PROMPT_CHARACTERS = 2000
+_PROMPT_CHARACTERS, _BODY_CHARACTERS = 2000, 20_000
 _STRONG_SCORE = 0.7
 _NAMED_SHARE, _NAMED_WORDS = 0.6, 3
-# Alone, these name no subject: "add it", "continue", "fix that".
-_CHORES = frozenset(
+_FOUND_SHARE = 0.6
+# Words that any prompt to a coding agent may hold, and that name no subject: "fix the bug", "go on".
+_CHORES = LIGHT_TERMS.union(
     subject_terms(
-        "add apply build change check commit continue delete done explain fix go good help keep make merge next ok "
-        "okay please proceed push remove retry revert review run show start stop sure test thanks try undo update "
-        "use wait work write yes"
+        "apply bug check clean code commit continue create delete doc done error fail file fix function implement "
+        "issue merge open problem proceed pull push refactor remove request revert review stop test undo update "
+        "wait wrong"
     )
 )
 
@@ -39,8 +41,7 @@ def for_files(workspace: Workspace, files: Sequence[str]) -> Results:
 
 def for_prompt(workspace: Workspace, prompt: str) -> Results:
     text = prompt[:_PROMPT_CHARACTERS]
-    asked = set(subject_terms(text))
-    if asked <= _CHORES and len(asked) < 2:
+    if not (asked := set(subject_terms(text))):
         return Results((), 0)
     found = search(workspace, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
     strong = {hit.memory.path: hit for hit in found if _is_strong(hit, asked)}
@@ -56,8 +57,16 @@ def for_prompt(workspace: Workspace, prompt: str) -> Results:
 
 def _is_strong(hit: Hit, asked: set[str]) -> bool:
     """A score is the share of the query that was found, which flatters a terse prompt and wrongs a long one."""
-    title = set(subject_terms(hit.memory.title))
-    named = len(title & asked)
-    if len(asked) == 1 and not named and hit.match_source != "id":
+    memory, subjects = hit.memory, asked - _CHORES
+    title = set(subject_terms(memory.title))
+    if hit.match_source == "id" or len(title & asked) >= max(_NAMED_WORDS, _NAMED_SHARE * len(title)):
+        return True
+    if (hit.score or 0) < _STRONG_SCORE:
         return False
-    return (hit.score or 0) >= _STRONG_SCORE or named >= max(_NAMED_WORDS, _NAMED_SHARE * len(title))
+    if not subjects:
+        return len(asked) > 1 and asked <= title
+    labelled = subjects & {*title, *subject_terms(" ".join(memory.tags))}
+    if len(labelled) >= min(2, len(subjects)):
+        return True
+    found = labelled | subjects.intersection(subject_terms(f"{memory.description}\n{memory.body[:_BODY_CHARACTERS]}"))
+    return len(found) >= max(2, _FOUND_SHARE * len(subjects))

@@ -21,6 +21,8 @@ MEMORIES = {
         ("VAT?", ["Add VAT to invoices"]),
         ("fix the typo in the readme", []),
         ("write a haiku about the day", []),
+        ("are floats still in the invoice totals?", ["Money is held in integer cents"]),
+        ("update the docs", []),
         ("add it", []),
         ("docs", []),
         ("", []),
