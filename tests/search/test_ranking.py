@@ -44,7 +44,7 @@ def test_a_word_that_any_request_holds_counts_less(repo):
 @pytest.mark.parametrize("size", [1, 5, 40])
 def test_a_weak_best_hit_looks_weak_in_a_store_of_any_size(repo, size):
     write_team(repo, size)
-    queries = (TEAM.documents[0]["title"], "leaked token", "my bike has a leak in the front tyre, where is the pump")
+    queries = (TEAM.documents[0]["title"], "usable token", "my bike has a leak in the front tyre, where is the pump")
     exact, partial, stray = (repo.store.search(query).hits[0].score for query in queries)
     assert exact > 0.9 > partial > 0.5 > stray
 
