@@ -47,7 +47,7 @@ def insert(text: str, parent: Location, key: str | None, value: Any) -> str:
     outer = _indent_at(text, container.start)
     indent = _indent_at(text, last.start) if last else outer + step
     entry = ("\n" + label + json.dumps(value, indent=step)).replace("\n", newline + indent)
-    position = len(text[:close].rstrip())
+    position = len(text[:close].rstrip(" \t\r\n"))
     if last is None and "\n" not in text[position:close]:
         entry += newline + outer
     if last is None:

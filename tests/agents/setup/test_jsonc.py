@@ -51,3 +51,7 @@ def test_a_comment_stays_on_the_line_it_describes():
 def test_broken_text_is_refused_with_its_place(text):
     with pytest.raises(json.JSONDecodeError, match="line 1"):
         jsonc.load(text)
+
+
+def test_a_comment_that_ends_in_unusual_space_stays_a_comment():
+    assert jsonc.load(jsonc.insert("{ // note\u00a0\n}", (), "a", 1)) == {"a": 1}
