@@ -17,6 +17,9 @@ _DIRECTIVE = re.compile(
     r"[ \t](?:#|//) ?(?:type: ?ignore|noqa|nosec|pragma: no|pylint:|pyright:|rubocop:|eslint-disable|nolint|NOLINT)"
     r"[^\"'`]{0,200}$"
 )
+_STRING = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.){0,300}+)\1""")
+# What some language reads differently in the other kind of quotes.
+_QUOTING_MATTERS = re.compile(r"""["$`\\]|#\{""")
 
 
 def source_lines(content: bytes) -> list[str]:
@@ -27,7 +30,7 @@ def source_lines(content: bytes) -> list[str]:
 
 
 def fingerprint(lines: Sequence[str], blocks: Iterable[Block]) -> str:
-    """The hash of these blocks, blind to trailing space, blank lines, the amount of indentation and wrapped lists."""
+    """The hash of these blocks, blind to blank space, the amount of indentation, wrapped lists and the kind of quotes."""
     text = "\n".join(line for first, stop in blocks for line in _normalised(lines[first:stop]))
     return hashlib.sha256(text.encode()).hexdigest()[:HASH_DIGITS]
 
@@ -36,7 +39,11 @@ def _normalised(lines: Sequence[str]) -> list[str]:
     """Each indentation becomes its rank, which keeps the nesting and forgets the margin and the step."""
     indented = [(len(line) - len(line.lstrip()), line.strip()) for line in _unwrapped(lines)]
     ranks = {width: rank for rank, width in enumerate(sorted({width for width, _ in indented}))}
-    return [" " * ranks[width] + text for width, text in indented]
+    return [" " * ranks[width] + _STRING.sub(_double_quoted, text) for width, text in indented]
+
+
+def _double_quoted(string: re.Match[str]) -> str:
+    return string[0] if _QUOTING_MATTERS.search(string[2]) else f'"{string[2]}"'
 
 
 def _unwrapped(lines: Sequence[str]) -> Iterator[str]:

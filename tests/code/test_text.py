@@ -54,3 +54,16 @@ def test_other_comments_strings_and_commas_matter(one, other):
 
 def test_a_form_feed_does_not_start_a_line():
     assert source_lines("a\x0cb\u2028c\nd".encode()) == ["a\x0cb\u2028c", "d"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("get('a', 'b')", 'get("a", "b")', True),
+        ("echo '$HOME'", 'echo "$HOME"', False),
+        ("puts '#{name}'", 'puts "#{name}"', False),
+        ("""say("it is 'a'")""", """say('it is "a"')""", False),
+    ],
+)
+def test_the_kind_of_quotes_counts_only_where_it_can_matter(one, other, same):
+    assert (fingerprint([one], [(0, 1)]) == fingerprint([other], [(0, 1)])) == same
