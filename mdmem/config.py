@@ -16,7 +16,7 @@ from mdmem.text import decode, with_line_feeds
 
 CONFIG_NAME = ".mdmem.toml"
 FORMAT = 1
-_MAX_BYTES = 64 * 1024
+MAX_CONFIG_BYTES = 64 * 1024
 _USER_ONLY = ("semantic.model", "semantic.endpoint", "semantic.api_key")
 _REPOSITORY_ONLY = ("project", "store.path", "store.include")
 
@@ -78,8 +78,8 @@ def _read(path: Path) -> dict[str, Any]:
         return {}
     try:
         with path.open("rb") as file:
-            raw = file.read(_MAX_BYTES + 1)
-        if len(raw) > _MAX_BYTES:
+            raw = file.read(MAX_CONFIG_BYTES + 1)
+        if len(raw) > MAX_CONFIG_BYTES:
             raise ConfigError(f"{path} is larger than 64 KiB. Shorten it.")
         table = tomllib.loads(with_line_feeds(decode(raw).text))
     except OSError as error:

@@ -1,6 +1,7 @@
 """Indexes of what git holds: the memories at a commit, their earlier versions, and those on other branches."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from mdmem.git.history import Version, dates_added, unmerged_branches, versions
 from mdmem.git.trees import blob_sizes, list_tree, read_blobs
 from mdmem.index.catalog import Catalog, Stamp
 from mdmem.index.document import Row
+from mdmem.index.moves import former_stores, store_at
 from mdmem.index.refresh import refresh
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Hints, Source, SourceFile, parsed_content
@@ -32,6 +34,7 @@ def open_revision(workspace: Workspace, revision: str) -> Snapshot:
     if commit is None:
         remedy = "This clone is shallow: fetch it first." if repo.is_shallow() else "Name a tag, a branch or a commit."
         raise InvalidInputError(f"unknown revision {revision!r}. {remedy}")
+    workspace = replace(workspace, store=store_at(workspace, commit))
     tree = list_tree(repo, commit, workspace.shared_folders)
     return _open(workspace, "revision", (_File(path, blob, commit) for path, blob in tree.items()), commit)
 
@@ -40,7 +43,12 @@ def open_history(workspace: Workspace, present: Snapshot) -> Snapshot:
     """Each version that HEAD's history has and the work tree has not."""
     repo = workspace.require_repo("--history")
     head, paths = repo.head(), {row.path for row in present.rows.values()}
-    found = list(versions(repo, [head], workspace.shared_folders)) if head else []
+    former = former_stores(workspace, head) if head else []
+    workspace = replace(workspace, includes=(*workspace.includes, *former))
+    readmes = {f"{folder}/README.md" for folder in former}
+    found = (
+        [each for each in versions(repo, [head], workspace.shared_folders) if each.path not in readmes] if head else []
+    )
     for version in reversed(found):
         if version.path in paths:
             paths.add(version.old_path)

@@ -68,3 +68,17 @@ def test_history_finds_deleted_memories_and_earlier_wordings(repo):
     assert repo.store.deep("memcached").total == 0
     found = {(hit.memory.title, hit.origin, hit.commit) for hit in repo.store.deep("memcached", history=True)}
     assert found == {("Gone", "deleted", first), ("Kept", "earlier wording", first)}
+
+
+def test_the_past_is_searched_where_the_store_was_then(repo):
+    repo.store.init()
+    gone = repo.store.add("Cache in Redis").memory
+    repo.store.add("Cache for a minute")
+    before = repo.commit()
+    repo.store.remove(gone.id)
+    (repo.root / "memories").rename(repo.root / "notes")
+    repo.write(".mdmem.toml", "[store]\npath = 'notes'\n")
+    repo.commit()
+    assert sorted(repo.titles(at=before)) == ["Cache for a minute", "Cache in Redis"]
+    found = repo.store.deep("cache memories", history=True)
+    assert {hit.memory.title: hit.origin for hit in found} == {"Cache for a minute": "", "Cache in Redis": "deleted"}
