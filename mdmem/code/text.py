@@ -30,7 +30,7 @@ def source_lines(content: bytes) -> list[str]:
 
 
 def fingerprint(lines: Sequence[str], blocks: Iterable[Block]) -> str:
-    """The hash of these blocks, blind to blank space, the amount of indentation, wrapped lists and the kind of quotes."""
+    """The hash of these blocks, blind to blank lines, the amount of indentation, wrapped lists and kinds of quote."""
     text = "\n".join(line for first, stop in blocks for line in _normalised(lines[first:stop]))
     return hashlib.sha256(text.encode()).hexdigest()[:HASH_DIGITS]
 
