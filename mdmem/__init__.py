@@ -1,6 +1,7 @@
 """A team's memory, kept as markdown in its git repository. Start with `Store.open`."""
 
-from mdmem.version import __version__  # isort: skip
+from typing import TYPE_CHECKING
+
 from mdmem.errors import (
     BusyError,
     ConfigError,
@@ -10,10 +11,23 @@ from mdmem.errors import (
     NotFoundError,
     StorageError,
 )
-from mdmem.memory import Changes, Draft, Memory, Tie, TieStatus
+from mdmem.memory import Memory, Tie, TieStatus
 from mdmem.query import Query
-from mdmem.results import Hit, IndexReport, Passage, Results, Written
+from mdmem.results import Hit, IndexReport, Passage, Results
 from mdmem.store import Store
+from mdmem.version import __version__
+
+if TYPE_CHECKING:
+    from mdmem.drafts import Changes, Draft, Written
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'mdmem' has no attribute {name!r}")
+        from mdmem import drafts
+
+        return getattr(drafts, name)
+
 
 __all__ = [
     "BusyError",

@@ -1,6 +1,6 @@
 """What a memory is, as plain data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
@@ -125,64 +125,3 @@ class Memory:
             "supersedes": list(self.supersedes),
             "files": [tie.to_dict() for tie in self.files],
         }
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A memory about to be written.
-
-    A string in `files` is what a user types (`src/a.py#Symbol`) and is checked against the code; a `Tie` is stored
-    as it is. `id` and `created` default to a random id and the present time.
-    """
-
-    title: str
-    body: str = ""
-    why: str = ""
-    impact: str = ""
-    type: str = "note"
-    description: str = ""
-    tags: Sequence[str] = ()
-    domain: str = ""
-    project: str = ""
-    source: str = ""
-    session: str = ""
-    confidence: str = "unverified"
-    status: str = ""
-    pinned: bool = False
-    stale_after: date | str | None = None
-    supersedes: Sequence[str] = ()
-    files: Sequence[str | Tie] = ()
-    private: bool = False
-    id: str = ""
-    created: datetime | str | None = None
-    extra: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Changes:
-    """An edit. None leaves a field alone, and an empty value removes it."""
-
-    title: str | None = None
-    body: str | None = None
-    append: str | None = None
-    why: str | None = None
-    impact: str | None = None
-    type: str | None = None
-    description: str | None = None
-    tags: Sequence[str] | None = None
-    add_tags: Sequence[str] = ()
-    remove_tags: Sequence[str] = ()
-    domain: str | None = None
-    project: str | None = None
-    source: str | None = None
-    session: str | None = None
-    confidence: str | None = None
-    status: str | None = None
-    pinned: bool | None = None
-    stale_after: date | str | None = None
-    created: datetime | str | None = None
-    supersedes: Sequence[str] | None = None
-    files: Sequence[str | Tie] | None = None
-    add_files: Sequence[str | Tie] = ()
-    remove_files: Sequence[str] = ()
-    extra: Mapping[str, Any] = field(default_factory=dict)

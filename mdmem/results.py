@@ -132,27 +132,6 @@ class Results:
         }
 
 
-@dataclass(frozen=True)
-class Written:
-    """A memory after a write. `redacted` names the kinds of secret that were kept out of it."""
-
-    memory: Memory
-    changed: bool = True
-    redacted: tuple[str, ...] = ()
-    similar: tuple[Memory, ...] = ()
-    warnings: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            **self.memory.to_dict(),
-            "body": self.memory.body,
-            "changed": self.changed,
-            "redacted": list(self.redacted),
-            "similar": [{"id": other.id, "path": other.path, "title": other.title} for other in self.similar],
-            "warnings": list(self.warnings),
-        }
-
-
 @dataclass
 class IndexReport:
     """What one update of the index did, in files."""

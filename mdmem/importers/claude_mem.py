@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from mdmem.drafts import Draft
 from mdmem.ids import derived_id
 from mdmem.importers.database import Database, Row, open_database
 from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section, string_list
-from mdmem.memory import Draft, canonical_type
+from mdmem.memory import canonical_type
 from mdmem.sessions.claude_code import typed_text
 from mdmem.sessions.extract import Extractor
 from mdmem.sessions.transcript import Edited, Event, Said, Session, modified, read_time

@@ -9,11 +9,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from mdmem.dates import UNDATED, read_moment
+from mdmem.drafts import Draft
 from mdmem.errors import InvalidInputError
 from mdmem.files.parse import parse
 from mdmem.ids import derived_id
 from mdmem.importers.reading import EMPTY, Reading, read_text
-from mdmem.memory import CITATION_PREFIX, Draft, Memory
+from mdmem.memory import CITATION_PREFIX, Memory
 from mdmem.sessions import claude_code
 from mdmem.sessions.discovery import is_claude_folder_of
 from mdmem.sessions.jsonstream import JsonStream

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
+from mdmem.drafts import Draft
 from mdmem.errors import InvalidInputError
 from mdmem.importers import claude_mem, claude_memory, echovault, mcp_memory, memai
 from mdmem.importers.reading import Reading
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.memory import Draft, Memory
+from mdmem.memory import Memory
 from mdmem.sessions.keeping import Keeper
 from mdmem.sessions.ledger import open_ledger
 from mdmem.sessions.places import Places

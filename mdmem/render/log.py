@@ -1,7 +1,7 @@
 """A memory's history, and what `confirm` did, as text."""
 
+from mdmem.drafts import Written
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line
-from mdmem.results import Written
 from mdmem.review.log import ChainLink, Log
 from mdmem.review.record import LogEntry
 

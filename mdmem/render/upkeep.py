@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from mdmem.drafts import Written
 from mdmem.render.terminal import counted, one_line
-from mdmem.results import IndexReport, Written
+from mdmem.results import IndexReport
 
 if TYPE_CHECKING:
     from mdmem.status import Status

@@ -9,10 +9,10 @@ from mdmem.code.checkout import Checkout
 from mdmem.code.source import pins_code
 from mdmem.code.stamping import describe, restamp
 from mdmem.code.states import tie_states
+from mdmem.drafts import Changes, Written
 from mdmem.errors import InvalidInputError
 from mdmem.index.worktree import open_index
-from mdmem.memory import Changes, Memory, TieStatus
-from mdmem.results import Written
+from mdmem.memory import Memory, TieStatus
 from mdmem.review.findings import Finding, Fix
 from mdmem.review.shared import Shared
 from mdmem.search.references import resolve

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from mdmem.drafts import Draft
 from mdmem.ids import derived_id
-from mdmem.memory import Draft, Tie
+from mdmem.memory import Tie
 from mdmem.sessions.changes import Changes, shorten
 from mdmem.sessions.jsonstream import CUT_MARK
 from mdmem.sessions.places import Places

@@ -4,12 +4,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from mdmem.drafts import Draft
 from mdmem.files.parse import parse
 from mdmem.files.splice import splice
 from mdmem.files.sweep import read_memory_file
 from mdmem.ids import derived_id
 from mdmem.index.worktree import open_index
-from mdmem.memory import Draft, Memory
+from mdmem.memory import Memory
 from mdmem.sessions.ledger import SUBFOLDER, LastWritten, Ledger, digest
 from mdmem.text import decode
 from mdmem.turns import read_turns

@@ -3,14 +3,13 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mdmem.errors import InvalidInputError
-from mdmem.memory import Changes, Draft
-from mdmem.results import Written
 from mdmem.store.base import StoreBase
 
 if TYPE_CHECKING:
+    from mdmem.drafts import Changes, Draft, Written
     from mdmem.writing.initialising import Initialised
 
-_Form = TypeVar("_Form", Draft, Changes)
+_Form = TypeVar("_Form", "Draft", "Changes")
 
 
 class Writing(StoreBase):
@@ -20,38 +19,40 @@ class Writing(StoreBase):
 
         return init(self._workspace(), project, include)
 
-    def add(self, title: str | Draft, body: str | None = None, **values: Any) -> Written:
+    def add(self, title: "str | Draft", body: str | None = None, **values: Any) -> "Written":
         """Write a new memory. `values` are the fields of `Draft`."""
+        from mdmem.drafts import Draft
         from mdmem.writing.adding import add
 
         draft = title if isinstance(title, Draft) else Draft(title)
         return add(self._workspace(), _filled(draft, {"body": body, **values}))
 
-    def edit(self, reference: str, changes: Changes | None = None, **values: Any) -> Written:
+    def edit(self, reference: str, changes: "Changes | None" = None, **values: Any) -> "Written":
         """Change only the lines that must change. `values` are the fields of `Changes`."""
+        from mdmem.drafts import Changes
         from mdmem.writing.editing import edit
 
         return edit(self._workspace(), reference, _filled(changes or Changes(), values))
 
-    def archive(self, reference: str) -> Written:
+    def archive(self, reference: str) -> "Written":
         """Hide a memory from searches, and keep its file."""
         from mdmem.writing.editing import set_archived
 
         return set_archived(self._workspace(), reference, True)
 
-    def restore(self, reference: str) -> Written:
+    def restore(self, reference: str) -> "Written":
         """Undo `archive`."""
         from mdmem.writing.editing import set_archived
 
         return set_archived(self._workspace(), reference, False)
 
-    def remove(self, reference: str) -> Written:
+    def remove(self, reference: str) -> "Written":
         """Delete a memory's file."""
         from mdmem.writing.editing import remove
 
         return remove(self._workspace(), reference)
 
-    def promote(self, reference: str) -> Written:
+    def promote(self, reference: str) -> "Written":
         """Move a private memory into the repository."""
         from mdmem.writing.promoting import promote
 
@@ -63,7 +64,7 @@ class Writing(StoreBase):
 
         return read_source(self._workspace(), reference)
 
-    def rewrite(self, reference: str, text: str, *, was: str) -> Written:
+    def rewrite(self, reference: str, text: str, *, was: str) -> "Written":
         """Save what an editor made of `was`, the result of `read_source`. Refuses if the file has changed since."""
         from mdmem.writing.editing import rewrite
 

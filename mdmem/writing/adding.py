@@ -4,14 +4,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mdmem.dates import now
+from mdmem.drafts import Draft, Written
 from mdmem.errors import InvalidInputError, MdmemError
 from mdmem.files.compose import Commented, compose
 from mdmem.files.header import canonical_key
 from mdmem.files.naming import file_name
 from mdmem.files.parse import KEYS
 from mdmem.ids import random_id
-from mdmem.memory import MAX_MEMORY_BYTES, Draft, Memory, canonical_type
-from mdmem.results import Written
+from mdmem.memory import MAX_MEMORY_BYTES, Memory, canonical_type
 from mdmem.search.similar import similar_memories
 from mdmem.sections import with_section
 from mdmem.workspace import Workspace

@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mdmem.dates import UNDATED, local
+from mdmem.drafts import Changes, Written
 from mdmem.errors import InvalidInputError
 from mdmem.files.compose import Commented
 from mdmem.files.header import canonical_key, split_lines
 from mdmem.files.parse import FORMER_STATUS, KEYS, parse
 from mdmem.files.splice import header_values, retyped, splice
 from mdmem.index.worktree import open_index
-from mdmem.memory import MAX_MEMORY_BYTES, Changes, Memory, Tie
-from mdmem.results import Written
+from mdmem.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.search.references import resolve
 from mdmem.sections import appended, with_section
 from mdmem.text import Decoded, decode, with_line_feeds

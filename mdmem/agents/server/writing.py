@@ -7,10 +7,10 @@ from typing import Any
 from mdmem.agents.server.arguments import Parameter
 from mdmem.agents.server.replies import Reply
 from mdmem.agents.server.tool import Call, Tool
+from mdmem.drafts import Written
 from mdmem.errors import InvalidInputError, MdmemError
 from mdmem.memory import CONFIDENCES, TYPES
 from mdmem.render.terminal import one_line
-from mdmem.results import Written
 
 
 def _save(call: Call, arguments: dict[str, Any]) -> str:
