@@ -17,6 +17,7 @@ _OPENING_SHARE = 0.25
 _KEYWORD_WEIGHT = 0.16
 _USUAL_LENGTH, _SHORTEST, _LONGEST = 80, 30, 400
 _PEERS = 3
+_VERBATIM_SIMILARITY = 0.4
 _NOT_UNDERSTOOD = 0.4
 
 
@@ -106,7 +107,7 @@ class HybridRelevance(SemanticRelevance):
         presumed = max(sum(peers) / max(len(peers), 1), self._threshold)
         # A model makes little of a name or an error code, so no memory counts as nearer than one that has the query.
         verbatim = set(filter(self.keyword.is_verbatim, matches))
-        least = max([SEMANTIC.moderate, *(value for doc, value in known.items() if doc not in verbatim)])
+        least = max([_VERBATIM_SIMILARITY, *(value for doc, value in known.items() if doc not in verbatim)])
         return {doc: max(known.get(doc, presumed), least if doc in verbatim else 0.0) for doc in docs}
 
     def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:

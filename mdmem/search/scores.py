@@ -18,5 +18,5 @@ class Scale(NamedTuple):
 
 
 KEYWORD = Scale(1.25, 3.1)
-SEMANTIC = Scale(0.4, 0.7)
+SEMANTIC = Scale(0.35, 0.7)
 HYBRID = Scale(0.48, 1.05)
