@@ -23,4 +23,4 @@ def test_the_quality_benchmark_measures_any_set_in_the_layout(tmp_path):
     tables = subprocess.check_output(command, cwd=Path(benchmarks.__file__).parent.parent, text=True)
     assert "| tiny | FTS5 | 50.0 | 50.0 | 50.0 |" in tables
     assert "| tiny | keyword | 50.0 | 50.0 | 50.0 |" in tables
-    assert "| keyword | tiny | 100% of 1 | none | none | 0% of 1 |" in tables
+    assert "| keyword | tiny | none | 100% of 1 | none | 0% of 1 |" in tables
