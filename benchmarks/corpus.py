@@ -56,9 +56,10 @@ class Corpus:
             click.echo(f"writing {store}", err=True)
             (store / "memories").mkdir(parents=True, exist_ok=True)
             git(store, "init", "--initial-branch=main")
+            run(mdmem(store, "init"))
             for number in range(size):
                 self._write_note(store, number)
-            git(store, "add", "memories")
+            git(store, "add", ".")
             git(store, "commit", "--allow-empty", "-m", "Add the notes")
             (store / ".git" / "benchmark-ready").touch()
         return store

@@ -14,7 +14,7 @@ import click
 from benchmarks.corpus import TIED_QUERY, Corpus
 from benchmarks.datasets import Dataset, load_datasets
 from benchmarks.processes import mdmem, run
-from benchmarks.quality import _write_store
+from benchmarks.quality import write_store
 from mdmem import Store
 
 
@@ -37,7 +37,7 @@ def main(data, sizes, rounds, work) -> None:
 def _offers(dataset: Dataset, datasets: list[Dataset], work: Path) -> dict[str, int]:
     """On the set's first group. The other sets' queries stand for prompts that no memory answers."""
     group, folder = dataset.documents[0]["group"], work / f"prompts-{dataset.name}"
-    ids = _write_store(folder, [document for document in dataset.documents if document["group"] == group])
+    ids = write_store(folder, [document for document in dataset.documents if document["group"] == group])
     store, counts = Store.open(folder), Counter()
     for query in (query for query in dataset.queries if query["group"] == group and query["relevant"]):
         offered = {ids[hit.memory.path] for hit in store.recall_prompt(query["query"])}

@@ -27,7 +27,7 @@ def measure_quality(dataset: Dataset, modes: Sequence[str], work: Path) -> dict:
         queries = [query for query in dataset.queries if query["group"] == group]
         answers["FTS5"] += zip(queries, _ask_fts5(documents, queries), strict=True)
         store = work / f"quality-{dataset.name}-{number}"
-        ids = _write_store(store, documents)
+        ids = write_store(store, documents)
         if set(modes) - {"keyword"}:
             run(mdmem(store, "index", "--embed"))
         for mode in modes:
@@ -36,7 +36,7 @@ def measure_quality(dataset: Dataset, modes: Sequence[str], work: Path) -> dict:
     return {ranker: _judge(answered, scored=ranker != "FTS5") for ranker, answered in answers.items()}
 
 
-def _write_store(store: Path, documents: list[dict]) -> dict[str, str]:
+def write_store(store: Path, documents: list[dict]) -> dict[str, str]:
     """Writes the documents under names that give nothing away. Returns each path's document id."""
     (store / "memories").mkdir(parents=True, exist_ok=True)
     git(store, "init")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,8 @@ from benchmarks.corpus import EXTRACTS, TIED_QUERY, Corpus
 from benchmarks.processes import Command, Contender, mdmem, race, run, script
 
 STOCK = "stock Whoosh"
+BARE = "importing click and Whoosh"
+_BARE_IMPORTS = "import gc; gc.disable(); import click, whoosh.codec.whoosh3; gc.freeze()"
 _SETTLE_SECONDS = 2.5
 """For this long after a change, a file's timestamp cannot prove that it has not changed again."""
 
@@ -30,13 +33,14 @@ def search(corpus: Corpus, size: int, rounds: int) -> dict:
     store = _settled(corpus.store(size))
     short = _searchers(store, lambda round_: corpus.query(3, round_))
     short["mdmem deep"] = Contender(lambda round_: mdmem(store, "deep", *corpus.query(3, round_)))
+    short[BARE] = Contender(lambda _: [sys.executable, "-c", _BARE_IMPORTS])
     long = _searchers(store, lambda round_: corpus.query(20, round_))
     return {"3 words": race(short, rounds), "20 words": race(long, rounds)}
 
 
 def changed(corpus: Corpus, size: int, rounds: int) -> dict:
     store = _settled(corpus.store(size))
-    note = min(store.glob("memories/*.md"))
+    note = min(store.glob("memories/2*.md"))
     original = note.read_bytes()
     ours = _our_search(store, lambda round_: corpus.query(3, round_))
     contenders = {

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from benchmarks.metrics import METRICS
 from benchmarks.quality import BANDS
-from benchmarks.speed import STOCK
+from benchmarks.speed import BARE, STOCK
 
 PEERS = ("mdmem", STOCK, "FTS5", "ripgrep")
 # Each is a race, two of its contenders, and the highest ratio allowed between them by the number of notes.
 _RATIOS = (
     ("3 words", "mdmem", STOCK, {1000: 0.45, 10_000: 0.5}),
+    ("3 words", BARE, STOCK, {}),
     ("20 words", "mdmem", STOCK, {10_000: 0.2}),
     ("ten tied hits", "mdmem", STOCK, {1000: 0.45, 10_000: 0.5}),
     ("3 words", "mdmem deep", "mdmem", {1000: 1.3, 10_000: 1.3}),

@@ -8,6 +8,7 @@ from typing import Any
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
 from mdmem.results import Problem
+from mdmem.search.modes import default_mode
 from mdmem.workspace import Workspace
 
 
@@ -26,6 +27,7 @@ class Status:
     private: int
     sessions: int
     index: dict[str, Any]
+    mode: str
     types: dict[str, int]
     tags: dict[str, int]
     domains: dict[str, int]
@@ -53,6 +55,7 @@ def status(workspace: Workspace) -> Status:
             private=sum(row.private for row in rows),
             sessions=len(snapshot.rows) - len(curated),
             index={"path": str(workspace.index_dir), "commit": snapshot.catalog.commit, "files": len(snapshot.rows)},
+            mode=default_mode(workspace),
             types=_commonest_first(row.type for row in rows),
             tags=_commonest_first(tag for row in rows for tag in row.tags),
             domains=_domain_tree(row.domain for row in rows),

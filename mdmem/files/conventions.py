@@ -26,9 +26,10 @@ class Record(NamedTuple):
 
 
 def first_heading(body: str) -> str:
-    """The title, if the note has one: its first top-level heading, or else its first of any level."""
-    found = [heading for heading in headings(body.split("\n")) if heading.text and "{{" not in heading.text]
-    top = [heading for heading in found if heading.level == 1 and heading.line < _OPENING_LINES]
+    """The title, if the note has one: in its opening, the first top-level heading, or else the first of any level."""
+    opening = body.split("\n", _OPENING_LINES)[:_OPENING_LINES]
+    found = [heading for heading in headings(opening) if heading.text and "{{" not in heading.text]
+    top = [heading for heading in found if heading.level == 1]
     text = (top or found)[0].text[:_LONGEST_LABELLED_LINE] if found else ""
     return re.sub(r"\[([^\[\]]+)\]\([^()]*\)", r"\1", text).replace("**", "")
 

@@ -29,7 +29,9 @@ def file_changes(repo: Repo, tip: str, path: str) -> Iterator[FileChange]:
 
 def last_authors(repo: Repo, base: str, tip: str, folders: Sequence[str]) -> dict[str, str]:
     """Who last changed each file under `folders` since `base`."""
-    changes = _parse(repo.run(*_RAW_LOG, _FORMAT, "--reverse", "--no-follow", tip, f"^{base}", "--", *folders))
+    # Short memories are mostly frontmatter, so git takes one deleted and another added for a rename.
+    options = ("--reverse", "--no-follow", "--no-renames")
+    changes = _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, f"^{base}", "--", *folders))
     return {change.path: change.author for change in changes}
 
 

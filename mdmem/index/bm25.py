@@ -21,7 +21,8 @@ class Corpus:
     def __init__(self, snapshot: Snapshot, rows: Mapping[int, Row]) -> None:
         self.snapshot = snapshot
         self.rows = rows
-        self.average_length = max(sum([row.length for row in rows.values()]) / max(len(rows), 1), 1)
+        self._lengths = {doc: row.length for doc, row in rows.items()}
+        self.average_length = max(sum(self._lengths.values()) / max(len(rows), 1), 1)
         self._postings: dict[str, dict[int, int]] = {}
         self._all_postings: dict[str, dict[int, int]] = {}
 
@@ -47,17 +48,17 @@ class Corpus:
 
     def saturated(self, frequency: float, doc: int) -> float:
         """What that many occurrences are worth in `doc`. One, in a document of average length, is worth 1."""
-        return frequency * (K1 + 1) / (frequency + K1 * (1 - B + B * self.rows[doc].length / self.average_length))
+        return frequency * (K1 + 1) / (frequency + K1 * (1 - B + B * self._lengths[doc] / self.average_length))
 
     def add_scores(self, scores: dict[int, float], postings: Mapping[int, int], weight: float) -> None:
         """Add one term's BM25 to those documents in `scores` that have it."""
         top = weight * self.idf(len(postings)) * (K1 + 1)
         fixed, per_term = K1 * (1 - B) * ONE_OCCURRENCE, K1 * B * ONE_OCCURRENCE / self.average_length
-        rows = self.rows
+        lengths = self._lengths
         for doc, posting in postings.items():
             if doc in scores:
                 frequency = posting >> PLACE_BITS
-                scores[doc] += top * frequency / (frequency + fixed + per_term * rows[doc].length)
+                scores[doc] += top * frequency / (frequency + fixed + per_term * lengths[doc])
 
     def _expand(self, prefix: str) -> dict[int, int]:
         merged: dict[int, int] = {}

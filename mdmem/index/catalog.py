@@ -14,7 +14,7 @@ from mdmem.index.segment import DamagedIndexError, Segment
 from mdmem.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 3
+_LAYOUT = 5
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 _VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 

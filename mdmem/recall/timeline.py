@@ -20,8 +20,7 @@ from mdmem.query import PROMPT_TYPE, SESSION_TYPES, Query
 from mdmem.recall.history import commit_time, commits_of, first_parts, split_seconds
 from mdmem.results import Hit, Results
 from mdmem.search.annotate import Annotator
-from mdmem.search.filters import _paths_meant as paths_meant
-from mdmem.search.filters import field_filter
+from mdmem.search.filters import field_filter, paths_meant
 from mdmem.search.find import search
 from mdmem.search.references import candidates, resolve
 from mdmem.search.sources import index_warnings

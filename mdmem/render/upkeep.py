@@ -60,6 +60,7 @@ def status_text(status: "Status") -> str:
         "Sessions": counted(status.sessions, "extract") * bool(status.sessions),
         "Merged": status.default_branch and f"means on {status.default_branch}",
         "Index": f"up to date{f' at {commit[:10]}' if commit else ''}, in {status.index['path']}",
+        "Search": status.mode + " (`mdmem index --embed` adds meaning)" * (status.mode == "keyword"),
         "Types": _with_counts(status.types),
         "Tags": _with_counts(status.tags, _MOST_TAGS),
     }

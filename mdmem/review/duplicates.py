@@ -21,7 +21,7 @@ def duplicate_findings(shared: Shared) -> Iterator[Finding]:
     rows = shared.rows
     docs = [doc for doc in shared.standing if not shared.is_included(doc) and rows[doc].type not in _REPETITIVE_TYPES]
     docs.sort(key=lambda doc: (rows[doc].created, rows[doc].path))
-    wordings = {doc: Wording.of(shared.snapshot.document(doc))._replace(pairs=frozenset()) for doc in docs}
+    wordings = {doc: Wording.of(shared.snapshot.document(doc)) for doc in docs}
     frequency = Counter(term for wording in wordings.values() for term in wording.terms)
     older: dict[str, list[int]] = defaultdict(list)
     for doc, wording in wordings.items():
@@ -30,8 +30,8 @@ def duplicate_findings(shared: Shared) -> Iterator[Finding]:
         rare = [term for term in rare if frequency[term] > 1][:_MOST_RARE_TERMS]
         candidates = Counter(other for term in rare for other in older[term][-_MOST_PER_TERM:])
         for other, _ in candidates.most_common(_MOST_COMPARED):
-            same_claims = wording.claims == wordings[other].claims
-            if wording.likeness(wordings[other]) >= (_ALIKE_WITH_THE_SAME_CLAIMS if same_claims else _ALIKE):
+            alike = wording.likeness(wordings[other])
+            if alike >= _ALIKE or (alike >= _ALIKE_WITH_THE_SAME_CLAIMS and wording.claims == wordings[other].claims):
                 message = f"near-duplicate of {rows[other].path}. Merge them, or let one supersede the other."
                 yield Finding(rows[doc].path, 1, "warning", "near-duplicate", message)
                 break

@@ -87,7 +87,7 @@ def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
     from mdmem.code.states import former_paths
 
     endings = [os.path.normpath(each).replace("\\", "/") for each in typed]
-    present = [path for each in endings for path in _paths_meant(annotator.workspace, each)]
+    present = [path for each in endings for path in paths_meant(annotator.workspace, each)]
     paths = [*present, *(old for path in present for old in former_paths(annotator.checkout(), path))]
     root = annotator.workspace.root
     # A bare name, or the end of a path, stands for every file and folder that ends so.
@@ -112,7 +112,7 @@ def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
     return lambda row: any(map(matches, row.files)) or moved_here(row)
 
 
-def _paths_meant(workspace: Workspace, typed: str) -> list[str]:
+def paths_meant(workspace: Workspace, typed: str) -> list[str]:
     """The repository paths that a user's path can mean: from here, from the top, or as the end of a tracked path."""
     readings = [workspace.relative(folder / typed) for folder in (workspace.cwd, workspace.root)]
     if os.path.isabs(typed):

@@ -54,8 +54,10 @@ class Matcher:
         return word.subject_parts or (word.parts if self._keeps_stop_words or word.wholes else ())
 
     def having(self, term: str, place: int = 0) -> set[int]:
-        postings = self.corpus.postings(term).items()
-        return {doc for doc, weight in postings if (weight & place if place else weight >> PLACE_BITS)}
+        postings = self.corpus.postings(term)
+        if not place and min(postings.values(), default=0) >> PLACE_BITS:
+            return set(postings)
+        return {doc for doc, weight in postings.items() if (weight & place if place else weight >> PLACE_BITS)}
 
     def having_word(self, word: Word, place: int = 0) -> set[int]:
         """The documents with the whole word or all of its parts. In a script without spaces, any part will do."""
@@ -82,7 +84,8 @@ class Matcher:
         return (set.intersection if node.joint == "AND" else set.union)(*found) if found else None
 
     def _side_by_side(self, operands: tuple[Node, ...], strict: bool, fields_required: bool) -> Clauses:
-        optional, required, excluded = None, None, set[int]()
+        optional: set[int] | None = None
+        required, excluded = None, set[int]()
         for operand in operands:
             if isinstance(operand, Not):
                 excluded |= self._evaluate(operand.operand, strict=True) or set()
@@ -92,7 +95,8 @@ class Matcher:
             elif fields_required and all(leaf.field for leaf in leaves(operand)):
                 required = docs if required is None else required & docs
             else:
-                optional = docs if optional is None else optional | docs
+                optional = set() if optional is None else optional
+                optional |= docs
         return Clauses(optional, required, excluded)
 
     def _text(self, leaf: Text, strict: bool) -> set[int] | None:

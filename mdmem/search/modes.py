@@ -21,8 +21,12 @@ def hybrid_marker(workspace: Workspace) -> Path:
     return vectors_folder(workspace) / "hybrid"
 
 
+def default_mode(workspace: Workspace) -> str:
+    return "hybrid" if os.path.exists(hybrid_marker(workspace)) else "keyword"
+
+
 def ranker_for(workspace: Workspace, query: Query) -> Callable[[Scope], Ranker]:
-    mode = query.mode or ("hybrid" if os.path.exists(hybrid_marker(workspace)) else "keyword")
+    mode = query.mode or default_mode(workspace)
     if mode == "keyword":
         return Relevance
     from mdmem.search.fusion import HybridRelevance, SemanticRelevance

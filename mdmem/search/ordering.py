@@ -53,7 +53,9 @@ def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
 
     kept: list[int] = []
     by_wording: dict[int, int] = {}
-    for position, doc in enumerate(ranking.docs):
+    has_twins = len({rows[doc].wording for doc in ranking.docs}) < len(ranking.docs)
+    examined = ranking.docs if has_twins else ranking.docs[:_COMPARED]
+    for position, doc in enumerate(examined):
         twin = by_wording.setdefault(rows[doc].wording, doc)
         rivals = kept if position < _COMPARED else [twin] if twin != doc else []
         if rivals and (first := next((each for each in rivals if stands_for(each, doc)), None)) is not None:
@@ -61,7 +63,7 @@ def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
             by_wording[rows[doc].wording] = first
         else:
             kept.append(doc)
-    ranking.docs = kept
+    ranking.docs = kept + ranking.docs[len(examined) :]
 
 
 def put_contradicted_last(ranking: Ranking, snapshot: Snapshot) -> None:

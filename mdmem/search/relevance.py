@@ -30,9 +30,10 @@ class Relevance(Ranker):
         cited = scope.passing(self.cited, window, with_archived=True)
         ranking.scores |= dict.fromkeys(cited, 1.0)
         ranking.sources |= dict.fromkeys(cited, "id")
-        scores, rows, least = ranking.scores, snapshot.rows, scope.query.min_score
-        others = [doc for doc in ranking.docs if doc not in cited and (not least or _shown(scores[doc]) >= least)]
-        ranking.docs = cited + sorted(others, key=lambda doc: (-scores[doc], -rows[doc].created, rows[doc].path))
+        scores, least, found = ranking.scores, scope.query.min_score, set(ranking.docs).difference(cited)
+        # The rows are in the order that breaks ties, and sorting keeps it.
+        others = sorted(filter(found.__contains__, snapshot.rows), key=scores.__getitem__, reverse=True)
+        ranking.docs = cited + ([doc for doc in others if _shown(scores[doc]) >= least] if least else others)
         put_successors_first(ranking, snapshot, lambda doc: self._may_succeed(doc, window))
         fold_copies(ranking, snapshot)
         if scope.query.sort == "relevance":

@@ -1,12 +1,11 @@
 """The standing memories that say nearly what a new one says, or nearly its opposite."""
 
-from mdmem.index.analysis import subject_terms
 from mdmem.index.bm25 import Corpus
 from mdmem.index.document import make_document
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
 from mdmem.memory import Memory
-from mdmem.search.likeness import SIMILAR_LIKENESS, Wording
+from mdmem.search.likeness import SIMILAR_LIKENESS, Wording, topic
 from mdmem.workspace import Workspace
 
 _TERMS_TRIED = 40
@@ -24,7 +23,7 @@ def similar_docs(snapshot: Snapshot, memory: Memory) -> list[int]:
     if memory.type == "session":
         return []
     document, _ = make_document(memory)
-    wording, title = Wording.of(document), subject_terms(memory.title)
+    wording, title = Wording.of(document), topic(memory.title)
     rows = {
         doc: row
         for doc, row in snapshot.rows.items()
@@ -37,7 +36,7 @@ def similar_docs(snapshot: Snapshot, memory: Memory) -> list[int]:
 
     def likeness(doc: int) -> float:
         other = snapshot.document(doc)
-        same_title = len(title) > 1 and title == subject_terms(other.memory.title)
+        same_title = len(title) > 1 and title == topic(other.memory.title)
         return max(wording.likeness(Wording.of(other)), SIMILAR_LIKENESS * same_title)
 
     alike = {doc: likeness(doc) for doc in best if not snapshot.lineage.is_superseded(doc)}

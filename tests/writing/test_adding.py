@@ -102,3 +102,9 @@ def test_two_clones_that_add_and_both_supersede_merge_cleanly(repo, tmp_path):
     other.git("pull", "-q", "--no-rebase", "--no-edit")
     assert other.store.list().total == 5
     assert set(other.store.get(old.id).succeeded_by) == new
+
+
+def test_the_same_title_with_another_number_is_mentioned_whatever_the_text(repo):
+    old = repo.store.add("Tokens expire after 15 minutes", "A leaked one stayed usable for a whole day.").memory
+    new = repo.store.add("Tokens expire after 5 minutes", "The auditors asked for it in their spring report.")
+    assert [memory.id for memory in new.similar] == [old.id]
