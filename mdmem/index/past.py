@@ -9,6 +9,7 @@ from mdmem.errors import InvalidInputError
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.history import Version, dates_added, unmerged_branches, versions
 from mdmem.git.trees import blob_sizes, list_tree, read_blobs
+from mdmem.ids import derived_id
 from mdmem.index.catalog import Catalog, Stamp
 from mdmem.index.document import Row
 from mdmem.index.moves import former_stores, store_at
@@ -54,6 +55,11 @@ def open_history(workspace: Workspace, present: Snapshot) -> Snapshot:
             paths.add(version.old_path)
     files = (_version(each, "earlier wording" if each.path in paths else "deleted") for each in found)
     snapshot = _open(workspace, "history", _absent_from(present, files))
+    ids = {row.id for row in present.rows.values()}
+    for row in snapshot.rows.values():
+        # Git takes any two short memories for one renamed file. An id of their own knows better.
+        if row.id != derived_id(row.path):
+            snapshot.origins[row.key] = snapshot.origins[row.key][0], "earlier wording" if row.id in ids else "deleted"
     if repo.is_shallow():
         snapshot.report.warnings.append("this clone is shallow, so older history was not searched.")
     return snapshot

@@ -82,3 +82,13 @@ def test_the_past_is_searched_where_the_store_was_then(repo):
     assert sorted(repo.titles(at=before)) == ["Cache for a minute", "Cache in Redis"]
     found = repo.store.deep("cache memories", history=True)
     assert {hit.memory.title: hit.origin for hit in found} == {"Cache for a minute": "", "Cache in Redis": "deleted"}
+
+
+def test_a_deleted_memory_is_not_an_earlier_wording_of_one_that_resembles_it(repo):
+    shared = "\n".join(f"Line {number} of the template." for number in range(20))
+    gone = repo.store.add("Mail", shared).memory
+    repo.commit()
+    repo.store.remove(gone.id)
+    repo.store.add("Logs", shared)
+    repo.commit()
+    assert [hit.origin for hit in repo.store.deep("mail", history=True)] == ["deleted"]
