@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mdmem.memory import Memory, TieStatus, estimate_tokens
 from mdmem.query import SESSION_TYPES
 from mdmem.sections import sections
+
+ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference"]
 
 
 class Passage(NamedTuple):
@@ -23,9 +25,13 @@ class Problem(NamedTuple):
     path: str
     line: int
     message: str
+    kind: ProblemKind = "unreadable"
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"path": self.path, "line": self.line, "message": self.message}
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Status:
 
     def to_dict(self) -> dict[str, Any]:
         lists = {"include": list(self.include), "warnings": list(self.warnings)}
-        return {**vars(self), **lists, "problems": [problem._asdict() for problem in self.problems]}
+        return {**vars(self), **lists, "problems": [problem.to_dict() for problem in self.problems]}
 
 
 def status(workspace: Workspace) -> Status:
@@ -78,6 +78,7 @@ def _link_problems(snapshot: Snapshot) -> Iterator[Problem]:
     first: dict[str, str] = {}
     for row in sorted(snapshot.rows.values()):
         if first.setdefault(row.id, row.path) != row.path:
-            yield Problem(row.path, 1, f"has the same id as {first[row.id]}. Remove the `id` line from the copy.")
+            message = f"has the same id as {first[row.id]}. Remove the `id` line from the copy."
+            yield Problem(row.path, 1, message, "reference")
     for doc, reference in snapshot.lineage.dangling:
-        yield Problem(snapshot.rows[doc].path, 1, f"its reversal link {reference!r} names no memory.")
+        yield Problem(snapshot.rows[doc].path, 1, f"its reversal link {reference!r} names no memory.", "reference")

@@ -12,7 +12,7 @@ from mdmem.files.naming import read_name, stem
 from mdmem.files.values import HeaderError, HeaderLimitError, read_values, recover_values
 from mdmem.ids import derived_id
 from mdmem.memory import CITATION_PREFIX, CONFIDENCES, MAX_MEMORY_BYTES, Memory, Tie, canonical_type
-from mdmem.results import Problem
+from mdmem.results import Problem, ProblemKind
 from mdmem.text import decode, with_line_feeds
 
 KEYS = (
@@ -34,8 +34,8 @@ class Parsed(NamedTuple):
 
 
 def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
-    def skipped(reason: str, line: int = 1) -> Parsed:
-        return Parsed(None, (Problem(path, line, f"skipped: {reason}"),), broken=True)
+    def skipped(reason: str, kind: ProblemKind = "unreadable") -> Parsed:
+        return Parsed(None, (Problem(path, 1, f"skipped: {reason}", kind),), broken=True)
 
     if len(raw) > MAX_MEMORY_BYTES:
         return skipped("it is larger than 1 MiB. Split it into smaller memories.")
@@ -48,7 +48,7 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
     try:
         values, error = _read_or_recover(lines, header)
     except HeaderLimitError as limit:
-        return skipped(f"its frontmatter cannot be read safely: {limit}. Simplify it.")
+        return skipped(f"its frontmatter cannot be read safely: {limit}. Simplify it.", "frontmatter")
     fields = _Fields(path, lines, header, values)
     if header and error:
         fields.problems.append(_broken_header(path, lines, header, error))
@@ -72,9 +72,10 @@ def _read_or_recover(lines: list[str], header: Header | None) -> tuple[dict[str,
 def _broken_header(path: str, lines: list[str], header: Header, error: HeaderError) -> Problem:
     for index in range(header.start, header.end):
         if lines[index].startswith("<<<<<<< "):
-            return Problem(path, index + 1, "broken frontmatter: it holds a merge conflict. Resolve the conflict.")
+            message = "broken frontmatter: it holds a merge conflict. Resolve the conflict."
+            return Problem(path, index + 1, message, "conflict")
     message = f"broken frontmatter: {error}. Correct the line; its value may need quotes."
-    return Problem(path, min(header.start + error.line, header.end) + 1, message)
+    return Problem(path, min(header.start + error.line, header.end) + 1, message, "frontmatter")
 
 
 class _Fields:
@@ -150,7 +151,8 @@ class _Fields:
         moment = read_moment(text.strip("[]")) if text else None
         if text and not moment and self.header and not _is_placeholder(text):
             line = next((each.start for each in entries(self.lines, self.header) if canonical_key(each.key) == key), 0)
-            self.problems.append(Problem(self.path, line + 1, f"{key} {text!r} is not a clear date. Write YYYY-MM-DD."))
+            message = f"{key} {text!r} is not a clear date. Write YYYY-MM-DD."
+            self.problems.append(Problem(self.path, line + 1, message, "date"))
         return moment
 
 

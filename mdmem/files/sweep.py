@@ -51,7 +51,7 @@ def sweep(workspace: Workspace) -> Sweep:
         elif os.path.exists(workspace.root / folder):
             _walk(workspace, folder, found)
         elif folder != workspace.store:
-            found.problems.append(Problem(folder, 1, "skipped: this include folder does not exist."))
+            found.problems.append(Problem(folder, 1, "skipped: this include folder does not exist.", "folder"))
     if workspace.private:
         _walk(workspace, workspace.private, found)
     found.stamps.pop(store_readme(workspace), None)
@@ -103,7 +103,8 @@ def _list_folder(workspace: Workspace, folder: str, found: Sweep) -> list[str]:
 def _follow_link(workspace: Workspace, path: str, found: Sweep) -> None:
     link = workspace.root / path
     if os.path.isdir(link):
-        found.problems.append(Problem(path, 1, "skipped: links to folders are not followed. Use store.include."))
+        message = "skipped: links to folders are not followed. Use store.include."
+        found.problems.append(Problem(path, 1, message, "folder"))
     elif path.lower().endswith(EXTENSIONS):
         target = real_path_inside(workspace.root, link)
         if target and os.path.exists(target) and stat.S_ISREG((status := os.stat(target)).st_mode):

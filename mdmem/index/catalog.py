@@ -11,10 +11,11 @@ from mdmem.files.sealed import read_sealed, write_sealed
 from mdmem.index.analysis import ANALYSIS_VERSION
 from mdmem.index.document import Row
 from mdmem.index.segment import DamagedIndexError, Segment
+from mdmem.results import ProblemKind
 from mdmem.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 5
+_LAYOUT = 7
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 _VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 
@@ -43,7 +44,7 @@ class Catalog(NamedTuple):
     rows: dict[int, Row]
     """The live documents, in the order of `newest_first`."""
     stamps: Stamps
-    problems: dict[str, list[tuple[str, int, str]]]
+    problems: dict[str, list[tuple[str, int, str, ProblemKind]]]
     commit: str | None
 
     @classmethod

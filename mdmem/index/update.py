@@ -72,7 +72,7 @@ class Update:
     def _add(self, file: SourceFile) -> None:
         entries, problems = file.content()
         self._replaced.add(file.key)
-        self._problems[file.key] = [(each.path, each.line, each.message) for each in problems]
+        self._problems[file.key] = [(each.path, each.line, each.message, each.kind) for each in problems]
         for entry in entries:
             document, weights = make_document(entry.memory)
             self._new_segment().add(document, weights)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from mdmem.results import Problem
 from mdmem.review.findings import Finding
 from mdmem.review.shared import Shared
 from mdmem.secrets import find_secrets
@@ -12,7 +11,8 @@ _CONFLICT = re.compile(r"(<{7}|>{7})(?: |$)")
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*(\w*)")
 # Where a memory about merging would quote a conflict. In a block of code or a diagram, markers are a real one.
 _QUOTING_FENCES = ("", "text", "txt", "plaintext", "diff", "console")
-_MILD_PROBLEMS = ("is not a clear date", "include folder does not exist", "links to folders are not followed")
+_MILD_KINDS = ("date", "folder")
+_FRONTMATTER_KINDS = ("frontmatter", "date")
 
 
 def reading_findings(shared: Shared) -> Iterator[Finding]:
@@ -20,9 +20,10 @@ def reading_findings(shared: Shared) -> Iterator[Finding]:
     workspace = shared.workspace
     for problem in shared.snapshot.problems:
         # `text_findings` reports a conflict, wherever in the file it is.
-        if not workspace.is_private(problem.path) and "holds a merge conflict" not in problem.message:
-            mild = workspace.is_included(problem.path) or any(text in problem.message for text in _MILD_PROBLEMS)
-            yield Finding(problem.path, problem.line, "warning" if mild else "error", _rule(problem), problem.message)
+        if not workspace.is_private(problem.path) and problem.kind != "conflict":
+            mild = workspace.is_included(problem.path) or problem.kind in _MILD_KINDS
+            rule = "frontmatter" if problem.kind in _FRONTMATTER_KINDS else "unreadable"
+            yield Finding(problem.path, problem.line, "warning" if mild else "error", rule, problem.message)
 
 
 def text_findings(shared: Shared, doc: int) -> Iterator[Finding]:
@@ -35,10 +36,6 @@ def text_findings(shared: Shared, doc: int) -> Iterator[Finding]:
         line, position = line + text.count("\n", position, secret.start), secret.start
         message = f"possible secret ({secret.kind}). Remove it, and revoke it if it was ever pushed."
         yield Finding(path, line, "error", "secret", message)
-
-
-def _rule(problem: Problem) -> str:
-    return "frontmatter" if "frontmatter" in problem.message or "clear date" in problem.message else "unreadable"
 
 
 def _conflicts(text: str) -> Iterator[int]:

@@ -189,3 +189,9 @@ def test_fix_leaves_a_broken_file_untouched(shop):
     report = shop.store.check(fix=True)
     assert (report.fixed, file.read_bytes()) == ((), before)
     assert "memories/a.md was not fixed" in report.warnings[0]
+
+
+def test_a_problem_is_judged_by_its_kind_whatever_its_message_quotes(repo):
+    repo.write("memories/a.md", "---\ncreated: it holds a merge conflict\n---\nText\n")
+    assert found(repo) == [("a.md", 2, "warning", "frontmatter")]
+    assert list(repo.store.status().to_dict()["problems"][0]) == ["path", "line", "message"]
