@@ -90,10 +90,10 @@ class OpenSegment:
                     raise DamagedIndexError
             storage, whoosh_segment = _whoosh_segment(folder / segment.name, segment.size)
             self._reader = SegmentReader(storage, _SCHEMA, whoosh_segment)
-            # Whoosh opens the stored documents only when one is asked for.
-            if not self._reader.stored_fields(0):
-                raise DamagedIndexError
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
+            # Whoosh opens the stored documents only when one is asked for. If an update has just removed their
+            # file, it fails with a TypeError.
+            self._reader.stored_fields(0)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError, TypeError) as error:
             raise DamagedIndexError from error
 
     def postings(self, term: str, first_number: int) -> dict[int, int]:

@@ -11,7 +11,7 @@ from mdmem.files.sweep import read_memory_file
 from mdmem.ids import derived_id
 from mdmem.index.worktree import open_index
 from mdmem.memory import Memory
-from mdmem.sessions.ledger import SUBFOLDER, LastWritten, Ledger, digest
+from mdmem.sessions.ledger import SUBFOLDER, LastWritten, Ledger, digest, save_ledger
 from mdmem.text import decode
 from mdmem.turns import read_turns
 from mdmem.workspace import Workspace
@@ -73,7 +73,9 @@ class Keeper:
             raw = disk.read(path)
             parsed = parse(path, raw, private=True)
             old = parsed.memory or new
-            is_edited = parsed.broken or (last and digest(old.body) not in (last.body, digest(new.body)))
+            is_edited = parsed.broken or (
+                last and not last.is_generated(old.body) and digest(old.body) != digest(new.body)
+            )
             if last and is_edited and digest(new.body) != last.body:
                 self.warnings.append(
                     f"extract {old.id} was edited, so it did not get its session's latest turns. "
@@ -82,11 +84,16 @@ class Keeper:
             # An older copy of a transcript must not shorten what may by now be the only record.
             if is_edited or len(read_turns(new.body)) < len(read_turns(old.body)):
                 return Kept("unchanged", old)
-            title = old.title if last and digest(old.title) != last.title else new.title
+            title = old.title if last and not last.is_generated(old.title) else new.title
             values: dict[str, Any] = {"title": title} if title != old.title else {}
             values |= {"files": tie_values(new.files)} if new.files != old.files else {}
             is_changed = values or digest(new.body) != digest(old.body)
             if is_changed and not self._dry_run:
+                if last:
+                    self._ledger.extracts[name] = last._replace(
+                        begun=(*last.begun, digest(new.title), digest(new.body))
+                    )
+                    save_ledger(self._workspace, self._ledger)
                 source = decode(raw)
                 disk.write(path, source.encode(splice(source.text, values, new.body)))
         self._note(name, new)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +27,11 @@ class LastWritten(NamedTuple):
     id: str
     title: str
     body: str
+    begun: Sequence[str] = ()
+    """The digests of a later title and body, noted before they are written: a kill may come before the next save."""
+
+    def is_generated(self, text: str) -> bool:
+        return digest(text) in (self.title, self.body, *self.begun)
 
 
 @dataclass
@@ -38,15 +43,24 @@ class Ledger:
 @contextmanager
 def open_ledger(workspace: Workspace, *, save: bool = True) -> Iterator[Ledger]:
     """Holds a lock, since sessions that end together start several syncs."""
-    path = workspace.root / workspace.private / SUBFOLDER / "ledger.json" if workspace.private else None
+    path = _path(workspace)
     with locked(workspace.common_dir("mdmem-staging") / "ledger-lock"):
         ledger = _load(path) if path else Ledger()
         before = json.dumps(vars(ledger))
         try:
             yield ledger
         finally:
-            if path and save and (after := json.dumps(vars(ledger))) != before:
-                write_atomically(path, after.encode())
+            if save and json.dumps(vars(ledger)) != before:
+                save_ledger(workspace, ledger)
+
+
+def save_ledger(workspace: Workspace, ledger: Ledger) -> None:
+    if path := _path(workspace):
+        write_atomically(path, json.dumps(vars(ledger)).encode())
+
+
+def _path(workspace: Workspace) -> Path | None:
+    return workspace.root / workspace.private / SUBFOLDER / "ledger.json" if workspace.private else None
 
 
 def digest(text: str) -> str:

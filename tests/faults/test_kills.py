@@ -10,6 +10,7 @@ from importlib import import_module
 import pytest
 
 from mdmem.cli.app import app
+from mdmem.writing.disk import Disk
 from tests.support import STRESS
 
 KILLS = 200 if STRESS else 48
@@ -48,6 +49,13 @@ def run_until(step, repo, *arguments):
     return status == 0, steps
 
 
+def append_prompt(transcript, repo, number):
+    record = {"type": "user", "uuid": f"u{number}", "sessionId": "s1", "cwd": str(repo.root)}
+    record |= {"timestamp": "2026-03-01T09:00:00Z", "message": {"role": "user", "content": f"ask{number} END"}}
+    with transcript.open("a") as file:
+        print(json.dumps(record), file=file)
+
+
 def test_no_kill_loses_an_acknowledged_write_or_leaves_a_trace(repo, tmp_path):
     # Imported here so that the children spend their steps on the work itself.
     for module in ("writing.adding", "writing.editing", "index.update", "search.find", "sessions.syncing"):
@@ -64,10 +72,7 @@ def test_no_kill_loses_an_acknowledged_write_or_leaves_a_trace(repo, tmp_path):
             "sync": ["sessions", "sync", transcript],
         }[kind]
         if kind == "sync":
-            record = {"type": "user", "uuid": f"u{number}", "sessionId": "s1", "cwd": str(repo.root)}
-            record |= {"timestamp": "2026-03-01T09:00:00Z", "message": {"role": "user", "content": f"ask{number} END"}}
-            with transcript.open("a") as file:
-                print(json.dumps(record), file=file)
+            append_prompt(transcript, repo, number)
         # Half of the kills aim at the first steps, where the memory itself is written.
         last = longest.get(kind, 0)
         step = dice.randint(1, last if dice.random() < 0.5 else min(last, 40)) if last else 0
@@ -88,3 +93,18 @@ def test_no_kill_loses_an_acknowledged_write_or_leaves_a_trace(repo, tmp_path):
         assert all(repo.store.deep(word).total == 1 for word in (*appended, *prompts))
         assert found.warnings == ()
     assert killed > KILLS * 0.7
+
+
+def test_an_extract_written_just_before_a_kill_is_not_taken_for_an_edited_one(repo, tmp_path, monkeypatch):
+    transcript = tmp_path / "session.jsonl"
+    ledger = repo.root / ".git/mdmem-private/sessions/ledger.json"
+    write, at_the_kill = Disk.write, []
+    monkeypatch.setattr(
+        Disk, "write", lambda *given: (write(*given), at_the_kill.append(ledger.exists() and ledger.read_bytes()))
+    )
+    for number in range(3):
+        append_prompt(transcript, repo, number)
+        assert repo.store.sync_sessions(transcript).to_dict()["warnings"] == []
+        if number == 1:
+            ledger.write_bytes(at_the_kill[-1])
+    assert repo.store.deep("ask2").total == 1

@@ -43,7 +43,8 @@ def test_no_lost_update_no_lock_error_and_no_healthy_index_thrown_away(repo):
     while any(worker.poll() is None for worker in workers):
         for branch in ("other", "main"):
             repo.git("switch", "-q", branch)
-    assert [worker.communicate()[1] for worker in workers] == [""] * 16
+    errors = "".join(worker.communicate()[1] for worker in workers)
+    assert not errors, errors
     assert len(repo.store.get(shared).memory.tags) == 5 * ROUNDS
     repo.git("switch", "-q", "main")
     assert repo.store.list().total == 2 + 6 * ROUNDS
