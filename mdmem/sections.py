@@ -15,6 +15,20 @@ class Heading(NamedTuple):
     line: int
     level: int
     text: str
+    height: int = 1
+    """Two lines, if it is underlined."""
+
+    @property
+    def name(self) -> str:
+        return self.text.rstrip(":").casefold()
+
+
+class Span(NamedTuple):
+    """A section's text is `lines[start:end]`, and its heading `lines[top:start]`."""
+
+    top: int
+    start: int
+    end: int
 
 
 def prose_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -38,17 +52,16 @@ def headings(lines: list[str]) -> Iterator[Heading]:
             open_text = text.rstrip("#")
             yield Heading(index, len(found[1]), open_text.strip() if open_text.endswith(" ") else text)
         elif above and line.startswith("===") and not line.strip("= \r\n"):
-            yield Heading(index - 1, 1, above)
+            yield Heading(index - 1, 1, above, height=2)
         above = "" if found else line.strip()
 
 
-def section_span(lines: list[str], name: str) -> tuple[int, int] | None:
-    """The lines under the heading `name`, as a slice."""
+def section_span(lines: list[str], name: str) -> Span | None:
     found = list(headings(lines))
     for position, heading in enumerate(found):
-        if heading.text.rstrip(":").casefold() == name:
+        if heading.name == name:
             later = (other.line for other in found[position + 1 :] if other.level <= heading.level)
-            return heading.line + 1, next(later, len(lines))
+            return Span(heading.line, heading.line + heading.height, next(later, len(lines)))
     return None
 
 
@@ -56,9 +69,9 @@ def sections(body: str) -> dict[str, str]:
     """`what` and each recognised section that the body has."""
     lines = body.split("\n")
     spans = {name: span for name in SECTION_NAMES if (span := section_span(lines, name))}
-    found = {name: "\n".join(lines[start:end]).strip() for name, (start, end) in spans.items()}
-    titles = {heading.line for heading in headings(lines)}
-    opening = lines[: min((start for start, _ in spans.values()), default=len(lines))]
+    found = {name: "\n".join(lines[start:end]).strip() for name, (_, start, end) in spans.items()}
+    titles = {heading.line + offset for heading in headings(lines) for offset in range(heading.height)}
+    opening = lines[: min((span.top for span in spans.values()), default=len(lines))]
     prose = "\n".join("" if index in titles else line.rstrip() for index, line in enumerate(opening))
     for paragraph in filter(None, map(str.strip, prose.split("\n\n"))):
         labelled = _LABEL.match(paragraph)
@@ -72,9 +85,9 @@ def with_section(body: str, name: str, text: str) -> str:
     span = section_span(lines, name)
     if span is None:
         return appended(body, f"## {name.title()}\n\n{text.strip()}") if text.strip() else body
-    start, end = span
-    replacement = [lines[start - 1], "", text.strip(), ""] if text.strip() else []
-    return "\n".join([*lines[: start - 1], *replacement, *lines[end:]])
+    top, start, end = span
+    replacement = [*lines[top:start], "", text.strip(), ""] if text.strip() else []
+    return "\n".join([*lines[:top], *replacement, *lines[end:]])
 
 
 def appended(body: str, text: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mdmem.dates import read_moment
-from mdmem.sections import headings, prose_lines, section_span
+from mdmem.sections import SECTION_NAMES, headings, prose_lines, section_span
 
 _OPENING_LINES = 40
 _LONGEST_LABELLED_LINE = 500
@@ -30,7 +30,9 @@ def first_heading(body: str) -> str:
     opening = body.split("\n", _OPENING_LINES)[:_OPENING_LINES]
     found = [heading for heading in headings(opening) if heading.text and "{{" not in heading.text]
     top = [heading for heading in found if heading.level == 1]
-    text = (top or found)[0].text[:_LONGEST_LABELLED_LINE] if found else ""
+    # Otherwise `edit --why` would rename a note that has its title from its file name.
+    titles = top or [heading for heading in found if heading.name not in SECTION_NAMES]
+    text = titles[0].text[:_LONGEST_LABELLED_LINE] if titles else ""
     return re.sub(r"\[([^\[\]]+)\]\([^()]*\)", r"\1", text).replace("**", "")
 
 
@@ -50,7 +52,7 @@ def read_record(body: str, declared_status: str) -> Record:
             reversals.append(line)
     for label in _STATUS_LABELS:
         if label in body[:4000].casefold() and (span := section_span(lines, label)):
-            statuses += lines[span[0] : span[1]]
+            statuses += lines[span.start : span.end]
     statuses = [text for status in statuses if (text := status.strip(" \t*_|>-"))]
     links: dict[bool, list[str]] = {True: [], False: []}
     for line in (*statuses, *reversals):

@@ -57,7 +57,7 @@ def _with_value(lines: list[str], key: str, value: Any) -> list[str]:
     header = find_header(lines)
     if header is None:
         lines, header = ["---\n", "---\n", *["\n"] * bool(lines), *lines], Header("---", 1, 1, closed=True)
-    candidates = [_toml_edit(lines, header, key, value)] if header.is_toml else _yaml_edits(lines, header, key, value)
+    candidates = (_toml_edits if header.is_toml else _yaml_edits)(lines, header, key, value)
     # Anchors and flow mappings tie lines to each other, so no edit is trusted until it reads back right.
     for candidate in candidates:
         try:
@@ -151,6 +151,16 @@ def _read_item(lines: list[str]) -> Any:
     except HeaderError:
         return None
     return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
+def _toml_edits(lines: list[str], header: Header, key: str, value: Any) -> list[list[str]]:
+    """A new key goes right after the last plain one: tomlkit would add a blank line before the first table."""
+    whole = _toml_edit(lines, header, key, value)
+    plain = entries(lines, header)
+    if key in header_values(lines) or not plain:
+        return [whole]
+    end = plain[-1].end
+    return [_toml_edit(lines, header._replace(start=end, end=end), key, value), whole]
 
 
 def _toml_edit(lines: list[str], header: Header, key: str, value: Any) -> list[str]:

@@ -107,3 +107,22 @@ def test_a_rewrite_from_a_stale_copy_loses_nothing(repo):
     with pytest.raises(InvalidInputError, match="changed while"):
         repo.store.rewrite(PATH, was + "Mine.", was=was)
     assert "Meanwhile." in repo.read(PATH)
+
+
+def test_a_new_section_does_not_become_the_title(repo):
+    repo.note("cache-rules", "Evict the oldest.")
+    assert repo.store.edit("cache-rules.md", why="Memory is short.").memory.title == "cache-rules"
+
+
+def test_an_underlined_section_keeps_its_heading(repo):
+    repo.write(PATH, "Cache\n=====\n\nWhat.\n\nWhy\n===\n\nOld.\n")
+    repo.store.edit(PATH, why="New.")
+    assert repo.read(PATH) == "Cache\n=====\n\nWhat.\n\nWhy\n===\n\nNew.\n"
+    shown = repo.store.get(PATH).to_dict(full=True)
+    assert (shown["what"], shown["why"]) == ("What.", "New.")
+
+
+def test_a_new_toml_key_adds_one_line(repo):
+    repo.write(PATH, '+++\ntitle = "Cache"\n[extra]\nowner = "ann"\n+++\n')
+    repo.store.archive(PATH)
+    assert repo.read(PATH) == '+++\ntitle = "Cache"\nstatus = "archived"\n[extra]\nowner = "ann"\n+++\n'
