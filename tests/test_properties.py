@@ -104,7 +104,8 @@ def test_any_bytes_give_a_memory_or_a_reason(start, rest):
 @example("NOT cache")
 def test_a_query_with_a_word_always_asks_for_something(text):
     try:
-        asked = list(leaves(parse_query(text)))
+        node = parse_query(text)
+        asked = [*leaves(node), *(leaf for leaf in leaves(node, negated=True) if isinstance(leaf, Filter))]
     except InvalidInputError as error:
         assert "levels" in str(error)
     else:

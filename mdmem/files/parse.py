@@ -31,6 +31,8 @@ class Parsed(NamedTuple):
     problems: tuple[Problem, ...] = ()
     broken: bool = False
     superseded_by: tuple[str, ...] = ()
+    titled: bool = True
+    """False where a heading or the file name stands in for a `title` key."""
 
 
 def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
@@ -55,7 +57,7 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
     if decoded.lossy:
         fields.problems.append(Problem(path, 1, "some bytes are not valid text. Save the file as UTF-8."))
     memory, superseded_by = fields.memory(private)
-    return Parsed(memory, tuple(fields.problems), bool(error) or decoded.lossy, superseded_by)
+    return Parsed(memory, tuple(fields.problems), bool(error) or decoded.lossy, superseded_by, bool(fields.title()))
 
 
 def _read_or_recover(lines: list[str], header: Header | None) -> tuple[dict[str, Any], HeaderError | None]:

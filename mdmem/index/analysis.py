@@ -93,13 +93,15 @@ def _unspaced(run: str) -> Word:
 def _spaced(word: str) -> Word:
     if fold(word) in STOP_WORDS:
         return Word((STOP_MARK + fold(word),))
+    if (number := _without_v(word)) != word:
+        version = _spaced(number)
+        return version._replace(aids=(*version.aids, fold(word.partition(".")[0])))
     word = word.removesuffix("'s").replace("'", "")
     identifiers = [parts for piece in word.replace("-", ".").split(".") if (parts := _identifier_parts(piece))]
     spellings = [part for parts in identifiers for part in parts]
     joined = ["".join(parts) for parts in identifiers if len(parts) > 1]
     if len(identifiers) > 1:
-        # Between digits a separator carries meaning: 3.10 is not 31.0.
-        joined.append(".".join(spellings) if sum(part[0].isdigit() for part in spellings) > 1 else "".join(spellings))
+        joined.append(_joined(spellings))
     terms = tuple(STOP_MARK + part if part in STOP_WORDS else _stem(part) for part in spellings)
     wholes = tuple(map(_stem, joined))
     changed = zip((*spellings, *joined), (*terms, *wholes), strict=True)
@@ -107,6 +109,22 @@ def _spaced(word: str) -> Word:
         SPELLING_MARK + spelling[:_LONGEST_TERM] for spelling, term in changed if spelling != term.lstrip(STOP_MARK)
     )
     return Word(terms, wholes, tuple(aids))
+
+
+def prefix_term(start: str) -> str:
+    """The term that stands for every word with this start."""
+    return _joined(fold(_without_v(start)).replace("_", "").replace("-", ".").split(".")) + "*"
+
+
+def _joined(parts: list[str]) -> str:
+    """Between digits a separator carries meaning: 3.10 is not 31.0."""
+    return ("." if sum(part[:1].isdigit() for part in parts) > 1 else "").join(parts)
+
+
+def _without_v(word: str) -> str:
+    """v3.10 is 3.10."""
+    major, _, minor = word.partition(".")
+    return word[1:] if minor[:1].isdigit() and major[1:].isdigit() and word[0] in "vV" else word
 
 
 def _identifier_parts(identifier: str) -> list[str]:

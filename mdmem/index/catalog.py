@@ -15,7 +15,7 @@ from mdmem.results import ProblemKind
 from mdmem.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 7
+_LAYOUT = 8
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 _VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 

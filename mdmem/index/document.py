@@ -65,6 +65,7 @@ class Document(NamedTuple):
     memory: Memory
     heading: str
     lines: str
+    titled: bool = True
 
     def terms(self) -> list[str]:
         return f"{self.heading} {self.lines}".split()
@@ -75,6 +76,7 @@ class Entry(NamedTuple):
 
     memory: Memory
     superseded_by: tuple[str, ...] = ()
+    titled: bool = True
 
 
 def make_row(key: str, blob: str, entry: Entry, document: Document, *, dated: bool) -> Row:
@@ -107,8 +109,8 @@ def make_row(key: str, blob: str, entry: Entry, document: Document, *, dated: bo
     )
 
 
-def make_document(memory: Memory) -> tuple[Document, dict[str, int]]:
-    """The stored form, and each term's posting weight."""
+def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[str, int]]:
+    """The stored form, and each term's posting weight. To `deep`, a title is a description only if it is a key."""
     lines = [WORD.findall(line) for line in memory.body.split("\n")]
     name = read_name(memory.path, memory.id)
     # A prompt carries its session's name and files for filters, but is found by its own words alone.
@@ -118,7 +120,7 @@ def make_document(memory: Memory) -> tuple[Document, dict[str, int]]:
     in_body = Counter(chain.from_iterable(map(_all_terms, chain.from_iterable(lines))))
     weights = {term: count * once | IN_BODY for term, count in in_body.items()}
     for found, weight, place in (
-        (WORD.findall(memory.title), _TITLE_WEIGHT, IN_TITLE),
+        (WORD.findall(memory.title), _TITLE_WEIGHT, IN_TITLE | IN_DESCRIPTION * titled),
         (WORD.findall(memory.description), _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
         (WORD.findall(" ".join((*memory.tags, memory.domain))), _TAG_WEIGHT, 0),
         (WORD.findall(" ".join((ties, *_texts(dict(memory.extra))))), ONE_OCCURRENCE, 0),
@@ -129,7 +131,7 @@ def make_document(memory: Memory) -> tuple[Document, dict[str, int]]:
             weights[term] = weights.get(term, 0) + (weight << PLACE_BITS) | place
     heading = " ".join(sequence(f"{memory.title} {memory.description}"))
     term_lines = "\n".join([" ".join(chain.from_iterable(map(_parts, line))) for line in lines])
-    return Document(memory, heading, term_lines), weights
+    return Document(memory, heading, term_lines, titled), weights
 
 
 # Cached, these two run without a Python call for each word.

@@ -56,4 +56,4 @@ def parsed_content(path: str, raw: bytes, *, private: bool = False) -> Content:
     from mdmem.files.parse import parse
 
     parsed = parse(path, raw, private=private)
-    return [Entry(parsed.memory, parsed.superseded_by)] if parsed.memory else [], parsed.problems
+    return [Entry(parsed.memory, parsed.superseded_by, parsed.titled)] if parsed.memory else [], parsed.problems

@@ -74,7 +74,7 @@ class Update:
         self._replaced.add(file.key)
         self._problems[file.key] = [(each.path, each.line, each.message, each.kind) for each in problems]
         for entry in entries:
-            document, weights = make_document(entry.memory)
+            document, weights = make_document(entry.memory, entry.titled)
             self._new_segment().add(document, weights)
             self._new_rows.append(make_row(file.key, file.blob, entry, document, dated=entry.memory.created != UNDATED))
 
@@ -95,7 +95,8 @@ class Update:
             is_affordable = len(live) <= max(_QUICK_REWRITE, len(self._replaced)) or len(old) > _MOST_SEGMENTS
             if len(live) < len(docs) / 2 or (is_small and is_affordable):
                 for doc in live:
-                    self._new_segment().add(*make_document(self._old.document(doc).memory))
+                    document = self._old.document(doc)
+                    self._new_segment().add(*make_document(document.memory, document.titled))
                     self._new_rows.append(kept[doc])
             else:
                 segments.insert(0, old[position])

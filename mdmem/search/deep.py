@@ -7,7 +7,7 @@ from typing import Any
 
 from mdmem.dates import Window
 from mdmem.index.analysis import fold
-from mdmem.index.document import IN_BODY, IN_DESCRIPTION, IN_NAME, IN_TITLE
+from mdmem.index.document import IN_BODY, IN_DESCRIPTION, IN_NAME
 from mdmem.results import Hit
 from mdmem.search.ranking import Ranking
 from mdmem.search.relevance import Relevance
@@ -24,7 +24,7 @@ class Deep(Relevance):
         words = [word for word in matcher.words if word.subject_parts or word.wholes]
         self._now = time.time()
         self._named = self._files_named(" ".join(leaf.text for leaf in matcher.texts)) if words else set()
-        in_description = IN_NAME | IN_TITLE | IN_DESCRIPTION
+        in_description = IN_NAME | IN_DESCRIPTION
         # Words count once, however they are spelt: `cache caches` is one word twice.
         distinct = {word.parts: word for word in words}.values()
         self._described = Counter(doc for word in distinct for doc in matcher.having_word(word, in_description))

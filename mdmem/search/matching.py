@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mdmem.index.analysis import Word, fold, is_unspaced, sequence, words
+from mdmem.index.analysis import Word, is_unspaced, prefix_term, sequence, words
 from mdmem.index.bm25 import Corpus
 from mdmem.index.document import IN_BODY, IN_TITLE, PLACE_BITS, Row
 from mdmem.search.named_dates import named_day
@@ -136,7 +136,7 @@ class Matcher:
 
 def _words_of(leaf: Text) -> list[Word]:
     if leaf.is_prefix:
-        return [Word((fold(leaf.text).replace("_", "").replace("-", "") + "*",))]
+        return [Word((prefix_term(leaf.text),))]
     return [word for word in words(leaf.text) if word.parts]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from mdmem.errors import InvalidInputError
-from mdmem.index.analysis import WORD
+from mdmem.index.analysis import WORD, is_unspaced
 
 MAX_DEPTH = 20
 TEXT_FIELDS = ("title", "body")
@@ -61,7 +61,9 @@ def parse_query(text: str, *, literal: bool = False) -> Node:
     if not literal:
         try:
             node = _Parser(text).query()
-            if any(isinstance(leaf, Filter) or WORD.search(leaf.text) for leaf in leaves(node)):
+            asks = any(isinstance(leaf, Filter) or WORD.search(leaf.text) for leaf in leaves(node))
+            # By itself `NOT tag:wip` can only be a query, whereas `NOT AUTHORIZED` is a message.
+            if asks or any(isinstance(leaf, Filter) for leaf in leaves(node, negated=True)):
                 return node
         except _NotAQueryError:
             pass
@@ -147,5 +149,7 @@ def _leaf(field: str, text: str, *, quoted: bool) -> Node:
     if quoted and words:
         return Text(text, field, is_phrase=True)
     if len(words) == 1 and text == f"{words[0]}*":
-        return Text(words[0], field, is_prefix=True)
+        # Without spaces a word has no marked start, and any run of it is found as a phrase.
+        as_phrase = is_unspaced(words[0][-1])
+        return Text(words[0], field, is_prefix=not as_phrase, is_phrase=as_phrase)
     return Text(text, field)

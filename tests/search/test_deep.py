@@ -29,6 +29,13 @@ def test_each_signal_by_itself(repo):
     assert breakdowns(repo, "the of") == {}
 
 
+def test_a_heading_earns_as_the_body_that_it_is_part_of(repo):
+    repo.note("2020-01-01-minutes", "# Supplier audit")
+    assert breakdowns(repo, "supplier") == {"Supplier audit": (0, 0, 3, 0)}
+    repo.note("2020-01-02-other", "Its segment takes in the older one.")
+    assert breakdowns(repo, "supplier") == {"Supplier audit": (0, 0, 3, 0)}
+
+
 def test_the_date_and_id_in_a_name_are_not_its_description(repo):
     repo.store.add("Prices", id="k7m2q9xw4bte", created="2020-03-01")
     assert breakdowns(repo, "2020") == {"Prices": (20, 0, 0, 0)}

@@ -91,6 +91,8 @@ EXACTLY = {
     "auth*": {"phrase", "reversed"},
     "runni*": {"reversed"},
     "load_us*": {"snake"},
+    "pool.p*": {"paths"},
+    "消息队*": {"chinese"},
     "tracked source:ticket": {"ticket"},
     'source:"other ticket"': {"other ticket"},
     "zebra": set(),
@@ -114,7 +116,7 @@ def test_fields(repo):
     first = ("title:cache", 'title:"cache rules"', "body:eviction", "tag:perf", "cache type:decision", "domain:db")
     for query in (*first, "file:b.py", "perf", "backend", "b.py", "cache NOT type:note", "title:(cache OR zebra)"):
         assert repo.titles(query) == ["Cache rules"], query
-    for query in ("body:cache", "tuning", "cache NOT tag:perf"):
+    for query in ("body:cache", "tuning", "cache NOT tag:perf", "NOT tag:perf"):
         assert repo.titles(query) == ["Eviction"], query
 
 
@@ -169,3 +171,12 @@ def test_no_results_come_with_a_close_spelling(repo):
     repo.store.add("Database migrations", "Run them before deploying.")
     assert repo.store.search("databse").hints == ("Did you mean: database",)
     assert repo.store.search("xylophone").hints == ()
+
+
+def test_a_version_is_found_with_or_without_its_v(repo):
+    repo.store.add("Pin", "The client broke in v2.0.1, so we hold it back.")
+    repo.store.add("Hosts", "Bind 10.2.0.1.")
+    repo.store.add("Driver", "It needs at least 4.7 to build.")
+    for query in ("2.0.1", "v2.0.1", "v2", "v2.0*"):
+        assert repo.titles(query)[0] == "Pin", query
+    assert repo.titles("v4.7") == ["Driver"]
