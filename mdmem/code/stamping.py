@@ -33,6 +33,9 @@ def make_tie(checkout: Checkout, spec: str, cwd: Path) -> Tie:
     for file, name in splits:
         if any(map(checkout.is_file, _readings(checkout, file, cwd))):
             return _tie_to_symbol(_source(checkout, file, cwd), name.strip())
+    file, _, name = spec.rpartition(":")
+    if file and not splits and any(map(checkout.is_file, _readings(checkout, file, cwd))):
+        return _tie_to_symbol(_source(checkout, file, cwd), name.strip())
     if splits and "/" not in splits[-1][1]:
         raise _no_file(checkout, splits[-1][0], cwd)
     if not paths:
@@ -46,9 +49,7 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
     """The tie to the same code as it is now, wherever it has moved."""
     (status,) = tie_states(checkout, [tie])
     if status.state == "missing":
-        raise InvalidInputError(
-            f"{describe(tie)} is gone. Replace the tie with `mdmem edit ID --remove-file OLD --add-file NEW`."
-        )
+        raise InvalidInputError(f"{describe(tie)} is gone.")
     tie = tie._replace(path=status.moved_to or tie.path)
     if not pins_code(tie) or (tie.hash and status.state != "changed"):
         return tie

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mdmem.render.hits import tie_text
 from mdmem.render.review import (
     NOTHING_TO_REPORT,
     TITLES,
+    code_state,
     compared_with,
     done_by,
     short_diff,
@@ -45,8 +45,9 @@ def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]
     for outdated in review.stale:
         memory = outdated.memory
         for code in outdated.code:
-            path = (code.status.moved_to or code.status.tie.path) if code.line else memory.path
-            message = f'{tie_text(code.status)} is tied to "{memory.title}" ({memory.path}). {what_to_do(outdated)}'
+            place = code.lookalike.path if code.lookalike else code.status.moved_to or code.status.tie.path
+            path = place if code.line else memory.path
+            message = f'{code_state(code)} is tied to "{memory.title}" ({memory.path}). {what_to_do(outdated)}'
             yield _annotation("error" if strict else "warning", path, code.line or 1, TITLES["stale"], message)
     for finding in review.findings:
         yield _annotation(finding.level, finding.path, finding.line, f"mdmem check: {finding.rule}", finding.message)
@@ -55,7 +56,7 @@ def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]
             "notice", new.path, 1, TITLES["reversals"], f'"{new.title}" replaces "{old.title}" ({old.path}).'
         )
     for memory, touched in review.standing:
-        message = f"{memory.title} ({memory.path}). {memory.what}".strip()
+        message = f"{memory.title} ({memory.path}). {memory.what or memory.why}".strip()
         yield _annotation("notice", touched[0], 1, f"Standing {memory.type.replace('_', '-')}", message)
 
 
@@ -82,11 +83,11 @@ def _within_budget(items: Sequence[str]) -> Iterator[str]:
 def _outdated(outdated: Outdated) -> str:
     lines = _item(outdated.memory)
     for code in outdated.code:
-        lines.append(f"  - {_code(tie_text(code.status))}")
+        lines.append(f"  - {_code(code_state(code))}")
         if diff := [plain(line) for line in short_diff(code)]:
             fence = "`" * max(3, _longest_backticks("\n".join(diff)) + 1)
             lines += [f"    {line}" for line in (f"{fence}diff", *diff, fence)]
-    return "\n".join([*lines, f"  - {what_to_do(outdated)}"])
+    return "\n".join([*lines, f"  - {what_to_do(outdated, _code)}"])
 
 
 def _reversal(reversal: Reversal) -> str:

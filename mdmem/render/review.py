@@ -1,7 +1,9 @@
 """A review, the findings of a check, and differences in code, for a terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from mdmem.code.lookalikes import retie_command
+from mdmem.code.stamping import describe
 from mdmem.render.hits import tie_text
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain, without_commands
 from mdmem.review.code_diffs import CodeDiff
@@ -56,9 +58,14 @@ def finding_text(finding: Finding, paint: Paint = NO_COLOUR) -> str:
 
 def code_diff_text(code: CodeDiff, paint: Paint = NO_COLOUR) -> str:
     if not code.diff:
-        return paint(f"{tie_text(code.status)}: no diff, since git's history lacks the code as last confirmed.", "dim")
-    title = paint(f"{tie_text(code.status)}, since it was last confirmed (as in {code.commit[:10]}):", "bold")
+        reason = "its code is the same" if code.commit else "git's history lacks the code as last confirmed"
+        return paint(f"{code_state(code)}: no diff, since {reason}.", "dim")
+    title = paint(f"{code_state(code)}, since it was last confirmed (as in {code.commit[:10]}):", "bold")
     return "\n".join([title, *_painted(code.diff.split("\n"), paint)])
+
+
+def code_state(code: CodeDiff) -> str:
+    return tie_text(code.status) + (f", perhaps now {one_line(describe(code.lookalike))}" if code.lookalike else "")
 
 
 def compared_with(review: Review) -> str:
@@ -66,12 +73,16 @@ def compared_with(review: Review) -> str:
 
 
 def short_diff(code: CodeDiff) -> list[str]:
-    lines = code.diff.split("\n")[1:] if code.diff and code.status.state != "missing" else []
+    lines = code.diff.split("\n")[1:] if code.diff and (code.lookalike or code.status.state != "missing") else []
     return lines[:_DIFF_LINES] + ["… the rest is left out"] * (len(lines) > _DIFF_LINES)
 
 
-def what_to_do(outdated: Outdated) -> str:
-    if any(code.status.state == "missing" for code in outdated.code):
+def what_to_do(outdated: Outdated, as_code: Callable[[str], str] = "`{}`".format) -> str:
+    missing = [code for code in outdated.code if code.status.state == "missing"]
+    if missing and all(code.lookalike for code in missing):
+        commands = " && ".join(retie_command(outdated.memory.id, code.status.tie, code.lookalike) for code in missing)
+        return f"If it holds for that code, run {as_code(one_line(commands))}. If not, supersede or archive it."
+    if missing:
         return "Tie it to other code, supersede it or archive it."
     return f"If it still holds, run `mdmem confirm {outdated.memory.id}`. If not, supersede it, or edit and confirm it."
 
@@ -93,7 +104,7 @@ def _stale(review: Review, paint: Paint) -> Iterator[str]:
     for outdated in review.stale:
         yield from _memory(outdated.memory, paint)
         for code in outdated.code:
-            yield f"  {paint(tie_text(code.status), 'red')}"
+            yield f"  {paint(code_state(code), 'red')}"
             yield from (f"    {line}" for line in _painted(short_diff(code), paint))
         yield f"  {paint(what_to_do(outdated), 'dim')}"
 

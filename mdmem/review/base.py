@@ -21,6 +21,9 @@ def find_base(workspace: Workspace, revision: str | None) -> Base:
     head = repo.head()
     if head is None:
         raise InvalidInputError("there is no commit to compare with yet. Make a first commit.")
+    if revision and ".." in revision:
+        start = revision.partition("..")[0] or "BASE"
+        raise InvalidInputError(f"{revision} is a range, and review always ends at the work tree. Give only {start}.")
     if revision:
         # A build's checkout has the other branches only as the remote's.
         name, tip = revision, repo.commit_of(revision) or repo.commit_of(f"origin/{revision}")

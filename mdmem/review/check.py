@@ -23,11 +23,11 @@ def check(workspace: Workspace, *, fix: bool = False, strict: bool = False) -> C
             warnings += [*snapshot.report.warnings, *unfixed]
     with open_index(workspace) as snapshot:
         shared = Shared(workspace, snapshot)
-        found = findings(shared, read=shared.docs, judged=shared.docs)
+        found = findings(shared, read=shared.docs, judged=shared.docs, guess=True)
         return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), (*warnings, *snapshot.report.warnings))
 
 
-def findings(shared: Shared, *, read: Collection[str], judged: Collection[str]) -> list[Finding]:
+def findings(shared: Shared, *, read: Collection[str], judged: Collection[str], guess: bool = False) -> list[Finding]:
     """The text of the paths in `read` is scanned; the ties and links of those in `judged` are followed."""
     standing = [doc for doc in shared.standing if shared.rows[doc].path in judged]
     found = [
@@ -36,7 +36,7 @@ def findings(shared: Shared, *, read: Collection[str], judged: Collection[str]) 
         *id_findings(shared),
         *name_findings(shared),
         *reversal_findings(shared),
-        *stale_findings(shared, standing),
+        *stale_findings(shared, standing, guess=guess),
         *link_findings(shared, standing),
         *duplicate_findings(shared),
     ]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.code.lookalikes import lookalike
 from mdmem.code.paths import inside_path
 from mdmem.code.source import Found, Source, pins_code
 from mdmem.code.states import former_paths
@@ -30,9 +31,13 @@ class CodeDiff(NamedTuple):
     diff: str = ""
     line: int | None = None
     """Where the code starts now."""
+    lookalike: Tie | None = None
+    """What a missing symbol may have become. `diff` and `line` are then of that."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self.status.to_dict(), "line": self.line, "since": self.commit or None, "diff": self.diff or None}
+        likely = self.lookalike and f"{self.lookalike.path}#{self.lookalike.symbol}"
+        since, diff = self.commit or None, self.diff or None
+        return {**self.status.to_dict(), "line": self.line, "since": since, "diff": diff, "lookalike": likely}
 
 
 def code_diffs(workspace: Workspace, reference: str) -> tuple[CodeDiff, ...]:
@@ -47,12 +52,13 @@ def diff_since(checkout: Checkout, status: TieStatus, old: Source | None, stampe
     before = old.find_intact(stamped) if old and pins_code(stamped) else None
     if not (old and before):
         return CodeDiff(status)
-    new = checkout.source(status.moved_to or status.tie.path)
-    after = new.find(status.tie) if new else None
+    likely = lookalike(checkout, status._replace(tie=stamped))
+    new = checkout.source(likely.path if likely else status.moved_to or status.tie.path)
+    after = new.find(likely or status.tie) if new else None
     old_lines = [line for first, stop in before.blocks for line in old.lines[first:stop]]
     new_lines = [line for first, stop in after.blocks for line in new.lines[first:stop]] if new and after else []
     diff = _unified(old_lines, new_lines, _numbers(before), _numbers(after))
-    return CodeDiff(status, commit, diff, after.blocks[0][0] + 1 if after else None)
+    return CodeDiff(status, commit, diff, after.blocks[0][0] + 1 if after else None, likely)
 
 
 def _since_stamped(checkout: Checkout, status: TieStatus) -> CodeDiff:
@@ -63,7 +69,7 @@ def _since_stamped(checkout: Checkout, status: TieStatus) -> CodeDiff:
                 return diff_since(checkout, status, source, status.tie, commit)
     except GitError:
         return CodeDiff(status)
-    return CodeDiff(status)
+    return CodeDiff(status, lookalike=lookalike(checkout, status))
 
 
 def _past_sources(checkout: Checkout, stored: str) -> Iterator[tuple[str, Source]]:

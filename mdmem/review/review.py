@@ -93,15 +93,18 @@ class _Change:
             return [path for path in code if covers(pattern, path)]
 
         code = [path for path in self.touched if path not in self.after.docs and path not in self.before.docs]
+        present = set(filter(self.after.checkout.is_file, code)) if self.ties else set()
         found = []
         for doc, statuses in self.ties.items():
             row = self.after.rows[doc]
             if (row.type in _RULE_TYPES or row.pinned) and row.path not in but:
                 patterns = filter(None, (path for tie, _, moved_to in statuses for path in (tie.path, moved_to)))
-                if touched := sorted({path for pattern in patterns for path in covered(pattern)}):
+                if paths := {path for pattern in patterns for path in covered(pattern)}:
+                    # The first is annotated, which a file that is gone cannot be.
+                    touched = sorted(paths, key=lambda path: (path not in present, path))
                     found.append((not row.pinned, -row.created, row.path, doc, tuple(touched)))
-        for *_, doc, paths in sorted(found):
-            yield Relevant(self._brief(self.after.snapshot.memory(doc)), paths)
+        for *_, doc, files in sorted(found):
+            yield Relevant(self._brief(self.after.snapshot.memory(doc)), files)
 
     def new_findings(self) -> Iterator[Finding]:
         now = findings(self.after, read=self.touched, judged=self.after.docs)

@@ -6,13 +6,14 @@ from datetime import date
 from typing import Any
 
 from mdmem.code.checkout import Checkout
+from mdmem.code.lookalikes import lookalike, retie_command
 from mdmem.code.source import pins_code
 from mdmem.code.stamping import describe, restamp
 from mdmem.code.states import tie_states
 from mdmem.drafts import Changes, Written
 from mdmem.errors import InvalidInputError
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory, TieStatus
+from mdmem.memory import Memory, Tie, TieStatus
 from mdmem.review.findings import Finding, Fix
 from mdmem.review.shared import Shared
 from mdmem.search.references import resolve
@@ -29,12 +30,14 @@ class Confirmed:
         return {"results": [written.to_dict() for written in self.results], "warnings": list(self.warnings)}
 
 
-def stale_findings(shared: Shared, docs: Iterable[int]) -> Iterator[Finding]:
+def stale_findings(shared: Shared, docs: Iterable[int], *, guess: bool) -> Iterator[Finding]:
+    """With `guess`, a missing symbol is given with what it may have become."""
     docs = list(docs)
     for doc, statuses in shared.ties(docs).items():
         row = shared.rows[doc]
         for status in statuses:
-            if fault := _fault(status, row.id, writable=not shared.is_included(doc)):
+            likely = lookalike(shared.checkout, status) if guess else None
+            if fault := _fault(status, likely, row.id, writable=not shared.is_included(doc)):
                 tie = status.tie
                 line = shared.line_of(doc, "files", tie.symbol, tie.start, tie.path)
                 yield Finding(row.path, line, "warning", "stale-tie", f"stale tie: {describe(tie)} {fault}")
@@ -45,7 +48,7 @@ def stale_findings(shared: Shared, docs: Iterable[int]) -> Iterator[Finding]:
             yield Finding(row.path, shared.line_of(doc, "stale_after"), "warning", "expired", message)
 
 
-def _fault(status: TieStatus, memory_id: str, *, writable: bool) -> str | None:
+def _fault(status: TieStatus, likely: Tie | None, memory_id: str, *, writable: bool) -> str | None:
     tie, state, moved_to = status
     confirm = f"`mdmem confirm {memory_id}`"
     if state == "unchanged":
@@ -56,6 +59,9 @@ def _fault(status: TieStatus, memory_id: str, *, writable: bool) -> str | None:
         remedy = f"If the memory still holds, run {confirm}."
     elif state == "moved":
         fault, remedy = f"has moved to {moved_to}", "Run `mdmem check --fix`."
+    elif likely:
+        fault = f"is missing, and may now be {describe(likely)}"
+        remedy = f"If the memory holds for that, run `{retie_command(memory_id, tie, likely)}`."
     else:
         fault, remedy = "is missing", "Tie the memory to other code, supersede it or archive it."
     return f"{fault}. {remedy if writable else 'Correct the tie in your editor, or supersede the memory.'}"
@@ -65,13 +71,25 @@ def confirm(workspace: Workspace, references: Sequence[str]) -> Confirmed:
     checkout = Checkout(workspace.root, workspace.repo, workspace.index_dir)
 
     def confirmed(memory: Memory) -> Changes:
+        for status in tie_states(checkout, memory.files):
+            if status.state == "missing":
+                command = retie_command(memory.id, status.tie, lookalike(checkout, status))
+                raise InvalidInputError(
+                    f"cannot confirm {memory.id}: {describe(status.tie)} is gone. Replace the tie, as with `{command}`."
+                )
         try:
             return Changes(files=[restamp(checkout, tie) for tie in memory.files], confidence="confirmed")
         except InvalidInputError as error:
             raise InvalidInputError(f"cannot confirm {memory.id}: {error}") from error
 
     with open_index(workspace) as snapshot:
-        memories = list(map(snapshot.memory, dict.fromkeys(resolve(workspace, snapshot, each) for each in references)))
+        docs = dict.fromkeys(resolve(workspace, snapshot, each) for each in references)
+        memories = list(map(snapshot.memory, docs))
+        replaced = [
+            f"{snapshot.rows[doc].id} is still superseded. `mdmem log {snapshot.rows[doc].id}` shows by what."
+            for doc in docs
+            if snapshot.lineage.is_superseded(doc)
+        ]
     # A mistake in the last of them should not leave the first ones written.
     for memory in memories:
         if workspace.is_included(memory.path):
@@ -88,7 +106,8 @@ def confirm(workspace: Workspace, references: Sequence[str]) -> Confirmed:
         for memory in memories
         if memory.stale_after and memory.stale_after <= date.today()
     )
-    return Confirmed(results, (*workspace.warnings, *(text for each in results for text in each.warnings), *expired))
+    written = (text for each in results for text in each.warnings)
+    return Confirmed(results, (*workspace.warnings, *written, *expired, *replaced))
 
 
 def fix_moved_paths(shared: Shared) -> tuple[list[Fix], list[str]]:

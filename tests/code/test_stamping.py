@@ -19,7 +19,7 @@ def code(folder):
 
 
 def test_a_short_name_is_stored_in_full(code):
-    assert code.tie("src/auth.py#issue") == code.tie("src/auth.py::Tokens::issue")
+    assert code.tie("src/auth.py#issue") == code.tie("src/auth.py::Tokens::issue") == code.tie("src/auth.py:issue")
     assert code.tie("src/auth.py#issue").symbol == "Tokens.issue"
 
 

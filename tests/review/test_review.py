@@ -196,3 +196,13 @@ def test_an_unknown_base_is_an_error(shop, base):
 def test_there_must_be_a_commit(repo):
     with pytest.raises(InvalidInputError, match="first commit"):
         repo.store.review()
+
+
+def test_a_range_is_refused_with_the_base_to_give(shop, rule):
+    with pytest.raises(InvalidInputError, match=r"is a range.*Give only main\."):
+        shop.store.review("main...HEAD")
+
+
+def test_a_standing_decision_names_first_a_file_that_is_still_there(shop, rule):
+    shop.git("mv", "src/auth.py", "src/tokens.py")
+    assert shop.store.review().standing[0].touched == ("src/tokens.py", "src/auth.py")

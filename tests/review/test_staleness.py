@@ -116,3 +116,8 @@ def test_without_the_old_code_the_state_is_known_and_the_diff_is_not(shop, rule,
     shop.commit()
     clone = shop.clone(tmp_path / "clone", "--depth", "1")
     assert "(changed): no diff, since git's history lacks" in clone.run("show", rule.id).stdout
+
+
+def test_confirm_says_that_it_does_not_revive_a_superseded_memory(shop, rule):
+    shop.store.add("Tokens last an hour", "Text.", supersedes=rule.id)
+    assert "still superseded" in shop.store.confirm(rule.id).warnings[0]
