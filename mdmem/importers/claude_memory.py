@@ -70,7 +70,7 @@ def _is_ours(folder: Path, reading: Reading) -> bool:
 
 
 def _files(path: Path) -> list[Path]:
-    return sorted(file for file in path.rglob("*") if file.suffix.lower() == ".md") if path.is_dir() else [path]
+    return sorted(file for file in (path.rglob("*") if path.is_dir() else [path]) if file.suffix.lower() == ".md")
 
 
 def _read_folder(folder: Path, named: Path, project: str, reading: Reading) -> Iterator[Draft]:

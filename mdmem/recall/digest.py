@@ -8,6 +8,7 @@ from mdmem.results import Hit
 GIST_BYTES = 200
 _TITLE_BYTES = 160
 _TIE_BYTES = 120
+_NAME_BYTES = 100
 _HEADING = re.compile(r"^#{1,6} (.*[^:\s]):? *$", re.MULTILINE)
 _REVIEW_MARKS = {"private": "private", "uncommitted": "unreviewed: uncommitted", "branch": "unreviewed: on a branch"}
 
@@ -32,7 +33,7 @@ def clipped(text: str, size: int) -> str:
 
 
 def _marks(hit: Hit) -> list[str]:
-    drifted = [f"{describe(status.tie)} {status.state}" for status in hit.ties if status.state != "unchanged"]
+    drifted = [f"{clipped(describe(tie), _NAME_BYTES)} {state}" for tie, state, _ in hit.ties if state != "unchanged"]
     found = (
         _REVIEW_MARKS.get(hit.review),
         hit.memory.status == "proposed" and "proposed",

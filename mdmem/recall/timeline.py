@@ -1,6 +1,7 @@
 """Memories, commits, sessions and prompts in the order they happened."""
 
 import contextlib
+import os
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -154,9 +155,9 @@ def _anchor(workspace: Workspace, snapshot: Snapshot, text: str) -> _Slot | date
         if not text.lower().endswith(EXTENSIONS) and (moment := _moment(workspace, text)):
             return moment
     if not is_memory:
-        raise NotFoundError(
-            f"{text!r} names no memory, session, commit or time. To anchor on a search, give it as the query."
-        )
+        is_path = any(os.path.lexists(folder / text) for folder in (workspace.cwd, workspace.root))
+        remedy = "For its story, give it as the file." if is_path else "To anchor on a search, give it as the query."
+        raise NotFoundError(f"{text!r} names no memory, session, commit or time. {remedy}")
     return _memory_slot(snapshot, resolve(workspace, snapshot, text))
 
 

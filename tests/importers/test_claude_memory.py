@@ -102,3 +102,8 @@ def test_a_damaged_header_never_makes_a_personal_memory_shared(shop, tmp_path, h
     (tmp_path / "role.md").write_text(f"---\n{header}\n---\nNew to Python.\n", "utf-8")
     [draft] = read(claude_memory, shop, tmp_path / "role.md")[0].values()
     assert draft.private
+
+
+def test_a_file_that_is_not_markdown_is_refused(repo):
+    repo.write("app.py", "print(1)\n")
+    assert "no markdown" in repo.run("import", "claude-memory", "app.py", status=1).stderr

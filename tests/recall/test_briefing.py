@@ -126,3 +126,11 @@ def test_a_filter_that_finds_nothing_says_so(repo):
     assert "tied to nope.py" in repo.store.context(file="nope.py").warnings[0]
     with pytest.raises(InvalidInputError, match="40 or more"):
         repo.store.context(budget=0)
+
+
+def test_a_long_tie_does_not_push_its_state_out_of_the_mark(repo):
+    first = "ALLOWED = " + "'method', " * 20
+    repo.write("app.py", f"{first}\nLIMIT = 1\nEND = 2\n")
+    repo.store.add("Methods are fixed", "Text.", files=["app.py:1-3"])
+    repo.replace("app.py", "LIMIT = 1", "LIMIT = 5")
+    assert "… changed]" in repo.store.context().text

@@ -112,3 +112,9 @@ def test_bad_requests(repo, options, message):
     repo.commit()
     with pytest.raises(MdmemError, match=message):
         repo.store.timeline(**options)
+
+
+def test_a_source_file_given_as_the_anchor_gets_the_remedy(repo):
+    repo.write("src/auth.py", "TTL = 900\n")
+    repo.commit()
+    assert "give it as the file" in repo.run("timeline", "src/auth.py", status=1).stderr

@@ -12,6 +12,8 @@ from mdmem.errors import InvalidInputError, MdmemError
 from mdmem.memory import CONFIDENCES, TYPES
 from mdmem.render.terminal import one_line
 
+_TYPES = ", ".join(name for name in TYPES if name != "session")
+
 
 def _save(call: Call, arguments: dict[str, Any]) -> str:
     return _reply(call, "Saved", [call.store.add(**arguments, source=call.client)])
@@ -61,7 +63,7 @@ SAVE = Tool(
         Parameter("body", description="Markdown"),
         Parameter("why"),
         Parameter("impact"),
-        Parameter("type", description=", ".join(name for name in TYPES if name != "session")),
+        Parameter("type", description=_TYPES.replace("anti_pattern", "anti_pattern (a pitfall)")),
         Parameter("description", description="One line"),
         Parameter("tags", "array", "Concepts and synonyms"),
         Parameter("domain", description="Such as backend/auth"),
