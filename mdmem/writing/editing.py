@@ -1,7 +1,7 @@
 """Changing, moving and removing a memory that exists."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -139,21 +139,32 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
 
 def _new_ties(file: Opened, changes: Changes) -> list[Tie]:
     """A tie that the memory already has keeps its hash when it is named again: only `confirm` stamps anew."""
-    from mdmem.code.stamping import describe
-
     old = {tie._replace(hash=None): tie for tie in file.memory.files if tie.hash}
     kept = file.memory.files if changes.files is None else changes.files
-    ties = []
-    for item in (*as_list(kept), *as_list(changes.add_files)):
-        for tie in file.fields.ties([item]):
-            ties.append(tie if isinstance(item, Tie) else old.get(tie._replace(hash=None), tie))
-    for name in as_list(changes.remove_files):
-        left = [tie for tie in ties if name.rstrip("/") not in (tie.path.rstrip("/"), describe(tie))]
-        if len(left) == len(ties):
-            named = ", ".join(map(describe, ties)) or "none"
-            raise InvalidInputError(f"the memory has no tie to {name!r}. Its ties: {named}.")
-        ties = left
-    return list(dict.fromkeys(ties))
+
+    def made(items: Any) -> Iterator[Tie]:
+        for item in as_list(items):
+            for tie in file.fields.ties([item]):
+                yield tie if isinstance(item, Tie) else old.get(tie._replace(hash=None), tie)
+
+    ties = list(made(kept))
+    # Before adding, since a path names every tie to that file.
+    removed = [tie for name in as_list(changes.remove_files) for tie in _ties_named(file, ties, name)]
+    return list(dict.fromkeys([*(tie for tie in ties if tie not in removed), *made(changes.add_files)]))
+
+
+def _ties_named(file: Opened, ties: list[Tie], name: str) -> list[Tie]:
+    """By their path, as they are shown, or as they were typed when they were made."""
+    from mdmem.code.stamping import describe
+
+    found = [tie for tie in ties if name.rstrip("/") in (tie.path.rstrip("/"), describe(tie))]
+    with suppress(InvalidInputError):
+        for typed in () if found else file.fields.ties([name]):
+            found = [tie for tie in ties if describe(typed) in (tie.path, describe(tie))]
+    if not found:
+        named = ", ".join(map(describe, ties)) or "none"
+        raise InvalidInputError(f"the memory has no tie to {name!r}. Its ties: {named}.")
+    return found
 
 
 def _new_body(file: Opened, changes: Changes) -> str | None:

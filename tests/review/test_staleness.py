@@ -121,3 +121,16 @@ def test_without_the_old_code_the_state_is_known_and_the_diff_is_not(shop, rule,
 def test_confirm_says_that_it_does_not_revive_a_superseded_memory(shop, rule):
     shop.store.add("Tokens last an hour", "Text.", supersedes=rule.id)
     assert "still superseded" in shop.store.confirm(rule.id).warnings[0]
+
+
+def test_a_tie_is_replaced_by_another_in_the_same_file(shop):
+    memory = shop.store.add("The pool is small", "Text.", files=["app.yaml:2-4"]).memory
+    (tie,) = shop.store.edit(memory.id, remove_files=["app.yaml"], add_files=["app.yaml:3"]).memory.files
+    assert tie.start == "size: 10"
+
+
+@pytest.mark.parametrize("typed", ["../app.yaml:2-4", "auth.py#issue", "api"])
+def test_a_tie_is_removed_as_it_was_typed(shop, typed):
+    memory = shop.json("add", "Rule", "-m", "Text.", "--file", typed, "--file", "auth.py#revoke", cwd="src")
+    shop.run("edit", memory["id"], "--remove-file", typed, cwd="src")
+    assert [tie.symbol for tie in shop.store.get(memory["id"]).memory.files] == ["Tokens.revoke"]
