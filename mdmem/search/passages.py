@@ -15,12 +15,14 @@ _WRAPPED_LINES = 2
 _HEADING_DISCOUNT = 0.6
 _MOST_MATCHES = 200
 _OPENING_CHARACTERS = 4000
+_STATUS = ("status", "statut", "estado", "статус")
+_RECORD_LABELS = (*_STATUS, "date", "datum", "fecha", "дата", "deciders", "supersedes", "superseded by")
 
 
 def opening_passage(memory: Memory) -> Passage:
-    """The description, or else the start of the first paragraph."""
+    """The description, or else the start of the first paragraph that is more than a record's date or status."""
     lines = memory.body[:_OPENING_CHARACTERS].split("\n")
-    first = next((index for index, line in prose_lines(lines) if WORD.search(line) and line[0] not in "#<"), None)
+    first = _first_prose(lines)
     if memory.description or first is None:
         text = " ".join((memory.description or " ".join(lines)).split())
         return _cut(text, 0, [], memory.body_line if memory.body else 1)
@@ -96,6 +98,19 @@ def _around(lines: list[str], index: int, finder: _Finder, body_line: int) -> Pa
     own_end = len(lead) + len(" ".join(lines[index].split()))
     first = max((start for start, _, _ in matches if len(lead) <= start <= own_end), key=weight_from, default=len(lead))
     return _cut(text, first, [(start, end) for start, end, _ in matches], body_line + index)
+
+
+def _first_prose(lines: list[str]) -> int | None:
+    first, is_status = None, False
+    for index, line in prose_lines(lines):
+        if line.startswith("#"):
+            is_status = line.strip("#: ").casefold() in _STATUS
+        elif WORD.search(line) and line[0] != "<":
+            label, colon, _ = line[:30].partition(":")
+            if not is_status and not (colon and label.strip("*_-> ").casefold() in _RECORD_LABELS):
+                return index
+            first = index if first is None else first
+    return first
 
 
 def _paragraph(lines: list[str], index: int) -> list[str]:

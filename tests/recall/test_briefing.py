@@ -134,3 +134,16 @@ def test_a_long_tie_does_not_push_its_state_out_of_the_mark(repo):
     repo.store.add("Methods are fixed", "Text.", files=["app.py:1-3"])
     repo.replace("app.py", "LIMIT = 1", "LIMIT = 5")
     assert "… changed]" in repo.store.context().text
+
+
+@pytest.mark.parametrize(
+    ("body", "gist"),
+    [
+        ("Date: 2017-08-16\n\n## Status\n\nAccepted\n\n## Context\n\nWe run two tiers.", "We run two tiers."),
+        ("- **Date:** 2025-11-17\n- **Status:** Accepted\n- **Supersedes:** None\n\nOne is enough.", "One is enough."),
+        ("## Status\n\nHalf done.", "Half done."),
+    ],
+)
+def test_the_gist_of_a_decision_record_is_not_its_date_or_status(repo, body, gist):
+    repo.write("memories/0026-tiers.md", f"# Remove a tier\n\n{body}\n")
+    assert repo.store.context().text.endswith(f"): {gist}")
