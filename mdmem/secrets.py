@@ -35,6 +35,7 @@ def find_secrets(text: str, patterns: Sequence[str] = ()) -> list[Secret]:
         *_private_keys(text),
         *_tokens(text),
         *_url_passwords(text),
+        *_command_passwords(text),
         *_authorizations(text),
         *_assignments(text),
         *_configured(text, patterns),
@@ -153,6 +154,10 @@ _URL_PASSWORD = (
     r"://[^\s:/?#\[\"'`]{0,100}+:(?!\d{1,5}[/?#,)\"'`])"
     r"((?:[^\s/\"`]{1,300}(?=@)|[^\s@\"`]{1,100}+))@(?=[\w\[$<{/])"
 )
+_COMMAND_PASSWORD = (
+    r"(?:\bcurl [^\n]{0,300}?(?<= )(?:-u|--user)[ =]?[\"']?[^\s:]{1,100}+:|\bmysql\w{0,5} [^\n]{0,300}?(?<= )-p[\"']?"
+    r"|\bsshpass -p ?[\"']?|(?P<spaced>--password [\"']?))(?P<value>[^\s\"'`]{4,200}+)"
+)
 _AUTHORIZATION = (
     r"(?:[Bb]earer|BEARER|[Aa]uthorization[\"']?[:=] ?[\"']?(?P<scheme>[Bb]asic|[Tt]oken|Bot|ApiKey))"
     r"[ \t]{1,4}(?P<value>[\w~+/=-](?:[\w~+/=-]|\.(?=\w))++)"
@@ -176,6 +181,14 @@ def _url_passwords(text: str) -> Iterator[Secret]:
     for match in re.finditer(_URL_PASSWORD, text):
         if not re.search(_PLACEHOLDER, match[1]):
             yield Secret("password in a URL", *match.span(1))
+
+
+def _command_passwords(text: str) -> Iterator[Secret]:
+    for match in re.finditer(_COMMAND_PASSWORD, text):
+        # Prose names the option too, as in "the --password flag".
+        is_prose = match["spaced"] and re.fullmatch(r"-.*|[^\W\d]+(?:-[^\W\d]+)*\W*", match["value"])
+        if not is_prose and not re.search(_PLACEHOLDER, match["value"]):
+            yield Secret("password in a command", *match.span("value"))
 
 
 def _authorizations(text: str) -> Iterator[Secret]:

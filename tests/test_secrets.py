@@ -45,6 +45,10 @@ def test_tokens_are_removed_whole(kind, token, around):
         ("postgres://admin:{}@db.internal:5432/shop", "hunter2"),
         ("redis://:{}@cache", "p@ss:w0rd"),
         ("amqp://me@corp.test:{}@queue/a", "ab/cd+ef"),
+        ("curl -s -u admin:{} https://api.test", "hunter2"),
+        ("mysqldump -u root -p{} shop", "swordfish"),
+        ("sshpass -p '{}' ssh host", "s3cr3t!x"),
+        ("docker login --password {} registry.test", "Tr0ub4dor"),
         ("Authorization: Bearer {}", RANDOM[:30]),
         ("curl -H 'Authorization: Basic {}'", "dXNlcjpw" + "YXNzd29yZA=="),
         ("DB_PASSWORD={}\nDEBUG=1", "swordfish"),
@@ -91,6 +95,7 @@ def test_only_the_secret_is_removed(around, secret):
         f"A key starts with `{BEGIN}` and ends with `{END}`.",
         "Wrap it in `<private>` and `</private>`, or `<redacted>…</redacted>`. This stays.",
         "fn sign(key: PKey<Private>) and ssh -i <private key> host",
+        "curl -u user:$TOKEN host; mysql -u root -p shop --port 3306; the --password flag, or --password <value>",
         "The log said token=<redacted> and went on.",
     ],
 )
@@ -114,7 +119,9 @@ def test_redacted_text_has_no_secrets(text):
     assert find_secrets(redact(text, patterns)[0], patterns) == []
 
 
-@pytest.mark.parametrize("piece", ["eyJ-", "<private>", "://a:", "password=", 'token="', "Bearer ", "`", BEGIN, END])
+@pytest.mark.parametrize(
+    "piece", ["eyJ-", "<private>", "://a:", "password=", 'token="', "Bearer ", "curl -u ", "`", BEGIN, END]
+)
 def test_repetitive_text_of_the_largest_size_is_searched_to_its_end(piece):
     text = piece * (2**20 // len(piece)) + "\n\n. " + GITHUB
     assert find_secrets(text)[-1].end == len(text)
