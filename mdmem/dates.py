@@ -54,10 +54,13 @@ def local(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.astimezone()
 
 
-def read_moment(text: str) -> datetime | None:
-    """The date or timestamp that `text` starts with. `01/02/2026` is ambiguous, and so is not read."""
+def read_moment(text: str, *, whole: bool = False) -> datetime | None:
+    """The date or timestamp that `text` starts with. `01/02/2026` is ambiguous, and so is not read.
+
+    `whole` is for arguments, where a time or a zone that was not understood must not be dropped.
+    """
     try:
-        moment = _read_moment(text.strip())
+        moment = _read_moment(text.strip(), whole)
         if moment:
             local(moment).astimezone()
     except (ValueError, OverflowError, OSError):
@@ -65,8 +68,9 @@ def read_moment(text: str) -> datetime | None:
     return moment
 
 
-def _read_moment(text: str) -> datetime | None:
-    if found := re.match(_YEAR_FIRST, text, re.IGNORECASE):
+def _read_moment(text: str, whole: bool) -> datetime | None:
+    match = re.fullmatch if whole else re.match
+    if found := match(_YEAR_FIRST, text, re.IGNORECASE):
         year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
         if found[7]:
             hour = hour % 12 + 12 * (found[7].lower() == "pm")
@@ -77,11 +81,11 @@ def _read_moment(text: str) -> datetime | None:
         return datetime.fromisoformat(text)
     if re.fullmatch(r"\d{9,13}(\.\d+)?", text):
         return _from_epoch(float(text))
-    if found := re.match(_DAY_FIRST, text.lower()):
+    if found := match(_DAY_FIRST, text.lower()):
         return datetime(int(found[3]), MONTHS.index(found[2]) + 1, int(found[1]))
-    if found := re.match(_MONTH_FIRST, text.lower()):
+    if found := match(_MONTH_FIRST, text.lower()):
         return datetime(int(found[3]), MONTHS.index(found[1]) + 1, int(found[2]))
-    if found := re.match(_YEAR_LAST, text):
+    if found := match(_YEAR_LAST, text):
         first, second = int(found[1]), int(found[3])
         if found[2] == "." or first > 12 or first == second:
             return datetime(int(found[4]), second, first)
@@ -141,7 +145,7 @@ def window(when: str, since: str, until: str, week_start: str) -> Window:
 
 
 def _span_of(text: str, week_start: str) -> Window:
-    moment = read_moment(text)
+    moment = read_moment(text, whole=True)
     if moment is None and re.fullmatch(r"\d{1,8}", text) and not re.fullmatch(r"(19|20)\d\d(\d{4})?", text):
         return Window(text, int(text), int(text) + 1)
     if moment is None:

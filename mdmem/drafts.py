@@ -1,10 +1,11 @@
 """What a write is given, and what it answers with. Making these classes takes milliseconds, so no read imports them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Any
+from typing import Any, TypeVar
 
+from mdmem.errors import InvalidInputError
 from mdmem.memory import Memory, Tie
 
 
@@ -67,6 +68,31 @@ class Changes:
     add_files: Sequence[str | Tie] = ()
     remove_files: Sequence[str] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+_Form = TypeVar("_Form", Draft, Changes)
+_LISTS = ("tags", "add_tags", "remove_tags", "supersedes", "files", "add_files", "remove_files")
+_KINDS: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(_LISTS, (Collection, "text or a list of texts")),
+    **dict.fromkeys(("pinned", "private"), (bool, "True or False")),
+    **dict.fromkeys(("created", "stale_after"), (date | str | int | float | None, "a date")),
+    "extra": (Mapping, "a dict"),
+}
+
+
+def filled(form: _Form, values: Mapping[str, Any]) -> _Form:
+    """`form` with the `values` that are not None. Refuses a field that is unknown or has the wrong type."""
+    if unknown := values.keys() - vars(form):
+        raise InvalidInputError(f"unknown field {min(unknown)!r}. Use: {', '.join(vars(form))}.")
+    form = replace(form, **{name: value for name, value in values.items() if value is not None})
+    for name, value in vars(form).items():
+        if value is None and isinstance(form, Changes):
+            continue
+        kind, expected = _KINDS.get(name, (str, "text"))
+        items = value if kind is Collection and isinstance(value, kind) and not isinstance(value, Tie) else ()
+        if not isinstance(value, kind) or not all(isinstance(item, str | Tie) for item in items):
+            raise InvalidInputError(f"{name} must be {expected}, not {value!r:.80}.")
+    return form
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ _SEARCH, _DEEP = ("search",), ("deep",)
 
 @dataclass(frozen=True)
 class Query:
-    """Words and filters. A field that holds several values also takes a single string."""
+    """Words and filters. A field that holds several values also takes one string. Empty means not given."""
 
     text: str = ""
     type: Sequence[str] = _option((), Option("texts", "Only these types.", "TYPE"))
@@ -91,7 +91,8 @@ OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fie
 def _checked(name: str, option: Option, value: Any) -> Any:
     match option.kind:
         case "texts":
-            return tuple(map(str, value if isinstance(value, list | tuple | set | frozenset) else [value]))
+            texts = map(str, value if isinstance(value, list | tuple | set | frozenset) else [value])
+            return tuple(text for text in texts if text.strip())
         case "text":
             text = value.isoformat() if isinstance(value, date) else str(value).strip()
             if text and option.choices and text not in option.choices:

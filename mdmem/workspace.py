@@ -93,7 +93,10 @@ class Workspace:
 def open_workspace(start: Path, progress: Progress | None = None, wait: bool = True) -> Workspace:
     if not os.path.isdir(start):
         raise InvalidInputError(f"{start} is not a folder. Name a folder inside the repository.")
-    cwd = start.resolve()
+    try:
+        cwd = start.resolve()
+    except FileNotFoundError as error:
+        raise InvalidInputError("the current folder no longer exists. Change to one that does.") from error
     repo = find_repo(cwd)
     folders = [folder for folder in (cwd, *cwd.parents) if not repo or folder.is_relative_to(repo.root)]
     home = next((folder for folder in folders if os.path.lexists(folder / CONFIG_NAME)), None)
@@ -104,6 +107,8 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
     _confined(root, home, CONFIG_NAME, "the settings file")
     config, warnings = load_config(home / CONFIG_NAME)
     store = _confined(root, home, config.store_path, "store.path")
+    if not config.store_path.strip() or os.path.isfile(root / store):
+        raise ConfigError(f"store.path {config.store_path!r} is not a folder. Name one, in {CONFIG_NAME}.")
     includes = tuple(_confined(root, home, folder, "store.include") for folder in config.store_include)
     return Workspace(root, cwd, repo, config, home / CONFIG_NAME, store, includes, tuple(warnings), progress, wait)
 

@@ -12,8 +12,10 @@ from mdmem import ConfigError, Store
         ("week_start = 'someday'", "monday"),
         ("[store]\ninclude = [1]", "list of quoted strings"),
         ("a = " + "[" * 5000, "not valid TOML"),
+        ("[store]\npath = ''", "not a folder"),
+        ("[store]\npath = '.mdmem.toml'", "not a folder"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_setting_that_cannot_be_used_is_named(repo, text, message):
     repo.write(".mdmem.toml", text)
@@ -24,6 +26,13 @@ def test_a_setting_that_cannot_be_used_is_named(repo, text, message):
 def test_an_unknown_setting_is_a_warning(repo):
     repo.write(".mdmem.toml", "[deep]\nfilenme = 3\n")
     assert "unknown setting 'deep.filenme'" in repo.store.list().warnings[0]
+
+
+def test_a_default_branch_that_is_not_here_is_a_warning(repo):
+    repo.write(".mdmem.toml", "default_branch = 'mian'")
+    repo.note("a", "Text.")
+    repo.commit()
+    assert "default_branch 'mian'" in repo.store.list().warnings[0]
 
 
 def test_settings_saved_by_a_windows_editor_are_found_from_a_subfolder(repo):

@@ -58,3 +58,11 @@ def test_since_takes_timestamps_and_epochs_and_until_includes_its_day(since):
 def test_a_time_that_cannot_be_used_is_an_error_with_a_remedy(filters):
     with pytest.raises(InvalidInputError, match=r"last week|Swap"):
         dates.window(*filters, "sunday")
+
+
+@pytest.mark.parametrize("typed", ["2026-03-01 9pm", "2026-03-01T09", "2026-03-01 09:30 EST", "1 March 2026 14:00"])
+def test_an_argument_is_not_read_in_part(repo, typed):
+    with pytest.raises(InvalidInputError, match="2026-03-01T09:30"):
+        repo.store.list(until=typed)
+    with pytest.raises(InvalidInputError, match="2026-03-01T09:30"):
+        repo.store.add("Late", created=typed)

@@ -109,7 +109,9 @@ class Annotator:
 
     @cached_property
     def _default(self) -> str | None:
-        branch = self.workspace.default_branch()
+        branch, named = self.workspace.default_branch(), self.workspace.config.default_branch
+        if named and not branch and self._head:
+            self.warnings.append(f"no memory is shown as merged: default_branch {named!r} is not here. Fetch it.")
         return branch[1] if branch else None
 
     @cached_property

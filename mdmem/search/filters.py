@@ -45,7 +45,7 @@ def row_filters(query: Query, annotator: Annotator) -> Iterator[RowFilter]:
     if query.type:
         yield field_filter("type", tuple(query.type), annotator)
     for tag in query.tag:
-        for each in tag.split(","):
+        for each in filter(str.strip, tag.split(",")):
             yield field_filter("tag", (each,), annotator)
     if query.file:
         yield field_filter("file", tuple(query.file), annotator)

@@ -16,6 +16,7 @@ _PUNCTUATION = "\"'`()[]<>,.;:!?"
 
 def resolve(workspace: Workspace, snapshot: Snapshot, reference: str) -> int:
     """The one document that `reference` names."""
+    reference = str(reference)  # an API caller may well pass a `Path`
     docs = candidates(workspace, snapshot, reference)
     if len(docs) == 1:
         return docs[0]

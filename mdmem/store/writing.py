@@ -1,15 +1,11 @@
 from collections.abc import Sequence
-from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from mdmem.errors import InvalidInputError
 from mdmem.store.base import StoreBase
 
 if TYPE_CHECKING:
     from mdmem.drafts import Changes, Draft, Written
     from mdmem.writing.initialising import Initialised
-
-_Form = TypeVar("_Form", "Draft", "Changes")
 
 
 class Writing(StoreBase):
@@ -21,18 +17,18 @@ class Writing(StoreBase):
 
     def add(self, title: "str | Draft", body: str | None = None, **values: Any) -> "Written":
         """Write a new memory. `values` are the fields of `Draft`."""
-        from mdmem.drafts import Draft
+        from mdmem.drafts import Draft, filled
         from mdmem.writing.adding import add
 
         draft = title if isinstance(title, Draft) else Draft(title)
-        return add(self._workspace(), _filled(draft, {"body": body, **values}))
+        return add(self._workspace(), filled(draft, {"body": body, **values}))
 
     def edit(self, reference: str, changes: "Changes | None" = None, **values: Any) -> "Written":
         """Change only the lines that must change. `values` are the fields of `Changes`."""
-        from mdmem.drafts import Changes
+        from mdmem.drafts import Changes, filled
         from mdmem.writing.editing import edit
 
-        return edit(self._workspace(), reference, _filled(changes or Changes(), values))
+        return edit(self._workspace(), reference, filled(changes or Changes(), values))
 
     def archive(self, reference: str) -> "Written":
         """Hide a memory from searches, and keep its file."""
@@ -69,10 +65,3 @@ class Writing(StoreBase):
         from mdmem.writing.editing import rewrite
 
         return rewrite(self._workspace(), reference, text, was)
-
-
-def _filled(form: _Form, values: dict[str, Any]) -> _Form:
-    names = [each.name for each in fields(form)]
-    if unknown := values.keys() - names:
-        raise InvalidInputError(f"unknown field {min(unknown)!r}. Use: {', '.join(names)}.")
-    return replace(form, **{name: value for name, value in values.items() if value is not None})

@@ -11,6 +11,7 @@ from mdmem.files.header import canonical_key
 from mdmem.files.naming import file_name
 from mdmem.files.parse import KEYS
 from mdmem.ids import random_id
+from mdmem.index.worktree import open_index
 from mdmem.memory import MAX_MEMORY_BYTES, Memory, canonical_type
 from mdmem.search.similar import similar_memories
 from mdmem.sections import with_section
@@ -28,6 +29,8 @@ class Prepared(NamedTuple):
 
 def add(workspace: Workspace, draft: Draft) -> Written:
     content, written = prepare(workspace, draft)
+    if draft.id:
+        _refuse_a_taken_id(workspace, draft.id)
     with writing(workspace) as disk:
         if disk.exists(written.memory.path):
             raise InvalidInputError(f"{written.memory.path} already exists. Use `mdmem edit` to change it.")
@@ -37,6 +40,13 @@ def add(workspace: Workspace, draft: Draft) -> Written:
     except MdmemError as error:
         # The memory is safe on disk, and reporting a failure would make the caller write it again.
         return replace(written, warnings=(*written.warnings, f"similar memories were not looked for: {error}"))
+
+
+def _refuse_a_taken_id(workspace: Workspace, memory_id: str) -> None:
+    with open_index(workspace) as snapshot:
+        for row in snapshot.rows.values():
+            if row.id.lower() == memory_id.lower():
+                raise InvalidInputError(f"{row.path} has the id {memory_id!r}. Leave `id` out for a random one.")
 
 
 def prepare(

@@ -117,9 +117,9 @@ class Fields:
         return "" if word == CONFIDENCES[0] else word
 
     def _moment(self, key: str, given: date | str) -> datetime:
-        moment = read_moment(given.isoformat() if isinstance(given, date) else str(given))
+        moment = read_moment(given.isoformat()) if isinstance(given, date) else read_moment(str(given), whole=True)
         if moment is None:
-            raise InvalidInputError(f"{key} {given!r} is not a clear date. Write it as YYYY-MM-DD.")
+            raise InvalidInputError(f"{key} {given!r} is not a clear date. Write YYYY-MM-DD or 2026-03-01T09:30+01:00.")
         return moment
 
     def _supersedes(self, references: list[str]) -> list[Commented]:

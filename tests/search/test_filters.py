@@ -127,3 +127,8 @@ def test_types_from_settings_and_from_files_are_valid(repo):
 def test_the_filter_that_emptied_the_list_is_named(repo, options, hint):
     repo.store.add("Cache", tags=["perf"])
     assert hint in repo.store.search("cache", **options).hints[0]
+
+
+def test_an_empty_value_is_no_filter(repo):
+    repo.store.add("Cache", tags=["db"])
+    assert repo.titles(type="", file="", source=[""], domain="", tag=["", "db,"]) == ["Cache"]

@@ -108,3 +108,19 @@ def test_the_same_title_with_another_number_is_mentioned_whatever_the_text(repo)
     old = repo.store.add("Tokens expire after 15 minutes", "A leaked one stayed usable for a whole day.").memory
     new = repo.store.add("Tokens expire after 5 minutes", "The auditors asked for it in their spring report.")
     assert [memory.id for memory in new.similar] == [old.id]
+
+
+@pytest.mark.parametrize(
+    "values", [{"title": None}, {"body": 5}, {"tags": 5}, {"files": [3]}, {"pinned": "no"}, {"extra": ["a"]}], ids=str
+)
+def test_a_value_of_the_wrong_type_is_named(repo, values):
+    with pytest.raises(InvalidInputError, match=f"{min(values)} must be"):
+        repo.store.add(**{"title": "Cache"} | values)
+    assert repo.titles() == []
+
+
+def test_a_chosen_id_must_be_free(repo):
+    first = repo.store.add("Cache", id="k7m2q9xw4bte").memory
+    with pytest.raises(InvalidInputError, match=first.path):
+        repo.store.add("Queue", id=first.id)
+    assert repo.store.get(repo.root / first.path).memory.id == first.id
