@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mdmem.cli.fields import field_options, given_values, report, save_from_editor
-from mdmem.cli.output import open_store
+from mdmem.cli.output import note, open_store
 
 
 @click.command(
@@ -32,3 +32,6 @@ def command(title: str, as_json: bool, **options: Any) -> None:
     else:
         written = save_from_editor("", lambda body: store.add(title, body, **values))
     report("Added", written, as_json)
+    if not written.memory.body and "body" not in values:
+        # Standard input is not read unasked: in a loop it is the caller's, and under an agent it may never end.
+        note("note", f"it has only a title. Add text with `mdmem edit {written.memory.id} -m TEXT` or `--body-file -`.")

@@ -51,7 +51,7 @@ Examples:
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def command(context: click.Context, shell: str) -> None:
-    """Print the script that makes a shell complete commands, ids and tags."""
+    """Print a shell's script for completing commands, ids and tags."""
     from click.shell_completion import get_completion_class
 
     completion = get_completion_class(shell)

@@ -36,7 +36,12 @@ _OPTIONS = (
     click.option("--project", metavar="NAME", help="Its project, if not the store's."),
     click.option("--source", metavar="TOOL", help="The tool that wrote it."),
     click.option("--session", metavar="ID", help="The agent session that it came from."),
-    click.option("--confidence", type=click.Choice(CONFIDENCES), help="Whether it has been checked."),
+    click.option(
+        "--confidence",
+        type=click.Choice((*CONFIDENCES, "")),
+        metavar=f"[{'|'.join(CONFIDENCES)}]",
+        help="Whether it has been checked.",
+    ),
     click.option("--status", metavar="STATUS", help="archived hides it from searches."),
     click.option("--pinned/--no-pinned", default=None, help="Put it in every briefing."),
     click.option("--stale-after", metavar="DATE", help="The day from which it counts as stale."),
@@ -81,15 +86,22 @@ def save_from_editor(text: str, save: Callable[[str], Written]) -> Written:
         file.write(text.encode())
     draft = Path(name)
     try:
-        click.edit(filename=name)
+        _run_editor(name)
         written = save(decode(draft.read_bytes()).text)
-    except (MdmemError, click.ClickException) as error:
+    except MdmemError as error:
         if draft.read_bytes() == text.encode():
             draft.unlink()
             raise
         raise InvalidInputError(f"{error} Your text is kept in {draft}.") from error
     draft.unlink()
     return written
+
+
+def _run_editor(name: str) -> None:
+    try:
+        click.edit(filename=name)
+    except click.ClickException as error:
+        raise InvalidInputError(f"{error.message}. Check $VISUAL and $EDITOR, or give the text with -m.") from error
 
 
 def report(verb: str, written: Written, as_json: bool) -> None:

@@ -59,8 +59,7 @@ def print_results(store: Store, results: Results, form: str, as_json: bool) -> N
         emit(results_text(results, paint(), full=form == "full"))
     else:
         # Only places go to stdout, so that an editor or xargs can take every line for one.
-        prefix = os.path.relpath(store.root, os.path.realpath(directory())).replace(os.sep, "/")
-        for line in locations(results, prefix, vimgrep=form == "vimgrep"):
+        for line in locations(results, store.root, os.path.realpath(directory()), vimgrep=form == "vimgrep"):
             emit(line)
         for message in [footer(results)] * bool(results.next_offset) if results.total else (NO_RESULTS, *results.hints):
             note("note", message)

@@ -58,6 +58,9 @@ def warn(warnings: Iterable[str]) -> None:
 def prepare_streams() -> None:
     """No character may end a command: a file name's stray bytes go out as they came, and the rest is escaped."""
     codecs.register_error("mdmem", _unencodable)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="mdmem")

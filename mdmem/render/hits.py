@@ -1,7 +1,9 @@
 """Hits as text: the index, the full form, and lists of places for other programs."""
 
+import os
 import textwrap
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from mdmem.memory import Tie, TieStatus
@@ -126,12 +128,11 @@ def tie_text(status: TieStatus) -> str:
     return f"{_tie_name(status.tie)} ({status.state}{moved})"
 
 
-def locations(results: Results, prefix: str, *, vimgrep: bool) -> Iterator[str]:
-    """One line a hit. `prefix` leads from the current folder to the repository."""
-    import posixpath
-
+def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iterator[str]:
+    """One line a hit, with its path from the folder `here`."""
     for hit in results.hits:
-        path, passage = one_line(posixpath.normpath(posixpath.join(prefix, place(hit)))), hit.passages[0]
+        path, passage = one_line(os.path.relpath(root / place(hit), here).replace(os.sep, "/")), hit.passages[0]
+        path = f"./{path}" if path.startswith("-") else path
         ties = [tie_text(status) for status in hit.ties]
         notes = "".join(f" [{note}]" for note in (*marks(hit), *ties))
         yield f"{path}:{passage.line}:1:{one_line(f'{hit.memory.title}{notes}: {passage.text}')}" if vimgrep else path

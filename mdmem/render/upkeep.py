@@ -46,7 +46,8 @@ def index_text(report: IndexReport) -> str:
     text = f"{'Built' if report.rebuilt else 'Index'}: {counts}" + (f" ({'..'.join(commits)})" if commits else "")
     if report.embedded is None:
         return text
-    return f"{text}\nEmbedded {counted(report.embedded, 'memory', 'memories')}. Searches now match meaning too."
+    embedded = f"Embedded {counted(report.embedded, 'memory', 'memories')}" if report.embedded else "Nothing to embed"
+    return f"{text}\n{embedded}. Searches now match meaning too."
 
 
 def status_text(status: "Status") -> str:

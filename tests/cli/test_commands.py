@@ -63,7 +63,13 @@ def test_places_are_relative_to_the_current_folder(repo):
     found = repo.run("search", "cold", "--format", "vimgrep", cwd="src").stdout
     assert found == "../memories/a.md:7:1:Cache: The cache is cold.\n"
     assert repo.run("search", "cold", "--format", "paths").stdout == "memories/a.md\n"
+    assert repo.run("search", "cold", "--format", "paths", cwd="memories").stdout == "a.md\n"
     assert repo.run("search", "zebra", "--format", "paths").stdout == ""
+
+
+def test_a_place_is_never_an_option(repo):
+    repo.note("-rf", "Text.")
+    assert repo.run("list", "--format", "paths", cwd="memories").stdout == "./-rf.md\n"
 
 
 def test_colour_only_on_a_terminal(repo):
@@ -106,6 +112,21 @@ def test_the_editor_writes_and_edits(repo):
     )
     edited = repo.store.get(memory["id"]).memory
     assert (edited.title, edited.body) == ("[REDACTED] notes", "Typed.\n")
+
+
+def test_an_editor_that_fails_is_an_error_with_a_remedy(repo):
+    assert "Check $VISUAL" in repo.run("add", "Notes", env=editor(repo, "sys.exit(1)"), status=1).stderr
+    assert repo.titles() == []
+
+
+def test_piped_text_is_not_dropped_in_silence(repo):
+    assert "--body-file -" in repo.run("add", "Notes", stdin="Piped.").stderr
+
+
+def test_an_empty_value_removes_a_key(repo):
+    memory = repo.store.add("Notes", confidence="confirmed", domain="db").memory
+    repo.run("edit", memory.id, "--confidence", "", "--domain", "")
+    assert not re.search("confidence|domain", repo.read(memory.path))
 
 
 def test_text_that_cannot_be_saved_is_kept(repo):

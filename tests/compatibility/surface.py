@@ -54,7 +54,7 @@ def command_line():
                 [*parameter.opts, *parameter.secondary_opts] if isinstance(parameter, click.Option) else ["ARGUMENT"]
             )
             yield from (f"cli {context.command_path} {name}" for name in names)
-            for choice in getattr(parameter.type, "choices", ()):
+            for choice in filter(None, getattr(parameter.type, "choices", ())):
                 yield f"cli {context.command_path} {names[-1]} {choice}"
 
 

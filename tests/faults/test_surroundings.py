@@ -141,3 +141,16 @@ def test_a_file_name_that_is_not_utf8(repo):
         ["deep", "cache", "--history"],
     ):
         assert "caf" in repo.run(*command).stdout
+
+
+def test_closed_streams(repo):
+    def closed(*arguments):
+        return subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *MDMEM, *arguments], cwd=repo.root).returncode
+
+    assert (closed("add", "Cache"), closed("list"), repo.titles()) == (0, 0, ["Cache"])
+
+
+def test_a_current_folder_that_a_switch_removed(repo):
+    (folder := repo.root / "gone").mkdir()
+    command = ["sh", "-c", 'rmdir ../gone; "$@"', "sh", *MDMEM, "list"]
+    assert "folder no longer exists" in subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
