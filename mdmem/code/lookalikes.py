@@ -70,8 +70,10 @@ def _was_named(source: Source, symbol: Symbol, old: str, stamped: str | None) ->
 
 def _namesakes(checkout: Checkout, path: str, name: str) -> list[tuple[str, str]]:
     word = (split_name(name) or ("",))[-1]
-    others = list(islice(checkout.containing(word, kindred_suffixes(path)), _MOST_FILES + 1))
-    sources = filter(None, map(checkout.source, others if len(others) <= _MOST_FILES else ()))
+    sources = filter(None, map(checkout.source, checkout.containing(word, kindred_suffixes(path))))
     # Pages share their headings by habit.
-    outlines = ((source.path, source.outline) for source in sources if source.language != MARKDOWN)
+    others = list(
+        islice((each for each in sources if each.may_define(name) and each.language != MARKDOWN), _MOST_FILES + 1)
+    )
+    outlines = ((source.path, source.outline) for source in others if len(others) <= _MOST_FILES)
     return [(other, outline.name_of(symbol)) for other, outline in outlines for symbol in outline.heirs(name)]

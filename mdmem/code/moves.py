@@ -32,6 +32,8 @@ def new_home(checkout: Checkout, lineage: Lineage, tie: Tie) -> str | None:
     if renamed and _find(checkout, renamed, tie):
         return renamed
     others = [path for path in checkout.containing(_keyword(tie), kindred_suffixes(tie.path)) if path != tie.path]
+    if tie.symbol:
+        others = [path for path in others if (source := checkout.source(path)) and source.may_define(tie.symbol)]
     if tie.hash and (file_is_gone or _is_distinctive(tie)):
         copies = [path for path in others if (source := checkout.source(path)) and source.find_intact(tie)]
         if not _is_distinctive(tie) and newcomers is not None:

@@ -1,5 +1,6 @@
 """One file's text, and where in it the code of a tie is."""
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,6 +53,17 @@ class Source:
         from mdmem.code.syntax import definitions
 
         return Outline(definitions(self.language, self.lines))
+
+    def may_define(self, symbol: str) -> bool:
+        """A quick look for each part of the name as a word, which spares a search for lost code most of its parsing."""
+        from mdmem.code.outline import split_name
+
+        if self.content.startswith((b"\xff\xfe", b"\xfe\xff")) or language_of(self.path, "") == MARKDOWN:
+            return True
+        # The name of an operator is stored without its spaces.
+        names = [name for name in split_name(symbol) if name.isascii() and name.isidentifier()]
+        words = (name.encode() for name in names if not name.startswith("operator"))
+        return all(re.search(rb"%s\b(?<!\w%s)" % (word, word), self.content) for word in words)
 
     def find(self, tie: Tie) -> Found | None:
         """The tie's symbol or span, as it was or as it has become."""
