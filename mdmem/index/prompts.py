@@ -21,11 +21,16 @@ def open_prompts(workspace: Workspace, sessions: Snapshot) -> Snapshot:
     """A prompt has its session's id and path, and its own time and line."""
     snapshot = refresh(workspace, "revision-prompts" if sessions.origins else "prompts", _Prompts(sessions))
     snapshot.origins = sessions.origins
-    # A forked session repeats its parent's turns.
+    # A forked session repeats its parent's turns, and a grown one those of its promoted extract.
+    retired = {
+        row.path
+        for doc, row in sessions.rows.items()
+        if row.status == "archived" or sessions.lineage.is_superseded(doc)
+    }
     first: dict[tuple[float, int], int] = {}
-    for doc, row in sorted(snapshot.rows.items(), key=lambda item: item[1].path):
+    for doc, row in sorted(snapshot.rows.items(), key=lambda item: (item[1].path in retired, item[1].path)):
         first.setdefault((row.created, row.wording), doc)
-    snapshot.rows = {doc: snapshot.rows[doc] for doc in first.values()}
+    snapshot.hide(snapshot.rows.keys() - set(first.values()))
     return snapshot
 
 

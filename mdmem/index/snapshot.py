@@ -49,6 +49,11 @@ class Snapshot:
         while self._segments:
             self._segments.pop().close()
 
+    def hide(self, docs: set[int]) -> None:
+        """Leave these documents out, as if they were deleted."""
+        self.rows = {doc: row for doc, row in self.rows.items() if doc not in docs}
+        self._gone = {*self._gone, *docs}
+
     @cached_property
     def lineage(self) -> Lineage:
         return Lineage(self.rows)

@@ -57,7 +57,7 @@ def split_seconds(annotator: Annotator, docs: Iterable[int]) -> dict[int, float]
 def first_parts(snapshot: Snapshot, docs: Iterable[int]) -> list[int]:
     """The sessions among `docs`. A long one is several extracts, and its earliest stands for it."""
     rows, first = snapshot.rows, dict[str, int]()
-    sessions = (doc for doc in docs if rows[doc].type == "session")
+    sessions = (doc for doc in docs if rows[doc].type == "session" and not snapshot.lineage.is_superseded(doc))
     for doc in sorted(sessions, key=lambda doc: (rows[doc].created, len(rows[doc].path), rows[doc].path)):
         first.setdefault(rows[doc].session or rows[doc].id, doc)
     return list(first.values())

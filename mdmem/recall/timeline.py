@@ -182,6 +182,7 @@ def _slots(annotator: Annotator, prompts: Annotator | None, request: Request, pa
     if request.file:
         is_tied = field_filter("file", (request.file,), annotator).test
         docs = [doc for doc in docs if is_tied(rows[doc])]
+        docs = [doc for doc in docs if rows[doc].type != "session" or not snapshot.lineage.is_superseded(doc)]
     else:
         docs = [doc for doc in docs if rows[doc].type not in SESSION_TYPES] + first_parts(snapshot, docs)
     yield from (_memory_slot(snapshot, doc, split) for doc, split in split_seconds(annotator, docs).items())

@@ -1,5 +1,6 @@
 """Checks of one file by itself."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -29,7 +30,9 @@ def reading_findings(shared: Shared) -> Iterator[Finding]:
 def text_findings(shared: Shared, doc: int) -> Iterator[Finding]:
     path, text = shared.rows[doc].path, shared.text(doc)
     if "<<<<<<<" in text or ">>>>>>>" in text:
-        for line in _conflicts(text):
+        # People paste conflicts to their agents, so in a session's dialogue they are a quotation.
+        end = shared.snapshot.memory(doc).body_line if shared.rows[doc].type == "session" else math.inf
+        for line in (line for line in _conflicts(text) if line < end):
             yield Finding(path, line, "error", "conflict", "merge conflict markers. Resolve the conflict.")
     line, position = 1, 0
     for secret in find_secrets(text, shared.workspace.config.redact_patterns):

@@ -31,9 +31,19 @@ def duplicate_findings(shared: Shared) -> Iterator[Finding]:
         candidates = Counter(other for term in rare for other in older[term][-_MOST_PER_TERM:])
         for other, _ in candidates.most_common(_MOST_COMPARED):
             alike = wording.likeness(wordings[other])
+            if alike < 1 and _are_about_other_code(shared, doc, other):
+                continue
             if alike >= _ALIKE or (alike >= _ALIKE_WITH_THE_SAME_CLAIMS and wording.claims == wordings[other].claims):
                 message = f"near-duplicate of {rows[other].path}. Merge them, or let one supersede the other."
                 yield Finding(rows[doc].path, 1, "warning", "near-duplicate", message)
                 break
         for term in rare:
             older[term].append(doc)
+
+
+def _are_about_other_code(shared: Shared, doc: int, other: int) -> bool:
+    """Then the few words that differ are likely to be the subject, as in two findings of the same form."""
+    ours, theirs = (
+        {(tie.path, tie.symbol, tie.start) for tie in shared.snapshot.memory(each).files} for each in (doc, other)
+    )
+    return bool(ours and theirs) and ours.isdisjoint(theirs)

@@ -195,3 +195,11 @@ def test_a_problem_is_judged_by_its_kind_whatever_its_message_quotes(repo):
     repo.write("memories/a.md", "---\ncreated: it holds a merge conflict\n---\nText\n")
     assert found(repo) == [("a.md", 2, "warning", "frontmatter")]
     assert list(repo.store.status().to_dict()["problems"][0]) == ["path", "line", "message"]
+
+
+@pytest.mark.parametrize(("symbol", "rules"), [("revoke", []), ("issue", ["near-duplicate"])])
+def test_findings_of_one_form_about_other_code_are_no_duplicates(shop, symbol, rules):
+    body = "It reads the shared token table without a lock, so call it from the main worker thread."
+    shop.store.add("Issuing is not thread safe", body, files=["src/auth.py#issue"])
+    shop.store.add("Revoking is not thread safe", body, files=[f"src/auth.py#{symbol}"])
+    assert [finding.rule for finding in shop.store.check().findings] == rules

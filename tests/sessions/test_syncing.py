@@ -213,3 +213,15 @@ def test_a_tag_in_one_turn_swallows_no_other(repo, transcript, opening):
     transcript.add(claude("user", opening), claude_says("A stray quote."), claude("user", "And `y('</private>')`?"))
     repo.store.sync_sessions()
     assert dialogue(extracts(repo)[0])[-2:] == [("agent", "A stray quote."), ("user", "And `y('</private>')`?")]
+
+
+def test_a_session_that_grew_after_it_was_promoted_is_found_once(repo, transcript):
+    transcript.add(claude("user", "Resolve this\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> fix"))
+    repo.store.sync_sessions()
+    repo.store.promote(SESSION)
+    assert repo.store.check(strict=True).ok
+    transcript.grow()
+    [later] = repo.store.sync_sessions().extracts
+    assert [hit.memory.id for hit in repo.store.search("login", type="prompt")] == [later.id]
+    for timeline in (repo.store.timeline(SESSION), repo.store.timeline(file="src/auth.py")):
+        assert [event.id for event in timeline.events if event.kind == "session"] == [later.id]
