@@ -30,6 +30,11 @@ def paths_containing(repo: Repo, commit: str, text: str) -> list[str]:
     return [name.removeprefix(f"{commit}:") for name in split_paths(found)]
 
 
+def is_ignored(repo: Repo, path: str) -> bool:
+    """A tracked file is not, and the path need not exist."""
+    return bool(repo.run("--no-literal-pathspecs", "check-ignore", "--", path, ok=(0, 1)))
+
+
 def ignored_paths(repo: Repo) -> list[str]:
     """Ignored files, and ignored folders in place of what they hold."""
     output = repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")

@@ -8,9 +8,10 @@ from typing import Any
 from mdmem.agents import capture as consent
 from mdmem.agents.setup.catalog import AGENTS
 from mdmem.agents.setup.plan import Change, apply, plan_install, plan_removal
-from mdmem.errors import InvalidInputError
+from mdmem.errors import GitError, InvalidInputError
+from mdmem.git.contents import is_ignored
 from mdmem.render.terminal import plain
-from mdmem.workspace import open_workspace
+from mdmem.workspace import Workspace, open_workspace
 
 _WOULD = {"created": "Would create", "updated": "Would update", "deleted": "Would delete"}
 
@@ -58,6 +59,17 @@ def set_up(directory: str, name: str, *, capture: bool, dry_run: bool, remove: b
         notes.append(f"mdmem is not set up for {name} here.")
     if not remove and not dry_run:
         notes.append(f"Next: {agent.next_step} Commit these files to share the setup.")
+    if not remove:
+        warnings += _ignored(workspace, [root / change.path for change in changes])
     if not remove and not shutil.which("mdmem"):
         warnings.append("`mdmem` is not on PATH, so the agent cannot start it. Install it with pipx or `uv tool`.")
     return Outcome(name, dry_run, changes, notes, warnings)
+
+
+def _ignored(workspace: Workspace, files: list[Path]) -> list[str]:
+    """Many projects ignore their agents' folders, and `git add -A` then shares half of the setup."""
+    try:
+        paths = [path for path in map(workspace.relative, files) if workspace.repo and is_ignored(workspace.repo, path)]
+    except GitError:
+        return []
+    return [f"git ignores {path}, so teammates will not get it. To share it, use `git add -f`." for path in paths]

@@ -20,3 +20,11 @@ def test_problems_are_named(repo, tmp_path):
     assert "not on PATH" in repo.run("setup", "gemini", env={"PATH": str(tmp_path)}).stderr
     repo.write(".cursor/mcp.json", "{")
     assert "cannot parse .cursor/mcp.json" in repo.run("setup", "cursor", status=1).stderr
+
+
+def test_a_file_that_git_ignores_is_named(repo):
+    repo.write(".gitignore", ".claude/\n")
+    (warning,) = [each for each in repo.json("setup", "claude-code")["warnings"] if "ignores" in each]
+    assert ".claude/settings.json" in warning
+    repo.git("add", "-f", ".claude")
+    assert "ignores" not in repo.run("setup", "claude-code").stderr
