@@ -13,6 +13,7 @@ from mdmem.files.naming import file_name, slug
 from mdmem.files.splice import retyped, splice
 from mdmem.index.worktree import open_index
 from mdmem.memory import Memory
+from mdmem.search.references import candidates
 from mdmem.workspace import Workspace
 from mdmem.writing.editing import opened, redacted_source
 
@@ -25,6 +26,11 @@ def promote(workspace: Workspace, reference: str) -> Written:
         file.refuse_if_broken()
         # A hand-written file has its id from its path and its date from the disk, and the move would change both.
         values: dict[str, object] = {"id": memory.id, "created": memory.created}
+        if unshared := _unshared_links(workspace, memory):
+            values["supersedes"] = [link for link in memory.supersedes if link not in unshared]
+            file.fields.warnings.append(
+                f"it no longer supersedes {', '.join(unshared)}, which teammates cannot see. Archive or remove that."
+            )
         folder = workspace.store
         if memory.type == "session":
             values["author"] = author = file.fields.line(_author(workspace))
@@ -39,6 +45,15 @@ def promote(workspace: Workspace, reference: str) -> Written:
         file.disk.remove(memory.path)
     warnings = (*written.warnings, *_parts_left_private(workspace, memory))
     return replace(written, memory=replace(written.memory, private=False), warnings=warnings)
+
+
+def _unshared_links(workspace: Workspace, memory: Memory) -> list[str]:
+    """Such a link would lead nowhere for others, and its comment would publish a private title."""
+    if not memory.supersedes:
+        return []
+    with open_index(workspace) as snapshot:
+        targets = {link: candidates(workspace, snapshot, link) for link in memory.supersedes}
+        return [link for link, docs in targets.items() if all(snapshot.rows[doc].private for doc in docs)]
 
 
 def _author(workspace: Workspace) -> str:

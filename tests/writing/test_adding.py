@@ -84,6 +84,14 @@ def test_a_private_memory_cannot_be_committed_until_it_is_promoted(repo):
     assert repo.git("status", "--porcelain", "-uall") == f"?? {promoted.path}"
 
 
+def test_promoting_publishes_nothing_of_a_private_predecessor(repo):
+    shared, aside = repo.store.add("One reviewer").memory, repo.store.add("Bob is careless", private=True).memory
+    rule = repo.store.add("Two reviewers", private=True, supersedes=[aside.id, shared.id]).memory
+    written = repo.store.promote(rule.id)
+    assert repo.read(written.memory.path).endswith(f"supersedes:\n  - {shared.id}  # One reviewer\n---\n")
+    assert aside.id in written.warnings[0]
+
+
 def test_a_private_memory_needs_git(tmp_path):
     with pytest.raises(InvalidInputError, match="git init"):
         Store.open(tmp_path).add("Mine", private=True)
