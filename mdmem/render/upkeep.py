@@ -32,10 +32,9 @@ def written_notices(written: Written) -> Iterator[str]:
     if written.redacted:
         yield f"redacted before saving: {', '.join(written.redacted)}."
     for other in written.similar:
-        yield (
-            f'similar to {other.id} "{other.title}". If this replaces it: '
-            f"mdmem edit {written.memory.id} --supersedes {other.id}"
-        )
+        # The option replaces the whole list.
+        links = "".join(f" --supersedes {old}" for old in (*written.memory.supersedes, other.id))
+        yield f'similar to {other.id} "{other.title}". If this replaces it: mdmem edit {written.memory.id}{links}'
 
 
 def index_text(report: IndexReport) -> str:
