@@ -43,8 +43,8 @@ def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
         one, other = rows[kept], rows[doc]
         return (
             abs(one.length - other.length) <= _LENGTH_TOLERANCE * one.length
-            and (one.type, one.status, one.confidence, one.private, one.files)
-            == (other.type, other.status, other.confidence, other.private, other.files)
+            and (one.type, one.status, one.confidence, one.private, one.project, one.files)
+            == (other.type, other.status, other.confidence, other.private, other.project, other.files)
             and lineage.successors.get(kept) == lineage.successors.get(doc)
             and ranking.sources.get(doc) != "id"
             and one.type not in ("session", "prompt")

@@ -35,9 +35,14 @@ def passage_at(memory: Memory, start: int) -> Passage:
     return _cut(text, 0, [], memory.body_line + memory.body.count("\n", 0, start))
 
 
-def best_passages(document: Document, weights: Mapping[str, float], count: int = 1) -> tuple[Passage, ...]:
-    """Up to `count` passages that hold most of the weight of the query's terms; none if the body has none."""
-    memory, finder = document.memory, _Finder(weights)
+def best_passages(
+    document: Document, weights: Mapping[str, float], count: int = 1, *, thorough: bool = False
+) -> tuple[Passage, ...]:
+    """Up to `count` passages that hold most of the weight of the query's terms; none if the body has none.
+
+    Only a `thorough` look, which is slower, finds a term that is a whole identifier: `email` in `e-mail`.
+    """
+    memory, finder = document.memory, _Finder(weights, thorough)
     lines = memory.body.split("\n")
     scored = []
     for index, terms in enumerate(document.lines.split("\n")):
@@ -54,12 +59,14 @@ def best_passages(document: Document, weights: Mapping[str, float], count: int =
 
 
 class _Finder:
-    def __init__(self, weights: Mapping[str, float]) -> None:
+    def __init__(self, weights: Mapping[str, float], thorough: bool) -> None:
         self.weights = weights
         self.terms = frozenset(weights)
         self.prefixes = [term for term in weights if term.endswith("*")]
         # A line's stored terms are only the parts of its words.
-        self.needs_text = bool(self.prefixes) or any(len(term) == 1 and is_unspaced(term) for term in weights)
+        self.needs_text = (
+            thorough or bool(self.prefixes) or any(len(term) == 1 and is_unspaced(term) for term in weights)
+        )
 
     def in_line(self, terms: str, text: str) -> set[str]:
         if self.needs_text:

@@ -11,6 +11,7 @@ from mdmem.memory import CITATION_PREFIX
 from mdmem.workspace import Workspace
 
 _MOST_LISTED = 10
+_SHORTEST_CODE = 4
 _PUNCTUATION = "\"'`()[]<>,.;:!?"
 
 
@@ -61,7 +62,8 @@ def cited_in(workspace: Workspace, snapshot: Snapshot, text: str) -> list[int]:
 
 
 def _is_coded(word: str) -> bool:
-    return len(word) >= SHORT_LENGTH and not word.isalpha()
+    """`ADR-7` and `20260301` are; `cache` and `404` may be meant as words."""
+    return not word.isalpha() and len(word) >= (SHORT_LENGTH if word.isdigit() else _SHORTEST_CODE)
 
 
 def _by_path(workspace: Workspace, snapshot: Snapshot, reference: str) -> list[int]:

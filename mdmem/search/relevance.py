@@ -3,6 +3,7 @@
 from typing import Any
 
 from mdmem.dates import Window
+from mdmem.index.document import IN_BODY
 from mdmem.results import Hit, Passage
 from mdmem.search.keyword import KeywordRelevance
 from mdmem.search.ordering import fold_copies, put_contradicted_last, put_successors_first
@@ -71,7 +72,11 @@ class Relevance(Ranker):
 
     def _passages(self, doc: int) -> tuple[Passage, ...]:
         count = SESSION_PASSAGES if self.scope.snapshot.rows[doc].type == "session" else 1
-        return best_passages(self.scope.snapshot.document(doc), self.keyword.weights, count)
+        document, weights, corpus = self.scope.snapshot.document(doc), self.keyword.weights, self.scope.matcher.corpus
+        found = best_passages(document, weights, count)
+        if not found and any(corpus.postings(term).get(doc, 0) & IN_BODY for term in weights):
+            return best_passages(document, weights, count, thorough=True)
+        return found
 
     def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:
         snapshot = self.scope.snapshot

@@ -110,6 +110,14 @@ def test_worktrees_have_their_own_index_and_share_private_memories(repo, tmp_pat
     assert (repo.root / ".git/worktrees/feature/mdmem-index").is_dir()
 
 
+def test_a_repository_of_the_same_name_shares_nothing(repo, tmp_path):
+    namesake = Repo.create(tmp_path / "elsewhere" / repo.root.name)
+    repo.store.add("Shared")
+    repo.store.add("Mine", private=True)
+    namesake.store.add("Theirs")
+    assert (set(repo.titles()), namesake.titles()) == ({"Shared", "Mine"}, ["Theirs"])
+
+
 def test_a_shallow_clone_a_submodule_and_a_bare_repositorys_worktree(repo, tmp_path):
     repo.note("a", "alpha")
     repo.commit()

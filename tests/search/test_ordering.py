@@ -91,3 +91,9 @@ def test_the_same_words_in_another_order_do_not_fold(repo):
     repo.store.add("Prefer Postgres to MySQL")
     repo.store.add("Prefer MySQL to Postgres")
     assert repo.store.search("postgres").total == 2
+
+
+def test_the_same_rule_in_two_projects_does_not_fold(repo):
+    for project in ("web", "api"):
+        repo.store.add("Deploy on Tuesdays", project=project)
+    assert {hit.project for hit in repo.store.search("deploy")} == {"web", "api"}

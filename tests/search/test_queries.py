@@ -180,3 +180,15 @@ def test_a_version_is_found_with_or_without_its_v(repo):
     for query in ("2.0.1", "v2.0.1", "v2", "v2.0*"):
         assert repo.titles(query)[0] == "Pin", query
     assert repo.titles("v4.7") == ["Driver"]
+
+
+def test_the_snippet_has_a_word_that_matched_only_as_a_whole(repo):
+    repo.note("a", "Intro.\n\nWe validate the e-mail.")
+    (passage,) = repo.store.search("email").hits[0].passages
+    assert (passage.line, [passage.text[start:end] for start, end in passage.highlights]) == (3, ["e-mail"])
+
+
+def test_a_short_id_written_by_hand_is_found_unless_it_is_a_word(repo):
+    repo.note("a", id="ADR-7", title="Seventh")
+    repo.note("b", id="404", title="Numbered")
+    assert (repo.titles("adr-7"), repo.titles("404")) == (["Seventh"], [])
