@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mdmem.errors import GitError
-from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo, split_paths
+from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo, name_statuses
 
 _NAMES_ONLY = ("-r", "-z", "--name-status", "--find-renames")
 
@@ -31,12 +31,9 @@ def diff_commits(repo: Repo, old: str, new: str, folders: Sequence[str]) -> Comm
             fast_forward = repository.is_ancestor(repository.commit(old), repository.commit(new))
     except (git.GitError, git.exc.ODBError, ValueError, OSError) as error:
         raise GitError(f"git cannot compare {old[:12]} with {new[:12]}: {error}") from error
-    touched, renames, fields = set(), {}, iter(split_paths(listing))
-    for status in fields:
-        touched.add(path := next(fields))
-        if status.startswith("R"):
-            renames[next(fields)] = path
-    return CommitDiff(frozenset(touched | renames.keys()), renames, fast_forward)
+    entries = name_statuses(listing)
+    renames = {paths[1]: paths[0] for status, paths in entries if status == "R"}
+    return CommitDiff(frozenset(path for _, paths in entries for path in paths), renames, fast_forward)
 
 
 def _location(repo: Repo) -> dict[str, str]:

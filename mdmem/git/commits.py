@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mdmem.git.repo import Repo, split_paths
+from mdmem.git.log import merge_base, paths_between, uncommitted_paths
+from mdmem.git.repo import Repo
 
 MAX_COMMITS = 100_000
 # The author's time, as a memory's own time also survives a rebase.
@@ -56,14 +57,9 @@ def first_authors(repo: Repo, folders: Sequence[str]) -> dict[str, str]:
 
 def branch_changes(repo: Repo, default: str | None) -> list[str]:
     """The paths changed since this branch left the history of the commit `default`, uncommitted work first."""
-    status = repo.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
-    paths = [entry[3:] for entry in split_paths(status)]
     head = repo.head()
-    if head and default and head != default:
-        base = repo.run("merge-base", default, head, ok=(0, 1, 128)).decode().strip()
-        if base:
-            paths += split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head))
-    return list(dict.fromkeys(paths))
+    base = merge_base(repo, default, head) if head and default and head != default else None
+    return list(dict.fromkeys([*uncommitted_paths(repo), *(paths_between(repo, base, head) if base and head else ())]))
 
 
 def _parse_commits(output: bytes) -> list[Commit]:

@@ -36,14 +36,22 @@ def last_authors(repo: Repo, base: str, tip: str, folders: Sequence[str]) -> dic
 
 
 def merge_base(repo: Repo, one: str, other: str) -> str | None:
-    return repo.run("merge-base", one, other, ok=(0, 1)).decode().strip() or None
+    return repo.run("merge-base", one, other, ok=(0, 1, 128)).decode().strip() or None
 
 
 def touched_since(repo: Repo, base: str, head: str) -> list[str]:
-    """Committed or not, and both names of a renamed file. `git diff` would rewrite the index as it went."""
+    """Committed or not, and both names of a renamed file."""
+    return sorted({*paths_between(repo, base, head), *uncommitted_paths(repo)})
+
+
+def paths_between(repo: Repo, old: str, new: str) -> list[str]:
+    return split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
+
+
+def uncommitted_paths(repo: Repo) -> list[str]:
+    """From `git status`, since `git diff` would rewrite the index as it went."""
     status = repo.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
-    committed = split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head))
-    return sorted({*committed, *(entry[3:] for entry in split_paths(status))})
+    return [entry[3:] for entry in split_paths(status)]
 
 
 def _parse(output: bytes) -> Iterator[FileChange]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mdmem.git.repo import Repo, split_paths
+from mdmem.git.repo import Repo, name_statuses, split_paths
 
 _DIFF_OPTIONS = ("-z", "--name-status", "-M", "-l5000", "--no-ext-diff", "--no-textconv")
 
@@ -36,26 +36,15 @@ def earlier_names(repo: Repo, tip: str, path: str) -> list[str]:
     """The names that a committed file had before, latest first."""
     output = repo.run("log", "--follow", "--format=", "--diff-filter=R", *_DIFF_OPTIONS, tip, "--", path)
     names = [path]
-    for status, paths in _name_statuses(split_paths(output)):
+    for status, paths in name_statuses(output):
         # `--follow` also runs on into the past of a file that this one was copied from.
         if status == "R" and paths[1] == names[-1]:
             names.append(paths[0])
     return names[1:]
 
 
-def _name_statuses(fields: list[str]) -> list[tuple[str, list[str]]]:
-    """The entries of `--name-status -z` output, each a letter and one or two paths."""
-    entries = []
-    remaining = iter(fields)
-    for field in remaining:
-        status = field.strip()[:1]
-        if status:
-            entries.append((status, [next(remaining) for _ in range(2 if status in "RC" else 1)]))
-    return entries
-
-
 def _parse(output: bytes) -> Shuffle:
-    entries = _name_statuses(split_paths(output))
+    entries = name_statuses(output)
     return Shuffle(
         {paths[0]: paths[1] for status, paths in entries if status == "R"},
         [paths[0] for status, paths in entries if status == "A"],

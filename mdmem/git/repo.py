@@ -120,6 +120,16 @@ def split_paths(output: bytes) -> list[str]:
     return [os.fsdecode(field) for field in output.split(b"\0") if field]
 
 
+def name_statuses(output: bytes) -> list[tuple[str, list[str]]]:
+    """The entries of `--name-status -z` output, each a letter and one or two paths."""
+    entries = []
+    fields = iter(split_paths(output))
+    for field in fields:
+        if status := field.strip()[:1]:
+            entries.append((status, [next(fields) for _ in range(2 if status in "RC" else 1)]))
+    return entries
+
+
 def _read_line(path: Path) -> str:
     try:
         return os.fsdecode(path.read_bytes()).strip()
