@@ -35,6 +35,13 @@ def split_glob(pattern: str) -> tuple[str, str]:
     return "/".join(segments[:fixed]), "/".join(segments[fixed:])
 
 
+def file_of(tie: str) -> str | None:
+    """The path in `PATH#SYMBOL` or `PATH:LINES`. None for anything else, such as the folder `C#/src`."""
+    folder, slash, name = tie.rpartition("/")
+    file, mark, place = name.replace("#", ":").partition(":")
+    return folder + slash + file if mark and place and "." in file else None
+
+
 def inside_path(path: str) -> str | None:
     """The plain spelling of a stored path. None if it leads out of the repository, or into git's own files."""
     if not path or "\0" in path or len(path) > MAX_PATH_LENGTH:

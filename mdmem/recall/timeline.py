@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from mdmem import dates
-from mdmem.code.paths import covers, inside_path
+from mdmem.code.paths import covers, file_of, inside_path
 from mdmem.errors import InvalidInputError, NotFoundError
 from mdmem.files.naming import EXTENSIONS
 from mdmem.git.commits import Commit, find_commit
@@ -140,6 +140,7 @@ def _matches(workspace: Workspace, request: Request) -> Results:
 
 
 def _paths(workspace: Workspace, file: str) -> list[str]:
+    file = file if os.path.lexists(workspace.cwd / file) else file_of(file) or file
     paths = [path for each in paths_meant(workspace, file) if (path := inside_path(each))] if file else []
     if file and not paths:
         raise InvalidInputError(f"{file} is outside the repository. Name a file or a folder inside it.")

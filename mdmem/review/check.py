@@ -24,6 +24,7 @@ def check(workspace: Workspace, *, fix: bool = False, strict: bool = False) -> C
     with open_index(workspace) as snapshot:
         shared = Shared(workspace, snapshot)
         found = findings(shared, read=shared.docs, judged=shared.docs, guess=True)
+        warnings += shared.absence()
         return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), (*warnings, *snapshot.report.warnings))
 
 

@@ -38,7 +38,7 @@ def review(workspace: Workspace, revision: str | None = None) -> Review:
         reported = {each.memory.path for each in stale}
         standing = tuple(change.relevant(but=reported | {each.memory.path for each in changes}))
         new = (each for each in change.new_findings() if each.rule != "stale-tie" or each.path not in reported)
-        warnings = (*workspace.warnings, *present.report.warnings, *change.warnings)
+        warnings = (*workspace.warnings, *present.report.warnings, *change.after.absence(), *change.warnings)
         return Review(base.name, base.commit, stale, tuple(change.reversals()), changes, standing, tuple(new), warnings)
 
 

@@ -8,7 +8,7 @@ from mdmem.code.source import pins_code
 from mdmem.code.states import tie_states
 from mdmem.files.header import canonical_key, entries, find_header, split_lines
 from mdmem.files.sweep import read_memory_file
-from mdmem.git.trees import read_blobs
+from mdmem.git.trees import read_blobs, tracked_files_named
 from mdmem.index.document import Row
 from mdmem.index.lineage import Lineage
 from mdmem.index.snapshot import Snapshot
@@ -38,6 +38,18 @@ class Shared:
             for doc, row in self.rows.items()
             if row.type not in SESSION_TYPES and row.status not in _RETIRED and not self.lineage.is_superseded(doc)
         )
+
+    def absence(self) -> list[str]:
+        """A job that runs in the wrong folder finds nothing wrong, and would pass for ever."""
+        workspace, repo = self.workspace, self.workspace.repo
+        if self.rows or (workspace.root / workspace.store).is_dir():
+            return []
+        here = workspace.relative(workspace.config_path)
+        others = (
+            [path for path in tracked_files_named(repo, workspace.config_path.name) if path != here] if repo else []
+        )
+        remedy = f"Run this in the folder of {others[0]}, or name it with -C." if others else "`mdmem init` makes one."
+        return [f"there is no store at {workspace.store}/. {remedy}"]
 
     def is_included(self, doc: int) -> bool:
         return self.workspace.is_included(self.rows[doc].path)

@@ -83,10 +83,10 @@ def field_filter(field: str, values: tuple[str, ...], annotator: Annotator) -> R
 
 
 def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
-    from mdmem.code.paths import covers
+    from mdmem.code.paths import covers, file_of
     from mdmem.code.states import former_paths
 
-    endings = [os.path.normpath(each).replace("\\", "/") for each in typed]
+    endings = [os.path.normpath(each).replace("\\", "/") for each in (*typed, *filter(None, map(file_of, typed)))]
     present = [path for each in endings for path in paths_meant(annotator.workspace, each)]
     paths = [*present, *(old for path in present for old in former_paths(annotator.checkout(), path))]
     root = annotator.workspace.root

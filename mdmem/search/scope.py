@@ -44,4 +44,7 @@ class Scope:
         for each in self.filters:
             if not (with_archived and each is NOT_ARCHIVED):
                 found = [doc for doc in found if each.test(rows[doc])]
+        if self.query.stale and not self.query.all:
+            # A superseded memory stays stale for good, and would clog the list of what needs a look.
+            found = [doc for doc in found if not self.snapshot.lineage.is_superseded(doc)]
         return list(filter(self.annotator.is_stale, found)) if self.query.stale else found

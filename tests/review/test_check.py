@@ -203,3 +203,12 @@ def test_findings_of_one_form_about_other_code_are_no_duplicates(shop, symbol, r
     shop.store.add("Issuing is not thread safe", body, files=["src/auth.py#issue"])
     shop.store.add("Revoking is not thread safe", body, files=[f"src/auth.py#{symbol}"])
     assert [finding.rule for finding in shop.store.check().findings] == rules
+
+
+def test_a_run_outside_the_folder_of_the_store_says_so(repo):
+    repo.write("service/.mdmem.toml", "format = 1\n")
+    repo.write("service/memories/a.md", "# Rule\n")
+    repo.commit()
+    for command in ("check", "review"):
+        assert "in the folder of service/.mdmem.toml" in repo.run(command).stderr
+        assert "no store" not in repo.run("-C", "service", command).stderr

@@ -134,3 +134,16 @@ def test_a_tie_is_removed_as_it_was_typed(shop, typed):
     memory = shop.json("add", "Rule", "-m", "Text.", "--file", typed, "--file", "auth.py#revoke", cwd="src")
     shop.run("edit", memory["id"], "--remove-file", typed, cwd="src")
     assert [tie.symbol for tie in shop.store.get(memory["id"]).memory.files] == ["Tokens.revoke"]
+
+
+def test_a_superseded_memory_leaves_the_list_of_stale_ones(shop, rule):
+    shop.replace("src/auth.py", "900", "3600")
+    shop.store.add("Tokens last an hour", "Text.", supersedes=rule.id, files=["src/auth.py#issue"])
+    assert shop.titles(stale=True) == []
+    assert shop.titles(stale=True, all=True) == [rule.title]
+
+
+@pytest.mark.parametrize("typed", ["src/auth.py#Tokens.issue", "auth.py::issue", "src/auth.py:5-7"])
+def test_a_tie_given_as_the_file_stands_for_its_file(shop, rule, typed):
+    assert shop.titles(file=typed) == [rule.title]
+    assert {event.title for event in shop.store.timeline(file=typed).events} == {"Start", rule.title}
