@@ -83,20 +83,32 @@ def field_filter(field: str, values: tuple[str, ...], annotator: Annotator) -> R
 
 
 def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
-    from mdmem.code.paths import covers, file_of
+    from mdmem.code.paths import covers, file_of, is_glob
     from mdmem.code.states import former_paths
 
-    endings = [os.path.normpath(each).replace("\\", "/") for each in (*typed, *filter(None, map(file_of, typed)))]
+    typed = (*typed, *filter(None, map(file_of, typed)))
+    endings = [os.path.normpath(each).replace("\\", "/") for each in typed]
     present = [path for each in endings for path in paths_meant(annotator.workspace, each)]
     paths = [*present, *(old for path in present for old in former_paths(annotator.checkout(), path))]
     root = annotator.workspace.root
     # A bare name, or the end of a path, stands for every file and folder that ends so.
-    loose = [f"/{ending}/" for ending in endings if "/" not in ending or not os.path.lexists(root / ending)]
+    loose = [
+        f"/{ending}/"
+        for each, ending in zip(typed, endings, strict=True)
+        if "/" not in each.replace("\\", "/") or not os.path.lexists(root / ending)
+    ]
+
+    @cache
+    def files_inside() -> list[str]:
+        folders = tuple(f"{path}/" for path in present if annotator.checkout().is_folder(path))
+        return [file for file in annotator.checkout().files if file.startswith(folders)] if folders else []
 
     @cache
     def matches(tie: str) -> bool:
-        return any(part in f"/{tie}/" for part in loose) or any(
-            covers(tie, each) or covers(each, tie) for each in paths
+        return (
+            any(part in f"/{tie}/" for part in loose)
+            or any(covers(tie, each) or covers(each, tie) for each in paths)
+            or (is_glob(tie) and any(covers(tie, file) for file in files_inside()))
         )
 
     @cache

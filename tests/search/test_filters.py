@@ -49,6 +49,15 @@ def test_file_takes_a_path_a_name_or_a_folder_and_honours_globs(repo):
     assert [hit.memory.title for hit in Store.open(repo.root / "src").list(file="../web")] == ["web/oauth.py"]
 
 
+def test_a_folder_has_the_globs_that_reach_into_it_and_not_its_namesakes_ties(repo):
+    for path in ("src/api/orders.py", "web/src/app.ts"):
+        repo.write(path, "x = 1\n")
+    for tie in ("src/**/*.py", "*.ts", "web/src/app.ts"):
+        repo.store.add(tie, files=[tie])
+    assert repo.titles(file="src/api") == repo.titles(file="src/") == ["src/**/*.py"]
+    assert set(repo.titles(file="web")) == {"*.ts", "web/src/app.ts"}
+
+
 def test_a_memory_without_a_project_belongs_to_its_stores(repo):
     repo.store.init()
     repo.store.add("Ours")
