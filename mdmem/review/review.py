@@ -9,7 +9,7 @@ from mdmem.code.source import pins_code
 from mdmem.code.stamping import restamp
 from mdmem.code.states import tie_states
 from mdmem.errors import InvalidInputError
-from mdmem.git.log import last_authors, touched_since
+from mdmem.git.log import last_authors, touched_since, uncommitted_paths
 from mdmem.index.past import open_revision
 from mdmem.index.worktree import open_index
 from mdmem.memory import Memory, Tie, TieStatus
@@ -70,6 +70,9 @@ class _Change:
     def memory_changes(self) -> Iterator[MemoryChange]:
         before, after = self.before, self.after
         authors = last_authors(self.repo, self.base.commit, self.base.head, after.workspace.shared_folders)
+        # Whoever last committed a file did not make the edit that lies on top of it.
+        for path in uncommitted_paths(self.repo) if authors else ():
+            authors.pop(path, None)
         added = 0
         for doc in (doc for path, doc in after.docs.items() if path in self.touched):
             old = before.snapshot.document(self.origins[doc]).memory if doc in self.origins else None

@@ -206,3 +206,11 @@ def test_a_range_is_refused_with_the_base_to_give(shop, rule):
 def test_a_standing_decision_names_first_a_file_that_is_still_there(shop, rule):
     shop.git("mv", "src/auth.py", "src/tokens.py")
     assert shop.store.review().standing[0].touched == ("src/tokens.py", "src/auth.py")
+
+
+def test_an_uncommitted_edit_is_not_credited_to_the_last_committer(shop, rule):
+    shop.store.edit(rule.id, add_tags=["auth"])
+    shop.commit()
+    assert shop.store.review().changes[0].author == "Test Author"
+    shop.store.archive(rule.id)
+    assert [(each.action, each.author) for each in shop.store.review().changes] == [("archived", None)]

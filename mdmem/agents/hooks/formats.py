@@ -1,6 +1,7 @@
 """What agents send to a hook and what they take back. The formats change often, so every key is optional."""
 
 import json
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "target
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$", re.MULTILINE)
 _READING_COMMAND = re.compile(r"(?:^|[;&|]|-l?c\s)\s*['\"]?(?:cat|sed|head|tail|nl|bat|less|Get-Content)\s([^;&|\n]*)")
 _SHELL_WORD = re.compile(r"'([^']*)'|\"([^\"]*)\"|([^\s'\"]+)")
+_OPENING_CD = re.compile(r"(?:^|-l?c\s+['\"]?)cd\s+(?:'([^']*)'|\"([^\"]*)\"|([^\s;&]+))\s*(?:&&|;)")
 
 
 class HookInput(NamedTuple):
@@ -96,6 +98,8 @@ def _paths(arguments: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _shell_words(command: str) -> Iterator[str]:
+    moved = _OPENING_CD.search(command[:10_000])
+    folder = "".join(filter(None, moved.groups())) if moved else ""
     for arguments in _READING_COMMAND.findall(command[:10_000]):
         words = ("".join(parts) for parts in _SHELL_WORD.findall(arguments))
-        yield from (word for word in words if word and not word.startswith("-"))
+        yield from (posixpath.join(folder, word) for word in words if word and not word.startswith("-"))
