@@ -44,6 +44,8 @@ def test_tokens_are_removed_whole(kind, token, around):
     [
         ("postgres://admin:{}@db.internal:5432/shop", "hunter2"),
         ("redis://:{}@cache", "p@ss:w0rd"),
+        ("redis://:{}@cache/0", "p@ss/w0rd"),
+        ("https://ci:{}@registry/@acme/ui", "hunter2"),
         ("amqp://me@corp.test:{}@queue/a", "ab/cd+ef"),
         ("curl -s -u admin:{} https://api.test", "hunter2"),
         ("mysqldump -u root -p{} shop", "swordfish"),

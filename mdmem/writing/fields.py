@@ -142,7 +142,8 @@ class Fields:
             return {self.line(key): self._extra(item) for key, item in given.items()}
         if isinstance(given, list | tuple):
             return [self._extra(item) for item in given]
-        return self.text(given) if isinstance(given, str) else given
+        # A zero or False would count as empty and be left out. Every value is read back as text anyway.
+        return self.text(given) if isinstance(given, str) else str(given).lower() if given == 0 else given
 
     def warn_of_forks(self, memory: Memory) -> None:
         for old, later in self.already_superseded.items():

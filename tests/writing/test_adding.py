@@ -132,3 +132,8 @@ def test_a_chosen_id_must_be_free(repo):
     with pytest.raises(InvalidInputError, match=first.path):
         repo.store.add("Queue", id=first.id)
     assert repo.store.get(repo.root / first.path).memory.id == first.id
+
+
+def test_extra_values_that_are_zero_or_false_are_kept(repo):
+    added = repo.store.add("Retries", extra={"limit": 0, "enabled": False, "delay": 5}).memory
+    assert added.extra == {"limit": "0", "enabled": "false", "delay": "5"}
