@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from mdmem.dates import read_moment
@@ -39,6 +40,7 @@ def stem(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
 
 
+@lru_cache(maxsize=1)  # parsing a file and indexing it both ask
 def read_name(path: str, memory_id: str) -> Name:
     whole = stem(path)
     description = whole.removesuffix(f"-{memory_id[:SHORT_LENGTH]}")

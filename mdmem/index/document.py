@@ -2,14 +2,14 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from sys import intern
+from typing import Any, NamedTuple, TypeVar
 
 from mdmem.files.naming import read_name
-from mdmem.index.analysis import STOP_MARK, WORD, analyse, sequence
+from mdmem.index.analysis import STOP_MARK, sequence, words
 from mdmem.memory import Memory
 from mdmem.query import PROMPT_TYPE
 
@@ -21,7 +21,9 @@ ONE_OCCURRENCE = 10
 _TITLE_WEIGHT = 80
 _DESCRIPTION_WEIGHT = 30
 _TAG_WEIGHT = 40
-_CACHED_WORDS = 50_000
+_CACHED_WORDS = 100_000
+_LONGEST_CACHED = 60
+_Value = TypeVar("_Value")
 _ARTICLES = frozenset(STOP_MARK + word for word in ("a", "an", "the"))
 
 
@@ -111,7 +113,7 @@ def make_row(key: str, blob: str, entry: Entry, document: Document, *, dated: bo
 
 def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[str, int]]:
     """The stored form, and each term's posting weight. To `deep`, a title is a description only if it is a key."""
-    lines = [WORD.findall(line) for line in memory.body.split("\n")]
+    lines = [line.split() for line in memory.body.split("\n")]
     name = read_name(memory.path, memory.id)
     # A prompt carries its session's name and files for filters, but is found by its own words alone.
     is_prompt = memory.type == PROMPT_TYPE
@@ -119,30 +121,41 @@ def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[s
     once = ONE_OCCURRENCE << PLACE_BITS
     in_body = Counter(chain.from_iterable(map(_all_terms, chain.from_iterable(lines))))
     weights = {term: count * once | IN_BODY for term, count in in_body.items()}
-    for found, weight, place in (
-        (WORD.findall(memory.title), _TITLE_WEIGHT, IN_TITLE | IN_DESCRIPTION * titled),
-        (WORD.findall(memory.description), _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
-        (WORD.findall(" ".join((*memory.tags, memory.domain))), _TAG_WEIGHT, 0),
-        (WORD.findall(" ".join((ties, *_texts(dict(memory.extra))))), ONE_OCCURRENCE, 0),
+    for text, weight, place in (
+        (memory.title, _TITLE_WEIGHT, IN_TITLE | IN_DESCRIPTION * titled),
+        (memory.description, _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
+        (" ".join((*memory.tags, memory.domain)), _TAG_WEIGHT, 0),
+        (" ".join((ties, *_texts(dict(memory.extra)))), ONE_OCCURRENCE, 0),
         # A generated name repeats the title, or an outdated one; it counts only in `deep`.
-        ([] if is_prompt else WORD.findall(name.description), 0 if name.generated else ONE_OCCURRENCE, IN_NAME),
+        ("" if is_prompt else name.description, 0 if name.generated else ONE_OCCURRENCE, IN_NAME),
     ):
-        for term in chain.from_iterable(map(_all_terms, found)):
+        for term in chain.from_iterable(map(_all_terms, text.split())):
             weights[term] = weights.get(term, 0) + (weight << PLACE_BITS) | place
     heading = " ".join(sequence(f"{memory.title} {memory.description}"))
-    term_lines = "\n".join([" ".join(chain.from_iterable(map(_parts, line))) for line in lines])
+    term_lines = "\n".join([" ".join(filter(None, map(_parts, line))) for line in lines])
     return Document(memory, heading, term_lines, titled), weights
 
 
-# Cached, these two run without a Python call for each word.
-@lru_cache(maxsize=_CACHED_WORDS)
-def _all_terms(word: str) -> tuple[str, ...]:
-    return tuple(chain.from_iterable(analyse(word)))
+class _Memo(dict[str, _Value]):
+    """A function's results by argument. A build looks up every word twice, and this is quicker than `lru_cache`."""
+
+    def __init__(self, function: Callable[[str], _Value]) -> None:
+        self._function = function
+
+    def __missing__(self, text: str) -> _Value:
+        if len(self) >= _CACHED_WORDS:
+            self.clear()
+        value = self._function(text)
+        if len(text) <= _LONGEST_CACHED:
+            self[text] = value
+        return value
 
 
-@lru_cache(maxsize=_CACHED_WORDS)
-def _parts(word: str) -> tuple[str, ...]:
-    return analyse(word).parts
+# Both take a run of text between spaces.
+_all_terms = _Memo(
+    lambda text: tuple(intern(term) for word in words(text) for terms in word for term in terms)
+).__getitem__
+_parts = _Memo(lambda text: " ".join(sequence(text))).__getitem__
 
 
 def _texts(value: Any) -> Iterator[str]:
