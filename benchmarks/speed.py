@@ -24,7 +24,7 @@ def build(corpus: Corpus, size: int, rounds: int) -> dict:
     builders = {"mdmem": mdmem(store, "index", "--rebuild"), **_peer_builds(store)}
     contenders = {name: Contender(lambda _, command=command: command) for name, command in builders.items()}
     time.sleep(_SETTLE_SECONDS)
-    figures = race(contenders, 3 if size <= 1000 else 1, warm_up=False)
+    figures = race(contenders, 3 if size <= 10_000 else 1, warm_up=False)
     (store / ".git" / "peers-ready").touch()
     return {"full build": figures}
 
