@@ -17,7 +17,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
 
 stress: .venv/installed-dev
-	MDMEM_STRESS=1 $(BIN)/pytest -q tests/faults tests/index/test_equivalence.py tests/test_properties.py
+	MDMEM_STRESS=1 $(BIN)/pytest -q -n auto tests/faults tests/agents tests/index/test_equivalence.py tests/test_properties.py
 
 bench: .venv/installed-bench
 	$(if $(DATA),,$(error name the folder of retrieval sets: make bench DATA=path))
