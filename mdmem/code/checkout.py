@@ -11,6 +11,7 @@ from mdmem.code.cache import Cache, digest
 from mdmem.code.listing import stat_stamp, walk, work_tree_files
 from mdmem.code.paths import covers, inside_path, split_glob
 from mdmem.code.source import Source
+from mdmem.code.text import UTF16_MARKS
 from mdmem.git.contents import Blob, blobs_at, paths_containing
 from mdmem.git.repo import Repo
 from mdmem.git.trees import read_blobs
@@ -74,7 +75,7 @@ class Checkout:
             return
         for path in paths:
             content = _read(os.path.join(self.root, path)) or b""
-            if word.encode() in content or content.startswith((b"\xff\xfe", b"\xfe\xff")):
+            if word.encode() in content or content.startswith(UTF16_MARKS):
                 yield path
 
     def stamp(self, suffixes: tuple[str, ...]) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.code.languages import MARKDOWN, language_of
-from mdmem.code.text import Block, fingerprint, source_lines
+from mdmem.code.text import UTF16_MARKS, Block, fingerprint, source_lines
 from mdmem.memory import Tie
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Source:
         """A quick look for each part of the name as a word, which spares a search for lost code most of its parsing."""
         from mdmem.code.outline import split_name
 
-        if self.content.startswith((b"\xff\xfe", b"\xfe\xff")) or language_of(self.path, "") == MARKDOWN:
+        if self.content.startswith(UTF16_MARKS) or language_of(self.path, "") == MARKDOWN:
             return True
         # The name of an operator is stored without its spaces.
         names = [name for name in split_name(symbol) if name.isascii() and name.isidentifier()]

@@ -12,6 +12,7 @@ Block = tuple[int, int]
 """A run of lines, as the bounds of a slice."""
 
 HASH_DIGITS = 12
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # A comment at the end of a line that speaks to a linter. With a quote after it, it may be part of a string.
 _DIRECTIVE = re.compile(
     r"[ \t](?:#|//) ?(?:type: ?ignore|noqa|nosec|pragma: no|pylint:|pyright:|rubocop:|eslint-disable|nolint|NOLINT)"
@@ -24,7 +25,7 @@ _QUOTING_MATTERS = re.compile(r"""["$`\\]|#\{""")
 
 def source_lines(content: bytes) -> list[str]:
     """The lines as an editor numbers them, whatever the encoding and the line endings."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if content.startswith(UTF16_MARKS):
         content = content.decode("utf-16", "replace").encode()
     return [_decode(line) for line in content.removeprefix(codecs.BOM_UTF8).splitlines()]
 

@@ -44,6 +44,13 @@ def read_blobs(repo: Repo, blobs: Sequence[str]) -> Iterator[bytes]:
             position = end + 1
 
 
+def read_small_blobs(repo: Repo, blobs: Sequence[str], most_bytes: int) -> dict[str, bytes]:
+    """The content of those blobs that the repository has and that are no larger."""
+    sizes = blob_sizes(repo, blobs) if blobs else {}
+    small = [blob for blob, size in sizes.items() if size <= most_bytes]
+    return dict(zip(small, read_blobs(repo, small), strict=True))
+
+
 def tracked_files_named(repo: Repo, ending: str) -> list[str]:
     """The tracked paths whose last parts are `ending`."""
     suffix = b"/" + os.fsencode(ending)

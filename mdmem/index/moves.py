@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from mdmem.config import MAX_CONFIG_BYTES, Config
 from mdmem.git.history import versions
 from mdmem.git.repo import Repo
-from mdmem.git.trees import blob_sizes, list_tree, read_blobs
+from mdmem.git.trees import list_tree, read_small_blobs
 from mdmem.text import decode
 from mdmem.workspace import Workspace
 
@@ -25,8 +25,7 @@ def former_stores(workspace: Workspace, commit: str) -> list[str]:
 
 
 def _stores(repo: Repo, settings: str, blobs: Sequence[str]) -> Iterator[str]:
-    readable = [blob for blob, size in blob_sizes(repo, blobs).items() if size <= MAX_CONFIG_BYTES]
-    for raw in read_blobs(repo, readable):
+    for raw in read_small_blobs(repo, blobs, MAX_CONFIG_BYTES).values():
         try:
             named = tomllib.loads(decode(raw).text).get("store", {}).get("path", Config().store_path)
             folder = posixpath.normpath(posixpath.join(posixpath.dirname(settings), named.replace("\\", "/")))

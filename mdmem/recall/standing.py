@@ -33,8 +33,8 @@ def standing_for_files(snapshot: Snapshot, is_tied: Callable[[Row], bool]) -> li
     rows = snapshot.rows
     tied = [doc for doc, row in rows.items() if row.files and row.type not in SESSION_TYPES and is_tied(row)]
 
-    def order(doc: int) -> tuple[bool, bool, float, str]:
+    def order(doc: int) -> tuple[bool, bool]:
         is_broad = all(is_glob(path) or "." not in path.rpartition("/")[2][1:] for path in rows[doc].files)
-        return rows[doc].type not in _GUIDANCE, is_broad, -rows[doc].created, rows[doc].path
+        return rows[doc].type not in _GUIDANCE, is_broad
 
     return standing(snapshot, sorted(tied, key=order))

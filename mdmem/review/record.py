@@ -8,7 +8,7 @@ from mdmem.git.contents import exists_at
 from mdmem.git.history import versions
 from mdmem.git.log import FileChange, file_changes
 from mdmem.git.renames import Shuffle, shuffle_of, uncommitted_shuffle
-from mdmem.git.trees import blob_sizes, list_tree, read_blobs
+from mdmem.git.trees import list_tree, read_small_blobs
 from mdmem.ids import derived_id
 from mdmem.memory import MAX_MEMORY_BYTES, Memory
 from mdmem.review.edits import action_between
@@ -93,9 +93,7 @@ class Record:
         return {memory.path: memory for memory in parsed if memory}
 
     def _contents(self, blobs: list[str]) -> dict[str, bytes]:
-        sizes = blob_sizes(self._repo, blobs) if blobs else {}
-        readable = [blob for blob, size in sizes.items() if size <= MAX_MEMORY_BYTES]
-        return dict(zip(readable, read_blobs(self._repo, readable), strict=True))
+        return read_small_blobs(self._repo, blobs, MAX_MEMORY_BYTES)
 
 
 def _has_no_id(memory: Memory) -> bool:

@@ -39,7 +39,7 @@ def embed_store(workspace: Workspace, snapshot: Snapshot) -> tuple[int, list[str
                 workspace.progress(label, done, total)
 
         rows = source.rows
-        docs = sorted(rows, key=lambda doc: (rows[doc].type in SESSION_TYPES, -rows[doc].created))
+        docs = sorted(rows, key=lambda doc: rows[doc].type in SESSION_TYPES)
         index.vectors_of(documents(source, docs), progress=progress)
         return count
 

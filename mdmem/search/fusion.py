@@ -27,7 +27,7 @@ class SemanticRelevance(Relevance):
     def __init__(self, scope: Scope, meaning: Meaning) -> None:
         super().__init__(scope)
         rows, bm25 = scope.rows, self.keyword.bm25
-        docs = sorted(rows, key=lambda doc: (-bm25.get(doc, 0.0), -rows[doc].created, rows[doc].path))
+        docs = sorted(rows, key=lambda doc: -bm25.get(doc, 0.0))
         self._nearness, self._threshold, self._nonsense, warnings = meaning.measure(scope, docs)
         self.warnings += warnings
         # Stop words or punctuation alone mean nothing, whatever their vector is near to.
