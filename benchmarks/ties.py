@@ -17,9 +17,9 @@ import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from mdmem.code.checkout import Checkout
-from mdmem.code.stamping import make_tie
-from mdmem.code.states import tie_states
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.stamping import make_tie
+from mdmem.ties.states import tie_states
 
 RELEASES = (("click", "8.0.4", "8.1.7"), ("requests", "2.28.2", "2.32.3"), ("rich", "13.0.0", "13.9.4"))
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)

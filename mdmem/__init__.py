@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mdmem.errors import (
+from mdmem.model.errors import (
     BusyError,
     ConfigError,
     GitError,
@@ -11,20 +11,20 @@ from mdmem.errors import (
     NotFoundError,
     StorageError,
 )
-from mdmem.memory import Memory, Tie, TieStatus
-from mdmem.query import Query
-from mdmem.results import Hit, IndexReport, Passage, Results
+from mdmem.model.memory import Memory, Tie, TieStatus
+from mdmem.model.query import Query
+from mdmem.model.results import Hit, IndexReport, Passage, Results
+from mdmem.model.version import __version__
 from mdmem.store import Store
-from mdmem.version import __version__
 
 if TYPE_CHECKING:
-    from mdmem.drafts import Changes, Draft, Written
+    from mdmem.model.drafts import Changes, Draft, Written
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'mdmem' has no attribute {name!r}")
-        from mdmem import drafts
+        from mdmem.model import drafts
 
         return getattr(drafts, name)
 

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mdmem.dates import WEEKDAYS
-from mdmem.errors import ConfigError
-from mdmem.text import decode, with_line_feeds
+from mdmem.model.dates import WEEKDAYS
+from mdmem.model.errors import ConfigError
+from mdmem.text.encoding import decode, with_line_feeds
 
 CONFIG_NAME = ".mdmem.toml"
 FORMAT = 1

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mdmem.config import CONFIG_NAME, Config, load_config
-from mdmem.errors import ConfigError, InvalidInputError
 from mdmem.git.repo import Repo, find_repo
+from mdmem.model.errors import ConfigError, InvalidInputError
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many steps are finished and how many there are."""
@@ -52,6 +52,19 @@ class Workspace:
         folder = self._own_dir(self.repo.git_dir if self.repo else None, "mdmem-index")
         home = self.config_path.parent
         return folder if home == self.root else folder / f"store-{_digest(self.relative(home))}"
+
+    @property
+    def vectors_dir(self) -> Path:
+        return self.common_dir("mdmem-vectors")
+
+    @property
+    def hybrid_marker(self) -> Path:
+        """The file that `index --embed` leaves, to make hybrid the default."""
+        return self.vectors_dir / "hybrid"
+
+    @property
+    def default_mode(self) -> str:
+        return "hybrid" if os.path.exists(self.hybrid_marker) else "keyword"
 
     def common_dir(self, name: str) -> Path:
         """A cache folder that all worktrees share."""

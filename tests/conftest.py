@@ -23,6 +23,8 @@ def home(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(_OUTSIDE_SETTINGS) or name in _OUTSIDE_NAMES:
             monkeypatch.delenv(name)
+    # Without cached bytecode, each of the thousands of subprocesses would compile mdmem again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("HF_HOME", _MODEL_CACHE)

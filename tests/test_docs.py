@@ -12,7 +12,7 @@ import pytest
 import mdmem
 from mdmem.config import KEYS as SETTINGS
 from mdmem.files.parse import KEYS
-from mdmem.memory import TYPES
+from mdmem.model.memory import TYPES
 from tests.reference import reference
 
 TOP = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ from mdmem.files.header import split_lines
 from mdmem.files.parse import parse
 from mdmem.files.splice import header_values, splice
 from mdmem.search.syntax import Filter, leaves, parse_query
-from mdmem.text import with_line_feeds
+from mdmem.text.encoding import with_line_feeds
 from tests.support import STRESS
 
 examples = settings(max_examples=5000 if STRESS else 200)

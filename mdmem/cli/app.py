@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from mdmem.cli.output import note
-from mdmem.errors import MdmemError
-from mdmem.version import __version__
+from mdmem.model.errors import MdmemError
+from mdmem.model.version import __version__
 
 # A command lives in the module of its name, as `command`, unless `module:attribute` says otherwise.
 SECTIONS = {

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from mdmem.cli.output import emit
-from mdmem.errors import MdmemError
-from mdmem.memory import TYPES
+from mdmem.model.errors import MdmemError
+from mdmem.model.memory import TYPES
 from mdmem.render.terminal import one_line
 from mdmem.store import Store
 

@@ -10,11 +10,11 @@ import click
 
 from mdmem.cli.completion import complete_domain, complete_id, complete_tag, complete_type
 from mdmem.cli.output import directory, emit, emit_json, json_option, note, warn
-from mdmem.drafts import Written
-from mdmem.errors import InvalidInputError, MdmemError
-from mdmem.memory import CONFIDENCES, MAX_MEMORY_BYTES
+from mdmem.model.drafts import Written
+from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.memory import CONFIDENCES, MAX_MEMORY_BYTES
 from mdmem.render.upkeep import written_notices, written_text
-from mdmem.text import decode
+from mdmem.text.encoding import decode
 
 _OPTIONS = (
     click.option("-m", "--body", metavar="TEXT", help="The text; its first paragraph is the what."),

@@ -8,9 +8,9 @@ import click
 
 from mdmem.cli.completion import complete_domain, complete_tag, complete_type
 from mdmem.cli.output import directory, emit, emit_json, json_option, note, open_store, paint, warn
-from mdmem.query import CURRENT_PROJECT, OPTIONS, Query
+from mdmem.model.query import CURRENT_PROJECT, OPTIONS, Query
+from mdmem.model.results import Results
 from mdmem.render.hits import NO_RESULTS, footer, locations, results_text
-from mdmem.results import Results
 from mdmem.store import Store
 
 Command = Callable[..., None]

@@ -7,7 +7,7 @@ import click
 from mdmem.cli.completion import complete_id
 from mdmem.cli.fields import report
 from mdmem.cli.output import json_option, open_store
-from mdmem.drafts import Written
+from mdmem.model.drafts import Written
 from mdmem.store import Store
 
 

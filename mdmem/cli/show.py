@@ -4,8 +4,8 @@ import click
 
 from mdmem.cli.completion import complete_id
 from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, warn
+from mdmem.model.results import Hit
 from mdmem.render.hits import memory_text
-from mdmem.results import Hit
 
 if TYPE_CHECKING:
     from mdmem.review.code_diffs import CodeDiff

@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from mdmem.errors import BusyError
+from mdmem.model.errors import BusyError
 
 TEMPORARY_SUFFIX = ".mdmem-tmp"
 LOCK_WAIT_SECONDS = 600

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from mdmem.dates import read_moment
-from mdmem.sections import SECTION_NAMES, headings, prose_lines, section_span
+from mdmem.model.dates import read_moment
+from mdmem.text.markdown import SECTION_NAMES, headings, prose_lines, section_span
 
 _OPENING_LINES = 40
 _LONGEST_LABELLED_LINE = 500

@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from mdmem.dates import read_moment
-from mdmem.ids import SHORT_LENGTH
+from mdmem.model.dates import read_moment
+from mdmem.model.ids import SHORT_LENGTH
 
 EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc")
 _MAX_SLUG_BYTES = 60

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from mdmem.dates import UNDATED, read_moment
 from mdmem.files.conventions import first_heading, read_record
 from mdmem.files.header import Header, canonical_key, entries, find_header, split_lines
 from mdmem.files.naming import read_name, stem
 from mdmem.files.values import HeaderError, HeaderLimitError, read_values, recover_values
-from mdmem.ids import derived_id
-from mdmem.memory import CITATION_PREFIX, CONFIDENCES, MAX_MEMORY_BYTES, Memory, Tie, canonical_type
-from mdmem.results import Problem, ProblemKind
-from mdmem.text import decode, with_line_feeds
+from mdmem.model.dates import UNDATED, read_moment
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, MAX_MEMORY_BYTES, Memory, Tie, canonical_type
+from mdmem.model.results import Problem, ProblemKind
+from mdmem.text.encoding import decode, with_line_feeds
 
 KEYS = (
     *("id", "title", "type", "created", "description", "tags", "domain", "project", "source", "session"),

@@ -9,11 +9,11 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any
 
-from mdmem.errors import InvalidInputError
 from mdmem.files.compose import as_read, entry_lines, inline, item_lines, scalar
 from mdmem.files.header import Entry, Header, canonical_key, entries, find_header, split_lines
 from mdmem.files.values import HeaderError, load_yaml, read_values
-from mdmem.text import with_line_feeds
+from mdmem.model.errors import InvalidInputError
+from mdmem.text.encoding import with_line_feeds
 
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _VALUE_AND_COMMENT = re.compile(rf"(\s*+)((?:{_QUOTED}|(?!\s++#).)*+)(\s++#.*)?")

@@ -1,4 +1,4 @@
-"""Listing the memory files on disk, each with a stamp that changes whenever the file may have."""
+"""Listing the memory files on disk, each with a signature that changes whenever the file may have."""
 
 import os
 import stat
@@ -6,8 +6,8 @@ import time
 from typing import NamedTuple
 
 from mdmem.files.naming import EXTENSIONS
-from mdmem.memory import MAX_MEMORY_BYTES
-from mdmem.results import Problem
+from mdmem.model.memory import MAX_MEMORY_BYTES
+from mdmem.model.results import Problem
 from mdmem.workspace import Workspace, is_under, real_path_inside
 
 _FINE_TICK_NS = 50_000_000
@@ -15,16 +15,16 @@ _COARSE_TICK_NS = 2_000_000_000
 
 
 class Sweep(NamedTuple):
-    stamps: dict[str, int]
+    signatures: dict[str, int]
     problems: list[Problem]
 
 
-def stamp_of(status: os.stat_result) -> int:
+def signature_of(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
 def is_settled(status: os.stat_result) -> bool:
-    """Whether the stamp can be trusted. A second write within the same clock tick would not change it."""
+    """Whether the signature can be trusted. A second write within the same clock tick would not change it."""
     changed = max(status.st_mtime_ns, status.st_ctime_ns) if os.name == "nt" else status.st_ctime_ns
     tick = _FINE_TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS
     return abs(time.time_ns() - changed) > tick
@@ -47,14 +47,14 @@ def sweep(workspace: Workspace) -> Sweep:
     found = Sweep({}, [])
     for folder in dict.fromkeys(workspace.shared_folders):
         if os.path.isfile(workspace.root / folder) and folder.lower().endswith(EXTENSIONS):
-            found.stamps[folder] = stamp_of(os.stat(workspace.root / folder))
+            found.signatures[folder] = signature_of(os.stat(workspace.root / folder))
         elif os.path.exists(workspace.root / folder):
             _walk(workspace, folder, found)
         elif folder != workspace.store:
             found.problems.append(Problem(folder, 1, "skipped: this include folder does not exist.", "folder"))
     if workspace.private:
         _walk(workspace, workspace.private, found)
-    found.stamps.pop(store_readme(workspace), None)
+    found.signatures.pop(store_readme(workspace), None)
     return found
 
 
@@ -75,8 +75,8 @@ def _walk(workspace: Workspace, top: str, found: Sweep) -> None:
 
 
 def _list_folder(workspace: Workspace, folder: str, found: Sweep) -> list[str]:
-    """Stamp the folder's files and return its subfolders."""
-    prefix, stamps, subfolders = "" if folder == "." else folder + "/", found.stamps, []
+    """Record the signatures of the folder's files and return its subfolders."""
+    prefix, signatures, subfolders = "" if folder == "." else folder + "/", found.signatures, []
     location = os.path.join(workspace.root, folder)
     # Through a descriptor, the system need not walk the whole path again for each file.
     descriptor = os.open(location, os.O_RDONLY) if os.scandir in os.supports_fd else None
@@ -87,7 +87,7 @@ def _list_folder(workspace: Workspace, folder: str, found: Sweep) -> list[str]:
                 if entry.is_file(follow_symlinks=False):
                     if name.endswith(".md") or name.lower().endswith(EXTENSIONS):
                         try:
-                            stamps[prefix + name] = stamp_of(entry.stat() if descriptor else os.stat(entry))
+                            signatures[prefix + name] = signature_of(entry.stat() if descriptor else os.stat(entry))
                         except FileNotFoundError:
                             continue
                 elif entry.is_symlink():
@@ -108,6 +108,6 @@ def _follow_link(workspace: Workspace, path: str, found: Sweep) -> None:
     elif path.lower().endswith(EXTENSIONS):
         target = real_path_inside(workspace.root, link)
         if target and os.path.exists(target) and stat.S_ISREG((status := os.stat(target)).st_mode):
-            found.stamps[path] = stamp_of(status)
+            found.signatures[path] = signature_of(status)
         else:
             found.problems.append(Problem(path, 1, "skipped: the link leads outside the repository, or to no file."))

@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mdmem.errors import GitError
 from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo, name_statuses
+from mdmem.model.errors import GitError
 
 _NAMES_ONLY = ("-r", "-z", "--name-status", "--find-renames")
 

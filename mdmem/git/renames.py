@@ -7,7 +7,7 @@ from mdmem.git.repo import Repo, name_statuses, split_paths
 _DIFF_OPTIONS = ("-z", "--name-status", "-M", "-l5000", "--no-ext-diff", "--no-textconv")
 
 
-class Shuffle(NamedTuple):
+class PathChanges(NamedTuple):
     """The names that came and went in one change."""
 
     renamed: dict[str, str]
@@ -21,15 +21,15 @@ def last_removal(repo: Repo, tip: str, path: str) -> str | None:
     return repo.run("log", *options, tip, "--", path).decode().strip() or None
 
 
-def shuffle_of(repo: Repo, commit: str) -> Shuffle:
+def path_changes_of(repo: Repo, commit: str) -> PathChanges:
     return _parse(repo.run("diff-tree", "-r", "--no-commit-id", *_DIFF_OPTIONS, commit, "--"))
 
 
-def uncommitted_shuffle(repo: Repo, head: str) -> Shuffle:
+def uncommitted_path_changes(repo: Repo, head: str) -> PathChanges:
     """Git pairs only names that are staged. Untracked files are listed as added."""
-    shuffle = _parse(repo.run("diff-index", *_DIFF_OPTIONS, head, "--"))
-    shuffle.added.extend(split_paths(repo.run("ls-files", "-z", "--others", "--exclude-standard")))
-    return shuffle
+    changes = _parse(repo.run("diff-index", *_DIFF_OPTIONS, head, "--"))
+    changes.added.extend(split_paths(repo.run("ls-files", "-z", "--others", "--exclude-standard")))
+    return changes
 
 
 def earlier_names(repo: Repo, tip: str, path: str) -> list[str]:
@@ -43,9 +43,9 @@ def earlier_names(repo: Repo, tip: str, path: str) -> list[str]:
     return names[1:]
 
 
-def _parse(output: bytes) -> Shuffle:
+def _parse(output: bytes) -> PathChanges:
     entries = name_statuses(output)
-    return Shuffle(
+    return PathChanges(
         {paths[0]: paths[1] for status, paths in entries if status == "R"},
         [paths[0] for status, paths in entries if status == "A"],
         [paths[0] for status, paths in entries if status == "D"],

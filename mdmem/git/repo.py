@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from mdmem.errors import GitError
+from mdmem.model.errors import GitError
 
 # Git sets these for its hooks. Inherited, they would point every command at the hook's repository.
 LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")

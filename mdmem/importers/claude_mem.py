@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from mdmem.drafts import Draft
-from mdmem.ids import derived_id
 from mdmem.importers.database import Database, Row, open_database
 from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section, string_list
-from mdmem.memory import canonical_type
+from mdmem.model.drafts import Draft
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import canonical_type
 from mdmem.sessions.claude_code import typed_text
 from mdmem.sessions.extract import Extractor
-from mdmem.sessions.transcript import Edited, Event, Said, Session, modified, read_time
+from mdmem.sessions.transcript import Edited, Event, Session, Utterance, modified, read_time
 
 KIND = "claude-mem"
 
@@ -116,11 +116,11 @@ def _events(row: Row, reading: Reading) -> Iterator[Event]:
     summary = paragraphs(*(f"**{label}:** {text}" for label, text in parts.items() if text))
     if row["prompt_text"].strip():
         if typed := typed_text(row["prompt_text"]):
-            yield Said("user", _time(row), typed)
+            yield Utterance("user", _time(row), typed)
         else:
             reading.skipped["a prompt that nobody typed"] += 1
     elif summary:
-        yield Said("agent", _time(row), summary)
+        yield Utterance("agent", _time(row), summary)
         for tie in reading.ties(string_list(row["files_edited"]), row["project"]):
             yield Edited(tie.path, explained=False)
     else:

@@ -8,18 +8,18 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
 
-from mdmem.dates import UNDATED, read_moment
-from mdmem.drafts import Draft
-from mdmem.errors import InvalidInputError
 from mdmem.files.parse import parse
-from mdmem.ids import derived_id
 from mdmem.importers.reading import EMPTY, Reading, read_text
-from mdmem.memory import CITATION_PREFIX, Memory
+from mdmem.model.dates import UNDATED, read_moment
+from mdmem.model.drafts import Draft
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.sessions import claude_code
 from mdmem.sessions.discovery import is_claude_folder_of
 from mdmem.sessions.jsonstream import JsonStream
 from mdmem.sessions.transcript import modified, read_time, text_at
-from mdmem.turns import clean_text
+from mdmem.text.turns import clean_text
 from mdmem.workspace import real_path_inside
 
 KIND = "claude-memory"

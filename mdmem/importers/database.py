@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 
 Row = defaultdict[str, str]
 """Every value as text. NULL, and a column that this version lacks, read as empty."""

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from mdmem.drafts import Draft
-from mdmem.errors import InvalidInputError
-from mdmem.ids import derived_id
 from mdmem.importers.database import Row, open_database
 from mdmem.importers.echovault_files import read_vault_file
 from mdmem.importers.reading import EMPTY, Reading, paragraphs, read_text, section, string_list
 from mdmem.importers.reversals import link_reversals
-from mdmem.memory import canonical_type
+from mdmem.model.drafts import Draft
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import canonical_type
 from mdmem.sessions.transcript import modified, read_time
 
 KIND = "echovault"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mdmem.importers.database import Row
 from mdmem.importers.reading import read_text
-from mdmem.turns import clean_text
+from mdmem.text.turns import clean_text
 
 _CATEGORIES = {
     "decisions": "decision",

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from mdmem.drafts import Draft
-from mdmem.errors import InvalidInputError
 from mdmem.importers import claude_mem, claude_memory, echovault, mcp_memory, memai
 from mdmem.importers.reading import Reading
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory
-from mdmem.sessions.keeping import Keeper
+from mdmem.model.drafts import Draft
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import Memory
+from mdmem.sessions.extract_writer import ExtractWriter
 from mdmem.sessions.ledger import open_ledger
 from mdmem.sessions.places import Places
 from mdmem.sessions.reports import ImportReport, Saved
@@ -55,15 +55,15 @@ def import_from(
     # All is read before anything is written, so that a damaged source leaves no half of an import.
     drafts = list(IMPORTERS[kind].read(source, reading))
     with open_ledger(workspace, save=not dry_run) as ledger, open_index(workspace) as snapshot:
-        keeper = Keeper(workspace, ledger, restore=True, dry_run=dry_run)
-        writer = _Writer(workspace, snapshot, keeper, reading.skipped, dry_run)
+        extracts = ExtractWriter(workspace, ledger, restore=True, dry_run=dry_run)
+        writer = _Writer(workspace, snapshot, extracts, reading.skipped, dry_run)
         for number, draft in enumerate(drafts, 1):
             writer.take(draft)
             if workspace.progress:
                 workspace.progress("Importing", number, len(drafts))
     if writer.saved and not dry_run:
         open_index(workspace).close()
-    warnings = [*fields.warnings, *(f"{gap}: {count}." for gap, count in reading.gaps.items()), *keeper.warnings]
+    warnings = [*fields.warnings, *(f"{gap}: {count}." for gap, count in reading.gaps.items()), *extracts.warnings]
     warnings += reading.warnings
     if project and kind in _WITHOUT_PROJECTS:
         warnings.append(f"--project had no effect: the records of {kind} name no project. Choose them by their path.")
@@ -86,9 +86,9 @@ def import_from(
 
 class _Writer:
     def __init__(
-        self, workspace: Workspace, snapshot: Snapshot, keeper: Keeper, skipped: Counter[str], dry_run: bool
+        self, workspace: Workspace, snapshot: Snapshot, extracts: ExtractWriter, skipped: Counter[str], dry_run: bool
     ) -> None:
-        self._workspace, self._snapshot, self._keeper = workspace, snapshot, keeper
+        self._workspace, self._snapshot, self._keeper = workspace, snapshot, extracts
         self._skipped, self._dry_run = skipped, dry_run
         self._docs = {row.id: doc for doc, row in snapshot.rows.items()}
         self._taken: set[str] = set()

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from mdmem.drafts import Draft
-from mdmem.errors import InvalidInputError
-from mdmem.ids import derived_id
 from mdmem.importers.reading import Reading, bullets, paragraphs, read_text, section
+from mdmem.model.drafts import Draft
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.ids import derived_id
 from mdmem.sessions.transcript import dig, list_at, modified, text_at
-from mdmem.turns import clean_text
+from mdmem.text.turns import clean_text
 
 KIND = "mcp-memory"
 

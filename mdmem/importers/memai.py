@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from mdmem.drafts import Draft
-from mdmem.ids import derived_id
 from mdmem.importers.database import Database, Row, open_database
 from mdmem.importers.memai_diagrams import diagram_body
 from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section, string_list
 from mdmem.importers.reversals import link_reversals
-from mdmem.memory import CITATION_PREFIX, CONFIDENCES, canonical_type
+from mdmem.model.drafts import Draft
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, canonical_type
 from mdmem.sessions.transcript import modified, read_time
 
 KIND = "memai"

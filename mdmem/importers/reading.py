@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mdmem.errors import InvalidInputError
-from mdmem.memory import Tie
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import Tie
 from mdmem.sessions.changes import shorten
 from mdmem.sessions.places import Places, normalise
-from mdmem.text import decode, with_line_feeds
-from mdmem.turns import clean_text
+from mdmem.text.encoding import decode, with_line_feeds
+from mdmem.text.turns import clean_text
 
 EMPTY = "empty"
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from mdmem.drafts import Draft
+from mdmem.model.drafts import Draft
 
 
 def link_reversals(drafts: list[Draft], reversals: Iterable[tuple[str, str]]) -> Iterator[Draft]:

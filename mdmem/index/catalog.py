@@ -1,4 +1,4 @@
-"""The index's table of contents: its segments, a row for each document, and the stamps of the files."""
+"""The index's table of contents: its segments, a row for each document, and the signatures of the files."""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -11,50 +11,50 @@ from mdmem.files.sealed import read_sealed, write_sealed
 from mdmem.index.analysis import ANALYSIS_VERSION
 from mdmem.index.document import Row
 from mdmem.index.segment import DamagedIndexError, Segment
-from mdmem.results import ProblemKind
-from mdmem.version import __version__
+from mdmem.model.results import ProblemKind
+from mdmem.model.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 8
+_LAYOUT = 9
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 _VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 
-Stamp = int | str
+Signature = int | str
 
 
-class Stamps(NamedTuple):
-    """The files' stamps in the order of the listing, which nearly always comes back the same."""
+class Signatures(NamedTuple):
+    """The files' signatures in the order of the listing, which nearly always comes back the same."""
 
     keys: str
-    values: list[Stamp]
+    values: list[Signature]
 
     @classmethod
-    def of(cls, listing: Mapping[str, Stamp]) -> "Stamps":
+    def of(cls, listing: Mapping[str, Signature]) -> "Signatures":
         return cls("\0".join(listing), list(listing.values()))
 
-    def by_key(self) -> dict[str, Stamp]:
+    def by_key(self) -> dict[str, Signature]:
         return dict(zip(self.keys.split("\0"), self.values, strict=False))
 
-    def are(self, listing: Mapping[str, Stamp]) -> bool:
-        return self == Stamps.of(listing) or self.by_key() == listing
+    def are(self, listing: Mapping[str, Signature]) -> bool:
+        return self == Signatures.of(listing) or self.by_key() == listing
 
 
 class Catalog(NamedTuple):
     segments: list[Segment]
     rows: dict[int, Row]
     """The live documents, in the order of `newest_first`."""
-    stamps: Stamps
+    signatures: Signatures
     problems: dict[str, list[tuple[str, int, str, ProblemKind]]]
     commit: str | None
 
     @classmethod
     def empty(cls) -> "Catalog":
-        return cls([], {}, Stamps.of({}), {}, None)
+        return cls([], {}, Signatures.of({}), {}, None)
 
     def save(self, folder: Path) -> None:
         rows = list(self.rows), list(map(_packed, zip(*self.rows.values(), strict=True)))
         segments = list(map(tuple, self.segments))
-        content = (_VERSION, _zone(), segments, rows, tuple(self.stamps), self.problems, self.commit)
+        content = (_VERSION, _zone(), segments, rows, tuple(self.signatures), self.problems, self.commit)
         write_sealed(folder / CATALOG_NAME, content, durable=True)
 
     @classmethod
@@ -62,12 +62,12 @@ class Catalog(NamedTuple):
         content = read_sealed(folder / CATALOG_NAME)
         if not isinstance(content, tuple) or content[0] != _VERSION:
             raise DamagedIndexError
-        _, zone, segments, (docs, columns), stamps, problems, commit = content
+        _, zone, segments, (docs, columns), signatures, problems, commit = content
         make_row: Any = partial(tuple.__new__, Row)  # twice as quick as `Row._make`
         rows = dict(zip(docs, map(make_row, zip(*map(_unpacked, columns), strict=False)), strict=False))
         if zone != _zone():
             rows = newest_first({doc: row.dated_at(row.created_text) for doc, row in rows.items()})
-        return cls(list(map(Segment._make, segments)), rows, Stamps(*stamps), problems, commit)
+        return cls(list(map(Segment._make, segments)), rows, Signatures(*signatures), problems, commit)
 
 
 def newest_first(rows: Mapping[int, Row]) -> dict[int, Row]:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from mdmem.files.naming import read_name
 from mdmem.index.analysis import STOP_MARK, sequence, words
-from mdmem.memory import Memory
-from mdmem.query import PROMPT_TYPE
+from mdmem.model.memory import Memory
+from mdmem.model.query import PROMPT_TYPE
 
 # A posting's weight is its weighted frequency in tenths, above four bits that say where the term stands.
 IN_NAME, IN_TITLE, IN_DESCRIPTION, IN_BODY = 1, 2, 4, 8
@@ -73,7 +73,7 @@ class Document(NamedTuple):
         return f"{self.heading} {self.lines}".split()
 
 
-class Entry(NamedTuple):
+class NewDocument(NamedTuple):
     """A memory on its way into the index."""
 
     memory: Memory
@@ -81,7 +81,7 @@ class Entry(NamedTuple):
     titled: bool = True
 
 
-def make_row(key: str, blob: str, entry: Entry, document: Document, *, dated: bool) -> Row:
+def make_row(key: str, blob: str, entry: NewDocument, document: Document, *, dated: bool) -> Row:
     memory, terms = entry.memory, document.terms()
     wording = " ".join([term for term in terms if term not in _ARTICLES]).encode()
     return Row(

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from mdmem.files.naming import stem
-from mdmem.ids import SHORT_LENGTH
 from mdmem.index.document import Row
+from mdmem.model.ids import SHORT_LENGTH
 
 
 class Lineage:

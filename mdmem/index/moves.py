@@ -8,7 +8,7 @@ from mdmem.config import MAX_CONFIG_BYTES, Config
 from mdmem.git.history import versions
 from mdmem.git.repo import Repo
 from mdmem.git.trees import list_tree, read_small_blobs
-from mdmem.text import decode
+from mdmem.text.encoding import decode
 from mdmem.workspace import Workspace
 
 

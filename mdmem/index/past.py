@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from mdmem.errors import InvalidInputError
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.history import Version, dates_added, unmerged_branches, versions
 from mdmem.git.trees import blob_sizes, list_tree, read_blobs
-from mdmem.ids import derived_id
-from mdmem.index.catalog import Catalog, Stamp
+from mdmem.index.catalog import Catalog, Signature
 from mdmem.index.document import Row
 from mdmem.index.moves import former_stores, store_at
 from mdmem.index.refresh import refresh
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Hints, Source, SourceFile, parsed_content
-from mdmem.memory import MAX_MEMORY_BYTES
-from mdmem.results import Problem
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import MAX_MEMORY_BYTES
+from mdmem.model.results import Problem
 from mdmem.workspace import Workspace
 
 
@@ -106,7 +106,7 @@ class _Blobs(Source):
             if key not in self.files
         ]
 
-    def listing(self) -> Mapping[str, Stamp]:
+    def listing(self) -> Mapping[str, Signature]:
         return {key: file.blob for key, file in self.files.items()}
 
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from mdmem.index.catalog import Stamp
-from mdmem.index.document import Entry
+from mdmem.index.catalog import Signature
+from mdmem.index.document import NewDocument
 from mdmem.index.refresh import refresh
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Content, Source, SourceFile
-from mdmem.query import PROMPT_TYPE
-from mdmem.turns import read_turns
+from mdmem.model.query import PROMPT_TYPE
+from mdmem.text.turns import read_turns
 from mdmem.workspace import Workspace
 
 _TITLE_WIDTH = 80
@@ -39,7 +39,7 @@ class _Prompts(Source):
         self.sessions = sessions
         self.docs = {row.key: doc for doc, row in sessions.rows.items() if row.type == "session"}
 
-    def listing(self) -> Mapping[str, Stamp]:
+    def listing(self) -> Mapping[str, Signature]:
         return {key: self.sessions.rows[doc].blob for key, doc in self.docs.items()}
 
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
@@ -64,4 +64,4 @@ class _Prompts(Source):
             for turn in read_turns(session.body)
             if turn.role == "user"
         )
-        return [Entry(prompt) for prompt in prompts], []
+        return [NewDocument(prompt) for prompt in prompts], []

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from mdmem.errors import BusyError, StorageError
-from mdmem.index.catalog import CATALOG_NAME, Catalog, Stamp
+from mdmem.index.catalog import CATALOG_NAME, Catalog, Signature
 from mdmem.index.segment import DamagedIndexError
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Source
-from mdmem.results import IndexReport, Problem
+from mdmem.model.errors import BusyError, StorageError
+from mdmem.model.results import IndexReport, Problem
 from mdmem.workspace import Workspace
 
 _ATTEMPTS = 3
@@ -79,8 +79,8 @@ def _open(folder: Path) -> Snapshot | None:
         return None
 
 
-def _is_current(catalog: Catalog, source: Source, listing: Mapping[str, Stamp]) -> bool:
-    return catalog.commit == source.commit and catalog.stamps.are(listing)
+def _is_current(catalog: Catalog, source: Source, listing: Mapping[str, Signature]) -> bool:
+    return catalog.commit == source.commit and catalog.signatures.are(listing)
 
 
 def _nothing_to_do(snapshot: Snapshot) -> IndexReport:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mdmem.files.atomic import flush_to_disk
-from mdmem.files.sweep import is_settled, stamp_of
+from mdmem.files.sweep import is_settled, signature_of
 from mdmem.index.document import Document
 from mdmem.index.library import FileStorage, SegmentReader, TermNotFound, W3Segment, fields, formats
 from mdmem.index.postings import BlockCodec, read_postings, write_postings
@@ -34,7 +34,7 @@ class Segment(NamedTuple):
     name: str
     size: int
     files: dict[str, tuple[int, int]]
-    """Each file's stamp and checksum."""
+    """Each file's signature and checksum."""
 
 
 class SegmentWriter:
@@ -70,7 +70,7 @@ class SegmentWriter:
         files = [path for path in self._folder.iterdir() if path.is_file()]
         for path in (*files, self._folder):
             flush_to_disk(path)
-        seals = {path.name: (stamp_of(path.stat()), _checksum(path)) for path in files}
+        seals = {path.name: (signature_of(path.stat()), _checksum(path)) for path in files}
         self.is_open = False
         return Segment(self._folder.name, self._size, seals)
 
@@ -83,10 +83,10 @@ class OpenSegment:
 
     def __init__(self, folder: Path, segment: Segment) -> None:
         try:
-            for name, (stamp, checksum) in segment.files.items():
+            for name, (signature, checksum) in segment.files.items():
                 path = folder / segment.name / name
                 status = path.stat()
-                if not (stamp_of(status) == stamp and is_settled(status)) and _checksum(path) != checksum:
+                if not (signature_of(status) == signature and is_settled(status)) and _checksum(path) != checksum:
                     raise DamagedIndexError
             storage, whoosh_segment = _whoosh_segment(folder / segment.name, segment.size)
             self._reader = SegmentReader(storage, _SCHEMA, whoosh_segment)

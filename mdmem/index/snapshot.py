@@ -8,13 +8,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
-from mdmem.dates import local
 from mdmem.index.catalog import Catalog
 from mdmem.index.document import Document, Row
 from mdmem.index.lineage import Lineage
 from mdmem.index.segment import OpenSegment
-from mdmem.memory import Memory
-from mdmem.results import IndexReport, Problem
+from mdmem.model.dates import local
+from mdmem.model.memory import Memory
+from mdmem.model.results import IndexReport, Problem
 
 _CACHED_DOCUMENTS = 500
 

@@ -4,27 +4,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mdmem.index.catalog import Catalog, Stamp
-from mdmem.index.document import Entry, Row
-from mdmem.results import Problem
+from mdmem.index.catalog import Catalog, Signature
+from mdmem.index.document import NewDocument, Row
+from mdmem.model.results import Problem
 
-UNTRUSTED_STAMP = 0
+UNTRUSTED_SIGNATURE = 0
 """Matches no file, so the next read looks at the file again."""
 
-Content = tuple[Sequence[Entry], Sequence[Problem]]
+Content = tuple[Sequence[NewDocument], Sequence[Problem]]
 
 
 class SourceFile(NamedTuple):
     """`content` is called only if `blob` is new to the index."""
 
     key: str
-    stamp: Stamp
+    signature: Signature
     blob: str
     content: Callable[[], Content]
 
 
 class Hints(NamedTuple):
-    """What a source knows beyond its stamps."""
+    """What a source knows beyond its signatures."""
 
     touched: frozenset[str] = frozenset()
     renames: Mapping[str, str] = {}
@@ -37,8 +37,8 @@ class Source(ABC):
     """What the last listing had to leave out."""
 
     @abstractmethod
-    def listing(self) -> Mapping[str, Stamp]:
-        """Each file's key, with a stamp that changes whenever its content may have."""
+    def listing(self) -> Mapping[str, Signature]:
+        """Each file's key, with a signature that changes whenever its content may have."""
 
     @abstractmethod
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
@@ -56,4 +56,4 @@ def parsed_content(path: str, raw: bytes, *, private: bool = False) -> Content:
     from mdmem.files.parse import parse
 
     parsed = parse(path, raw, private=private)
-    return [Entry(parsed.memory, parsed.superseded_by, parsed.titled)] if parsed.memory else [], parsed.problems
+    return [NewDocument(parsed.memory, parsed.superseded_by, parsed.titled)] if parsed.memory else [], parsed.problems

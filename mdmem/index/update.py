@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from itertools import accumulate
 from pathlib import Path
 
-from mdmem.dates import UNDATED
 from mdmem.files.atomic import TEMPORARY_SUFFIX
-from mdmem.index.catalog import Catalog, Stamp, Stamps, newest_first
+from mdmem.index.catalog import Catalog, Signature, Signatures, newest_first
 from mdmem.index.document import Row, make_document, make_row
 from mdmem.index.segment import Segment, SegmentWriter
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Source, SourceFile
-from mdmem.results import IndexReport
+from mdmem.model.dates import UNDATED
+from mdmem.model.results import IndexReport
 from mdmem.workspace import Progress
 
 _GROWTH = 2
@@ -25,12 +25,14 @@ _MOST_SEGMENTS = 12
 class Update:
     """Run under the index's lock. `suspects` are the files that must be looked at."""
 
-    def __init__(self, folder: Path, old: Snapshot, source: Source, listing: Mapping[str, Stamp]) -> None:
+    def __init__(self, folder: Path, old: Snapshot, source: Source, listing: Mapping[str, Signature]) -> None:
         self._folder, self._old, self._source, self._listing = folder, old, source, listing
         self._hints = source.hints(old.catalog)
-        known, touched = old.catalog.stamps.by_key(), self._hints.touched
-        self._stamps = {key: stamp for key, stamp in listing.items() if known.get(key) == stamp and key not in touched}
-        self.suspects = sorted(listing.keys() - self._stamps.keys())
+        known, touched = old.catalog.signatures.by_key(), self._hints.touched
+        self._signatures = {
+            key: signature for key, signature in listing.items() if known.get(key) == signature and key not in touched
+        }
+        self.suspects = sorted(listing.keys() - self._signatures.keys())
         self._problems = dict(old.catalog.problems)
         self._replaced: set[str] = set()
         self._new_rows: list[Row] = []
@@ -52,11 +54,11 @@ class Update:
         blobs = {row.key: row.blob for row in self._old.rows.values()}
         for done, file in enumerate(self._source.read(self.suspects)):
             progress("Indexing", done, len(self.suspects))
-            self._stamps[file.key] = file.stamp
+            self._signatures[file.key] = file.signature
             if blobs.get(file.key) != file.blob:
                 self._add(file)
-        stamps, replaced = self._stamps, self._replaced
-        kept = {doc: row for doc, row in self._old.rows.items() if row.key in stamps and row.key not in replaced}
+        signatures, replaced = self._signatures, self._replaced
+        kept = {doc: row for doc, row in self._old.rows.items() if row.key in signatures and row.key not in replaced}
         report = self._report([row for doc, row in self._old.rows.items() if doc not in kept], len(kept))
         segments, rows = self._carry_over(kept)
         if self._writer:
@@ -65,9 +67,9 @@ class Update:
         rows += self._new_rows
         self._date(rows)
         live = {doc: row for doc, row in enumerate(rows) if row}
-        stamps = {key: stamps[key] for key in self._listing if key in stamps}
-        problems = {key: found for key, found in self._problems.items() if found and key in stamps}
-        return Catalog(segments, newest_first(live), Stamps.of(stamps), problems, self._source.commit), report
+        signatures = {key: signatures[key] for key in self._listing if key in signatures}
+        problems = {key: found for key, found in self._problems.items() if found and key in signatures}
+        return Catalog(segments, newest_first(live), Signatures.of(signatures), problems, self._source.commit), report
 
     def _add(self, file: SourceFile) -> None:
         entries, problems = file.content()
@@ -114,13 +116,13 @@ class Update:
         before, after = {row.key: row for row in gone}, {row.key: row for row in self._new_rows}
         deleted = before.keys() - after.keys()
         added = after.keys() - before.keys()
-        by_likeness = defaultdict(list)
+        by_blob_or_id = defaultdict(list)
         for key in deleted:
-            by_likeness[before[key].blob].append(key)
-            by_likeness[before[key].id].append(key)
+            by_blob_or_id[before[key].blob].append(key)
+            by_blob_or_id[before[key].id].append(key)
         renamed = 0
         for key in sorted(added):
-            origins = (self._hints.renames.get(key, ""), *by_likeness[after[key].id], *by_likeness[after[key].blob])
+            origins = (self._hints.renames.get(key, ""), *by_blob_or_id[after[key].id], *by_blob_or_id[after[key].blob])
             if origin := next((each for each in origins if each in deleted), None):
                 deleted.remove(origin)
                 renamed += 1

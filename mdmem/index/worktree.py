@@ -9,15 +9,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
-from mdmem.errors import GitError
-from mdmem.files.sweep import is_settled, read_memory_file, stamp_of, sweep
+from mdmem.files.sweep import is_settled, read_memory_file, signature_of, sweep
 from mdmem.git.trees import blob_id
-from mdmem.index.catalog import Catalog, Stamp
+from mdmem.index.catalog import Catalog, Signature
 from mdmem.index.document import Row
 from mdmem.index.refresh import refresh
 from mdmem.index.snapshot import Snapshot
-from mdmem.index.source import UNTRUSTED_STAMP, Content, Hints, Source, SourceFile, parsed_content
-from mdmem.results import Problem
+from mdmem.index.source import UNTRUSTED_SIGNATURE, Content, Hints, Source, SourceFile, parsed_content
+from mdmem.model.errors import GitError
+from mdmem.model.results import Problem
 from mdmem.workspace import Workspace
 
 
@@ -35,10 +35,10 @@ class _WorkTree(Source):
         self.private = f"{workspace.private}/" if workspace.private else None
         self.warnings: list[str] = []
 
-    def listing(self) -> Mapping[str, Stamp]:
+    def listing(self) -> Mapping[str, Signature]:
         self.commit = self.workspace.repo.head() if self.workspace.repo else None
-        stamps, self.problems = sweep(self.workspace)
-        return stamps
+        signatures, self.problems = sweep(self.workspace)
+        return signatures
 
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
         for path in keys:
@@ -47,11 +47,11 @@ class _WorkTree(Source):
             except FileNotFoundError:
                 continue
             except OSError as error:
-                yield SourceFile(path, UNTRUSTED_STAMP, "", partial(_unreadable, path, error))
+                yield SourceFile(path, UNTRUSTED_SIGNATURE, "", partial(_unreadable, path, error))
                 continue
-            stamp = stamp_of(status) if is_settled(status) else UNTRUSTED_STAMP
+            signature = signature_of(status) if is_settled(status) else UNTRUSTED_SIGNATURE
             private = self.private is not None and path.startswith(self.private)
-            yield SourceFile(path, stamp, blob_id(raw), partial(parsed_content, path, raw, private=private))
+            yield SourceFile(path, signature, blob_id(raw), partial(parsed_content, path, raw, private=private))
 
     def hints(self, catalog: Catalog) -> Hints:
         repo = self.workspace.repo
@@ -64,7 +64,7 @@ class _WorkTree(Source):
         try:
             diff = diff_commits(repo, catalog.commit, self.commit, self.workspace.shared_folders)
         except GitError:
-            # The stamps and blob ids still tell what changed.
+            # The signatures and blob ids still tell what changed.
             return Hints(redate_all=True)
         return Hints(diff.touched, diff.renames, redate_all=not diff.fast_forward)
 

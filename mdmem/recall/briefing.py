@@ -7,21 +7,21 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from mdmem import dates
-from mdmem.code.paths import covers, is_glob
-from mdmem.errors import GitError, InvalidInputError
 from mdmem.git.commits import branch_changes
 from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.memory import estimate_tokens
+from mdmem.model import dates
+from mdmem.model.errors import GitError, InvalidInputError
+from mdmem.model.memory import estimate_tokens
+from mdmem.model.results import Hit
+from mdmem.reader.filters import field_filter
+from mdmem.reader.reader import Annotator
 from mdmem.recall.digest import GIST_BYTES, clipped, digest
 from mdmem.recall.history import split_seconds
 from mdmem.recall.standing import standing, standing_for_files
-from mdmem.results import Hit
-from mdmem.search.annotate import Annotator
-from mdmem.search.filters import field_filter
 from mdmem.search.sources import index_warnings
+from mdmem.ties.paths import covers, is_glob
 from mdmem.workspace import Workspace
 
 LEAST_BUDGET = 40

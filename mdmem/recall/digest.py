@@ -2,8 +2,8 @@
 
 import re
 
-from mdmem.code.stamping import describe
-from mdmem.results import Hit
+from mdmem.model.results import Hit
+from mdmem.ties.stamping import describe
 
 GIST_BYTES = 200
 _TITLE_BYTES = 160

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from mdmem.dates import UNDATED
-from mdmem.errors import GitError
 from mdmem.git.commits import MAX_COMMITS, Commit, list_commits
 from mdmem.index.snapshot import Snapshot
-from mdmem.search.annotate import Annotator
+from mdmem.model.dates import UNDATED
+from mdmem.model.errors import GitError
+from mdmem.reader.reader import Annotator
 from mdmem.workspace import Workspace
 
 _WRITE_SECONDS = 3

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from mdmem.index.analysis import subject_terms
 from mdmem.index.stop_words import LIGHT_TERMS
 from mdmem.index.worktree import open_index
-from mdmem.query import Query
+from mdmem.model.query import Query
+from mdmem.model.results import Hit, Results
+from mdmem.reader.filters import field_filter
+from mdmem.reader.reader import Annotator
 from mdmem.recall.standing import standing, standing_for_files
-from mdmem.results import Hit, Results
-from mdmem.search.annotate import Annotator
-from mdmem.search.filters import field_filter
 from mdmem.search.find import search
 from mdmem.search.sources import index_warnings
 from mdmem.workspace import Workspace

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from mdmem.code.paths import is_glob
 from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
-from mdmem.query import SESSION_TYPES
+from mdmem.model.query import SESSION_TYPES
+from mdmem.ties.paths import is_glob
 
 _WITHDRAWN = ("archived", "rejected", "deprecated")
 _GUIDANCE = ("decision", "anti_pattern", "bugfix", "pattern", "discovery")

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from mdmem import dates
-from mdmem.errors import GitError
 from mdmem.git.commits import changed_paths, first_authors
 from mdmem.index.analysis import WORD, analyse, fold, is_unspaced
 from mdmem.index.document import Row
 from mdmem.index.prompts import open_prompts
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory
+from mdmem.model import dates
+from mdmem.model.errors import GitError
+from mdmem.model.memory import Memory
 from mdmem.recall.history import commits_of, first_parts
 from mdmem.search.sources import index_warnings
 from mdmem.workspace import Workspace, is_under

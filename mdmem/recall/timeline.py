@@ -8,24 +8,24 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from mdmem import dates
-from mdmem.code.paths import covers, file_of, inside_path
-from mdmem.errors import InvalidInputError, NotFoundError
 from mdmem.files.naming import EXTENSIONS
 from mdmem.git.commits import Commit, find_commit
-from mdmem.ids import SHORT_LENGTH
 from mdmem.index.prompts import open_prompts
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.query import PROMPT_TYPE, SESSION_TYPES, Query
+from mdmem.model import dates
+from mdmem.model.errors import InvalidInputError, NotFoundError
+from mdmem.model.ids import SHORT_LENGTH
+from mdmem.model.query import PROMPT_TYPE, SESSION_TYPES, Query
+from mdmem.model.results import Hit, Results
+from mdmem.reader.filters import field_filter, paths_meant
+from mdmem.reader.reader import Annotator
+from mdmem.reader.references import candidates, resolve
 from mdmem.recall.history import commit_time, commits_of, first_parts, split_seconds
-from mdmem.results import Hit, Results
-from mdmem.search.annotate import Annotator
-from mdmem.search.filters import field_filter, paths_meant
 from mdmem.search.find import search
-from mdmem.search.references import candidates, resolve
 from mdmem.search.sources import index_warnings
-from mdmem.turns import changed_files
+from mdmem.text.turns import changed_files
+from mdmem.ties.paths import covers, file_of, inside_path
 from mdmem.workspace import Workspace
 
 DEFAULT_DEPTH = 10

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from mdmem.memory import Tie, TieStatus
-from mdmem.query import SESSION_TYPES
+from mdmem.model.memory import Tie, TieStatus
+from mdmem.model.query import SESSION_TYPES
+from mdmem.model.results import Hit, Results
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
-from mdmem.results import Hit, Results
-from mdmem.sections import sections
+from mdmem.text.markdown import sections
 
 NO_RESULTS = "No results found."
 _INDENT = "   "
@@ -139,7 +139,7 @@ def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iter
 
 
 def _tie_name(tie: Tie) -> str:
-    from mdmem.code.stamping import describe
+    from mdmem.ties.stamping import describe
 
     return describe(tie)
 

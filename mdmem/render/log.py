@@ -1,9 +1,9 @@
 """A memory's history, and what `confirm` did, as text."""
 
-from mdmem.drafts import Written
+from mdmem.model.drafts import Written
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line
 from mdmem.review.log import ChainLink, Log
-from mdmem.review.record import LogEntry
+from mdmem.review.memory_history import LogEntry
 
 _STATES = {
     "private": "It is private, so git has no record of it.",

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from mdmem.code.lookalikes import retie_command
-from mdmem.code.stamping import describe
 from mdmem.render.hits import tie_text
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain, without_commands
 from mdmem.review.code_diffs import CodeDiff
 from mdmem.review.findings import CheckReport, Finding
 from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Review
+from mdmem.ties.lookalikes import retie_command
+from mdmem.ties.stamping import describe
 
 NOTHING_TO_REPORT = "This change touches no memory, and no code that a decision or a pitfall covers."
 TITLES = {

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from mdmem.drafts import Written
+from mdmem.model.drafts import Written
+from mdmem.model.results import IndexReport
 from mdmem.render.terminal import counted, one_line
-from mdmem.results import IndexReport
 
 if TYPE_CHECKING:
-    from mdmem.status import Status
+    from mdmem.recall.status import Status
     from mdmem.writing.initialising import Initialised
 
 _MOST_TAGS = 40

@@ -1,1 +1,1 @@
-"""Keeping memories true: checks, the review of a change, and the record in git."""
+"""Keeping memories true: checks, the review of a change, and the history in git."""

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from mdmem.errors import InvalidInputError
 from mdmem.git.log import merge_base
+from mdmem.model.errors import InvalidInputError
 from mdmem.workspace import Workspace
 
 _FETCH = 'git fetch{} origin "+refs/heads/*:refs/remotes/origin/*"'

@@ -10,7 +10,7 @@ from mdmem.review.identity import id_findings, name_findings, reversal_findings
 from mdmem.review.links import link_findings
 from mdmem.review.shared import Shared
 from mdmem.review.staleness import fix_moved_paths, stale_findings
-from mdmem.secrets import redact
+from mdmem.text.secrets import redact
 from mdmem.workspace import Workspace
 
 

@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
-from mdmem.code.lookalikes import lookalike
-from mdmem.code.paths import inside_path
-from mdmem.code.source import Found, Source, pins_code
-from mdmem.code.states import former_paths
-from mdmem.errors import GitError
 from mdmem.git.history import versions
 from mdmem.git.trees import blob_sizes, read_blobs
-from mdmem.memory import Tie, TieStatus
+from mdmem.model.errors import GitError
+from mdmem.model.memory import Tie, TieStatus
 from mdmem.search.fetch import fetch
+from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.ties.code_file import CodeFile, Found, pins_code
+from mdmem.ties.lookalikes import lookalike
+from mdmem.ties.paths import inside_path
+from mdmem.ties.states import former_paths
 from mdmem.workspace import Workspace
 
 _MOST_VERSIONS = 200
@@ -47,7 +47,7 @@ def code_diffs(workspace: Workspace, reference: str) -> tuple[CodeDiff, ...]:
     return tuple(_since_stamped(checkout, status) for status in stale)
 
 
-def diff_since(checkout: Checkout, status: TieStatus, old: Source | None, stamped: Tie, commit: str) -> CodeDiff:
+def diff_since(checkout: Checkout, status: TieStatus, old: CodeFile | None, stamped: Tie, commit: str) -> CodeDiff:
     """From the code of `stamped` in `old`, to what `status` found in `checkout`."""
     before = old.find_intact(stamped) if old and pins_code(stamped) else None
     if not (old and before):
@@ -72,7 +72,7 @@ def _since_stamped(checkout: Checkout, status: TieStatus) -> CodeDiff:
     return CodeDiff(status, lookalike=lookalike(checkout, status))
 
 
-def _past_sources(checkout: Checkout, stored: str) -> Iterator[tuple[str, Source]]:
+def _past_sources(checkout: Checkout, stored: str) -> Iterator[tuple[str, CodeFile]]:
     repo, tip, path = checkout.repo, checkout.tip, inside_path(stored)
     if not (repo and tip and path):
         return
@@ -82,7 +82,7 @@ def _past_sources(checkout: Checkout, stored: str) -> Iterator[tuple[str, Source
     sizes = blob_sizes(repo, [version.blob for version in past])
     for version in reversed(past):
         if 0 <= sizes.get(version.blob, -1) <= MAX_SOURCE_BYTES:
-            yield version.commit, Source(version.path, next(read_blobs(repo, [version.blob])))
+            yield version.commit, CodeFile(version.path, next(read_blobs(repo, [version.blob])))
 
 
 def _numbers(found: Found | None) -> list[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mdmem.review.findings import Finding
 from mdmem.review.shared import Shared
-from mdmem.secrets import find_secrets
+from mdmem.text.secrets import find_secrets
 
 _CONFLICT = re.compile(r"(<{7}|>{7})(?: |$)")
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*(\w*)")

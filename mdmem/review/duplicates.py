@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from mdmem.reader.wording import Wording
 from mdmem.review.findings import Finding
 from mdmem.review.shared import Shared
-from mdmem.search.likeness import Wording
 
 # Stricter than the hint given on saving, since a warning can fail a build.
 _ALIKE_WITH_THE_SAME_CLAIMS = 0.8
@@ -30,7 +30,7 @@ def duplicate_findings(shared: Shared) -> Iterator[Finding]:
         rare = [term for term in rare if frequency[term] > 1][:_MOST_RARE_TERMS]
         candidates = Counter(other for term in rare for other in older[term][-_MOST_PER_TERM:])
         for other, _ in candidates.most_common(_MOST_COMPARED):
-            alike = wording.likeness(wordings[other])
+            alike = wording.similarity(wordings[other])
             if alike < 1 and _are_about_other_code(shared, doc, other):
                 continue
             if alike >= _ALIKE or (alike >= _ALIKE_WITH_THE_SAME_CLAIMS and wording.claims == wordings[other].claims):

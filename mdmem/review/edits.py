@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mdmem.memory import Memory
+from mdmem.model.memory import Memory
 
 
 def action_between(old: Memory | None, new: Memory | None) -> str | None:

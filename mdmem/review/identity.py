@@ -58,7 +58,7 @@ def reversal_findings(shared: Shared) -> Iterator[Finding]:
         elif len(successors) > 1:
             forks.setdefault(tuple(new for new in lineage.current(old) if new in shared.standing), old)
     for live, old in forks.items():
-        # A decision record may well be split in two.
+        # A decision history may well be split in two.
         for new in (new for new in live if len(live) > 1 and not shared.is_included(new)):
             ids = ", ".join(sorted(rows[each].id for each in live))
             message = (

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from mdmem.files.naming import slug, stem
 from mdmem.files.sweep import is_memory_path
-from mdmem.memory import CITATION_PREFIX
+from mdmem.model.memory import CITATION_PREFIX
 from mdmem.review.findings import Finding
 from mdmem.review.shared import Shared
-from mdmem.sections import prose_lines
+from mdmem.text.markdown import prose_lines
 
 _CODE = re.compile(r"``[^\n]{1,300}?``|`[^`]*+`")
 _CITATION = re.compile(rf"{CITATION_PREFIX}(\w[\w.:-]*\w)")

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from mdmem.index.past import open_history
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory
-from mdmem.review.record import LogEntry, Record
-from mdmem.search.annotate import Annotator
-from mdmem.search.references import candidates, resolve
+from mdmem.model.memory import Memory
+from mdmem.reader.reader import Annotator
+from mdmem.reader.references import candidates, resolve
+from mdmem.review.memory_history import LogEntry, MemoryHistory
 from mdmem.workspace import Workspace
 
 
@@ -46,18 +46,18 @@ class Log:
 
 
 def log(workspace: Workspace, reference: str) -> Log:
-    repo, record = workspace.require_repo("log"), Record(workspace)
+    repo, history = workspace.require_repo("log"), MemoryHistory(workspace)
     shallow = ("this clone is shallow, so the oldest commit shown may not be the first. Run `git fetch --unshallow`.",)
     warnings = workspace.warnings + shallow * repo.is_shallow()
     with open_index(workspace) as snapshot:
         if not candidates(workspace, snapshot, reference) and (past := _in_history(workspace, snapshot, reference)):
-            last = replace(record.last_version(past), created=past.created)
+            last = replace(history.last_version(past), created=past.created)
             reference = last.path if candidates(workspace, snapshot, last.path) else last.id
             if not candidates(workspace, snapshot, reference):
-                return Log(last, "deleted", record.entries(last), warnings=warnings)
+                return Log(last, "deleted", history.entries(last), warnings=warnings)
         doc = resolve(workspace, snapshot, reference)
         chain = _chain(snapshot, doc)
-        entries = {each: record.entries(snapshot.memory(each)) for each in chain}
+        entries = {each: history.entries(snapshot.memory(each)) for each in chain}
         links = tuple(
             ChainLink(snapshot.memory(each), snapshot.lineage.is_superseded(each), next(reversed(entries[each]), None))
             for each in chain

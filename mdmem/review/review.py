@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from mdmem.code.paths import covers
-from mdmem.code.source import pins_code
-from mdmem.code.stamping import restamp
-from mdmem.code.states import tie_states
-from mdmem.errors import InvalidInputError
 from mdmem.git.log import last_authors, touched_since, uncommitted_paths
 from mdmem.index.past import open_revision
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory, Tie, TieStatus
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import Memory, Tie, TieStatus
+from mdmem.reader.similar import similar_docs
 from mdmem.review.base import Base, find_base
 from mdmem.review.check import findings
 from mdmem.review.code_diffs import CodeDiff, diff_since
@@ -20,9 +17,12 @@ from mdmem.review.edits import action_between, is_reworded
 from mdmem.review.findings import Finding
 from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Reversal, Review
 from mdmem.review.shared import Shared
-from mdmem.search.similar import similar_docs
-from mdmem.secrets import redact
-from mdmem.sections import sections
+from mdmem.text.markdown import sections
+from mdmem.text.secrets import redact
+from mdmem.ties.code_file import pins_code
+from mdmem.ties.paths import covers
+from mdmem.ties.stamping import restamp
+from mdmem.ties.states import tie_states
 from mdmem.workspace import Workspace
 
 _RULE_TYPES = ("decision", "anti_pattern")

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from mdmem.code.checkout import Checkout
-from mdmem.code.source import pins_code
-from mdmem.code.states import tie_states
 from mdmem.files.header import canonical_key, entries, find_header, split_lines
 from mdmem.files.sweep import read_memory_file
 from mdmem.git.trees import read_blobs, tracked_files_named
 from mdmem.index.document import Row
 from mdmem.index.lineage import Lineage
 from mdmem.index.snapshot import Snapshot
-from mdmem.memory import TieStatus
-from mdmem.query import SESSION_TYPES
-from mdmem.text import decode, with_line_feeds
+from mdmem.model.memory import TieStatus
+from mdmem.model.query import SESSION_TYPES
+from mdmem.text.encoding import decode, with_line_feeds
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.code_file import pins_code
+from mdmem.ties.states import tie_states
 from mdmem.workspace import Workspace
 
 _RETIRED = ("archived", "rejected", "deprecated")
@@ -32,7 +32,7 @@ class Shared:
 
     @cached_property
     def standing(self) -> dict[int, None]:
-        """The memories that still claim to be true, in order. The others are a record of the past."""
+        """The memories that still claim to be true, in order. The others are a history of the past."""
         return dict.fromkeys(
             doc
             for doc, row in self.rows.items()

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from mdmem.code.checkout import Checkout
-from mdmem.code.lookalikes import lookalike, retie_command
-from mdmem.code.source import pins_code
-from mdmem.code.stamping import describe, restamp
-from mdmem.code.states import tie_states
-from mdmem.drafts import Changes, Written
-from mdmem.errors import InvalidInputError
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory, Tie, TieStatus
+from mdmem.model.drafts import Changes, Written
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import Memory, Tie, TieStatus
+from mdmem.reader.references import resolve
 from mdmem.review.findings import Finding, Fix
 from mdmem.review.shared import Shared
-from mdmem.search.references import resolve
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.code_file import pins_code
+from mdmem.ties.lookalikes import lookalike, retie_command
+from mdmem.ties.stamping import describe, restamp
+from mdmem.ties.states import tie_states
 from mdmem.workspace import Workspace
 from mdmem.writing.editing import edit, opened
 

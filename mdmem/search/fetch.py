@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from mdmem.index.worktree import open_index
-from mdmem.results import Results
-from mdmem.search.annotate import Annotator
-from mdmem.search.references import resolve
+from mdmem.model.results import Results
+from mdmem.reader.reader import Annotator
+from mdmem.reader.references import resolve
 from mdmem.workspace import Workspace
 
 

@@ -6,16 +6,16 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 
-from mdmem import dates
-from mdmem.dates import ALL_TIME, Window
 from mdmem.index.document import PLACE_BITS
-from mdmem.memory import canonical_type
-from mdmem.query import CURRENT_PROJECT, PROMPT_TYPE, SESSION_TYPES, Query
-from mdmem.results import Hit, Results
-from mdmem.search.annotate import Annotator
-from mdmem.search.filters import known_types, unknown_type
+from mdmem.model import dates
+from mdmem.model.dates import ALL_TIME, Window
+from mdmem.model.memory import canonical_type
+from mdmem.model.query import CURRENT_PROJECT, PROMPT_TYPE, SESSION_TYPES, Query
+from mdmem.model.results import Hit, Results
+from mdmem.reader.filters import known_types, unknown_type
+from mdmem.reader.reader import Annotator
 from mdmem.search.modes import ranker_for
-from mdmem.search.ranking import Listing, Ranker, Ranking
+from mdmem.search.ranking.ranker import Listing, Ranker, Ranking
 from mdmem.search.scope import Scope, types_asked
 from mdmem.search.sources import index_warnings, open_sources
 from mdmem.search.syntax import Filter, Node, Text, leaves, parse_query, with_words_for
@@ -31,7 +31,7 @@ def search(workspace: Workspace, query: Query) -> Results:
 
 
 def deep(workspace: Workspace, query: Query) -> Results:
-    from mdmem.search.deep import Deep
+    from mdmem.search.ranking.deep import Deep
 
     return _find(workspace, replace(query, all=True), Deep, everything=True)
 

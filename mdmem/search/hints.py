@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mdmem.dates import ALL_TIME, Window
 from mdmem.index.analysis import SPELLING_MARK, WORD, analyse, fold
 from mdmem.index.snapshot import Snapshot
-from mdmem.search.filters import field_filter
-from mdmem.search.ranking import Ranker
+from mdmem.model.dates import ALL_TIME, Window
+from mdmem.reader.filters import field_filter
+from mdmem.search.ranking.ranker import Ranker
 from mdmem.search.syntax import Filter, Text, leaves
 
 _MOST_VALUES = 12

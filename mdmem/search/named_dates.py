@@ -2,7 +2,7 @@
 
 import re
 
-from mdmem.dates import MONTHS
+from mdmem.model.dates import MONTHS
 
 _MONTH = r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"  # noqa: E501
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"

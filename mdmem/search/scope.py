@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from mdmem.dates import ALL_TIME, Window
 from mdmem.index.bm25 import Corpus
 from mdmem.index.snapshot import Snapshot
-from mdmem.memory import canonical_type
-from mdmem.query import SESSION_TYPES, Query
-from mdmem.search.annotate import Annotator
-from mdmem.search.filters import NOT_ARCHIVED, Test, field_filter, row_filters
+from mdmem.model.dates import ALL_TIME, Window
+from mdmem.model.memory import canonical_type
+from mdmem.model.query import SESSION_TYPES, Query
+from mdmem.reader.filters import NOT_ARCHIVED, Test, field_filter, row_filters
+from mdmem.reader.reader import Annotator
 from mdmem.search.matching import Matcher
 from mdmem.search.syntax import Filter, Node, leaves
 from mdmem.workspace import Workspace

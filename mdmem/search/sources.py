@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 
-from mdmem.errors import InvalidInputError
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.query import Query
-from mdmem.search.annotate import Annotator
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.query import Query
+from mdmem.reader.reader import Annotator
 from mdmem.workspace import Workspace, open_workspace
 
 _MOST_PROBLEMS = 3

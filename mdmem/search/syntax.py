@@ -4,8 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from mdmem.errors import InvalidInputError
 from mdmem.index.analysis import WORD, is_unspaced
+from mdmem.model.errors import InvalidInputError
 
 MAX_DEPTH = 20
 TEXT_FIELDS = ("title", "body")

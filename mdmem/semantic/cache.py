@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from mdmem.errors import StorageError
+from mdmem.model.errors import StorageError
 
 _KEYS_PER_STATEMENT = 500
 _LOCK_WAIT_SECONDS = 10

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mdmem.memory import Memory
+from mdmem.model.memory import Memory
 from mdmem.semantic.cache import VectorCache
 from mdmem.semantic.model import Model, ModelError
 from mdmem.semantic.passages import passages_of
@@ -43,7 +43,7 @@ _LAYOUT = 2
 """Raise this when passages are cut, or vectors stored, in another way."""
 
 
-class Document(NamedTuple):
+class Embeddable(NamedTuple):
     content_hash: str
     read: Callable[[], Memory]
 
@@ -82,7 +82,7 @@ class SemanticIndex:
 
     def vectors_of(
         self,
-        documents: Sequence[Document],
+        documents: Sequence[Embeddable],
         seconds: float = math.inf,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> list[bytes | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from mdmem.errors import MdmemError
+from mdmem.model.errors import MdmemError
 
 if TYPE_CHECKING:
     import numpy as np

@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from mdmem.memory import Memory
+from mdmem.model.memory import Memory
 
 PASSAGE_WORDS = 90
 _SLACK_WORDS = 15
@@ -14,13 +14,13 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
 
 
-class Passage(NamedTuple):
+class Chunk(NamedTuple):
     start: int | None
     """Where it begins in the body. None for those made of the title, the description and the tags."""
     text: str
 
 
-def passages_of(memory: Memory) -> list[Passage]:
+def passages_of(memory: Memory) -> list[Chunk]:
     """The opening of the body comes first."""
     # A title such as `doc 0017`, taken from a file's name, would only blur every passage.
     title = memory.title if _names_a_subject(memory.title) else ""
@@ -28,22 +28,22 @@ def passages_of(memory: Memory) -> list[Passage]:
     body = split_passages(title, memory.body) or split_passages(memory.title, "")
     # The title also stands alone, since a query of a few words is nearer to it than to any long text.
     others = dict.fromkeys(passage.text for text in ("", labels) for passage in split_passages(title, text))
-    return body + [Passage(None, text) for text in others if text != body[0].text] if body else []
+    return body + [Chunk(None, text) for text in others if text != body[0].text] if body else []
 
 
-def split_passages(title: str, body: str) -> list[Passage]:
+def split_passages(title: str, body: str) -> list[Chunk]:
     """Passages of even length that end with a sentence where they can. Each carries the title, as its context."""
     heading = " ".join(title[:_TITLE_CHARACTERS].split())
     words = [match.span() for match in _WORD.finditer(body)]
     if not words:
-        return [Passage(0, heading)] if heading else []
+        return [Chunk(0, heading)] if heading else []
     passages = []
     first = 0
     while first < len(words):
         after = _end_of_passage(body, words, first)
         start, end = words[first][0], words[after - 1][1]
         text = " ".join(body[start:end].split())
-        passages.append(Passage(start, f"{heading}. {text}" if heading else text))
+        passages.append(Chunk(start, f"{heading}. {text}" if heading else text))
         first = after
     return passages
 

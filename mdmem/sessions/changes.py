@@ -23,7 +23,7 @@ class _Edit:
     after: str = ""
 
 
-class Changes:
+class FileChanges:
     """An edit is explained by the reply before it and, where that one does not name the file, by the one after."""
 
     def __init__(self) -> None:

@@ -14,8 +14,8 @@ from mdmem.sessions.transcript import (
     Edited,
     Event,
     Failed,
-    Said,
     Session,
+    Utterance,
     dig,
     list_at,
     read_time,
@@ -127,13 +127,13 @@ def _note_session(record: Record, session: Session, path: Path) -> None:
             session.branch = branch
 
 
-def _said(record: Record) -> Said | None:
+def _said(record: Record) -> Utterance | None:
     if any(record.get(flag) for flag in ("isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")):
         return None
     time = read_time(record.get("timestamp"))
     if record.get("type") == "assistant" and text_at(record, "message", "model") != "<synthetic>":
         text = "\n\n".join(_texts(dig(record, "message", "content")))
-        return Said("agent", time, text) if text.strip() else None
+        return Utterance("agent", time, text) if text.strip() else None
     if record.get("type") == "user" and _is_from_person(record):
         content = dig(record, "message", "content")
     elif text_at(record, "attachment", "type") == "queued_command" and _is_from_person(record["attachment"]):
@@ -143,7 +143,7 @@ def _said(record: Record) -> Said | None:
     if any(dig(block, "type") == "tool_result" for block in list_at(content)):
         return None
     text = "\n\n".join(filter(None, map(typed_text, _texts(content))))
-    return Said("user", time, text) if text else None
+    return Utterance("user", time, text) if text else None
 
 
 def _is_from_person(record: Record) -> bool:

@@ -16,14 +16,14 @@ from mdmem.sessions.transcript import (
     Edited,
     Event,
     Failed,
-    Said,
     Session,
+    Utterance,
     dig,
     list_at,
     read_time,
     text_at,
 )
-from mdmem.turns import Role
+from mdmem.text.turns import Role
 
 SOURCE = "codex"
 
@@ -78,7 +78,7 @@ def read(path: Path, session: Session) -> Iterator[Event]:
     roles_in_events = _roles_in_events(path)
     folder = folder_of(path)
     session.folders = [folder] if folder else []
-    previous: tuple[str, Said] | None = None
+    previous: tuple[str, Utterance] | None = None
     records = JsonStream(path, _is_wanted)
     for number, record in enumerate(records):
         payload = _payload(record)
@@ -129,7 +129,7 @@ def _roles_in_events(path: Path) -> set[Role]:
     return roles
 
 
-def _said(record: Record, roles_in_events: set[Role]) -> Said | None:
+def _said(record: Record, roles_in_events: set[Role]) -> Utterance | None:
     payload = _payload(record)
     role = _event_role(record)
     if not role:
@@ -140,7 +140,7 @@ def _said(record: Record, roles_in_events: set[Role]) -> Said | None:
     if role == "user":
         texts = [text.split(_REQUEST_HEADING, 1)[-1] for text in texts if not text.lstrip().startswith(_INJECTED)]
     text = "\n\n".join(filter(None, texts)).strip()
-    return Said(role, read_time(record.get("timestamp")), text) if text else None
+    return Utterance(role, read_time(record.get("timestamp")), text) if text else None
 
 
 def _texts(payload: Record, key: str = "content") -> list[str]:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from mdmem.sessions.jsonstream import JsonStream, Record
 from mdmem.sessions.places import join, normalise
-from mdmem.sessions.transcript import PEEK_WINDOW, Edited, Event, Said, Session, dig, list_at, read_time, text_at
+from mdmem.sessions.transcript import PEEK_WINDOW, Edited, Event, Session, Utterance, dig, list_at, read_time, text_at
 
 SOURCE = "copilot"
 
@@ -101,7 +101,7 @@ def _apply(change: Record, state: Any) -> Any:
 def _exchange(request: Any) -> Iterator[Event]:
     asked = read_time(dig(request, "timestamp"))
     answered = read_time(dig(request, "modelState", "completedAt")) or _after_waiting(request, asked)
-    yield Said("user", asked, text_at(request, "message", "text") or text_at(request, "message"))
+    yield Utterance("user", asked, text_at(request, "message", "text") or text_at(request, "message"))
     text = ""
     for part in list_at(request, "response"):
         kind = text_at(part, "kind")
@@ -115,11 +115,11 @@ def _exchange(request: Any) -> Iterator[Event]:
             file = posixpath.basename(_path(target) or _path(dig(target, "uri")))
             text += f"`{name}`" if (name := text_at(part, "name") or text_at(target, "name") or file) else ""
         elif kind in (_TOOL_KIND, *_EDIT_KINDS):
-            yield Said("agent", answered, text, continues=True)
+            yield Utterance("agent", answered, text, continues=True)
             text = ""
             if kind != _TOOL_KIND and (file := _path(part.get("uri"))):
                 yield Edited(file)
-    yield Said("agent", answered, text, continues=True)
+    yield Utterance("agent", answered, text, continues=True)
 
 
 def _after_waiting(request: Any, asked: datetime | None) -> datetime | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 from mdmem.sessions import claude_code, codex, copilot
 from mdmem.sessions.jsonstream import JsonStream
 from mdmem.sessions.places import Places

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from mdmem.drafts import Draft
-from mdmem.ids import derived_id
-from mdmem.memory import Tie
-from mdmem.sessions.changes import Changes, shorten
+from mdmem.model.drafts import Draft
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import Tie
+from mdmem.sessions.changes import FileChanges, shorten
 from mdmem.sessions.jsonstream import CUT_MARK
 from mdmem.sessions.places import Places
-from mdmem.sessions.transcript import Edited, Event, Failed, Said, Session, read_time
-from mdmem.turns import Turn, clean_text, write_body
+from mdmem.sessions.transcript import Edited, Event, Failed, Session, Utterance, read_time
+from mdmem.text.turns import Turn, clean_text, write_body
 
 # Together, and with the explanations, these keep a part within the limits of a memory and of its frontmatter.
 PART_BYTES = 700 * 1024
@@ -77,7 +77,7 @@ class Extractor:
         return shorten(self._redact(clean_text(text)), size)
 
     def _parts(self, session: Session, events: Iterable[Event]) -> Iterator[_Part]:
-        changes = Changes()
+        changes = FileChanges()
         turns: list[Turn] = []
         size = 0
         for event in events:
@@ -100,11 +100,11 @@ class Extractor:
                     self._opening.setdefault(event.role, turns[-1])
         yield from _finish(turns, self._explained(changes))
 
-    def _explained(self, changes: Changes) -> dict[str, str]:
+    def _explained(self, changes: FileChanges) -> dict[str, str]:
         """Joining a reply's lines can put a secret beside the word that gives it away."""
         return {path: self._redact(why) for path, why in changes.take().items()}
 
-    def _text(self, said: Said, changes: Changes) -> str:
+    def _text(self, said: Utterance, changes: FileChanges) -> str:
         if CUT_MARK in said.text:
             self.gaps["messages cut after 4 million characters"] += 1
         text = clean_text(self._redact(clean_text(said.text)))

@@ -17,7 +17,7 @@ SUBFOLDER = "sessions"
 class LastRead(NamedTuple):
     """A transcript as it was when it was read, and the extracts that it gave."""
 
-    stamp: str
+    signature: str
     extracts: list[str]
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mdmem.errors import InvalidInputError
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.results import Hit
-from mdmem.search.annotate import Annotator
-from mdmem.search.references import resolve
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.results import Hit
+from mdmem.reader.reader import Annotator
+from mdmem.reader.references import resolve
 from mdmem.workspace import Workspace
 
 PAGE_BYTES = 12_000

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mdmem.index.worktree import open_index
-from mdmem.query import Query
-from mdmem.results import Hit, Passage, Results
-from mdmem.search.annotate import Annotator
-from mdmem.search.filters import field_filter
+from mdmem.model.query import Query
+from mdmem.model.results import Hit, Passage, Results
+from mdmem.reader.filters import field_filter
+from mdmem.reader.reader import Annotator
 from mdmem.search.find import search
 from mdmem.sessions.changes import shorten
-from mdmem.turns import changed_files, write_file_entry
+from mdmem.text.turns import changed_files, write_file_entry
 from mdmem.workspace import Workspace
 
 _MOST_PASSAGES = 2

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mdmem.memory import Memory
+from mdmem.model.memory import Memory
 
 
 class Saved(NamedTuple):

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from mdmem.errors import InvalidInputError
 from mdmem.index.worktree import open_index
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.version import __version__
 from mdmem.sessions.discovery import READERS, discover, named, source_of, why_unknown
 from mdmem.sessions.extract import Extractor
-from mdmem.sessions.keeping import Keeper, Outcome
+from mdmem.sessions.extract_writer import ExtractWriter, Outcome
 from mdmem.sessions.ledger import LastRead, Ledger, digest, open_ledger
 from mdmem.sessions.places import Places
 from mdmem.sessions.reports import Saved, SyncReport
 from mdmem.sessions.transcript import Session, modified
-from mdmem.version import __version__
 from mdmem.workspace import Workspace
 from mdmem.writing.fields import Fields
 
@@ -47,7 +47,7 @@ class _Run:
         self._ledger, self._by_name = ledger, by_name
         self._fields = Fields(workspace, private=True)
         self._extractor = Extractor(places, self._fields.text)
-        self._keeper = Keeper(workspace, ledger, restore=by_name)
+        self._writer = ExtractWriter(workspace, ledger, restore=by_name)
         # A new release may read more, and a new pattern must reach the extracts that exist.
         self._rules = digest(f"{__version__} {workspace.config.redact_patterns}")
         self._outcomes: Counter[Outcome] = Counter()
@@ -59,18 +59,18 @@ class _Run:
         if not path.is_file():
             raise OSError("not a regular file")
         status = path.stat()
-        stamp = f"{status.st_size} {status.st_mtime_ns} {self._rules}"
+        signature = f"{status.st_size} {status.st_mtime_ns} {self._rules}"
         reading = self._ledger.transcripts.get(str(path))
         outcome: Outcome = "unchanged"
         if (
             not reading
-            or reading.stamp != stamp
-            or (self._by_name and not all(map(self._keeper.has, reading.extracts)))
+            or reading.signature != signature
+            or (self._by_name and not all(map(self._writer.has, reading.extracts)))
         ):
-            warned = len(self._keeper.warnings)
+            warned = len(self._writer.warnings)
             extracts, outcome = self._read(path)
             # An extract that was held back is tried, and mentioned, again.
-            reading = LastRead(stamp if len(self._keeper.warnings) == warned else "", extracts)
+            reading = LastRead(signature if len(self._writer.warnings) == warned else "", extracts)
             self._ledger.transcripts[str(path)] = reading
         if reading.extracts:
             self._outcomes[outcome] += 1
@@ -85,7 +85,7 @@ class _Run:
         session = Session(source)
         outcomes: dict[str, Outcome] = {}
         for draft in self._extractor.drafts(session, READERS[source](path, session), modified(path)):
-            outcomes[draft.id], memory = self._keeper.keep(draft)
+            outcomes[draft.id], memory = self._writer.keep(draft)
             if outcomes[draft.id] != "unchanged":
                 self.saved.append(Saved.of(memory))
         if session.damaged_records:
@@ -100,7 +100,7 @@ class _Run:
             *_listed("gave no extract", self._silent if self._by_name else {}),
             *_listed("had lines that are not JSON", self._damaged),
             *(f"{gap}: {count}." for gap, count in self._extractor.gaps.items()),
-            *self._keeper.warnings,
+            *self._writer.warnings,
         ]
         return SyncReport(
             added=self._outcomes["added"],

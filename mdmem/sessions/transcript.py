@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mdmem.turns import Role
+from mdmem.text.turns import Role
 
 PEEK_WINDOW = 64 * 1024
 PEEK_RECORDS = 200
@@ -29,7 +29,7 @@ class Session:
     damaged_records: int = 0
 
 
-class Said(NamedTuple):
+class Utterance(NamedTuple):
     role: Role
     time: datetime | None
     text: str
@@ -50,7 +50,7 @@ class Failed(NamedTuple):
     call: str
 
 
-Event = Said | Edited | Failed
+Event = Utterance | Edited | Failed
 
 
 def dig(value: Any, *keys: str) -> Any:

@@ -1,7 +1,7 @@
 from typing import Any
 
-from mdmem.query import Query
-from mdmem.results import Hit, Results
+from mdmem.model.query import Query
+from mdmem.model.results import Hit, Results
 from mdmem.store.base import StoreBase
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mdmem.results import Results
+from mdmem.model.results import Results
 from mdmem.store.base import StoreBase
 
 if TYPE_CHECKING:

@@ -1,11 +1,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mdmem.results import IndexReport
+from mdmem.model.results import IndexReport
 from mdmem.store.base import StoreBase
 
 if TYPE_CHECKING:
-    from mdmem.status import Status
+    from mdmem.recall.status import Status
 
 
 class Upkeep(StoreBase):
@@ -21,7 +21,7 @@ class Upkeep(StoreBase):
         with open_index(workspace, rebuild=rebuild) as snapshot:
             report = replace(snapshot.report, warnings=index_warnings(workspace, snapshot))
             if embed:
-                from mdmem.search.embedding import embed_store
+                from mdmem.reader.vectors import embed_store
 
                 report.embedded, warnings = embed_store(workspace, snapshot)
                 report.warnings += warnings
@@ -29,6 +29,6 @@ class Upkeep(StoreBase):
 
     def status(self) -> "Status":
         """Counts, the types, tags and domains in use, and any problems."""
-        from mdmem.status import status
+        from mdmem.recall.status import status
 
         return status(self._workspace())

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 from mdmem.store.base import StoreBase
 
 if TYPE_CHECKING:
-    from mdmem.drafts import Changes, Draft, Written
+    from mdmem.model.drafts import Changes, Draft, Written
     from mdmem.writing.initialising import Initialised
 
 
@@ -17,7 +17,7 @@ class Writing(StoreBase):
 
     def add(self, title: "str | Draft", body: str | None = None, **values: Any) -> "Written":
         """Write a new memory. `values` are the fields of `Draft`."""
-        from mdmem.drafts import Draft, filled
+        from mdmem.model.drafts import Draft, filled
         from mdmem.writing.adding import add
 
         draft = title if isinstance(title, Draft) else Draft(title)
@@ -25,7 +25,7 @@ class Writing(StoreBase):
 
     def edit(self, reference: str, changes: "Changes | None" = None, **values: Any) -> "Written":
         """Change only the lines that must change. `values` are the fields of `Changes`."""
-        from mdmem.drafts import Changes, filled
+        from mdmem.model.drafts import Changes, filled
         from mdmem.writing.editing import edit
 
         return edit(self._workspace(), reference, filled(changes or Changes(), values))

@@ -3,18 +3,18 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mdmem.dates import now
-from mdmem.drafts import Draft, Written
-from mdmem.errors import InvalidInputError, MdmemError
 from mdmem.files.compose import Commented, compose
 from mdmem.files.header import canonical_key
 from mdmem.files.naming import file_name
 from mdmem.files.parse import KEYS
-from mdmem.ids import random_id
 from mdmem.index.worktree import open_index
-from mdmem.memory import MAX_MEMORY_BYTES, Memory, canonical_type
-from mdmem.search.similar import similar_memories
-from mdmem.sections import with_section
+from mdmem.model.dates import now
+from mdmem.model.drafts import Draft, Written
+from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.ids import random_id
+from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, canonical_type
+from mdmem.reader.similar import similar_memories
+from mdmem.text.markdown import with_section
 from mdmem.workspace import Workspace
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields

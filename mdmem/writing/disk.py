@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from mdmem.errors import InvalidInputError, StorageError
 from mdmem.files.atomic import TEMPORARY_SUFFIX, flush_to_disk, locked, write_atomically
+from mdmem.model.errors import InvalidInputError, StorageError
 from mdmem.workspace import Workspace, real_path_inside
 
 

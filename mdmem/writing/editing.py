@@ -5,18 +5,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mdmem.dates import UNDATED, local
-from mdmem.drafts import Changes, Written
-from mdmem.errors import InvalidInputError
 from mdmem.files.compose import Commented
 from mdmem.files.header import canonical_key, split_lines
 from mdmem.files.parse import FORMER_STATUS, KEYS, parse
 from mdmem.files.splice import header_values, retyped, splice
 from mdmem.index.worktree import open_index
-from mdmem.memory import MAX_MEMORY_BYTES, Memory, Tie
-from mdmem.search.references import resolve
-from mdmem.sections import appended, with_section
-from mdmem.text import Decoded, decode, with_line_feeds
+from mdmem.model.dates import UNDATED, local
+from mdmem.model.drafts import Changes, Written
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
+from mdmem.reader.references import resolve
+from mdmem.text.encoding import Decoded, decode, with_line_feeds
+from mdmem.text.markdown import appended, with_section
 from mdmem.workspace import Workspace
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list, tie_values
@@ -155,7 +155,7 @@ def _new_ties(file: Opened, changes: Changes) -> list[Tie]:
 
 def _ties_named(file: Opened, ties: list[Tie], name: str) -> list[Tie]:
     """By their path, as they are shown, or as they were typed when they were made."""
-    from mdmem.code.stamping import describe
+    from mdmem.ties.stamping import describe
 
     found = [tie for tie in ties if name.rstrip("/") in (tie.path.rstrip("/"), describe(tie))]
     with suppress(InvalidInputError):

@@ -5,17 +5,17 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
-from mdmem.dates import local, read_moment
-from mdmem.errors import InvalidInputError
 from mdmem.files.compose import Commented, Quoted
 from mdmem.files.parse import Parsed, clean_domain, parse, split_tags
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.memory import CONFIDENCES, TYPES, Memory, Tie, canonical_type
-from mdmem.search.filters import known_types, unknown_type
-from mdmem.search.references import resolve
-from mdmem.secrets import redact
-from mdmem.text import with_line_feeds
+from mdmem.model.dates import local, read_moment
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import CONFIDENCES, TYPES, Memory, Tie, canonical_type
+from mdmem.reader.filters import known_types, unknown_type
+from mdmem.reader.references import resolve
+from mdmem.text.encoding import with_line_feeds
+from mdmem.text.secrets import redact
 from mdmem.workspace import Workspace
 
 LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "status")
@@ -88,8 +88,8 @@ class Fields:
         return parsed
 
     def _tie(self, spec: str) -> Tie:
-        from mdmem.code.stamping import make_tie
-        from mdmem.code.states import tie_states
+        from mdmem.ties.stamping import make_tie
+        from mdmem.ties.states import tie_states
 
         tie = make_tie(self._checkout, spec, self.workspace.cwd)
         if tie_states(self._checkout, [tie])[0].state != "unchanged":
@@ -98,7 +98,7 @@ class Fields:
 
     @cached_property
     def _checkout(self) -> Any:
-        from mdmem.code.checkout import Checkout
+        from mdmem.ties.checkout import Checkout
 
         return Checkout(self.workspace.root, self.workspace.repo, self.workspace.index_dir)
 

@@ -9,10 +9,10 @@ from typing import Any
 import tomlkit
 
 from mdmem.config import FORMAT
-from mdmem.errors import InvalidInputError
 from mdmem.files.naming import EXTENSIONS
 from mdmem.files.sweep import store_readme
-from mdmem.text import decode
+from mdmem.model.errors import InvalidInputError
+from mdmem.text.encoding import decode
 from mdmem.workspace import Workspace, is_under, real_path_inside
 from mdmem.writing.disk import writing
 

@@ -7,13 +7,13 @@ import os
 import posixpath
 from dataclasses import replace
 
-from mdmem.drafts import Written
-from mdmem.errors import InvalidInputError
 from mdmem.files.naming import file_name, slug
 from mdmem.files.splice import retyped, splice
 from mdmem.index.worktree import open_index
-from mdmem.memory import Memory
-from mdmem.search.references import candidates
+from mdmem.model.drafts import Written
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import Memory
+from mdmem.reader.references import candidates
 from mdmem.workspace import Workspace
 from mdmem.writing.editing import opened, redacted_source
 

@@ -1,5 +1,5 @@
 from mdmem.importers import claude_mem
-from mdmem.turns import changed_files
+from mdmem.text.turns import changed_files
 from tests.importers.sources import CREATED, observation, read, write_database
 from tests.sessions.samples import NINE, dialogue
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from mdmem.errors import InvalidInputError
 from mdmem.importers import claude_memory
+from mdmem.model.errors import InvalidInputError
 from tests.importers.sources import CREATED, read
 from tests.sessions.samples import NINE
 from tests.support import Repo

@@ -3,8 +3,8 @@ import sqlite3
 
 import pytest
 
-from mdmem.errors import InvalidInputError
 from mdmem.importers.database import open_database
+from mdmem.model.errors import InvalidInputError
 from tests.importers.sources import write_database
 
 

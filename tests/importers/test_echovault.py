@@ -1,7 +1,7 @@
 import pytest
 
-from mdmem.errors import InvalidInputError
 from mdmem.importers import echovault
+from mdmem.model.errors import InvalidInputError
 from tests.importers.sources import CREATED, read, write_database
 from tests.sessions.samples import NINE
 

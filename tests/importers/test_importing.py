@@ -2,8 +2,8 @@ import pytest
 
 from mdmem import Store
 from mdmem.cli.import_ import KINDS
-from mdmem.errors import InvalidInputError
 from mdmem.importers.importing import IMPORTERS
+from mdmem.model.errors import InvalidInputError
 from tests.importers.sources import CREATED, memai_row, observation, write_database
 from tests.sessions.samples import TOKEN
 from tests.support import Repo

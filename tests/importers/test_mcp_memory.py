@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from mdmem.errors import InvalidInputError
 from mdmem.importers import mcp_memory
+from mdmem.model.errors import InvalidInputError
 from tests.importers.sources import read
 
 ENTITIES = [

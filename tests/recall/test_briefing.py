@@ -3,8 +3,8 @@ from datetime import datetime
 
 import pytest
 
-from mdmem.errors import InvalidInputError
-from mdmem.memory import estimate_tokens
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import estimate_tokens
 
 
 def sections(briefing):

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from mdmem import Store
-from mdmem.errors import MdmemError
+from mdmem.model.errors import MdmemError
 from tests.sessions.samples import claude, claude_edits, claude_says, write_lines
 
 STORY = ["Add login", "Tokens last a day", "Rename login", "Cache prices", "Tokens last minutes", "Record it all"]

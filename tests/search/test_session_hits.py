@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from mdmem.turns import Turn, write_body
+from mdmem.text.turns import Turn, write_body
 
 
 def add_session(repo, title, age, *texts):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from mdmem.errors import StorageError
+from mdmem.model.errors import StorageError
 from mdmem.semantic.cache import VectorCache
 
 

@@ -8,7 +8,7 @@ pytest.importorskip("numpy")
 
 from mdmem.files.parse import parse
 from mdmem.semantic.endpoint import EndpointModel
-from mdmem.semantic.index import Document, SemanticIndex
+from mdmem.semantic.index import Embeddable, SemanticIndex
 
 LONG = " ".join(f"Sentence {number} is about filler." for number in range(3000))
 
@@ -18,7 +18,7 @@ def memory(body):
 
 
 def document(body):
-    return Document(f"hash of {body}", partial(memory, body))
+    return Embeddable(f"hash of {body}", partial(memory, body))
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_the_nearest_passage_speaks_for_a_memory(open_index):
 
 def test_cached_memories_are_neither_read_nor_embedded(open_index, endpoint):
     first = open_index().vectors_of([document("one")])
-    assert open_index().vectors_of([Document("hash of one", pytest.fail)]) == first
+    assert open_index().vectors_of([Embeddable("hash of one", pytest.fail)]) == first
     assert endpoint.texts == []
 
 
@@ -76,7 +76,7 @@ def test_a_killed_run_resumes_within_a_long_memory(open_index, endpoint, tmp_pat
         "from mdmem.files.parse import parse\n"
         "folder = pathlib.Path(sys.argv[2]); memory = parse('n 1.md', (folder / 'body').read_bytes()).memory\n"
         "index.SemanticIndex(endpoint.EndpointModel(sys.argv[1], 'small'), folder, 60)"
-        ".vectors_of([index.Document('hash', lambda: memory)])"
+        ".vectors_of([index.Embeddable('hash', lambda: memory)])"
     )
     with subprocess.Popen([sys.executable, "-c", program, endpoint.url, tmp_path]) as process:
         stalled = endpoint.stalled.wait(60)

@@ -1,13 +1,13 @@
 from mdmem.files.parse import parse
-from mdmem.semantic.passages import Passage, passages_of, split_passages
+from mdmem.semantic.passages import Chunk, passages_of, split_passages
 
 
 def test_a_short_memory_is_one_passage_under_its_title():
-    assert split_passages("Queues", "\nWe use\n  SQS.\n") == [Passage(1, "Queues. We use SQS.")]
+    assert split_passages("Queues", "\nWe use\n  SQS.\n") == [Chunk(1, "Queues. We use SQS.")]
 
 
 def test_a_memory_without_a_body_is_its_title():
-    assert split_passages("Queues", "") == [Passage(0, "Queues")]
+    assert split_passages("Queues", "") == [Chunk(0, "Queues")]
     assert split_passages("", " ") == []
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from mdmem.errors import MdmemError
+from mdmem.model.errors import MdmemError
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_when_the_model_fails_keyword_results_come_with_the_reason(shop, endpoin
 
 
 def test_a_server_that_never_answers_does_not_hold_a_search(shop, endpoint, monkeypatch):
-    monkeypatch.setattr("mdmem.search.embedding._SEARCH_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("mdmem.reader.vectors._SEARCH_PATIENCE_SECONDS", 0.05)
     endpoint.stall_on = "memory"
     found = shop.store.search("queue", mode="hybrid")
     assert (found.total, "gave no answer" in found.warnings[0]) == (1, True)

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mdmem.git.repo import find_repo
-from mdmem.secrets import redact
 from mdmem.sessions.discovery import READERS, source_of
 from mdmem.sessions.extract import Extractor
 from mdmem.sessions.places import Places
 from mdmem.sessions.transcript import Session
-from mdmem.turns import read_turns
+from mdmem.text.secrets import redact
+from mdmem.text.turns import read_turns
 
 FOLDER = "/home/dev/shop"
 TIME = "2026-03-01T09:00:00.000Z"

@@ -1,8 +1,8 @@
-from mdmem.sessions.changes import EXPLANATION_BYTES, Changes, shorten
+from mdmem.sessions.changes import EXPLANATION_BYTES, FileChanges, shorten
 
 
 def explain(before, after, prompt_between=False):
-    changes = Changes()
+    changes = FileChanges()
     changes.replied(before)
     changes.edited("src/pool.py", "", explained=True)
     if prompt_between:
@@ -25,7 +25,7 @@ def test_the_answer_to_another_prompt_explains_nothing():
 
 
 def test_explanations_stay_short_however_many_the_edits():
-    changes = Changes()
+    changes = FileChanges()
     for number in range(1500):
         changes.replied(f"Step {number}.")
         changes.edited("a.py", str(number), explained=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from mdmem.turns import changed_files
+from mdmem.text.turns import changed_files
 from tests.sessions.samples import FOLDER, NINE, claude, claude_edits, claude_says, dialogue, drafts_of, write_lines
 
 PROMPT = claude("user", "Why is login slow?", uuid="u1")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mdmem.turns import changed_files
+from mdmem.text.turns import changed_files
 from tests.sessions.samples import (
     FOLDER,
     NINE,

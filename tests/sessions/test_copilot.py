@@ -1,6 +1,6 @@
 import json
 
-from mdmem.turns import changed_files, read_turns
+from mdmem.text.turns import changed_files, read_turns
 from tests.sessions.samples import NINE, copilot_request, dialogue, drafts_of, peak_while, write_lines
 
 FILE = {"fsPath": "c:\\dev\\my shop\\src\\cart.ts", "path": "/c:/dev/my shop/src/cart.ts"}

@@ -3,7 +3,7 @@ import re
 import pytest
 import zstandard
 
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 from mdmem.sessions.discovery import discover, named, source_of
 from tests.sessions.samples import claude, codex_start, places_of, write_lines
 from tests.support import Repo

@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from mdmem.memory import MAX_MEMORY_BYTES
+from mdmem.model.memory import MAX_MEMORY_BYTES
 from mdmem.sessions.extract import Extractor
 from mdmem.sessions.places import Places
-from mdmem.sessions.transcript import Edited, Said, Session
-from mdmem.turns import changed_files, read_turns
+from mdmem.sessions.transcript import Edited, Session, Utterance
+from mdmem.text.turns import changed_files, read_turns
 from tests.sessions.samples import NINE, TOKEN, dialogue, redacted
 
 
@@ -17,7 +17,7 @@ def extract(tmp_path):
 
 
 def test_a_long_session_is_split_and_nothing_is_cut(extract):
-    said = [Said("user", NINE + timedelta(minutes=number), f"{number} " + "語" * 9000) for number in range(60)]
+    said = [Utterance("user", NINE + timedelta(minutes=number), f"{number} " + "語" * 9000) for number in range(60)]
     parts = extract(*said)
     assert [part.extra.get("part") for part in parts] == [None, 2, 3]
     assert len({part.id for part in parts}) == 3
@@ -29,30 +29,30 @@ def test_a_long_session_is_split_and_nothing_is_cut(extract):
 
 def test_one_long_message_is_split_between_words(extract):
     words = [f"w{number}" for number in range(200_000)]
-    parts = extract(Said("user", NINE, " ".join(words)))
+    parts = extract(Utterance("user", NINE, " ".join(words)))
     assert max(len(part.body.encode()) for part in parts) < MAX_MEMORY_BYTES
     assert [word for part in parts for _, text in dialogue(part) for word in text.split()] == words
 
 
 def test_more_files_than_frontmatter_holds_go_to_further_parts(extract):
     paths = [f"{'folder/' * 20}{number}.py" for number in range(700)]
-    parts = extract(Said("user", NINE, "Rename it all"), *map(Edited, paths))
+    parts = extract(Utterance("user", NINE, "Rename it all"), *map(Edited, paths))
     assert [path for part in parts for path in changed_files(part.body)] == paths
     assert max(sum(len(tie.path) for tie in part.files) for part in parts) < 32 * 1024
 
 
 def test_a_secret_is_redacted_before_shortening_could_disguise_it(extract):
     [draft] = extract(
-        Said("user", NINE, "x" * 75 + f"={TOKEN}"), Said("agent", NINE, "y" * 275 + f"={TOKEN}"), Edited("a")
+        Utterance("user", NINE, "x" * 75 + f"={TOKEN}"), Utterance("agent", NINE, "y" * 275 + f"={TOKEN}"), Edited("a")
     )
     assert TOKEN[:10] not in repr(draft)
 
 
 def test_an_unclosed_private_tag_hides_only_its_own_turn(extract):
-    [draft] = extract(Said("user", NINE, "Hi <private>my address"), Said("agent", NINE, "Hello"))
+    [draft] = extract(Utterance("user", NINE, "Hi <private>my address"), Utterance("agent", NINE, "Hello"))
     assert "address" not in repr(draft)
     assert dialogue(draft)[1] == ("agent", "Hello")
 
 
 def test_silence_gives_no_extract(extract):
-    assert extract(Said("user", NINE, " \n"), Edited("a.py")) == []
+    assert extract(Utterance("user", NINE, " \n"), Edited("a.py")) == []

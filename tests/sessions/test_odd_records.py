@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mdmem.sessions.discovery import source_of
-from mdmem.turns import read_turns
+from mdmem.text.turns import read_turns
 from tests.sessions.samples import (
     claude,
     claude_edits,

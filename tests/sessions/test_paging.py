@@ -1,9 +1,9 @@
 import pytest
 
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 from mdmem.sessions import extract
 from mdmem.sessions.paging import PAGE_BYTES, split_pages
-from mdmem.turns import read_turns
+from mdmem.text.turns import read_turns
 from tests.sessions.samples import claude, write_lines
 
 PROMPTS = [f"Question {number}:" + " word" * 500 for number in range(20)]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mdmem import Store
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 from tests.sessions.samples import TOKEN, claude, claude_edits, claude_says, dialogue, write_lines
 
 SESSION = "5e551011-0000-4000-8000-000000000001"

@@ -10,8 +10,8 @@ from pathlib import Path
 from mdmem.agents import capture
 from mdmem.agents.hooks.formats import HookInput
 from mdmem.agents.hooks.seen import Seen, forget_old_sessions
-from mdmem.errors import BusyError, MdmemError
-from mdmem.results import Hit
+from mdmem.model.errors import BusyError, MdmemError
+from mdmem.model.results import Hit
 from mdmem.store import Store
 from mdmem.workspace import Workspace, real_path_inside
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from mdmem.agents import capture
 from mdmem.agents.hooks import events
 from mdmem.agents.hooks.formats import EVENTS, HookInput, read_input, write_output
-from mdmem.errors import InvalidInputError, MdmemError
+from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.render.terminal import one_line
 from mdmem.workspace import Workspace, open_workspace
 

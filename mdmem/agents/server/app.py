@@ -21,11 +21,11 @@ from mdmem.agents.server.replies import head
 from mdmem.agents.server.tool import Call, Tool
 from mdmem.agents.server.transport import run_process, serve_stdio
 from mdmem.agents.server.writing import SAVE, UPDATE
-from mdmem.errors import InvalidInputError, MdmemError
-from mdmem.memory import CITATION_PREFIX
+from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.memory import CITATION_PREFIX
+from mdmem.model.version import __version__
 from mdmem.render.terminal import plain
 from mdmem.store import Store
-from mdmem.version import __version__
 
 TOOLS = (SEARCH, GET, SAVE, UPDATE, CONTEXT, TIMELINE, REVIEW)
 

@@ -10,7 +10,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 
 _EXPECTED = {
     "string": "a string",

@@ -5,12 +5,12 @@ from typing import Any, Literal
 from mdmem.agents.server.arguments import Parameter
 from mdmem.agents.server.replies import Reply, cited, page, results_reply, size
 from mdmem.agents.server.tool import Call, Tool
-from mdmem.errors import InvalidInputError, NotFoundError
-from mdmem.query import OPTIONS
+from mdmem.model.errors import InvalidInputError, NotFoundError
+from mdmem.model.query import OPTIONS
+from mdmem.model.results import Hit
 from mdmem.render.hits import memory_text
 from mdmem.render.review import code_diff_text
 from mdmem.render.terminal import one_line
-from mdmem.results import Hit
 
 _KINDS: dict[str, Literal["string", "array", "boolean", "integer", "number"]] = {
     "text": "string",

@@ -7,7 +7,7 @@ from typing import Any
 from mdmem.agents.server.arguments import Parameter
 from mdmem.agents.server.replies import TRAILER_TOKENS, Reply, results_reply, size
 from mdmem.agents.server.tool import Call, Tool
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 from mdmem.recall.briefing import LEAST_BUDGET
 from mdmem.recall.timeline import Timeline
 from mdmem.render.recall import summary_text, timeline_text

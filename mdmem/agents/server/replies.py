@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mdmem.memory import estimate_tokens
-from mdmem.query import OPTIONS
+from mdmem.model.memory import estimate_tokens
+from mdmem.model.query import OPTIONS
+from mdmem.model.results import Hit, Results
 from mdmem.render.hits import hit_text, results_text
 from mdmem.render.terminal import counted, one_line
-from mdmem.results import Hit, Results
 
 TRAILER_TOKENS = 6
 """What the last line of a reply costs."""

@@ -7,9 +7,9 @@ from typing import Any
 from mdmem.agents.server.arguments import Parameter
 from mdmem.agents.server.replies import Reply
 from mdmem.agents.server.tool import Call, Tool
-from mdmem.drafts import Written
-from mdmem.errors import InvalidInputError, MdmemError
-from mdmem.memory import CONFIDENCES, TYPES
+from mdmem.model.drafts import Written
+from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.memory import CONFIDENCES, TYPES
 from mdmem.render.terminal import one_line
 
 _TYPES = ", ".join(name for name in TYPES if name != "session")

@@ -13,8 +13,8 @@ from tomlkit.exceptions import TOMLKitError
 
 from mdmem.agents.setup import edits
 from mdmem.agents.setup.catalog import Agent
-from mdmem.errors import ConfigError, StorageError
 from mdmem.files.atomic import write_atomically
+from mdmem.model.errors import ConfigError, StorageError
 from mdmem.workspace import real_path_inside
 
 MAX_SETTINGS_BYTES = 1024 * 1024

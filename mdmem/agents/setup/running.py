@@ -8,8 +8,8 @@ from typing import Any
 from mdmem.agents import capture as consent
 from mdmem.agents.setup.catalog import AGENTS
 from mdmem.agents.setup.plan import Change, apply, plan_install, plan_removal
-from mdmem.errors import GitError, InvalidInputError
 from mdmem.git.contents import is_ignored
+from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.render.terminal import plain
 from mdmem.workspace import Workspace, open_workspace
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mdmem.agents.server.arguments import Parameter, read_arguments
-from mdmem.errors import InvalidInputError
+from mdmem.model.errors import InvalidInputError
 
 PARAMETERS = (
     Parameter("query"),

@@ -4,7 +4,7 @@ import re
 import pytest
 from mcp import MCPError
 
-from mdmem.query import OPTIONS
+from mdmem.model.query import OPTIONS
 from tests.agents.server.client import CLIENT_NAME, connected
 from tests.sessions.samples import TOKEN, claude, claude_says, write_lines
 

@@ -6,7 +6,7 @@ import pytest
 from mdmem.agents.setup import jsonc
 from mdmem.agents.setup.catalog import AGENTS
 from mdmem.agents.setup.plan import apply, plan_install, plan_removal
-from mdmem.errors import ConfigError
+from mdmem.model.errors import ConfigError
 
 
 def install(root, name, **options):

@@ -1,0 +1,28 @@
+"""An alert: a reason to doubt a memory. One type serves hits, checks, reviews, triage and every front end."""
+
+from typing import Any, Literal, NamedTuple
+
+AlertRule = Literal["dead-mention", "changed-value", "stale-tie", "expired", "possible-conflict"]
+Severity = Literal["high", "low"]
+
+
+class Alert(NamedTuple):
+    """`line` and `column` are in the memory's file, count from 1, and point at what the alert doubts."""
+
+    rule: AlertRule
+    severity: Severity
+    line: int
+    column: int
+    subject: str
+    """The name, path, value or tie in question."""
+    message: str
+    """What happened. It names no command, since each front end offers its own remedy."""
+    commit: str | None = None
+    """The full id of the commit that caused it; None if that is unknown or not committed yet."""
+    replacement: str = ""
+    """What `subject` is now called, where git or a lookalike shows it."""
+    path: str = ""
+    """The file of code that the alert is about, if there is one."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"replacement": self.replacement or None, "path": self.path or None}

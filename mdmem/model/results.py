@@ -1,0 +1,158 @@
+"""What the store answers with. `to_dict` gives the object that `--json` prints."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from mdmem.model.memory import Memory, TieStatus, estimate_tokens
+from mdmem.model.query import SESSION_TYPES
+from mdmem.text.markdown import sections
+
+ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference"]
+
+
+class Passage(NamedTuple):
+    """A piece of a memory, its line in the file, and where in `text` the query's words are."""
+
+    text: str
+    line: int
+    highlights: tuple[tuple[int, int], ...] = ()
+
+
+class Problem(NamedTuple):
+    """Something wrong with a file that mdmem read or had to skip."""
+
+    path: str
+    line: int
+    message: str
+    kind: ProblemKind = "unreadable"
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"path": self.path, "line": self.line, "message": self.message}
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A memory with all that a reader should know before trusting it."""
+
+    memory: Memory
+    passages: tuple[Passage, ...]
+    review: str
+    ties: tuple[TieStatus, ...] = ()
+    expired: bool = False
+    superseded: bool = False
+    succeeded_by: tuple[str, ...] = ()
+    collapsed: tuple[str, ...] = ()
+    score: float | None = None
+    match_source: str | None = None
+    breakdown: Mapping[str, float] | None = None
+    explanation: Mapping[str, Any] | None = None
+    project: str = ""
+    repo: str = ""
+    commit: str = ""
+    origin: str = ""
+    """For a hit from `commit`: `deleted`, `earlier wording` or the branch that holds it."""
+
+    @property
+    def stale(self) -> bool:
+        """A session records what happened, and so cannot go stale."""
+        moved_on = self.memory.type not in SESSION_TYPES and any(tie.state != "unchanged" for tie in self.ties)
+        return self.expired or moved_on
+
+    @property
+    def points(self) -> float | None:
+        return None if self.breakdown is None else round(sum(self.breakdown.values()), 2)
+
+    @property
+    def est_tokens(self) -> int:
+        """What reading the whole memory would cost."""
+        return estimate_tokens(f"{self.memory.title}\n{self.memory.description}\n{self.memory.body}")
+
+    def to_dict(self, *, full: bool = False) -> dict[str, Any]:
+        memory, best = self.memory, self.passages[0]
+        always = {
+            **memory.to_dict(),
+            "project": self.project,
+            "score": self.score,
+            "match_source": self.match_source,
+            "snippet": best.text,
+            "line": best.line,
+            "est_tokens": self.est_tokens,
+            "superseded": self.superseded,
+            "succeeded_by": list(self.succeeded_by),
+            "collapsed": list(self.collapsed),
+            "review": self.review,
+            "files": [tie.to_dict() for tie in self.ties],
+            "stale": self.stale,
+            "expired": self.expired,
+        }
+        where_set: dict[str, Any] = {
+            "points": self.points,
+            "breakdown": self.breakdown and dict(self.breakdown),
+            "explain": self.explanation and dict(self.explanation),
+            "repo": self.repo or None,
+            "commit": self.commit or None,
+            "origin": self.origin or None,
+        }
+        if memory.type == "session":
+            where_set["branch"] = memory.extra.get("branch")
+            where_set["passages"] = [{"snippet": each.text, "line": each.line} for each in self.passages]
+        whole = {**sections(memory.body), "body": memory.body, "extra": dict(memory.extra)} if full else {}
+        return always | {key: value for key, value in where_set.items() if value is not None} | whole
+
+
+@dataclass(frozen=True)
+class Results:
+    """One page of hits. `hints` say what to try when there are none."""
+
+    hits: tuple[Hit, ...]
+    total: int
+    offset: int = 0
+    searched: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    @property
+    def next_offset(self) -> int | None:
+        end = self.offset + len(self.hits)
+        return end if end < self.total else None
+
+    def to_dict(self, *, full: bool = False) -> dict[str, Any]:
+        return {
+            "results": [hit.to_dict(full=full) for hit in self.hits],
+            "total": self.total,
+            "next_offset": self.next_offset,
+            "est_tokens": sum(hit.est_tokens for hit in self.hits),
+            "searched": list(self.searched),
+            "warnings": list(self.warnings),
+            "hints": list(self.hints),
+        }
+
+
+@dataclass
+class IndexReport:
+    """What one update of the index did, in files."""
+
+    added: int = 0
+    modified: int = 0
+    deleted: int = 0
+    renamed: int = 0
+    unchanged: int = 0
+    from_commit: str | None = None
+    to_commit: str | None = None
+    rebuilt: bool = False
+    warnings: list[str] = field(default_factory=list)
+    embedded: int | None = None
+    """How many memories were added to the semantic index, if that was asked for."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(vars(self))

@@ -1,0 +1,144 @@
+"""Each filter as a test on a row. Options and `field:value` clauses in the query share them."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from mdmem.index.analysis import fold
+from mdmem.index.document import Row
+from mdmem.index.snapshot import Snapshot
+from mdmem.model.errors import GitError, InvalidInputError
+from mdmem.model.memory import TYPES, canonical_type
+from mdmem.model.query import PROMPT_TYPE, Query
+from mdmem.reader.reader import Annotator
+from mdmem.workspace import Workspace
+
+Test = Callable[[Row], bool]
+
+
+class RowFilter(NamedTuple):
+    """`label` is the filter as the user would type it. `values` gives what a row has in its place."""
+
+    label: str
+    test: Test
+    values: Callable[[Row], tuple[str, ...]] = lambda _: ()
+
+
+NOT_ARCHIVED = RowFilter("being archived (--all shows them)", lambda row: row.status != "archived")
+
+
+def known_types(workspace: Workspace, snapshot: Snapshot) -> list[str]:
+    """The built-in types, the configured ones, and any that a file has."""
+    found = sorted({row.type for row in snapshot.rows.values()})
+    return list(dict.fromkeys((*TYPES, *map(canonical_type, workspace.config.types), *found)))
+
+
+def unknown_type(name: str, known: list[str]) -> InvalidInputError:
+    return InvalidInputError(f"unknown type {name!r}. Use one of: {', '.join(known)}.")
+
+
+def row_filters(query: Query, annotator: Annotator) -> Iterator[RowFilter]:
+    """Every filter of the query but time and `stale`."""
+    if not query.all:
+        yield NOT_ARCHIVED
+    if query.type:
+        yield field_filter("type", tuple(query.type), annotator)
+    for tag in query.tag:
+        for each in filter(str.strip, tag.split(",")):
+            yield field_filter("tag", (each,), annotator)
+    if query.file:
+        yield field_filter("file", tuple(query.file), annotator)
+    if query.source:
+        yield field_filter("source", tuple(query.source), annotator)
+    if query.domain:
+        yield field_filter("domain", (query.domain,), annotator)
+    if query.project:
+        wanted, default = fold(query.project), annotator.workspace.project
+        label = f"--project {query.project}"
+        yield RowFilter(
+            label, lambda row: fold(row.project or default) == wanted, lambda row: (row.project or default,)
+        )
+
+
+def field_filter(field: str, values: tuple[str, ...], annotator: Annotator) -> RowFilter:
+    """Passes a row that has any of `values`."""
+    label = " ".join(f"--{field} {value}" for value in values)
+    wanted = {fold(value.strip()) for value in values}
+    match field:
+        case "type":
+            types = set(map(canonical_type, values))
+            return RowFilter(label, lambda row: row.type in types, lambda row: (row.type,))
+        case "tag":
+            tags = {tag.lstrip("#") for tag in wanted}
+            return RowFilter(label, lambda row: not tags.isdisjoint(map(fold, row.tags)), lambda row: row.tags)
+        case "source":
+            return RowFilter(label, lambda row: fold(row.source) in wanted, lambda row: (row.source,))
+        case "domain":
+            parts = [f"/{domain.strip('/')}/" for domain in wanted]
+            return RowFilter(
+                label, lambda row: any(part in f"/{fold(row.domain)}/" for part in parts), lambda row: (row.domain,)
+            )
+    return RowFilter(label, _file_test(values, annotator))
+
+
+def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
+    from mdmem.ties.paths import covers, file_of, is_glob
+    from mdmem.ties.states import former_paths
+
+    typed = (*typed, *filter(None, map(file_of, typed)))
+    endings = [os.path.normpath(each).replace("\\", "/") for each in typed]
+    present = [path for each in endings for path in paths_meant(annotator.workspace, each)]
+    paths = [*present, *(old for path in present for old in former_paths(annotator.checkout(), path))]
+    root = annotator.workspace.root
+    # A bare name, or the end of a path, stands for every file and folder that ends so.
+    loose = [
+        f"/{ending}/"
+        for each, ending in zip(typed, endings, strict=True)
+        if "/" not in each.replace("\\", "/") or not os.path.lexists(root / ending)
+    ]
+
+    @cache
+    def files_inside() -> list[str]:
+        folders = tuple(f"{path}/" for path in present if annotator.checkout().is_folder(path))
+        return [file for file in annotator.checkout().files if file.startswith(folders)] if folders else []
+
+    @cache
+    def matches(tie: str) -> bool:
+        return (
+            any(part in f"/{tie}/" for part in loose)
+            or any(covers(tie, each) or covers(each, tie) for each in paths)
+            or (is_glob(tie) and any(covers(tie, file) for file in files_inside()))
+        )
+
+    @cache
+    def is_gone(tie: str) -> bool:
+        return not os.path.lexists(root / tie)
+
+    def moved_here(row: Row) -> bool:
+        """Without history, as in a shallow clone, only the tie's content can tell where it went."""
+        if row.type in ("session", PROMPT_TYPE) or not any(map(is_gone, row.files)):
+            return False
+        return any(status.moved_to and matches(status.moved_to) for status in annotator.ties_of(row))
+
+    return lambda row: any(map(matches, row.files)) or moved_here(row)
+
+
+def paths_meant(workspace: Workspace, typed: str) -> list[str]:
+    """The repository paths that a user's path can mean: from here, from the top, or as the end of a tracked path."""
+    readings = [workspace.relative(folder / typed) for folder in (workspace.cwd, workspace.root)]
+    if os.path.isabs(typed):
+        readings = [workspace.relative(workspace.root / os.path.realpath(typed))]
+    existing = [path for path in readings if os.path.lexists(workspace.root / path)]
+    if existing and "/" in typed:
+        return existing[:1]
+    return existing[:1] + _tracked(workspace, typed) or list(dict.fromkeys(readings))
+
+
+def _tracked(workspace: Workspace, ending: str) -> list[str]:
+    from mdmem.git.trees import tracked_files_named
+
+    try:
+        return tracked_files_named(workspace.repo, ending) if workspace.repo else []
+    except GitError:
+        return []

@@ -1,0 +1,81 @@
+"""Connects a store to its semantic index."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from mdmem.files.atomic import write_atomically
+from mdmem.index.prompts import open_prompts
+from mdmem.index.snapshot import Snapshot
+from mdmem.model.errors import StorageError
+from mdmem.model.query import SESSION_TYPES
+from mdmem.semantic.model import DEFAULT_MODEL, INSTALL_HINT, Model, ModelError
+from mdmem.workspace import Workspace
+
+if TYPE_CHECKING:
+    from mdmem.semantic.index import Embeddable, SemanticIndex
+
+CACHE_WAS_RESET = "the semantic index was damaged, and has been started afresh."
+_SEARCH_PATIENCE_SECONDS = 5
+_EMBED_PATIENCE_SECONDS = 120
+
+
+def embed_store(workspace: Workspace, snapshot: Snapshot) -> tuple[int, list[str]]:
+    """Embeds what is not cached yet, sessions last. Returns how many memories that was, and warnings."""
+    index = open_semantic_index(workspace, for_search=False)
+    try:
+        write_atomically(workspace.hybrid_marker, b"", durable=False)
+    except OSError as error:
+        raise StorageError(f"cannot write in {workspace.vectors_dir}: {error.strerror}. Check it.") from error
+
+    def embed(label: str, source: Snapshot) -> int:
+        count = 0
+
+        def progress(done: int, total: int) -> None:
+            nonlocal count
+            count = done
+            if workspace.progress:
+                workspace.progress(label, done, total)
+
+        rows = source.rows
+        docs = sorted(rows, key=lambda doc: rows[doc].type in SESSION_TYPES)
+        index.vectors_of(documents(source, docs), progress=progress)
+        return count
+
+    embedded = embed("Embedding", snapshot)
+    if any(row.type in SESSION_TYPES for row in snapshot.rows.values()):
+        with open_prompts(workspace, snapshot) as prompts:
+            embed("Embedding prompts", prompts)
+    return embedded, [CACHE_WAS_RESET] * index.cache.was_reset
+
+
+def open_semantic_index(workspace: Workspace, *, for_search: bool) -> "SemanticIndex":
+    """For a search, nothing is downloaded and little is waited for."""
+    try:
+        from mdmem.semantic.index import SemanticIndex
+    except ImportError as error:
+        raise ModelError(f"search by meaning needs numpy. {INSTALL_HINT}.") from error
+    patience = _SEARCH_PATIENCE_SECONDS if for_search else _EMBED_PATIENCE_SECONDS
+    return SemanticIndex(_model(workspace, download=not for_search), workspace.vectors_dir, patience)
+
+
+def documents(snapshot: Snapshot, docs: Iterable[int]) -> list["Embeddable"]:
+    from mdmem.semantic.index import Embeddable
+
+    # The blob id is not enough: a title can come from the file's name, and a session's prompts share its blob.
+    rows = snapshot.rows
+    return [Embeddable(f"{rows[doc].blob} {rows[doc].wording}", partial(snapshot.memory, doc)) for doc in docs]
+
+
+def _model(workspace: Workspace, *, download: bool) -> Model:
+    config = workspace.config
+    if config.semantic_endpoint:
+        from mdmem.semantic.endpoint import EndpointModel
+
+        if not config.semantic_model:
+            raise ModelError("semantic.endpoint is set but semantic.model is not. Name the model it should run.")
+        return EndpointModel(config.semantic_endpoint, config.semantic_model, config.semantic_api_key)
+    from mdmem.semantic.hub import model_folder
+    from mdmem.semantic.local import load_model
+
+    return load_model(model_folder(config.semantic_model or DEFAULT_MODEL, workspace.vectors_dir, download=download))

@@ -1,0 +1,1 @@
+"""The scorers: by keyword, by meaning, and by the points of `deep`."""

@@ -1,0 +1,71 @@
+"""Rules that outrank relevance: reversals win, copies fold, and what was contradicted comes last."""
+
+from collections.abc import Callable
+from functools import cache
+
+from mdmem.index.snapshot import Snapshot
+from mdmem.reader.wording import Wording
+from mdmem.search.ranking.ranker import Ranking
+
+_COMPARED = 30
+"""Among how many of the best hits near copies are looked for. Exact copies fold anywhere."""
+_LENGTH_TOLERANCE = 0.2
+
+
+def put_successors_first(ranking: Ranking, snapshot: Snapshot, allowed: Callable[[int], bool]) -> None:
+    """A superseded memory's current successor takes its rank and its score, and the old one follows."""
+    lineage, scores = snapshot.lineage, ranking.scores
+    if lineage.successors.keys().isdisjoint(ranking.docs):
+        return
+    order: dict[int, None] = {}
+    for doc in ranking.docs:
+        is_cited = ranking.sources.get(doc) == "id"
+        if is_cited:
+            order[doc] = None
+        for new in lineage.current(doc) if doc in lineage.successors else ():
+            if new not in order and allowed(new):
+                if new not in scores:
+                    ranking.sources[new] = "successor"
+                scores[new] = scores[doc]
+                order[new] = None
+        order[doc] = None
+    ranking.docs = list(order)
+
+
+def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
+    rows, lineage = snapshot.rows, snapshot.lineage
+
+    @cache
+    def wording(doc: int) -> Wording:
+        return Wording.of(snapshot.document(doc))
+
+    def stands_for(kept: int, doc: int) -> bool:
+        one, other = rows[kept], rows[doc]
+        return (
+            abs(one.length - other.length) <= _LENGTH_TOLERANCE * one.length
+            and (one.type, one.status, one.confidence, one.private, one.project, one.files)
+            == (other.type, other.status, other.confidence, other.private, other.project, other.files)
+            and lineage.successors.get(kept) == lineage.successors.get(doc)
+            and ranking.sources.get(doc) != "id"
+            and one.type not in ("session", "prompt")
+            and (one.wording == other.wording or wording(kept).is_copy_of(wording(doc)))
+        )
+
+    kept: list[int] = []
+    by_wording: dict[int, int] = {}
+    has_twins = len({rows[doc].wording for doc in ranking.docs}) < len(ranking.docs)
+    examined = ranking.docs if has_twins else ranking.docs[:_COMPARED]
+    for position, doc in enumerate(examined):
+        twin = by_wording.setdefault(rows[doc].wording, doc)
+        rivals = kept if position < _COMPARED else [twin] if twin != doc else []
+        if rivals and (first := next((each for each in rivals if stands_for(each, doc)), None)) is not None:
+            ranking.collapsed.setdefault(first, []).append(doc)
+            by_wording[rows[doc].wording] = first
+        else:
+            kept.append(doc)
+    ranking.docs = kept + ranking.docs[len(examined) :]
+
+
+def put_contradicted_last(ranking: Ranking, snapshot: Snapshot) -> None:
+    rows, sources = snapshot.rows, ranking.sources
+    ranking.docs.sort(key=lambda doc: rows[doc].confidence == "contradicted" and sources.get(doc) != "id")

@@ -1,0 +1,97 @@
+"""`search`: the most relevant memories first."""
+
+from typing import Any
+
+from mdmem.index.document import IN_BODY
+from mdmem.model.dates import Window
+from mdmem.model.results import Hit, Passage
+from mdmem.reader.passages import best_passages
+from mdmem.reader.references import cited_in
+from mdmem.search.ranking.keyword import KeywordRelevance
+from mdmem.search.ranking.ordering import fold_copies, put_contradicted_last, put_successors_first
+from mdmem.search.ranking.ranker import Ranker, Ranking
+from mdmem.search.scope import Scope
+
+SESSION_PASSAGES = 2
+SCORE_DIGITS = 3
+
+
+class Relevance(Ranker):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        self.keyword = KeywordRelevance(scope.matcher)
+        self.cited = cited_in(scope.workspace, scope.snapshot, scope.query.text)
+
+    def candidates(self) -> set[int]:
+        return {*self.scope.matcher.docs, *self.cited}
+
+    def rank(self, window: Window) -> Ranking:
+        scope, snapshot = self.scope, self.scope.snapshot
+        ranking = self._scored(window)
+        cited = scope.passing(self.cited, window, with_archived=True)
+        ranking.scores |= dict.fromkeys(cited, 1.0)
+        ranking.sources |= dict.fromkeys(cited, "id")
+        scores, least, found = ranking.scores, scope.query.min_score, set(ranking.docs).difference(cited)
+        # The rows are in the order that breaks ties, and sorting keeps it.
+        others = sorted(filter(found.__contains__, snapshot.rows), key=scores.__getitem__, reverse=True)
+        ranking.docs = cited + ([doc for doc in others if _shown(scores[doc]) >= least] if least else others)
+        put_successors_first(ranking, snapshot, lambda doc: self._may_succeed(doc, window))
+        fold_copies(ranking, snapshot)
+        if scope.query.sort == "relevance":
+            put_contradicted_last(ranking, snapshot)
+        else:
+            ranking.docs.sort(key=self.date_key)
+        return ranking
+
+    def _scored(self, window: Window) -> Ranking:
+        """Each document that matches and passes the filters, with its score, in any order."""
+        raw = self.keyword.raw_scores(self.scope.passing(self.scope.matcher.docs, window))
+        return Ranking(list(raw), self.keyword.calibrated(raw))
+
+    def _may_succeed(self, doc: int, window: Window) -> bool:
+        return bool(self.scope.passing([doc], window)) and not self.scope.matcher.excludes(doc)
+
+    def merge_key(self, doc: int, ranking: Ranking) -> tuple[Any, ...]:
+        if self.scope.query.sort != "relevance":
+            return self.date_key(doc)
+        is_cited = ranking.sources.get(doc) == "id"
+        return not is_cited, self.scope.snapshot.rows[doc].confidence == "contradicted", -ranking.scores[doc]
+
+    def hit(self, doc: int, ranking: Ranking, **more: Any) -> Hit:
+        scope, rows = self.scope, self.scope.snapshot.rows
+        return scope.annotator.hit(
+            doc,
+            self._passages(doc),
+            score=_shown(ranking.scores[doc]),
+            match_source=ranking.sources.get(doc, "keyword"),
+            collapsed=tuple(rows[copy].id for copy in ranking.collapsed.get(doc, ())),
+            explanation=self._explain(doc, ranking) if scope.query.explain else None,
+            repo=scope.repo,
+            **more,
+        )
+
+    def _passages(self, doc: int) -> tuple[Passage, ...]:
+        count = SESSION_PASSAGES if self.scope.snapshot.rows[doc].type == "session" else 1
+        document, weights, corpus = self.scope.snapshot.document(doc), self.keyword.weights, self.scope.matcher.corpus
+        found = best_passages(document, weights, count)
+        if not found and any(corpus.postings(term).get(doc, 0) & IN_BODY for term in weights):
+            return best_passages(document, weights, count, thorough=True)
+        return found
+
+    def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:
+        snapshot = self.scope.snapshot
+        replaced = (old for old in snapshot.lineage.successors if old in ranking.scores and old in snapshot.rows)
+        rules = [
+            f"takes the rank of {snapshot.rows[old].id}, which it supersedes"
+            for old in replaced
+            if doc in snapshot.lineage.current(old) and ranking.scores[old] == ranking.scores[doc]
+        ]
+        if ranking.sources.get(doc) == "id":
+            rules.append("the query names it")
+        elif snapshot.rows[doc].confidence == "contradicted":
+            rules.append("contradicted, so it follows all that still hold")
+        return self.keyword.explain(doc) | ({"rules": sorted(rules)} if rules else {})
+
+
+def _shown(score: float) -> float:
+    return round(score, SCORE_DIGITS)

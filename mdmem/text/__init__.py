@@ -1,0 +1,1 @@
+"""Text by itself: encodings, markdown structure, secrets."""

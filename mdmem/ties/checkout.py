@@ -1,0 +1,137 @@
+"""The code that ties are compared with."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from itertools import islice
+from pathlib import Path
+
+from mdmem.git.contents import Blob, blobs_at, paths_containing
+from mdmem.git.repo import Repo
+from mdmem.git.trees import read_blobs
+from mdmem.ties.cache import Cache, digest
+from mdmem.ties.code_file import CodeFile
+from mdmem.ties.fingerprint import UTF16_MARKS
+from mdmem.ties.listing import stat_signature, walk, work_tree_files
+from mdmem.ties.paths import covers, inside_path, split_glob
+
+MAX_SOURCE_BYTES = 10 * 1024 * 1024
+_SOURCES_IN_MEMORY = 64
+_NEARBY_FILES = 200
+
+
+class Checkout:
+    """The files of the work tree, or of one commit. It remembers what it reads: make one for each operation."""
+
+    def __init__(self, root: Path, repo: Repo | None, cache_dir: Path | None, commit: str | None = None) -> None:
+        self.root = Path(os.path.realpath(root))
+        self.repo = repo
+        self.commit = commit
+        self.cache = Cache(None if commit else cache_dir)
+        self.source: Callable[[str], CodeFile | None] = lru_cache(_SOURCES_IN_MEMORY)(self._source)
+        """A file's text; None if it is no file, is too large, or lies outside the root."""
+
+    @cached_property
+    def tip(self) -> str | None:
+        """The commit at which this code's history ends."""
+        return self.commit or (self.repo.head() if self.repo else None)
+
+    @cached_property
+    def files(self) -> list[str]:
+        return list(self._blobs) if self.commit else work_tree_files(self.root, self.repo, self.cache)
+
+    def is_file(self, path: str) -> bool:
+        return path in self._blobs if self.commit else stat.S_ISREG(self._mode(path))
+
+    def is_folder(self, path: str) -> bool:
+        if self.commit:
+            return path == "." or any(file.startswith(path + "/") for file in self._blobs)
+        return stat.S_ISDIR(self._mode(path))
+
+    def holds(self, pattern: str) -> bool:
+        """Whether a file, a folder or a glob covers any file."""
+        if pattern == "." or self.is_file(pattern):
+            return True
+        folder, rest = (pattern, "") if self.is_folder(pattern) else split_glob(pattern)
+        if folder and not self.is_folder(folder):
+            return False
+        if not self.commit:
+            nearby = list(islice(walk(self.root, folder), _NEARBY_FILES if rest else 1))
+            if any(covers(pattern, path) for path in nearby):
+                return True
+            if len(nearby) < _NEARBY_FILES:
+                return False
+        return any(covers(pattern, path) for path in self.files if path.startswith(folder))
+
+    def containing(self, text: str, suffixes: tuple[str, ...]) -> Iterator[str]:
+        """The files with one of these suffixes that may hold `text`."""
+        paths = self._with_suffix(suffixes)
+        # An ASCII word is the same bytes in every encoding but UTF-16, whose files are all let through.
+        word = max("".join(c if c.isascii() and c.isprintable() else " " for c in text).split(), key=len, default="")
+        if self.commit and self.repo:
+            found = set(paths_containing(self.repo, self.commit, word))
+            yield from (path for path in paths if path in found)
+            return
+        for path in paths:
+            content = _read(os.path.join(self.root, path)) or b""
+            if word.encode() in content or content.startswith(UTF16_MARKS):
+                yield path
+
+    def signature(self, suffixes: tuple[str, ...]) -> str:
+        """A value that differs once a file comes or goes, or one with these suffixes is written."""
+        if suffixes not in self._signatures:
+            self._signatures[suffixes] = digest(self.files, stat_signature(self.root, self._with_suffix(suffixes)))
+        return self._signatures[suffixes]
+
+    def real_path(self, path: str) -> str | None:
+        """Where a path leads on disk; None if that is outside the root."""
+        if inside_path(path) is None:
+            return None
+        try:
+            real = os.path.realpath(os.path.join(self.root, path))
+            relative = os.path.relpath(real, self.root)
+        except (OSError, ValueError, RecursionError):
+            return None
+        return real if inside_path(relative.replace(os.sep, "/")) else None
+
+    @cached_property
+    def _signatures(self) -> dict[tuple[str, ...], str]:
+        return {}
+
+    @cached_property
+    def _blobs(self) -> dict[str, Blob]:
+        return blobs_at(self.repo, self.commit) if self.repo and self.commit else {}
+
+    def _with_suffix(self, suffixes: tuple[str, ...]) -> list[str]:
+        if "" in suffixes:
+            return [path for path in self.files if os.path.splitext(path)[1].lower() in suffixes]
+        return [path for path in self.files if path.lower().endswith(suffixes)]
+
+    def _mode(self, path: str) -> int:
+        real = self.real_path(path)
+        try:
+            return os.stat(real).st_mode if real else 0
+        except (OSError, ValueError):
+            return 0
+
+    def _source(self, path: str) -> CodeFile | None:
+        if self.commit:
+            blob = self._blobs.get(path)
+            readable = blob and blob.regular and blob.size <= MAX_SOURCE_BYTES
+            content = next(read_blobs(self.repo, [blob.id])) if self.repo and blob and readable else None
+        else:
+            real = self.real_path(path)
+            content = _read(real) if real else None
+        return None if content is None else CodeFile(path, content)
+
+
+def _read(path: str) -> bytes | None:
+    try:
+        status = os.lstat(path)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_SOURCE_BYTES:
+            return None
+        with open(path, "rb") as file:
+            return file.read()
+    except (OSError, ValueError):
+        return None

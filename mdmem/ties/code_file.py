@@ -1,0 +1,92 @@
+"""One file's text, and where in it the code of a tie is."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from mdmem.model.memory import Tie
+from mdmem.ties.fingerprint import UTF16_MARKS, Block, fingerprint, source_lines
+from mdmem.ties.languages import MARKDOWN, language_of
+
+if TYPE_CHECKING:
+    from mdmem.ties.outline import Outline
+
+
+class Found(NamedTuple):
+    blocks: tuple[Block, ...]
+    intact: bool
+    """Whether the code there is what the tie was stamped with."""
+    certain: bool = True
+    """False when other places in the file fit as well."""
+
+
+def pins_code(tie: Tie) -> bool:
+    """Whether the tie is to a symbol or a span, and not just to a place."""
+    return bool(tie.symbol or tie.start)
+
+
+class CodeFile:
+    """Nothing is decoded, parsed or even imported until asked for: a search usually needs only `content`."""
+
+    def __init__(self, path: str, content: bytes) -> None:
+        self.path = path
+        self.content = content
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return source_lines(self.content)
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.path, self.lines[0] if self.lines else "")
+
+    @cached_property
+    def outline(self) -> "Outline":
+        from mdmem.ties.outline import Outline
+
+        if self.language is None:
+            return Outline([])
+        if self.language == MARKDOWN:
+            from mdmem.ties.headings import HeadingOutline, headings
+
+            return HeadingOutline(headings(self.lines))
+        from mdmem.ties.syntax import definitions
+
+        return Outline(definitions(self.language, self.lines))
+
+    def may_define(self, symbol: str) -> bool:
+        """A quick look for each part of the name as a word, which spares a search for lost code most of its parsing."""
+        from mdmem.ties.outline import split_name
+
+        if self.content.startswith(UTF16_MARKS) or language_of(self.path, "") == MARKDOWN:
+            return True
+        # The name of an operator is stored without its spaces.
+        names = [name for name in split_name(symbol) if name.isascii() and name.isidentifier()]
+        words = (name.encode() for name in names if not name.startswith("operator"))
+        return all(re.search(rb"%s\b(?<!\w%s)" % (word, word), self.content) for word in words)
+
+    def find(self, tie: Tie) -> Found | None:
+        """The tie's symbol or span, as it was or as it has become."""
+        if intact := self.find_intact(tie):
+            return intact
+        if tie.symbol:
+            symbols = self.outline.with_stored_name(tie.symbol)
+            return Found(symbols[0].blocks, intact=False, certain=len(symbols) == 1) if symbols else None
+        from mdmem.ties.spans import altered_span
+
+        blocks = altered_span(self.lines, tie)
+        return Found((blocks[0],), intact=False, certain=len(blocks) == 1) if blocks else None
+
+    def find_intact(self, tie: Tie) -> Found | None:
+        """A tie written by hand may have no hash. Then it holds while its code can be found."""
+        if tie.symbol:
+            places = [symbol.blocks for symbol in self.outline.matching(tie.symbol)]
+        else:
+            from mdmem.ties.spans import possible_spans
+
+            places = [(block,) for block in possible_spans(self.lines, tie)]
+        if not tie.hash:
+            return Found(places[0], intact=True, certain=len(places) == 1) if places else None
+        return next(
+            (Found(blocks, intact=True) for blocks in places if fingerprint(self.lines, blocks) == tie.hash), None
+        )

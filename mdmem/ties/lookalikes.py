@@ -1,0 +1,81 @@
+"""What a missing symbol may have become. That is a guess, so it is offered to a person and never changes a state."""
+
+import re
+import shlex
+from itertools import islice
+
+from mdmem.model.memory import Tie, TieStatus
+from mdmem.ties.cache import digest
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.code_file import CodeFile
+from mdmem.ties.fingerprint import fingerprint
+from mdmem.ties.headings import SEPARATOR
+from mdmem.ties.languages import MARKDOWN, related_suffixes
+from mdmem.ties.outline import Symbol, split_name
+from mdmem.ties.paths import inside_path
+from mdmem.ties.renames import RenameTracker
+from mdmem.ties.stamping import describe
+
+# A name that more files mention is too common to tell anything.
+_MOST_FILES = 40
+
+
+def lookalike(checkout: Checkout, status: TieStatus) -> Tie | None:
+    """The one symbol with the same code under another name, or else with the same name in another file."""
+    tie, path = status.tie, inside_path(status.tie.path)
+    if status.state != "missing" or not tie.symbol or not path:
+        return None
+    subject, signature = f"lookalike of {digest(tie)}", checkout.signature(related_suffixes(path))
+    known = checkout.cache.get(subject, signature)
+    if not known:
+        found = _renamed(checkout, path, tie.symbol, tie.hash) or _with_same_name(checkout, path, tie.symbol)
+        known = {"only": found[0] if len(found) == 1 else None}
+        checkout.cache.put(subject, signature, known)
+    return Tie(*known["only"]) if known["only"] else None
+
+
+def retie_command(memory_id: str, old: Tie, new: Tie | None) -> str:
+    removed = shlex.quote(describe(old) if old.symbol else old.path)
+    return f"mdmem edit {memory_id} --remove-file {removed} --add-file {shlex.quote(describe(new)) if new else 'NEW'}"
+
+
+def _renamed(checkout: Checkout, path: str, name: str, stamped: str | None) -> list[tuple[str, str]]:
+    source = checkout.source(path if checkout.is_file(path) else RenameTracker(checkout).trace(path).path or path)
+    if source is None:
+        return []
+    names = tuple(name.split(SEPARATOR)) if source.language == MARKDOWN else split_name(name)
+    outline = source.outline
+    found = [symbol for symbol in outline.symbols if names and _was_named(source, symbol, names[-1], stamped)]
+    # A method of a class that was renamed keeps its own name, even if it was edited too.
+    if not found and len(names) > 1 and not any(symbol.names[:-1] == names[:-1] for symbol in outline.symbols):
+        found = [symbol for symbol in outline.symbols if symbol.names[1:] == names[1:]]
+    return [(source.path, outline.name_of(symbol)) for symbol in found]
+
+
+def _was_named(source: CodeFile, symbol: Symbol, old: str, stamped: str | None) -> bool:
+    """Whether the old name gives the old hash: in the definition alone, or wherever the symbol names itself."""
+    word = re.compile(rf"(?<!\w){re.escape(symbol.names[-1])}(?!\w)")
+    texts = ["\n".join(source.lines[first:stop]) for first, stop in symbol.blocks]
+    for count in (1, 0):
+        lines: list[str] = []
+        blocks = []
+        for text in texts:
+            first = len(lines)
+            lines += word.sub(lambda _: old, text, count).split("\n")
+            blocks.append((first, len(lines)))
+        if fingerprint(lines, blocks) == stamped:
+            return True
+    return False
+
+
+def _with_same_name(checkout: Checkout, path: str, name: str) -> list[tuple[str, str]]:
+    word = (split_name(name) or ("",))[-1]
+    sources = filter(None, map(checkout.source, checkout.containing(word, related_suffixes(path))))
+    # Pages share their headings by habit.
+    others = list(
+        islice((each for each in sources if each.may_define(name) and each.language != MARKDOWN), _MOST_FILES + 1)
+    )
+    outlines = ((source.path, source.outline) for source in others if len(others) <= _MOST_FILES)
+    return [
+        (other, outline.name_of(symbol)) for other, outline in outlines for symbol in outline.with_stored_name(name)
+    ]

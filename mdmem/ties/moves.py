@@ -1,0 +1,82 @@
+"""The search for code that is no longer where its tie says."""
+
+import posixpath
+
+from mdmem.model.memory import Tie
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.code_file import Found
+from mdmem.ties.languages import MARKDOWN, language_of, related_suffixes
+from mdmem.ties.outline import split_name
+from mdmem.ties.paths import split_glob
+from mdmem.ties.renames import RenameTracker
+
+# Less text than this, like `enabled: true`, turns up in other files by chance.
+_DISTINCTIVE_LENGTH = 40
+
+
+def new_place(checkout: Checkout, renames: RenameTracker, path: str) -> str | None:
+    """What a file, a folder or the folder of a glob was renamed to."""
+    folder, rest = split_glob(path)
+    if renamed := renames.trace(path).path:
+        return renamed
+    if not folder or not rest or checkout.holds(folder):
+        return None
+    renamed = renames.trace(folder).path
+    return f"{renamed}/{rest}" if renamed and checkout.holds(f"{renamed}/{rest}") else None
+
+
+def new_home(checkout: Checkout, renames: RenameTracker, tie: Tie) -> str | None:
+    """The file that now holds a symbol or a span, intact or not. Intact code is found without any history."""
+    file_is_gone = not checkout.is_file(tie.path)
+    renamed, added_files = renames.trace(tie.path) if file_is_gone else (None, None)
+    if renamed and _find(checkout, renamed, tie):
+        return renamed
+    others = [path for path in checkout.containing(_keyword(tie), related_suffixes(tie.path)) if path != tie.path]
+    if tie.symbol:
+        others = [path for path in others if (source := checkout.source(path)) and source.may_define(tie.symbol)]
+    if tie.hash and (file_is_gone or _is_distinctive(tie)):
+        copies = [path for path in others if (source := checkout.source(path)) and source.find_intact(tie)]
+        if not _is_distinctive(tie) and added_files is not None:
+            copies = [path for path in copies if path in added_files]
+        if copies:
+            return _only(copies) or _only(_with_same_name(tie.path, copies)) or _only(copies, among=added_files or [])
+    if not file_is_gone or renamed:
+        return None
+    # The code was edited as well as moved, so only its name and the circumstances speak for it.
+    if added_files is not None:
+        others = [path for path in others if path in added_files]
+    elif not tie.symbol or _is_heading(tie) or len(split_name(tie.symbol)) == 1:
+        others = _with_same_name(tie.path, others)
+    return _only([path for path in others if _find(checkout, path, tie)])
+
+
+def _find(checkout: Checkout, path: str, tie: Tie) -> Found | None:
+    source = checkout.source(path)
+    return source.find(tie) if source else None
+
+
+def _keyword(tie: Tie) -> str:
+    """Text that any file with this code must contain."""
+    if tie.symbol and _is_heading(tie):
+        return tie.symbol.rpartition(" > ")[2]
+    if tie.symbol:
+        name = (split_name(tie.symbol) or ("",))[-1]
+        return "operator" if name.startswith("operator") else name
+    return max(tie.start or "", tie.end or "", key=len)
+
+
+def _is_heading(tie: Tie) -> bool:
+    return language_of(tie.path, "") == MARKDOWN
+
+
+def _is_distinctive(tie: Tie) -> bool:
+    return bool(tie.symbol) or (tie.length or 1) > 1 or len(tie.start or "") >= _DISTINCTIVE_LENGTH
+
+
+def _with_same_name(path: str, others: list[str]) -> list[str]:
+    return [other for other in others if posixpath.basename(other) == posixpath.basename(path)]
+
+
+def _only(paths: list[str], among: list[str] | None = None) -> str | None:
+    paths = paths if among is None else [path for path in paths if path in among]
+    return paths[0] if len(paths) == 1 else None

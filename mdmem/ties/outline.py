@@ -1,0 +1,59 @@
+"""The symbols of a file, and what a name refers to."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mdmem.ties.fingerprint import Block
+
+
+class Definition(NamedTuple):
+    names: tuple[str, ...]
+    """From the outermost scope inwards."""
+    block: Block
+    weak: bool = False
+    """A prototype or an assignment, which counts only if nothing else has the name."""
+
+
+class Symbol(NamedTuple):
+    """All that a file defines under one name: overloads, a getter and its setter, the variants for each platform."""
+
+    names: tuple[str, ...]
+    blocks: tuple[Block, ...]
+
+
+class Outline:
+    def __init__(self, definitions: Iterable[Definition]) -> None:
+        groups: dict[tuple[str, ...], list[Definition]] = {}
+        for definition in definitions:
+            groups.setdefault(definition.names, []).append(definition)
+        self.symbols = [Symbol(names, _blocks(group)) for names, group in groups.items()]
+
+    def matching(self, name: str) -> list[Symbol]:
+        """The symbol with this full name or, failing that, those whose name ends with it."""
+        return self.with_stored_name(name) or self._ending_with(split_name(name))
+
+    def with_stored_name(self, name: str) -> list[Symbol]:
+        """What a stored name still refers to after an edit. A method does not stand in for a function of that name."""
+        names = split_name(name)
+        return [symbol for symbol in self.symbols if symbol.names == names]
+
+    def name_of(self, symbol: Symbol) -> str:
+        """The name to store."""
+        return ".".join(symbol.names)
+
+    def _ending_with(self, names: tuple[str, ...]) -> list[Symbol]:
+        return [symbol for symbol in self.symbols if symbol.names[-len(names) :] == names]
+
+
+def split_name(name: str) -> tuple[str, ...]:
+    """`A.b`, `A::b`, Ruby's `A#b` and Go's `(*A).b` are one name. The `#` of `A.#b` is part of a private name."""
+    name = re.sub(r"^\(\*?(\w+)\)", r"\1", "".join(name.split()))
+    if not name.endswith("operator()"):
+        name = name.removesuffix("()")
+    return tuple(part for part in re.split(r"::|\.|(?<=\w)#", name) if part)
+
+
+def _blocks(group: list[Definition]) -> tuple[Block, ...]:
+    strong = [definition for definition in group if not definition.weak]
+    return tuple(sorted({definition.block for definition in strong or group}))

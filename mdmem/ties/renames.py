@@ -1,0 +1,128 @@
+"""Where files and folders went and where they came from, as far as git and the work tree can tell."""
+
+import contextlib
+import posixpath
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from mdmem.git.renames import PathChanges, last_removal, path_changes_of, uncommitted_path_changes
+from mdmem.model.errors import GitError
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.code_file import CodeFile
+from mdmem.ties.languages import related_suffixes
+from mdmem.workspace import is_under
+
+_MAX_RENAMES = 20
+_MAX_COMPARISONS = 200
+# Git's own threshold for a rename.
+_SIMILAR = 0.5
+
+
+class Trace(NamedTuple):
+    path: str | None = None
+    """The present name."""
+    added_files: list[str] | None = None
+    """For a deleted file, the files that appeared as it went. None if there is no record of its going."""
+
+
+class RenameTracker:
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._changes_by_commit: dict[str, PathChanges] = {}
+        self._traces: dict[str, Trace] = {}
+
+    def trace(self, path: str) -> Trace:
+        """What became of a file or a folder that is no longer there."""
+        if path not in self._traces:
+            self._traces[path] = Trace()
+            # A partial clone or a missing git only means that less is known.
+            with contextlib.suppress(GitError):
+                self._traces[path] = self._follow(path)
+        return self._traces[path]
+
+    def uncommitted_origin(self, path: str) -> str | None:
+        """The committed name of a file that was renamed in the work tree."""
+        changes = self._uncommitted
+        staged = [old for old, new in changes.renamed.items() if new == path]
+        if staged or path not in changes.added:
+            return next(iter(staged), None)
+        return _most_alike(self._checkout.source(path), self._committed, changes.deleted)
+
+    def _follow(self, path: str) -> Trace:
+        for _ in range(_MAX_RENAMES):
+            changes = self._removal(path)
+            if changes is None:
+                break
+            successor = changes.renamed.get(path) or _folder_successor(path, changes)
+            if successor is None:
+                return Trace(added_files=changes.added)
+            if self._checkout.holds(successor):
+                return Trace(successor)
+            path = successor
+        return Trace()
+
+    def _removal(self, path: str) -> PathChanges | None:
+        """The change that took `path` away."""
+        repo, tip = self._checkout.repo, self._checkout.tip
+        if repo is None or tip is None:
+            return None
+        pending = self._uncommitted
+        if any(is_under(old, path) for old in (*pending.renamed, *pending.deleted)):
+            unstaged = [old for old in pending.deleted if is_under(old, path)][:_MAX_COMPARISONS]
+            pairs = {old: _most_alike(self._committed.source(old), self._checkout, pending.added) for old in unstaged}
+            renamed = pending.renamed | {old: new for old, new in pairs.items() if new}
+            return PathChanges(renamed, pending.added, [old for old in pending.deleted if old not in renamed])
+        commit = last_removal(repo, tip, path)
+        if commit and commit not in self._changes_by_commit:
+            self._changes_by_commit[commit] = path_changes_of(repo, commit)
+        return self._changes_by_commit[commit] if commit else None
+
+    @cached_property
+    def _uncommitted(self) -> PathChanges:
+        repo, tip = self._checkout.repo, self._checkout.tip
+        return (
+            uncommitted_path_changes(repo, tip)
+            if repo and tip and not self._checkout.commit
+            else PathChanges({}, [], [])
+        )
+
+    @cached_property
+    def _committed(self) -> Checkout:
+        return Checkout(self._checkout.root, self._checkout.repo, None, self._checkout.tip)
+
+
+def _folder_successor(folder: str, changes: PathChanges) -> str | None:
+    """The folder that took in at least half of the files, under the names they had."""
+    tails = {old: old.removeprefix(folder) for old in (*changes.renamed, *changes.deleted) if is_under(old, folder)}
+    homes = Counter(
+        new.removesuffix(tail)
+        for old, tail in tails.items()
+        if tail and (new := changes.renamed.get(old, "")).endswith(tail)
+    )
+    return next((home for home, count in homes.most_common(1) if 2 * count >= len(tails)), None)
+
+
+def _most_alike(source: CodeFile | None, checkout: Checkout, paths: list[str]) -> str | None:
+    """The one of `paths` that shares most of its text with `source`; one of the same name for choice."""
+    if source is None:
+        return None
+    name, suffixes = posixpath.basename(source.path), related_suffixes(source.path)
+    same_name = [path for path in paths if posixpath.basename(path) == name]
+    related = [path for path in paths if related_suffixes(path) == suffixes]
+    for candidates in (same_name, related):
+        scores = {path: _similarity(source, checkout.source(path)) for path in candidates[:_MAX_COMPARISONS]}
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best and scores[best] >= _SIMILAR:
+            return best
+    return None
+
+
+def _similarity(one: CodeFile, other: CodeFile | None) -> float:
+    if other is None:
+        return 0
+    ours, theirs = Counter(one.lines), Counter(other.lines)
+    weights = [sum(len(line) * count for line, count in lines.items()) for lines in (ours & theirs, ours, theirs)]
+    if not max(weights):
+        return posixpath.basename(one.path) == posixpath.basename(other.path)
+    return weights[0] / max(weights)

@@ -1,0 +1,145 @@
+"""Making a tie from what a user types, and stamping it anew."""
+
+import os
+import re
+from difflib import get_close_matches
+from pathlib import Path
+
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import Tie
+from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.ties.code_file import CodeFile, pins_code
+from mdmem.ties.fingerprint import fingerprint
+from mdmem.ties.paths import inside_path
+from mdmem.ties.spans import span_tie
+from mdmem.ties.states import tie_states
+
+_SPAN = re.compile(r"(.+)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
+_SYMBOL_MARK = re.compile(r"#|::")
+_MAX_CANDIDATES = 20
+
+
+def make_tie(checkout: Checkout, spec: str, cwd: Path) -> Tie:
+    """The tie for `PATH#SYMBOL`, `PATH:FIRST-LAST`, a file, a folder or a glob."""
+    spec = spec.strip()
+    if not spec:
+        raise InvalidInputError("a tie needs a path, such as src/auth.py, src/auth.py#login or src/auth.py:12-18.")
+    paths = _readings(checkout, spec, cwd)
+    if existing := next((path for path in paths if checkout.holds(path) or checkout.is_folder(path)), None):
+        return Tie(existing)
+    if span := _SPAN.fullmatch(spec):
+        return _tie_to_lines(_source(checkout, span[1], cwd), int(span[2]), int(span[3] or span[2]))
+    splits = [(spec[: mark.start()], spec[mark.end() :]) for mark in _SYMBOL_MARK.finditer(spec)]
+    for file, name in splits:
+        if any(map(checkout.is_file, _readings(checkout, file, cwd))):
+            return _tie_to_symbol(_source(checkout, file, cwd), name.strip())
+    file, _, name = spec.rpartition(":")
+    if file and not splits and any(map(checkout.is_file, _readings(checkout, file, cwd))):
+        return _tie_to_symbol(_source(checkout, file, cwd), name.strip())
+    if splits and "/" not in splits[-1][1]:
+        raise _no_file(checkout, splits[-1][0], cwd)
+    if not paths:
+        raise _outside(spec)
+    # Of a path that does not exist yet, the reading whose first folder does.
+    rooted = [path for path in paths[1:] if "/" in path and checkout.is_folder(path.partition("/")[0])]
+    return Tie(rooted[0] if rooted and not (cwd / Path(spec).parts[0]).exists() else paths[0])
+
+
+def restamp(checkout: Checkout, tie: Tie) -> Tie:
+    """The tie to the same code as it is now, wherever it has moved."""
+    (status,) = tie_states(checkout, [tie])
+    if status.state == "missing":
+        raise InvalidInputError(f"{describe(tie)} is gone.")
+    tie = tie._replace(path=status.moved_to or tie.path)
+    if not pins_code(tie) or (tie.hash and status.state != "changed"):
+        return tie
+    source = _source(checkout, tie.path, checkout.root)
+    if tie.symbol:
+        return _tie_to_symbol(source, tie.symbol)
+    found = source.find(tie)
+    if found is None or not found.certain:
+        raise InvalidInputError(
+            f"{describe(tie)} fits several places. Tie the lines anew with `mdmem edit ID --file PATH:FIRST-LAST`."
+        )
+    return _tie_to_lines(source, found.blocks[0][0] + 1, found.blocks[0][1])
+
+
+def describe(tie: Tie) -> str:
+    if tie.symbol:
+        return f"{tie.path}#{tie.symbol}"
+    return f'{tie.path} at "{tie.start}"' if tie.start else tie.path
+
+
+def _readings(checkout: Checkout, typed: str, cwd: Path) -> list[str]:
+    """The paths in the repository that `typed` can mean: from `cwd`, then from the root."""
+    paths = []
+    for base in (os.path.realpath(cwd), checkout.root):
+        path = _relative(checkout.root, Path(os.path.normpath(os.path.join(base, typed))))
+        if path and inside_path(path) and checkout.real_path(path):
+            paths.append(path)
+    return list(dict.fromkeys(paths))
+
+
+def _relative(root: Path, path: Path) -> str | None:
+    if path.is_relative_to(root):
+        return path.relative_to(root).as_posix()
+    # The root itself can be reached through a symlink, as /tmp is on macOS.
+    for folder in (*reversed(path.parents), path):
+        if "\0" not in str(folder) and Path(os.path.realpath(folder)) == root:
+            return path.relative_to(folder).as_posix()
+    return None
+
+
+def _source(checkout: Checkout, typed: str, cwd: Path) -> CodeFile:
+    path = next(filter(checkout.is_file, _readings(checkout, typed, cwd)), None)
+    if path is None:
+        raise _no_file(checkout, typed, cwd)
+    source = checkout.source(path)
+    if source is None or any("\0" in line for line in source.lines[:100]):
+        raise InvalidInputError(
+            f"{path} is not a readable text file of at most {MAX_SOURCE_BYTES >> 20} MiB. Tie the whole file instead."
+        )
+    return source
+
+
+def _tie_to_lines(source: CodeFile, first: int, last: int) -> Tie:
+    if not 1 <= first <= last <= len(source.lines):
+        raise InvalidInputError(
+            f"{source.path} has no lines {first}-{last}. Give FIRST-LAST between 1 and {len(source.lines)}."
+        )
+    tie = span_tie(source.path, source.lines, (first - 1, last))
+    if tie is None:
+        raise InvalidInputError(f"lines {first}-{last} of {source.path} are blank. Choose lines with text.")
+    return tie
+
+
+def _tie_to_symbol(source: CodeFile, name: str) -> Tie:
+    path, outline = source.path, source.outline
+    if not outline.symbols:
+        reason = "no symbols were found in" if source.language else "symbols are not supported in files like"
+        raise InvalidInputError(f"{reason} {path}. Tie lines instead, as in {path}:12-18, or the whole file.")
+    matches = outline.matching(name)
+    if len(matches) > 1:
+        names = [outline.name_of(symbol) for symbol in matches[:_MAX_CANDIDATES]]
+        raise InvalidInputError(f"{name!r} is ambiguous in {path}. Use one of: {_listed(names, len(matches))}")
+    if not matches:
+        by_name = {symbol.names[-1]: symbol for symbol in outline.symbols}
+        close = [by_name[near] for near in get_close_matches(re.split(r"[.:#]", name)[-1], by_name)]
+        symbols = list(dict.fromkeys([*close, *outline.symbols]))
+        names = [outline.name_of(symbol) for symbol in symbols[:_MAX_CANDIDATES]]
+        raise InvalidInputError(f"{path} has no symbol {name!r}. Use one of: {_listed(names, len(symbols))}")
+    return Tie(path, outline.name_of(matches[0]), hash=fingerprint(source.lines, matches[0].blocks))
+
+
+def _listed(names: list[str], total: int) -> str:
+    return ", ".join(names) + (f", and {total - len(names)} more" if total > len(names) else "")
+
+
+def _no_file(checkout: Checkout, typed: str, cwd: Path) -> InvalidInputError:
+    if not _readings(checkout, typed, cwd):
+        return _outside(typed)
+    return InvalidInputError(f"there is no file {typed!r}. A symbol or a span needs the path of an existing file.")
+
+
+def _outside(typed: str) -> InvalidInputError:
+    return InvalidInputError(f"{typed!r} is outside the repository's files. Give a path inside the work tree.")

@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import pytest
+
+from mdmem.ties.code_file import CodeFile
+
+SAMPLES = sorted(path for path in (Path(__file__).parent / "samples").iterdir() if path.is_file())
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+def test_the_quick_look_lets_every_symbol_through(sample):
+    source = CodeFile(sample.name.removesuffix(".txt"), sample.read_bytes())
+    names = [source.outline.name_of(symbol) for symbol in source.outline.symbols]
+    assert names
+    assert all(map(source.may_define, names))
+
+
+@pytest.mark.parametrize("symbol", ["Cache.get", "get_all", "Stor"])
+def test_a_file_that_lacks_a_word_of_the_name_is_passed_over_unparsed(symbol):
+    source = CodeFile("a.py", b"class Store:\n    def get(self):\n        return forget_all()\n")
+    assert not source.may_define(symbol)
+    assert "outline" not in vars(source)

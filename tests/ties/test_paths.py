@@ -1,0 +1,37 @@
+import pytest
+
+from mdmem.ties.paths import covers, inside_path
+
+
+@pytest.mark.parametrize(
+    ("pattern", "covered", "not_covered"),
+    [
+        ("src/auth.py", "src/auth.py", "src/auth.pyi"),
+        ("src/api", "src/api/v1/users.py", "src/api_old/users.py"),
+        ("./src/api/", "src/api/users.py", "lib/src/api/users.py"),
+        ("src/api/**", "src/api/v1/users.py", "src/auth.py"),
+        ("src/*.py", "src/auth.py", "src/api/users.py"),
+        ("src/**/*.py", "src/auth.py", "src/auth.js"),
+        ("**/test_*.py", "tests/a/test_b.py", "tests/a/b_test.py"),
+        ("*.sql", "db/migrations/001.sql", "db/sql"),
+        ("packages/*/src", "packages/ui/src/a/b.ts", "packages/ui/lib/b.ts"),
+        ("web/**/*.{ts,tsx}", "web/a/b.tsx", "web/a/b.js"),
+        ("logs/app[12].txt", "logs/app1.txt", "logs/app3.txt"),
+        ("app/[id]/page.tsx", "app/[id]/page.tsx", "app/i/page.tsx"),
+        ("app/[id]/**", "app/[id]/edit/page.tsx", "app/d/page.tsx"),
+        ("{{name}}/*.py", "{{name}}/setup.py", "name/setup.py"),
+    ],
+)
+def test_covers(pattern, covered, not_covered):
+    assert covers(pattern, covered)
+    assert not covers(pattern, not_covered)
+
+
+@pytest.mark.parametrize("pattern", ["**/" * 500 + "b", "*a" * 500 + "b", "{a,b}" * 500, "x[", "x[z-a]", ""])
+def test_awkward_patterns_are_answered(pattern):
+    assert not covers(pattern, "/".join(["a" * 60] * 40))
+
+
+@pytest.mark.parametrize("path", ["../a", "a/../../b", "/etc/hosts", "C:/a", "..\\a", ".git/config", "a/.GIT/x", "a\0"])
+def test_paths_that_leave_the_code_are_refused(path):
+    assert inside_path(path) is None
