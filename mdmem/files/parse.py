@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from mdmem.files.conventions import first_heading, read_record
+from mdmem.files.conventions import first_heading, opening_line, read_record
 from mdmem.files.header import Header, canonical_key, entries, find_header, split_lines
 from mdmem.files.naming import read_name, stem
 from mdmem.files.values import HeaderError, HeaderLimitError, read_values, recover_values
@@ -14,6 +14,8 @@ from mdmem.model.ids import derived_id
 from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, MAX_MEMORY_BYTES, Memory, Tie, canonical_type
 from mdmem.model.results import Problem, ProblemKind
 from mdmem.text.encoding import decode, with_line_feeds
+from mdmem.text.markdown import Markdown
+from mdmem.text.sections import find_parts, parse_needed
 
 KEYS = (
     *("id", "title", "type", "created", "description", "tags", "domain", "project", "source", "session"),
@@ -21,6 +23,7 @@ KEYS = (
 )
 FORMER_STATUS = "former_status"
 """Where `archive` keeps a status that the file had, for `restore`."""
+_EMPTY = Markdown("")
 _ID = re.compile(r"\w[\w.:-]{0,79}")
 
 
@@ -92,18 +95,19 @@ class _Fields:
         while start < len(self.lines) and not self.lines[start].strip():
             start += 1
         body = "".join(self.lines[start:])
+        markdown = parse_needed(body)
         memory_id = self.text("id") if _ID.fullmatch(self.text("id")) else derived_id(self.identity(private))
         name = read_name(self.path, memory_id)
         declared_type = self.text("type") or self.nested("metadata", "type")
         # In mdmem's own files the body is free text: only the keys carry a status or a reversal.
-        conventional = "" if name.generated and self.text("created") else body
+        conventional = _EMPTY if name.generated and self.text("created") else markdown
         record = read_record(conventional, self.text(FORMER_STATUS) or self.text("status"))
         superseded_by = (*record.superseded_by, *self.references("superseded_by"))
         stale_after = self.moment("stale_after")
         memory = Memory(
             id=memory_id,
             path=self.path,
-            title=self.title() or first_heading(body) or _readable(name.description or stem(self.path)),
+            title=self.title() or first_heading(markdown) or _readable(name.description or stem(self.path)),
             created=self.moment("created") or self.moment("date") or name.moment or record.moment or UNDATED,
             type=canonical_type(declared_type) or "note",
             description=self.text("description"),
@@ -122,6 +126,8 @@ class _Fields:
             body_line=start + 1,
             private=private,
             extra=self.extra,
+            parts=find_parts(markdown),
+            opening_line=opening_line(markdown),
         )
         return memory, superseded_by
 

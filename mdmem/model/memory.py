@@ -28,6 +28,9 @@ CONFIDENCES = ("unverified", "confirmed", "contradicted")
 CITATION_PREFIX = "mdmem://"
 MAX_MEMORY_BYTES = 1024 * 1024
 
+Part = tuple[str, int, int]
+"""The name of a part of a body, such as `why`, and its start and end as offsets."""
+
 
 def canonical_type(name: str) -> str:
     """The one spelling of a type: `Anti-Pattern` is `anti_pattern`, `bug` is `bugfix`."""
@@ -93,6 +96,15 @@ class Memory:
     private: bool = False
     extra: Mapping[str, Any] = field(default_factory=dict)
     """The frontmatter keys that mdmem gives no meaning to, as strings, lists and dicts."""
+    parts: tuple[Part, ...] = field(default=(), compare=False, repr=False)
+    """Found when the file is read and kept in the index, like `opening_line`, so that a search parses no markdown."""
+    opening_line: int | None = field(default=None, compare=False, repr=False)
+    """The index of the first line of the body that is prose, and more than a record's date or status."""
+
+    @property
+    def sections(self) -> dict[str, str]:
+        """`what`, which is the opening paragraph, and each of `why`, `impact`, `facts` and `details` that it has."""
+        return {name: text for name, start, end in self.parts if (text := self.body[start:end].strip())}
 
     @property
     def uri(self) -> str:

@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from mdmem.model.memory import Memory, TieStatus, estimate_tokens
 from mdmem.model.query import SESSION_TYPES
-from mdmem.text.markdown import sections
 
 ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference"]
 
@@ -100,7 +99,7 @@ class Hit:
         if memory.type == "session":
             where_set["branch"] = memory.extra.get("branch")
             where_set["passages"] = [{"snippet": each.text, "line": each.line} for each in self.passages]
-        whole = {**sections(memory.body), "body": memory.body, "extra": dict(memory.extra)} if full else {}
+        whole = {**memory.sections, "body": memory.body, "extra": dict(memory.extra)} if full else {}
         return always | {key: value for key, value in where_set.items() if value is not None} | whole
 
 

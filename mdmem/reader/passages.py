@@ -7,7 +7,6 @@ from mdmem.index.analysis import SPELLING_MARK, WORD, analyse, is_unspaced
 from mdmem.index.document import Document
 from mdmem.model.memory import Memory
 from mdmem.model.results import Passage
-from mdmem.text.markdown import prose_lines
 
 WIDTH = 180
 _LEAD = 50
@@ -15,15 +14,13 @@ _WRAPPED_LINES = 2
 _HEADING_DISCOUNT = 0.6
 _MOST_MATCHES = 200
 _OPENING_CHARACTERS = 4000
-_STATUS = ("status", "statut", "estado", "статус")
-_RECORD_LABELS = (*_STATUS, "date", "datum", "fecha", "дата", "deciders", "supersedes", "superseded by")
 
 
 def opening_passage(memory: Memory) -> Passage:
     """The description, or else the start of the first paragraph that is more than a record's date or status."""
     lines = memory.body[:_OPENING_CHARACTERS].split("\n")
-    first = _first_prose(lines)
-    if memory.description or first is None:
+    first = memory.opening_line
+    if memory.description or first is None or first >= len(lines):
         text = " ".join((memory.description or " ".join(lines)).split())
         return _cut(text, 0, [], memory.body_line if memory.body else 1)
     return _cut(" ".join(" ".join(_paragraph(lines, first)).split()), 0, [], memory.body_line + first)
@@ -107,19 +104,6 @@ def _around(lines: list[str], index: int, finder: _Finder, body_line: int) -> Pa
     return _cut(text, first, [(start, end) for start, end, _ in matches], body_line + index)
 
 
-def _first_prose(lines: list[str]) -> int | None:
-    first, is_status = None, False
-    for index, line in prose_lines(lines):
-        if line.startswith("#"):
-            is_status = line.strip("#: ").casefold() in _STATUS
-        elif WORD.search(line) and line[0] != "<":
-            label, colon, _ = line[:30].partition(":")
-            if not is_status and not (colon and label.strip("*_-> ").casefold() in _RECORD_LABELS):
-                return index
-            first = index if first is None else first
-    return first
-
-
 def _paragraph(lines: list[str], index: int) -> list[str]:
     """The line, and the next few that only wrap it."""
     found = [lines[index]]
@@ -143,7 +127,7 @@ def _cut(text: str, focus: int, spans: list[tuple[int, int]], line: int) -> Pass
     end = start + WIDTH
     if end < len(text):
         end = space if (space := text.rfind(" ", end - _LEAD, end + 1)) > focus else end
-    opening, closing = "…" * (start > 0), "…" * (end < len(text))
+    opening, closing = "…" if start > 0 else "", "…" if end < len(text) else ""
     highlights: list[tuple[int, int]] = []
     for begin, finish in spans:
         if start <= begin < end:

@@ -10,7 +10,6 @@ from mdmem.model.memory import Tie, TieStatus
 from mdmem.model.query import SESSION_TYPES
 from mdmem.model.results import Hit, Results
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
-from mdmem.text.markdown import sections
 
 NO_RESULTS = "No results found."
 _INDENT = "   "
@@ -145,7 +144,7 @@ def _tie_name(tie: Tie) -> str:
 
 
 def _details(hit: Hit) -> Iterator[str]:
-    parts = {name: text for name, text in sections(hit.memory.body).items() if name != "details"}
+    parts = {name: text for name, text in hit.memory.sections.items() if name != "details"}
     for name, text in (parts | {"tags": ", ".join(hit.memory.tags), "domain": hit.memory.domain}).items():
         if text:
             yield f"{name.title()}: " + plain(text).replace("\n", "\n  ")

@@ -17,8 +17,8 @@ from mdmem.review.edits import action_between, is_reworded
 from mdmem.review.findings import Finding
 from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Reversal, Review
 from mdmem.review.shared import Shared
-from mdmem.text.markdown import sections
 from mdmem.text.secrets import redact
+from mdmem.text.sections import sections
 from mdmem.ties.code_file import pins_code
 from mdmem.ties.paths import covers
 from mdmem.ties.stamping import restamp

@@ -1,98 +1,184 @@
-"""The parts of a memory's body: the opening paragraph, and the Why, Impact, Facts and Details sections."""
+"""The structure of markdown text, as CommonMark reads it: blocks, headings, sections, links and code spans.
+
+Lines are indexes into `text.split("\\n")` and columns are indexes into a line, so both count from 0.
+"""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, Literal, NamedTuple
 
-SECTION_NAMES = ("why", "impact", "facts", "details")
+BlockKind = Literal["heading", "paragraph", "fence", "code", "html", "definition", "rule"]
+LinkKind = Literal["inline", "reference", "definition", "image", "wiki", "embed", "autolink"]
 
-_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_LABEL = re.compile(r"\*\*(why|impact|facts|details)(?::\*\*|\*\*:)\s*(.*)", re.IGNORECASE | re.DOTALL)
+_BLOCK_KINDS: dict[str, BlockKind] = {
+    "fence": "fence",
+    "code_block": "code",
+    "html_block": "html",
+    "definition": "definition",
+    "hr": "rule",
+}
+_INLINE_MARKUP = re.compile(r"[`\[<]")
 
 
-class Heading(NamedTuple):
+class Block(NamedTuple):
+    """`lines[line:end]`. What a list or a quote holds is `nested`. A table is a paragraph."""
+
+    kind: BlockKind
     line: int
-    level: int
+    end: int
     text: str
-    height: int = 1
-    """Two lines, if it is underlined."""
+    """Without the marks of the block or of what holds it. For a definition, its target."""
+    nested: bool = False
+    level: int = 0
+    """Of a heading."""
+    info: str = ""
+    """What follows an opening fence, or a definition's label."""
 
     @property
     def name(self) -> str:
+        """A heading's text, as sections are looked up."""
         return self.text.rstrip(":").casefold()
 
 
-class Span(NamedTuple):
-    """A section's text is `lines[start:end]`, and its heading `lines[top:start]`."""
+class Section(NamedTuple):
+    """Its text, with its subsections, is `lines[start:end]`, and its heading `lines[top:start]`."""
 
     top: int
     start: int
     end: int
 
 
+class CodeSpan(NamedTuple):
+    """The position is that of `text`, inside the backticks."""
+
+    text: str
+    line: int
+    column: int
+
+
+class Link(NamedTuple):
+    """`target` is as written, but for escapes: not percent-decoded. A wiki link's has no `|alias`."""
+
+    kind: LinkKind
+    target: str
+    line: int
+    column: int
+
+
+class Prose(NamedTuple):
+    """A paragraph or a heading. In `text`, code spans and link targets are blanked, so that only its words are left."""
+
+    block: Block
+    text: str
+    code_spans: tuple[CodeSpan, ...]
+    links: tuple[Link, ...]
+    line_starts: tuple[int, ...]
+    margins: tuple[int, ...]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column in the source of an offset in `text`, or in `block.text`, which is as long."""
+        index = bisect_right(self.line_starts, offset) - 1
+        return self.block.line + index, max(self.margins[index] + offset - self.line_starts[index], 0)
+
+
+class Markdown:
+    """Text with line feeds and without frontmatter. Blocks are parsed when first asked for, and inline markup apart."""
+
+    def __init__(self, text: str, *, html: bool = True) -> None:
+        self.text = text
+        self.lines = text.split("\n")
+        self._html = html
+        self._references: dict[str, Any] = {}
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        from mdmem.text.commonmark import block_tokens
+
+        tokens = block_tokens(self.text, self._references, html=self._html)
+        found = []
+        for index, token in enumerate(tokens):
+            if token.map is None:
+                continue
+            (line, end), nested = token.map, token.level > 0
+            if token.type == "paragraph_open":
+                found.append(Block("paragraph", line, end, tokens[index + 1].content, nested))
+            elif token.type == "heading_open":
+                found.append(Block("heading", line, end, tokens[index + 1].content, nested, int(token.tag[1])))
+            elif kind := _BLOCK_KINDS.get(token.type):
+                text, info = token.meta.get("url", token.content), token.meta.get("label", token.info.strip())
+                found.append(Block(kind, line, end, text, nested, info=info))
+        return found
+
+    @cached_property
+    def headings(self) -> list[Block]:
+        """Those that divide the text. One in a quote or a list does not."""
+        return [block for block in self.blocks if block.kind == "heading" and not block.nested]
+
+    @property
+    def fences(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind == "fence"]
+
+    def section(self, name: str) -> Section | None:
+        """The first whose heading, in lower case, is `name`."""
+        for index, heading in enumerate(self.headings):
+            if heading.name == name:
+                later = (other.line for other in self.headings[index + 1 :] if other.level <= heading.level)
+                return Section(heading.line, heading.end, next(later, len(self.lines)))
+        return None
+
+    def prose_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines of paragraphs and headings as they stand in the source, with their indexes."""
+        for block in self.blocks:
+            if block.kind in ("paragraph", "heading"):
+                yield from enumerate(self.lines[block.line : block.end], block.line)
+
+    @cached_property
+    def prose(self) -> list[Prose]:
+        return [self._read_inline(block) for block in self.blocks if block.kind in ("paragraph", "heading")]
+
+    @property
+    def code_spans(self) -> list[CodeSpan]:
+        return [span for prose in self.prose for span in prose.code_spans]
+
+    @property
+    def links(self) -> list[Link]:
+        """In order. A `reference` has the target of its `definition`, which is listed too."""
+        definitions = (
+            Link("definition", block.text, block.line, self.lines[block.line].find("["))
+            for block in self.blocks
+            if block.kind == "definition"
+        )
+        inline = (link for prose in self.prose for link in prose.links)
+        return sorted((*definitions, *inline), key=lambda link: (link.line, link.column))
+
+    def _read_inline(self, block: Block) -> Prose:
+        from mdmem.text.commonmark import inline_marks
+
+        parts = block.text.split("\n")
+        starts = tuple(accumulate((len(part) + 1 for part in parts[:-1]), initial=0))
+        margins = tuple(_margin(self.lines[block.line + index], part) for index, part in enumerate(parts))
+        prose = Prose(block, block.text, (), (), starts, margins)
+        if not _INLINE_MARKUP.search(block.text):
+            return prose
+        words, spans, links = list(block.text), [], []
+        for mark in inline_marks(block.text, self._references):
+            if mark.kind == "code":
+                spans.append(CodeSpan(mark.value, *prose.position(mark.start)))
+            else:
+                links.append(Link(mark.kind, mark.value, *prose.position(mark.start)))
+            for index in range(*mark.hidden):
+                words[index] = "\n" if words[index] == "\n" else " "
+        return prose._replace(text="".join(words), code_spans=tuple(spans), links=tuple(links))
+
+
+def _margin(source: str, part: str) -> int:
+    """Where `part` starts in its line. The parser may have turned a leading tab into spaces."""
+    words = part.lstrip()
+    return source.rfind(words) - (len(part) - len(words))
+
+
 def prose_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """The lines outside fenced code, with their indexes."""
-    fence = ""
-    for index, line in enumerate(lines):
-        found = _FENCE.match(line)
-        if found and not fence:
-            fence = found[1]
-        elif found and found[1].startswith(fence):
-            fence = ""
-        elif not fence:
-            yield index, line
-
-
-def headings(lines: list[str]) -> Iterator[Heading]:
-    above = ""
-    for index, line in prose_lines(lines):
-        if found := _HEADING.match(line):
-            text = found[2].strip()
-            open_text = text.rstrip("#")
-            yield Heading(index, len(found[1]), open_text.strip() if open_text.endswith(" ") else text)
-        elif above and line.startswith("===") and not line.strip("= \r\n"):
-            yield Heading(index - 1, 1, above, height=2)
-        above = "" if found else line.strip()
-
-
-def section_span(lines: list[str], name: str) -> Span | None:
-    found = list(headings(lines))
-    for position, heading in enumerate(found):
-        if heading.name == name:
-            later = (other.line for other in found[position + 1 :] if other.level <= heading.level)
-            return Span(heading.line, heading.line + heading.height, next(later, len(lines)))
-    return None
-
-
-def sections(body: str) -> dict[str, str]:
-    """`what` and each recognised section that the body has."""
-    lines = body.split("\n")
-    spans = {name: span for name in SECTION_NAMES if (span := section_span(lines, name))}
-    found = {name: "\n".join(lines[start:end]).strip() for name, (_, start, end) in spans.items()}
-    titles = {heading.line + offset for heading in headings(lines) for offset in range(heading.height)}
-    opening = lines[: min((span.top for span in spans.values()), default=len(lines))]
-    prose = "\n".join("" if index in titles else line.rstrip() for index, line in enumerate(opening))
-    for paragraph in filter(None, map(str.strip, prose.split("\n\n"))):
-        labelled = _LABEL.match(paragraph)
-        found.setdefault(labelled[1].lower() if labelled else "what", labelled[2] if labelled else paragraph)
-    return {name: found[name] for name in ("what", *SECTION_NAMES) if found.get(name)}
-
-
-def with_section(body: str, name: str, text: str) -> str:
-    """`body` with the section set to `text`, or without it if `text` is empty."""
-    lines = body.split("\n")
-    span = section_span(lines, name)
-    if span is None:
-        return appended(body, f"## {name.title()}\n\n{text.strip()}") if text.strip() else body
-    top, start, end = span
-    replacement = [*lines[top:start], "", text.strip(), ""] if text.strip() else []
-    return "\n".join([*lines[:top], *replacement, *lines[end:]])
-
-
-def appended(body: str, text: str) -> str:
-    """`body` with one more paragraph."""
-    if not body.strip():
-        return text.strip("\n") + "\n"
-    gap = "" if body.endswith("\n\n") else "\n" if body.endswith("\n") else "\n\n"
-    return body + gap + text.strip("\n") + "\n"
+    return Markdown("\n".join(lines)).prose_lines()

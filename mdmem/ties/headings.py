@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mdmem.text.markdown import Markdown
 from mdmem.ties.outline import Definition, Outline, Symbol
 
 SEPARATOR = " > "
 
-_ATX = re.compile(r" {0,3}(#{1,6})[ \t](.*)")
-_UNDERLINE = re.compile(r" {0,3}(=+|-+)\s*")
-_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
-_NOT_A_PARAGRAPH = re.compile(r" {4}|\t|\s*(?:[-*+] |\d+[.)] |[>|<]|[-=*_]+\s*$|$)")
+_ATX = re.compile(r" {0,3}#+[ \t]")
+_NOT_A_TITLE = re.compile(r" {4}|\t|\s*(?:[-*+] |\d+[.)] |[>|<]|[-=*_]+\s*$)")
 
 
 class HeadingOutline(Outline):
@@ -53,23 +52,23 @@ def headings(lines: Sequence[str]) -> list[Definition]:
 
 
 def _heading_lines(lines: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    fence = ""
-    paragraph = None
-    for index in range(_body_start(lines), len(lines)):
-        line = lines[index]
-        if fence:
-            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-                fence = ""
-        elif opening := _FENCE.match(line):
-            fence = opening[1]
-        elif (atx := _ATX.fullmatch(line)) and (words := atx[2].split()):
-            yield index, len(atx[1]), " ".join(words if words[-1].strip("#") else words[:-1])
-        elif paragraph is not None and (underline := _UNDERLINE.fullmatch(line)):
-            yield paragraph, 1 if "=" in underline[1] else 2, " ".join(" ".join(lines[paragraph:index]).split())
-        elif not _NOT_A_PARAGRAPH.match(line):
-            paragraph = index if paragraph is None else paragraph
+    """Where a section ends is part of its stored hash, so which headings count must not change.
+
+    Those between HTML tags do. Those after a quote's or a list's mark do not, nor does an underlined table or tag.
+    """
+    start = _body_start(lines)
+    for block in Markdown("\n".join(lines[start:]), html=False).blocks:
+        if block.kind != "heading":
             continue
-        paragraph = None
+        top, underline = start + block.line, start + block.end - 1
+        if top == underline:
+            if _ATX.match(lines[top]) and lines[top].split()[1:]:
+                yield top, block.level, " ".join(block.text.split())
+        elif not _NOT_A_TITLE.match(lines[underline - 1]):
+            top = next(
+                (index + 1 for index in range(underline - 1, top - 1, -1) if _NOT_A_TITLE.match(lines[index])), top
+            )
+            yield top, block.level, " ".join(" ".join(lines[top:underline]).split())
 
 
 def _body_start(lines: Sequence[str]) -> int:

@@ -14,7 +14,7 @@ from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.ids import random_id
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, canonical_type
 from mdmem.reader.similar import similar_memories
-from mdmem.text.markdown import with_section
+from mdmem.text.sections import with_section
 from mdmem.workspace import Workspace
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields

@@ -16,7 +16,7 @@ from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.reader.references import resolve
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
-from mdmem.text.markdown import appended, with_section
+from mdmem.text.sections import appended, with_section
 from mdmem.workspace import Workspace
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list, tie_values
