@@ -30,7 +30,8 @@ class Record(NamedTuple):
 def first_heading(markdown: Markdown) -> str:
     """The title, if the note has one: in its opening, the first top-level heading, or else the first of any level."""
     opening = (heading for heading in markdown.headings if heading.line < _OPENING_LINES)
-    # Several lines above a row of dashes are a paragraph that someone ruled off.
+    # People also use a row of dashes to rule off a paragraph.
+    opening = (heading for heading in opening if heading.end == heading.line + 1 or heading.level == 1)
     found = [heading for heading in opening if heading.text and "{{" not in heading.text and "\n" not in heading.text]
     top = [heading for heading in found if heading.level == 1]
     # Otherwise `edit --why` would rename a note that has its title from its file name.

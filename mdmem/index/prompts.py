@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mdmem.files.conventions import opening_line
 from mdmem.index.catalog import Signature
 from mdmem.index.document import NewDocument
 from mdmem.index.refresh import refresh
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Content, Source, SourceFile
 from mdmem.model.query import PROMPT_TYPE
+from mdmem.text.sections import find_parts, parse_needed
 from mdmem.text.turns import read_turns
 from mdmem.workspace import Workspace
 
@@ -60,6 +62,8 @@ class _Prompts(Source):
                 body_line=session.body_line + turn.line,
                 supersedes=(),
                 extra={},
+                parts=find_parts(markdown := parse_needed(turn.text)),
+                opening_line=opening_line(markdown),
             )
             for turn in read_turns(session.body)
             if turn.role == "user"
