@@ -54,6 +54,12 @@ class Tie(NamedTuple):
     length: int | None = None
     hash: str | None = None
 
+    @property
+    def label(self) -> str:
+        if self.symbol:
+            return f"{self.path}#{self.symbol}"
+        return f'{self.path} at "{self.start}"' if self.start else self.path
+
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if value is not None}
 
@@ -64,10 +70,12 @@ class TieStatus(NamedTuple):
     tie: Tie
     state: Literal["unchanged", "changed", "moved", "missing"]
     moved_to: str | None = None
+    cosmetic: bool = False
+    """Whether it is `changed` in a way that cannot alter what the code does."""
 
     def to_dict(self) -> dict[str, Any]:
         moved = {"moved_to": self.moved_to} if self.moved_to else {}
-        return {**self.tie.to_dict(), "state": self.state, **moved}
+        return {**self.tie.to_dict(), "state": self.state, **moved, **({"cosmetic": True} if self.cosmetic else {})}
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ class _Change:
         for doc, statuses in self.ties.items():
             row = self.after.rows[doc]
             if (row.type in _RULE_TYPES or row.pinned) and row.path not in but:
-                patterns = filter(None, (path for tie, _, moved_to in statuses for path in (tie.path, moved_to)))
+                patterns = filter(None, (path for tie, _, moved_to, _ in statuses for path in (tie.path, moved_to)))
                 if paths := {path for pattern in patterns for path in covered(pattern)}:
                     # The first is annotated, which a file that is gone cannot be.
                     touched = sorted(paths, key=lambda path: (path not in present, path))

@@ -49,7 +49,7 @@ def stale_findings(shared: Shared, docs: Iterable[int], *, guess: bool) -> Itera
 
 
 def _fault(status: TieStatus, likely: Tie | None, memory_id: str, *, writable: bool) -> str | None:
-    tie, state, moved_to = status
+    tie, state, moved_to, _ = status
     confirm = f"`mdmem confirm {memory_id}`"
     if state == "unchanged":
         unwatched = writable and pins_code(tie) and not tie.hash
@@ -116,11 +116,11 @@ def fix_moved_paths(shared: Shared) -> tuple[list[Fix], list[str]]:
 
     def with_new_paths(memory: Memory) -> Changes:
         statuses = tie_states(shared.checkout, memory.files)
-        return Changes(files=[tie._replace(path=moved_to or tie.path) for tie, _, moved_to in statuses])
+        return Changes(files=[tie._replace(path=moved_to or tie.path) for tie, _, moved_to, _ in statuses])
 
     for doc, statuses in shared.ties(doc for doc in shared.standing if not shared.is_included(doc)).items():
         path = shared.rows[doc].path
-        if moves := dict.fromkeys(Fix(path, tie.path, moved_to) for tie, _, moved_to in statuses if moved_to):
+        if moves := dict.fromkeys(Fix(path, tie.path, moved_to) for tie, _, moved_to, _ in statuses if moved_to):
             try:
                 edit(shared.workspace, path, with_new_paths)
                 fixes += list(moves)

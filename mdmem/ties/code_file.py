@@ -1,15 +1,17 @@
 """One file's text, and where in it the code of a tie is."""
 
 import re
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.model.memory import Tie
 from mdmem.ties.fingerprint import UTF16_MARKS, Block, fingerprint, source_lines
-from mdmem.ties.languages import MARKDOWN, language_of
+from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of
 
 if TYPE_CHECKING:
-    from mdmem.ties.outline import Outline
+    from mdmem.ties.outline import Outline, Symbol
+    from mdmem.ties.syntax import Tree
 
 
 class Found(NamedTuple):
@@ -41,6 +43,13 @@ class CodeFile:
         return language_of(self.path, self.lines[0] if self.lines else "")
 
     @cached_property
+    def tree(self) -> "Tree":
+        """Only for a language other than markdown."""
+        from mdmem.ties.syntax import parse
+
+        return parse(self.language or "", self.lines)
+
+    @cached_property
     def outline(self) -> "Outline":
         from mdmem.ties.outline import Outline
 
@@ -50,9 +59,24 @@ class CodeFile:
             from mdmem.ties.headings import HeadingOutline, headings
 
             return HeadingOutline(headings(self.lines))
+        if self.language in DATA_FORMATS:
+            from mdmem.ties.keys import key_definitions
+
+            return Outline(key_definitions(self.tree))
         from mdmem.ties.syntax import definitions
 
-        return Outline(definitions(self.language, self.lines))
+        return Outline(definitions(self.language, self.tree.root))
+
+    def texts_of(self, symbol: "Symbol") -> tuple[str, ...]:
+        return symbol.texts or tuple("\n".join(self.lines[first:stop]) for first, stop in symbol.blocks)
+
+    def hash_of(self, symbol: "Symbol") -> str:
+        return hash_of_texts(symbol.texts) if symbol.texts else fingerprint(self.lines, symbol.blocks)
+
+    @cached_property
+    def hash(self) -> str:
+        """What `confirm` stamps on a tie to the whole file."""
+        return fingerprint(self.lines, [(0, len(self.lines))])
 
     def may_define(self, symbol: str) -> bool:
         """A quick look for each part of the name as a word, which spares a search for lost code most of its parsing."""
@@ -80,13 +104,24 @@ class CodeFile:
     def find_intact(self, tie: Tie) -> Found | None:
         """A tie written by hand may have no hash. Then it holds while its code can be found."""
         if tie.symbol:
-            places = [symbol.blocks for symbol in self.outline.matching(tie.symbol)]
+            symbols = self.outline.matching(tie.symbol)
+            places, hashes = [symbol.blocks for symbol in symbols], map(self.hash_of, symbols)
         else:
             from mdmem.ties.spans import possible_spans
 
             places = [(block,) for block in possible_spans(self.lines, tie)]
+            hashes = map(partial(fingerprint, self.lines), places)
         if not tie.hash:
             return Found(places[0], intact=True, certain=len(places) == 1) if places else None
-        return next(
-            (Found(blocks, intact=True) for blocks in places if fingerprint(self.lines, blocks) == tie.hash), None
-        )
+        stamped = (blocks for blocks, each in zip(places, hashes, strict=True) if each == tie.hash)
+        return next((Found(blocks, intact=True) for blocks in stamped), None)
+
+
+def hash_of_texts(texts: Iterable[str]) -> str:
+    lines: list[str] = []
+    blocks = []
+    for text in texts:
+        first = len(lines)
+        lines += text.split("\n")
+        blocks.append((first, len(lines)))
+    return fingerprint(lines, blocks)

@@ -153,6 +153,29 @@ def _ruby_constant(node: Node) -> list[str]:
     return [_text(left)] if _type_of(left) in ("constant", "scope_resolution") else []
 
 
+def _children(node: Node, *kinds: str) -> list[Node]:
+    return [child for child in node.named_children if child.type in kinds]
+
+
+def _first_word(node: Node) -> list[str]:
+    """For grammars that give the name no field."""
+    return [_text(name) for name in _children(node, "identifier", "name")[:1]]
+
+
+def _c_sharp_field(node: Node) -> list[str]:
+    declarations = _children(node, "variable_declaration")
+    return [name for each in declarations for child in _children(each, "variable_declarator") for name in _name(child)]
+
+
+def _kotlin_property(node: Node) -> list[str]:
+    return [name for declaration in _children(node, "variable_declaration") for name in _first_word(declaration)]
+
+
+def _swift_name(node: Node) -> list[str]:
+    """The grammar calls a return type `name` too."""
+    return [_without_generics(name).split()[-1] for name in _name(node)[:1] if name.strip()]
+
+
 _JAVASCRIPT = Grammar(
     _named(
         "function_declaration generator_function_declaration function_signature class_declaration method_definition"
@@ -225,6 +248,44 @@ GRAMMARS = {
     "c": _C,
     "cpp": _C,
     "ruby": Grammar(_named("method singleton_method class module") | {"assignment": _ruby_constant}),
+    "c_sharp": Grammar(
+        _named(
+            "class_declaration struct_declaration interface_declaration record_declaration enum_declaration"
+            " enum_member_declaration delegate_declaration method_declaration constructor_declaration"
+            " property_declaration event_declaration local_function_statement"
+        )
+        | dict.fromkeys(("field_declaration", "event_field_declaration"), _c_sharp_field),
+    ),
+    "kotlin": Grammar(
+        _named("class_declaration object_declaration function_declaration")
+        | dict.fromkeys(("enum_entry", "class_parameter", "type_alias"), _first_word)
+        | {"property_declaration": _kotlin_property},
+        functions=("function_body", "lambda_literal", "anonymous_initializer", "secondary_constructor"),
+        classes=("class_body",),
+        variables=("property_declaration",),
+        weak=("property_declaration", "class_parameter"),
+    ),
+    "php": Grammar(
+        _named(
+            "class_declaration interface_declaration trait_declaration enum_declaration enum_case"
+            " function_definition method_declaration"
+        )
+        | {"const_element": _first_word, "property_element": lambda node: [name[1:] for name in _name(node)]},
+        weak=("property_element",),
+        wrappers=("const_declaration", "property_declaration"),
+    ),
+    "swift": Grammar(
+        dict.fromkeys(
+            "class_declaration protocol_declaration function_declaration protocol_function_declaration"
+            " property_declaration protocol_property_declaration typealias_declaration".split(),
+            _swift_name,
+        )
+        | {"enum_entry": _name, "init_declaration": lambda _: ["init"], "deinit_declaration": lambda _: ["deinit"]},
+        functions=("function_body", "lambda_literal", "computed_property"),
+        classes=("class_body",),
+        variables=("property_declaration",),
+        weak=("property_declaration",),
+    ),
     "bash": Grammar(
         _named("function_definition variable_assignment"),
         functions=("function_definition", "command"),

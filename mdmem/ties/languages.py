@@ -3,6 +3,7 @@
 import posixpath
 
 MARKDOWN = "markdown"
+DATA_FORMATS = ("yaml", "toml", "json")
 
 _SUFFIXES = {
     "python": (".py", ".pyi", ".pyw"),
@@ -16,18 +17,25 @@ _SUFFIXES = {
     "cpp": (".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".cu", ".cuh"),
     "ruby": (".rb", ".rake", ".gemspec"),
     "bash": (".sh", ".bash", ".zsh", ".ksh"),
+    "c_sharp": (".cs", ".csx"),
+    "kotlin": (".kt", ".kts"),
+    "php": (".php", ".phtml"),
+    "swift": (".swift",),
+    "yaml": (".yml", ".yaml"),
+    "toml": (".toml",),
+    "json": (".json", ".jsonc"),
     MARKDOWN: (".md", ".markdown", ".mdx", ".mdc"),
 }
 _BY_SUFFIX = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes}
 _BY_NAME = {"Rakefile": "ruby", "Gemfile": "ruby", ".bashrc": "bash", ".zshrc": "bash", ".profile": "bash"}
-_BY_INTERPRETER = {"python": "python", "node": "javascript", "ruby": "ruby"} | dict.fromkeys(
+_BY_INTERPRETER = {"python": "python", "node": "javascript", "ruby": "ruby", "php": "php"} | dict.fromkeys(
     ("sh", "bash", "dash", "ksh", "zsh"), "bash"
 )
 _FAMILIES = (
     *(suffixes for language, suffixes in _SUFFIXES.items() if language in ("python", "ruby", "bash", MARKDOWN)),
     _SUFFIXES["javascript"] + _SUFFIXES["typescript"] + _SUFFIXES["tsx"],
     _SUFFIXES["c"] + _SUFFIXES["cpp"],
-    (".yml", ".yaml"),
+    *(_SUFFIXES[language] for language in ("kotlin", "yaml", "json")),
 )
 
 

@@ -5,7 +5,7 @@ import posixpath
 from mdmem.model.memory import Tie
 from mdmem.ties.checkout import Checkout
 from mdmem.ties.code_file import Found
-from mdmem.ties.languages import MARKDOWN, language_of, related_suffixes
+from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of, related_suffixes
 from mdmem.ties.outline import split_name
 from mdmem.ties.paths import split_glob
 from mdmem.ties.renames import RenameTracker
@@ -38,6 +38,8 @@ def new_home(checkout: Checkout, renames: RenameTracker, tie: Tie) -> str | None
         copies = [path for path in others if (source := checkout.source(path)) and source.find_intact(tie)]
         if not _is_distinctive(tie) and added_files is not None:
             copies = [path for path in copies if path in added_files]
+        elif tie.symbol and not _is_distinctive(tie):
+            copies = _with_same_name(tie.path, copies)
         if copies:
             return _only(copies) or _only(_with_same_name(tie.path, copies)) or _only(copies, among=added_files or [])
     if not file_is_gone or renamed:
@@ -45,7 +47,7 @@ def new_home(checkout: Checkout, renames: RenameTracker, tie: Tie) -> str | None
     # The code was edited as well as moved, so only its name and the circumstances speak for it.
     if added_files is not None:
         others = [path for path in others if path in added_files]
-    elif not tie.symbol or _is_heading(tie) or len(split_name(tie.symbol)) == 1:
+    elif not tie.symbol or not _is_distinctive(tie) or _is_heading(tie) or len(split_name(tie.symbol)) == 1:
         others = _with_same_name(tie.path, others)
     return _only([path for path in others if _find(checkout, path, tie)])
 
@@ -70,7 +72,10 @@ def _is_heading(tie: Tie) -> bool:
 
 
 def _is_distinctive(tie: Tie) -> bool:
-    return bool(tie.symbol) or (tie.length or 1) > 1 or len(tie.start or "") >= _DISTINCTIVE_LENGTH
+    # Sibling files of settings repeat each other's keys and values.
+    if tie.symbol:
+        return language_of(tie.path, "") not in DATA_FORMATS
+    return (tie.length or 1) > 1 or len(tie.start or "") >= _DISTINCTIVE_LENGTH
 
 
 def _with_same_name(path: str, others: list[str]) -> list[str]:

@@ -13,6 +13,8 @@ class Definition(NamedTuple):
     block: Block
     weak: bool = False
     """A prototype or an assignment, which counts only if nothing else has the name."""
+    text: str = ""
+    """Its own text, where lines do not bound it: several keys can share one."""
 
 
 class Symbol(NamedTuple):
@@ -20,6 +22,7 @@ class Symbol(NamedTuple):
 
     names: tuple[str, ...]
     blocks: tuple[Block, ...]
+    texts: tuple[str, ...] = ()
 
 
 class Outline:
@@ -27,7 +30,14 @@ class Outline:
         groups: dict[tuple[str, ...], list[Definition]] = {}
         for definition in definitions:
             groups.setdefault(definition.names, []).append(definition)
-        self.symbols = [Symbol(names, _blocks(group)) for names, group in groups.items()]
+        self.symbols = [
+            Symbol(names, _blocks(group), tuple(each.text for each in group if each.text))
+            for names, group in groups.items()
+        ]
+        self._by_name = {symbol.names: symbol for symbol in self.symbols}
+        self._by_last_name: dict[str, list[Symbol]] = {}
+        for symbol in self.symbols:
+            self._by_last_name.setdefault(symbol.names[-1], []).append(symbol)
 
     def matching(self, name: str) -> list[Symbol]:
         """The symbol with this full name or, failing that, those whose name ends with it."""
@@ -35,20 +45,22 @@ class Outline:
 
     def with_stored_name(self, name: str) -> list[Symbol]:
         """What a stored name still refers to after an edit. A method does not stand in for a function of that name."""
-        names = split_name(name)
-        return [symbol for symbol in self.symbols if symbol.names == names]
+        symbol = self._by_name.get(split_name(name))
+        return [symbol] if symbol else []
 
     def name_of(self, symbol: Symbol) -> str:
         """The name to store."""
         return ".".join(symbol.names)
 
     def _ending_with(self, names: tuple[str, ...]) -> list[Symbol]:
-        return [symbol for symbol in self.symbols if symbol.names[-len(names) :] == names]
+        candidates = self._by_last_name.get(names[-1], []) if names else []
+        return [symbol for symbol in candidates if symbol.names[-len(names) :] == names]
 
 
 def split_name(name: str) -> tuple[str, ...]:
-    """`A.b`, `A::b`, Ruby's `A#b` and Go's `(*A).b` are one name. The `#` of `A.#b` is part of a private name."""
+    """`A.b`, `A::b`, Ruby's `A#b` and Go's `(*A).b` are one name, as are `a[0]` and `a.0`. `A.#b` keeps its `#`."""
     name = re.sub(r"^\(\*?(\w+)\)", r"\1", "".join(name.split()))
+    name = re.sub(r"\[(\d+)\]", r".\1", name)
     if not name.endswith("operator()"):
         name = name.removesuffix("()")
     return tuple(part for part in re.split(r"::|\.|(?<=\w)#", name) if part)

@@ -9,7 +9,6 @@ from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Tie
 from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.ties.code_file import CodeFile, pins_code
-from mdmem.ties.fingerprint import fingerprint
 from mdmem.ties.paths import inside_path
 from mdmem.ties.spans import span_tie
 from mdmem.ties.states import tie_states
@@ -65,9 +64,7 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
 
 
 def describe(tie: Tie) -> str:
-    if tie.symbol:
-        return f"{tie.path}#{tie.symbol}"
-    return f'{tie.path} at "{tie.start}"' if tie.start else tie.path
+    return tie.label
 
 
 def _readings(checkout: Checkout, typed: str, cwd: Path) -> list[str]:
@@ -128,7 +125,7 @@ def _tie_to_symbol(source: CodeFile, name: str) -> Tie:
         symbols = list(dict.fromkeys([*close, *outline.symbols]))
         names = [outline.name_of(symbol) for symbol in symbols[:_MAX_CANDIDATES]]
         raise InvalidInputError(f"{path} has no symbol {name!r}. Use one of: {_listed(names, len(symbols))}")
-    return Tie(path, outline.name_of(matches[0]), hash=fingerprint(source.lines, matches[0].blocks))
+    return Tie(path, outline.name_of(matches[0]), hash=source.hash_of(matches[0]))
 
 
 def _listed(names: list[str], total: int) -> str:

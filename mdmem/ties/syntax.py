@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
+from itertools import accumulate
+from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
@@ -17,18 +19,34 @@ _EXPORT_MACRO = re.compile(rb"\b(class|struct) +[A-Z][A-Z\d_]+(?= +(?!final\b)\w
 _LONE_MACRO = re.compile(rb"^[ \t]*[A-Z_][A-Z\d_]{3,}[ \t]*$", re.MULTILINE)
 
 
-def definitions(language: str, lines: Sequence[str]) -> list[Definition]:
-    content = "".join(f"{line}\n" for line in lines).encode()
+class Tree(NamedTuple):
+    root: Node
+    content: bytes
+    line_starts: list[int]
+    """The offset of each line in `content`, and of its end."""
+
+    def text(self, start: int, end: int) -> str:
+        return self.content[start:end].decode(errors="replace")
+
+
+def parse(language: str, lines: Sequence[str]) -> Tree:
+    encoded = [f"{line}\n".encode() for line in lines]
+    content = b"".join(encoded)
     root = _parse_c_family(language, content) if language in ("c", "cpp") else _parse(language, content)
+    return Tree(root, content, [0, *accumulate(map(len, encoded))])
+
+
+def definitions(language: str, root: Node) -> list[Definition]:
     return list(_walk(root, GRAMMARS[language]))
 
 
 def _parse_c_family(language: str, content: bytes) -> Node:
-    content = _EXPORT_MACRO.sub(rb"\1", content)
+    """Macros give way to spaces, so that offsets hold."""
+    content = _EXPORT_MACRO.sub(lambda found: found[1].ljust(len(found[0])), content)
     root = _parse(language, content)
     if not root.has_error:
         return root
-    content = _LONE_MACRO.sub(b"", content)
+    content = _LONE_MACRO.sub(lambda found: b" " * len(found[0]), content)
     root = _parse(language, content)
     # A `.h` file can be C that uses `class` or `new` as a name.
     as_c = _parse("c", content) if root.has_error and language == "cpp" else root
@@ -41,9 +59,8 @@ def _parse(language: str, content: bytes) -> Node:
 
 @cache
 def _language(name: str) -> Language:
-    if name in ("typescript", "tsx"):
-        return Language(getattr(import_module("tree_sitter_typescript"), f"language_{name}")())
-    return Language(import_module(f"tree_sitter_{name}").language())
+    module = import_module("tree_sitter_typescript" if name == "tsx" else f"tree_sitter_{name}")
+    return Language((getattr(module, f"language_{name}", None) or module.language)())
 
 
 def _walk(root: Node, grammar: Grammar) -> Iterator[Definition]:

@@ -65,7 +65,7 @@ def test_an_absolute_path_is_made_relative(code):
         ("src/auth.py#isue", "no symbol 'isue'. Use one of: Tokens.issue, "),
         ("src/auth.py#", "no symbol"),
         ("src/gone.py#issue", "no file 'src/gone.py'"),
-        ("app.yaml#server", "not supported.*app.yaml:12-18"),
+        ("app.ini#server", "not supported.*app.ini:12-18"),
         ("app.yaml:5-99", "between 1 and 7"),
         ("app.yaml:5-2", "between 1 and 7"),
         ("app.yaml:3", "blank"),
@@ -78,6 +78,7 @@ def test_an_absolute_path_is_made_relative(code):
     ],
 )
 def test_errors_name_the_remedy(code, spec, message):
+    code.write("app.ini", "[server]\n")
     with pytest.raises(InvalidInputError, match=message):
         code.tie(spec)
 

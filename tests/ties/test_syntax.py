@@ -44,6 +44,10 @@ EXPECTED = {
         "Users.convert": "42-42",
         "default": "45-47",
     },
+    "Billing.cs": {"Invoice": "3-19", "Grace": "5-5", "Name": "6-6", "Invoice.Sum": "8-15", "State.Paid": "18-18"},
+    "Basket.kt": {"LIMIT": "3-3", "Basket.size": "6-6", "add": "8-13", "Basket.empty": "16-16", "slug": "20-20"},
+    "Mailer.php": {"RETRIES": "4-4", "Mailer::PORT": "8-8", "host": "9-9", "send": "11-16", "helper": "19-19"},
+    "Player.swift": {"Player": "3-14 16-18", "Player.init": "6-6", "play": "8-13", "stop": "17-17", "busy": "20-20"},
     "Badge.tsx": {"Props": "1-1", "Badge": "3-5"},
     "server.go": {
         "maxBody": "5-5",
@@ -170,7 +174,8 @@ def test_a_c_header_may_use_cpp_keywords():
 
 def test_macros_do_not_hide_a_cpp_class():
     text = b"QT_BEGIN_NAMESPACE\nclass UI_EXPORT Dial : public QWidget {\n  Q_OBJECT\n public:\n  void turn() {}\n};\n"
-    assert CodeFile("dial.h", text).outline.symbols == [(("Dial",), ((1, 6),)), (("Dial", "turn"), ((4, 5),))]
+    symbols = [symbol[:2] for symbol in CodeFile("dial.h", text).outline.symbols]
+    assert symbols == [(("Dial",), ((1, 6),)), (("Dial", "turn"), ((4, 5),))]
 
 
 def test_deep_nesting_is_no_error():

@@ -1,0 +1,180 @@
+"""What a change to tied code means for a memory. Nothing here reads a file or asks git."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from mdmem.model.alerts import Alert, AlertRule
+from mdmem.model.memory import Tie
+from mdmem.ties.code_file import CodeFile, pins_code
+from mdmem.ties.languages import MARKDOWN
+from mdmem.ties.outline import Symbol, split_name
+from mdmem.ties.severity.claims import Claims
+from mdmem.ties.severity.contradictions import RETURN, Contradiction, Facts, contradictions
+from mdmem.ties.severity.excerpts import tokens_in
+from mdmem.ties.severity.tokens import Token, same_behaviour
+
+Level = Literal["cosmetic", "slight", "low", "high"]
+
+_LONGEST_SHOWN = 60
+_MOST_HELPERS = 20
+_EXCERPTS_IN_MEMORY = 64
+
+
+class Verdict(NamedTuple):
+    """`cosmetic` cannot alter behaviour. `slight` is an ordinary edit to a file that is tied as a whole."""
+
+    level: Level
+    rule: AlertRule = "stale-tie"
+    subject: str = ""
+    message: str = ""
+    line: int = 1
+    column: int = 1
+    replacement: str = ""
+    path: str = ""
+
+    def alert(self, commit: str | None = None) -> Alert | None:
+        if self.level != "low" and self.level != "high":
+            return None
+        place = (self.line, self.column)
+        return Alert(self.rule, self.level, *place, self.subject, self.message, commit, self.replacement, self.path)
+
+
+def compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Verdict:
+    """How the tie's code went from `old` to `new`, which is None if the file is gone.
+
+    The tie need have no hash. A move between files is for the caller to report.
+    """
+    if new is None:
+        return about_tie(claims, tie, "high", "is gone")
+    if not pins_code(tie):
+        return _compare_files(claims, tie, old, new)
+    before, after = _excerpt(old, tie), _excerpt(new, tie)
+    if after is None:
+        if renamed := new_name(tie, old, new):
+            verdict = about_tie(claims, tie, "low", f"was renamed to `{renamed}`")
+            return verdict._replace(replacement=f"{new.path}#{renamed}")
+        return about_tie(claims, tie, "high", "is gone")
+    if before is None:
+        return about_tie(claims, tie, "low", "changed, and could not be compared with what it was")
+    if found := _contradicted(claims, tie, before, _with_helpers(before, after, new), new):
+        return found
+    if same_behaviour(list(before.tokens), list(after.tokens)):
+        return Verdict("cosmetic")
+    return about_tie(claims, tie, "low", "changed")._replace(path=new.path)
+
+
+def about_tie(claims: Claims, tie: Tie, level: Level, happened: str) -> Verdict:
+    """A verdict that doubts the tie, and no one sentence."""
+    place = claims.position_of_tie(tie)
+    return Verdict(level, "stale-tie", tie.label, f"{tie.label} {happened}", *place, path=tie.path)
+
+
+def new_name(tie: Tie, old: CodeFile, new: CodeFile) -> str | None:
+    """The one symbol that `new` has gained and that is the tie's in all but name."""
+    symbols = old.outline.matching(tie.symbol) if tie.symbol else []
+    candidates = _gained(old, new).get(_nameless(old, symbols[0]), []) if symbols else []
+    if len(candidates) > 1:
+        # Twins are told apart by what stayed: their own name, or their scope.
+        names = symbols[0].names
+        candidates = [each for each in candidates if each.names[-1] == names[-1]] or [
+            each for each in candidates if each.names[:-1] == names[:-1]
+        ]
+    return new.outline.name_of(candidates[0]) if len(candidates) == 1 else None
+
+
+@lru_cache(_EXCERPTS_IN_MEMORY)
+def _gained(old: CodeFile, new: CodeFile) -> dict[tuple[object, ...], list[Symbol]]:
+    had = {symbol.names for symbol in old.outline.symbols}
+    gained: dict[tuple[object, ...], list[Symbol]] = {}
+    for symbol in new.outline.symbols:
+        if symbol.names not in had:
+            gained.setdefault(_nameless(new, symbol), []).append(symbol)
+    return gained
+
+
+def _nameless(source: CodeFile, symbol: Symbol) -> tuple[object, ...]:
+    tokens = [token for token in tokens_in(source, symbol.blocks, symbol.names) if token.runs]
+    if source.language == MARKDOWN:
+        tokens = tokens_in(source, [(first + 1, stop) for first, stop in symbol.blocks])
+    return tuple(
+        token.slot if token.slot >= 0 else None if token.kind == "name" and token.text in symbol.names else token[:2]
+        for token in tokens
+    )
+
+
+@lru_cache(_EXCERPTS_IN_MEMORY)
+def _excerpt(source: CodeFile, tie: Tie) -> Facts | None:
+    if not pins_code(tie):
+        return Facts(tokens_in(source, [(0, len(source.lines))]))
+    found = source.find(tie)
+    if found is None:
+        return None
+    symbols = source.outline.matching(tie.symbol) if tie.symbol else []
+    names = next((symbol.names for symbol in symbols if symbol.blocks == found.blocks), ())
+    return Facts(tokens_in(source, found.blocks, names))
+
+
+def _compare_files(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile) -> Verdict:
+    if b"\0" in old.content + new.content and any("\0" in line for line in (*old.lines[:100], *new.lines[:100])):
+        return Verdict("slight")
+    before, after = _excerpt(old, Tie(old.path)), _excerpt(new, Tie(new.path))
+    assert before and after
+    if found := _contradicted(claims, tie, before, after, new):
+        return found
+    level = _extent_of_change(before, after)
+    return about_tie(claims, tie, level, "was mostly rewritten")._replace(path=new.path)
+
+
+@lru_cache(_EXCERPTS_IN_MEMORY)
+def _extent_of_change(before: Facts, after: Facts) -> Level:
+    """A file that only grew still has all that the memory was about."""
+    if same_behaviour(list(before.tokens), list(after.tokens)):
+        return "cosmetic"
+    sides = [[token.text for token in side.tokens if token.runs and token.kind != "syntax"] for side in (before, after)]
+    old, new = (Counter(pairwise(side)) for side in sides)
+    return "low" if 2 * (old & new).total() < old.total() else "slight"
+
+
+def _with_helpers(before: Facts, after: Facts, new: CodeFile) -> Facts:
+    """What was moved into a constant or a helper of the same file is not removed."""
+    fresh = [name for name, roles in after.roles.items() if name not in before.roles and "code" in roles]
+    helpers = [each for name in fresh for each in new.outline.matching(name)] if new.language != MARKDOWN else []
+    extra = [
+        token._replace(role="code") if token.role == "interface" else token
+        for each in helpers[:_MOST_HELPERS]
+        for token in tokens_in(new, each.blocks, each.names)
+    ]
+    return Facts([*after.tokens, *extra]) if extra else after
+
+
+def _contradicted(claims: Claims, tie: Tie, before: Facts, after: Facts, new: CodeFile) -> Verdict | None:
+    prose = new.language in (None, MARKDOWN) or not pins_code(tie)
+    found = next(contradictions(claims, before, after, prose=prose), None)
+    if found is None:
+        return None
+    message = _message(tie, found, prose=new.language == MARKDOWN)
+    rule: AlertRule = "changed-value" if found.old else "stale-tie"
+    return Verdict("high", rule, found.claim.text, message, *claims.position(found.claim), path=new.path)
+
+
+def _message(tie: Tie, found: Contradiction, *, prose: bool) -> str:
+    code = f"`{tie.symbol}`" if tie.symbol else tie.label
+    if found.old is None:
+        return f"names `{found.claim.text}`, which {code} no longer has"
+    said = found.claim.text if found.claim.values else _shown(found.old.token)
+    if found.new is None:
+        return f"says {said}, which {code} no longer has"
+    label, now = found.new.label, _shown(found.new.token)
+    if label == RETURN:
+        return f"says {said}; {code} now returns {now}"
+    if tie.symbol and (label,) == split_name(tie.symbol)[-1:]:
+        return f"says {said}; {code} is now {now}"
+    return f"says {said}; {code} now has {now}" + (f" for `{label}`" if label and not prose else "")
+
+
+def _shown(token: Token) -> str:
+    text = " ".join(token.text.split())
+    text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    return f'"{text}"' if token.kind == "string" else text
