@@ -9,6 +9,7 @@ from pathlib import Path
 from mdmem.config import CONFIG_NAME, Config, load_config
 from mdmem.git.repo import Repo, find_repo
 from mdmem.model.errors import ConfigError, InvalidInputError
+from mdmem.model.remedies import Argument, Message
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many steps are finished and how many there are."""
@@ -97,9 +98,11 @@ class Workspace:
     def _store_is_nearer(self, path: str, folder: str) -> bool:
         return is_under(path, self.store) and is_under(self.store, folder)
 
-    def require_repo(self, purpose: str) -> Repo:
+    def require_repo(self, purpose: str | Argument) -> Repo:
         if self.repo is None:
-            raise InvalidInputError(f"{purpose} needs a git repository, and {self.root} is not in one. Run `git init`.")
+            raise InvalidInputError(
+                Message(purpose, f" needs a git repository, and {self.root} is not in one. Run `git init`.")
+            )
         return self.repo
 
 

@@ -2,7 +2,7 @@ import click
 
 from mdmem.cli.completion import complete_domain
 from mdmem.cli.output import emit, emit_json, json_option, open_store, warn
-from mdmem.store.recalling import DEFAULT_BUDGET
+from mdmem.store import DEFAULT_BUDGET
 
 
 @click.command(

@@ -42,7 +42,7 @@ def query_options(command_name: str) -> Callable[[Command], Command]:
         )
         for name, option in reversed(OPTIONS.items()):
             if command_name in option.commands:
-                repeats = " Repeats." * (option.kind == "texts")
+                repeats = " Repeats." if option.kind == "texts" else ""
                 settings = {"help": option.help + repeats, "metavar": option.metavar, **_KINDS[option.kind]}
                 settings |= {"type": click.Choice(option.choices)} if option.choices else _SPECIAL.get(name, {})
                 command = click.option(f"--{name.replace('_', '-')}", *_SHORT.get(name, ()), **settings)(command)
@@ -61,7 +61,8 @@ def print_results(store: Store, results: Results, form: str, as_json: bool) -> N
         # Only places go to stdout, so that an editor or xargs can take every line for one.
         for line in locations(results, store.root, os.path.realpath(directory()), vimgrep=form == "vimgrep"):
             emit(line)
-        for message in [footer(results)] * bool(results.next_offset) if results.total else (NO_RESULTS, *results.hints):
+        more = [footer(results)] if results.next_offset else []
+        for message in more if results.total else (NO_RESULTS, *results.hints):
             note("note", message)
 
 

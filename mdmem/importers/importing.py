@@ -7,16 +7,15 @@ from typing import Protocol
 
 from mdmem.importers import claude_mem, claude_memory, echovault, mcp_memory, memai
 from mdmem.importers.reading import Reading
-from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model.drafts import Draft
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
+from mdmem.model.remedies import Argument, Command, Message
+from mdmem.reader.reader import Reader
 from mdmem.sessions.extract_writer import ExtractWriter
 from mdmem.sessions.ledger import open_ledger
 from mdmem.sessions.places import Places
 from mdmem.sessions.reports import ImportReport, Saved
-from mdmem.workspace import Workspace
 from mdmem.writing.adding import prepare
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields
@@ -42,11 +41,12 @@ _DIFFERENT_HERE = "already imported, and kept though the text differs"
 
 
 def import_from(
-    workspace: Workspace, kind: str, path: Path | None, *, project: str, all_projects: bool, dry_run: bool
+    reader: Reader, kind: str, path: Path | None, *, project: str, all_projects: bool, dry_run: bool
 ) -> ImportReport:
     if kind not in IMPORTERS:
         raise InvalidInputError(f"unknown kind of import {kind!r}. Use one of: {', '.join(IMPORTERS)}.")
-    places, fields = Places(workspace.root, workspace.repo), Fields(workspace, private=False)
+    workspace = reader.workspace
+    places, fields = Places(workspace.root, workspace.repo), Fields(reader, private=False)
     names = (project,) if project else (workspace.project, Path(places.roots[0]).name)
     reading = Reading(places, fields.text, names, all_projects)
     source = workspace.cwd / (path or IMPORTERS[kind].default_path(reading)).expanduser()
@@ -54,29 +54,42 @@ def import_from(
         raise InvalidInputError(f"{source} does not exist. Give the path of what {kind} has stored.")
     # All is read before anything is written, so that a damaged source leaves no half of an import.
     drafts = list(IMPORTERS[kind].read(source, reading))
-    with open_ledger(workspace, save=not dry_run) as ledger, open_index(workspace) as snapshot:
-        extracts = ExtractWriter(workspace, ledger, restore=True, dry_run=dry_run)
-        writer = _Writer(workspace, snapshot, extracts, reading.skipped, dry_run)
+    with open_ledger(workspace, save=not dry_run) as ledger:
+        extracts = ExtractWriter(reader, ledger, restore=True, dry_run=dry_run)
+        writer = _Writer(reader, extracts, reading.skipped, dry_run)
         for number, draft in enumerate(drafts, 1):
             writer.take(draft)
             if workspace.progress:
                 workspace.progress("Importing", number, len(drafts))
     if writer.saved and not dry_run:
-        open_index(workspace).close()
+        reader.refresh()
     warnings = [*fields.warnings, *(f"{gap}: {count}." for gap, count in reading.gaps.items()), *extracts.warnings]
     warnings += reading.warnings
     if project and kind in _WITHOUT_PROJECTS:
-        warnings.append(f"--project had no effect: the records of {kind} name no project. Choose them by their path.")
-    if differing := writer.differing:
-        more = f" and {len(differing) - _MOST_NAMED} more" * (len(differing) > _MOST_NAMED)
         warnings.append(
-            f"{kind} has other text for {', '.join(differing[:_MOST_NAMED])}{more}. "
-            "To take that text, run `mdmem rm ID` and import again."
+            Message(
+                Argument("project"),
+                f" had no effect: the records of {kind} name no project. Choose them by their path.",
+            )
+        )
+    if differing := writer.differing:
+        more = f" and {len(differing) - _MOST_NAMED} more" if len(differing) > _MOST_NAMED else ""
+        warnings.append(
+            Message(
+                f"{kind} has other text for {', '.join(differing[:_MOST_NAMED])}{more}. To take that text, run ",
+                Command("rm", "ID"),
+                " and import again.",
+            )
         )
     if reading.foreign_records and not drafts:
         warnings.append(
-            f"no record is of the project {names[0]!r}. Give the name it had in {kind} with --project, "
-            "or take every record with --all-projects."
+            Message(
+                f"no record is of the project {names[0]!r}. Give the name it had in {kind} with ",
+                Argument("project"),
+                ", or take every record with ",
+                Argument("all_projects"),
+                ".",
+            )
         )
     redacted = tuple(dict.fromkeys([*fields.redacted, *writer.redacted]))
     return ImportReport(
@@ -85,12 +98,10 @@ def import_from(
 
 
 class _Writer:
-    def __init__(
-        self, workspace: Workspace, snapshot: Snapshot, extracts: ExtractWriter, skipped: Counter[str], dry_run: bool
-    ) -> None:
-        self._workspace, self._snapshot, self._keeper = workspace, snapshot, extracts
+    def __init__(self, reader: Reader, extracts: ExtractWriter, skipped: Counter[str], dry_run: bool) -> None:
+        self._reader, self._workspace, self._extracts = reader, reader.workspace, extracts
         self._skipped, self._dry_run = skipped, dry_run
-        self._docs = {row.id: doc for doc, row in snapshot.rows.items()}
+        self._docs = {row.id: doc for doc, row in reader.rows.items()}
         self._taken: set[str] = set()
         self.saved: list[Saved] = []
         self.redacted: list[str] = []
@@ -114,15 +125,15 @@ class _Writer:
             self.saved.append(Saved.of(result))
 
     def _extract(self, draft: Draft) -> Memory | str:
-        outcome, memory = self._keeper.keep(draft)
+        outcome, memory = self._extracts.keep(draft)
         return _ALREADY_HERE if outcome == "unchanged" else memory
 
     def _memory(self, draft: Draft) -> Memory | str:
-        content, written = prepare(self._workspace, draft, trusted=True)
+        content, written = prepare(self._reader, draft, trusted=True)
         memory = written.memory
         if draft.id in self._docs:
-            is_same = self._snapshot.memory(self._docs[draft.id]).body.strip() == memory.body.strip()
-            self.differing += [draft.id] * (not is_same)
+            is_same = self._reader.memory(self._docs[draft.id]).body.strip() == memory.body.strip()
+            self.differing += [] if is_same else [draft.id]
             return _ALREADY_HERE if is_same else _DIFFERENT_HERE
         with writing(self._workspace) as disk:
             if disk.exists(memory.path):

@@ -122,7 +122,7 @@ def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[s
     in_body = Counter(chain.from_iterable(map(_all_terms, chain.from_iterable(lines))))
     weights = {term: count * once | IN_BODY for term, count in in_body.items()}
     for text, weight, place in (
-        (memory.title, _TITLE_WEIGHT, IN_TITLE | IN_DESCRIPTION * titled),
+        (memory.title, _TITLE_WEIGHT, IN_TITLE | (IN_DESCRIPTION if titled else 0)),
         (memory.description, _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
         (" ".join((*memory.tags, memory.domain)), _TAG_WEIGHT, 0),
         (" ".join((ties, *_texts(dict(memory.extra)))), ONE_OCCURRENCE, 0),

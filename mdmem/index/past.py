@@ -17,6 +17,7 @@ from mdmem.index.source import Hints, Source, SourceFile, parsed_content
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.ids import derived_id
 from mdmem.model.memory import MAX_MEMORY_BYTES
+from mdmem.model.remedies import Argument
 from mdmem.model.results import Problem
 from mdmem.workspace import Workspace
 
@@ -30,7 +31,7 @@ class _File(NamedTuple):
 
 
 def open_revision(workspace: Workspace, revision: str) -> Snapshot:
-    repo = workspace.require_repo("--at")
+    repo = workspace.require_repo(Argument("at"))
     commit = repo.commit_of(revision)
     if commit is None:
         remedy = "This clone is shallow: fetch it first." if repo.is_shallow() else "Name a tag, a branch or a commit."
@@ -42,7 +43,7 @@ def open_revision(workspace: Workspace, revision: str) -> Snapshot:
 
 def open_history(workspace: Workspace, present: Snapshot) -> Snapshot:
     """Each version that HEAD's history has and the work tree has not."""
-    repo = workspace.require_repo("--history")
+    repo = workspace.require_repo(Argument("history"))
     head, paths = repo.head(), {row.path for row in present.rows.values()}
     former = former_stores(workspace, head) if head else []
     workspace = replace(workspace, includes=(*workspace.includes, *former))
@@ -67,7 +68,7 @@ def open_history(workspace: Workspace, present: Snapshot) -> Snapshot:
 
 def open_branches(workspace: Workspace, present: Snapshot) -> Snapshot:
     """What unmerged branches have added or changed, as it stands at their tips."""
-    repo, files = workspace.require_repo("--branches"), []
+    repo, files = workspace.require_repo(Argument("branches")), []
     head = repo.head()
     for branch, tip in (unmerged_branches(repo, head) if head else {}).items():
         if changed := list(versions(repo, [tip, f"^{head}"], workspace.shared_folders)):

@@ -8,6 +8,7 @@ from mdmem.index.segment import DamagedIndexError
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Source
 from mdmem.model.errors import BusyError, StorageError
+from mdmem.model.remedies import Command, Message
 from mdmem.model.results import IndexReport, Problem
 from mdmem.workspace import Workspace
 
@@ -62,7 +63,7 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
         with before or Snapshot(folder, Catalog.empty()) as old:
             update = Update(folder, old, source, listing)
             if not workspace.wait and len(update.suspects) > _QUICK_UPDATE_FILES:
-                raise BusyError("the index is behind the files. Run `mdmem index`.")
+                raise BusyError(Message("the index is behind the files. Run ", Command("index"), "."))
             catalog, report = update.run(workspace.progress)
         snapshot = Snapshot(folder, catalog)
     snapshot.report = report

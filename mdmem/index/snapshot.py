@@ -1,5 +1,6 @@
 """One consistent state of an index, open for reading. Documents are numbered through all its segments."""
 
+import copy
 from bisect import bisect_right
 from dataclasses import replace
 from datetime import datetime
@@ -15,6 +16,7 @@ from mdmem.index.segment import OpenSegment
 from mdmem.model.dates import local
 from mdmem.model.memory import Memory
 from mdmem.model.results import IndexReport, Problem
+from mdmem.model.validity import is_current
 
 _CACHED_DOCUMENTS = 500
 
@@ -33,6 +35,7 @@ class Snapshot:
         self._gone = set(range(self._starts[-1])) - self.rows.keys() if self._starts[-1] > len(self.rows) else ()
         self._documents: dict[int, Document] = {}
         self._segments: list[OpenSegment] = []
+        self._is_view = False
         try:
             self._segments.extend(OpenSegment(folder, segment) for segment in catalog.segments)
         except BaseException:
@@ -46,13 +49,24 @@ class Snapshot:
         self.close()
 
     def close(self) -> None:
-        while self._segments:
+        while self._segments and not self._is_view:
             self._segments.pop().close()
 
     def hide(self, docs: set[int]) -> None:
         """Leave these documents out, as if they were deleted."""
         self.rows = {doc: row for doc, row in self.rows.items() if doc not in docs}
         self._gone = {*self._gone, *docs}
+
+    def without(self, docs: set[int]) -> "Snapshot":
+        """A view that leaves these documents out. It reads this one's open files."""
+        view = copy.copy(self)
+        view._is_view = True
+        vars(view).pop("lineage", None)
+        view.hide(docs)
+        return view
+
+    def is_current(self, doc: int) -> bool:
+        return is_current(self.rows[doc], superseded=self.lineage.is_superseded(doc))
 
     @cached_property
     def lineage(self) -> Lineage:

@@ -24,5 +24,10 @@ class Alert(NamedTuple):
     path: str = ""
     """The file of code that the alert is about, if there is one."""
 
+    @property
+    def makes_stale(self) -> bool:
+        """A conflict does not say which of two memories is the wrong one."""
+        return self.rule != "possible-conflict"
+
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"replacement": self.replacement or None, "path": self.path or None}

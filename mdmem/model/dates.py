@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from mdmem.model.errors import InvalidInputError
+from mdmem.model.remedies import Argument, Message
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -73,7 +74,7 @@ def _read_moment(text: str, whole: bool) -> datetime | None:
     if found := match(_YEAR_FIRST, text, re.IGNORECASE):
         year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
         if found[7]:
-            hour = hour % 12 + 12 * (found[7].lower() == "pm")
+            hour = hour % 12 + (12 if found[7].lower() == "pm" else 0)
         zone = found[8] or ""
         iso = datetime(year, month, day, hour, minute, second).isoformat()
         return datetime.fromisoformat(iso + ("Z" if zone.isalpha() else zone))
@@ -126,7 +127,7 @@ def last_days(count: int) -> Window:
     """From the midnight `count` days back, so that all of the day that was `count` days ago is inside."""
     today = date.today()
     start = midnight(today - timedelta(count)) if count < (today - date(1971, 1, 1)).days else ALL_TIME.start
-    return Window(f"last {count} day{'s' * (count != 1)}", start, midnight(today + timedelta(1)))
+    return Window(f"last {count} day{'' if count == 1 else 's'}", start, midnight(today + timedelta(1)))
 
 
 def window(when: str, since: str, until: str, week_start: str) -> Window:
@@ -140,7 +141,9 @@ def window(when: str, since: str, until: str, week_start: str) -> Window:
         return ALL_TIME
     labels, starts, ends = zip(*parts, strict=True)
     if since and until and parts[-2].start >= parts[-1].end:
-        raise InvalidInputError(f"--since {since} is later than --until {until}. Swap them.")
+        raise InvalidInputError(
+            Message(Argument("since", since), " is later than ", Argument("until", until), ". Swap them.")
+        )
     return Window(", ".join(labels), max(starts), min(ends))
 
 

@@ -4,6 +4,11 @@
 class MdmemError(Exception):
     """The base of every error that mdmem raises on purpose."""
 
+    @property
+    def message(self) -> str:
+        """The text. If it names a command or an option, it is a `Message`, which a front end can word anew."""
+        return self.args[0] if self.args and isinstance(self.args[0], str) else str(self)
+
 
 class InvalidInputError(MdmemError):
     """An argument, a query or a field has a value that cannot be used."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus, estimate_tokens
-from mdmem.model.query import SESSION_TYPES
 
 ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference"]
 
@@ -54,12 +54,12 @@ class Hit:
     commit: str = ""
     origin: str = ""
     """For a hit from `commit`: `deleted`, `earlier wording` or the branch that holds it."""
+    alerts: tuple[Alert, ...] = ()
 
     @property
     def stale(self) -> bool:
-        """A session records what happened, and so cannot go stale."""
-        moved_on = self.memory.type not in SESSION_TYPES and any(tie.state != "unchanged" for tie in self.ties)
-        return self.expired or moved_on
+        """Whether there is a reason to think that the memory has become wrong."""
+        return any(alert.makes_stale for alert in self.alerts)
 
     @property
     def points(self) -> float | None:
@@ -87,6 +87,7 @@ class Hit:
             "files": [tie.to_dict() for tie in self.ties],
             "stale": self.stale,
             "expired": self.expired,
+            "alerts": [alert.to_dict() for alert in self.alerts],
         }
         where_set: dict[str, Any] = {
             "points": self.points,

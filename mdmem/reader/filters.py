@@ -7,63 +7,65 @@ from typing import NamedTuple
 
 from mdmem.index.analysis import fold
 from mdmem.index.document import Row
-from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.memory import TYPES, canonical_type
 from mdmem.model.query import PROMPT_TYPE, Query
-from mdmem.reader.reader import Annotator
+from mdmem.model.remedies import Argument, Message, joined
+from mdmem.reader.reader import Reader
 from mdmem.workspace import Workspace
 
 Test = Callable[[Row], bool]
 
 
 class RowFilter(NamedTuple):
-    """`label` is the filter as the user would type it. `values` gives what a row has in its place."""
+    """`label` names the filter in a hint. `values` gives what a row has in its place."""
 
     label: str
     test: Test
     values: Callable[[Row], tuple[str, ...]] = lambda _: ()
 
 
-NOT_ARCHIVED = RowFilter("being archived (--all shows them)", lambda row: row.status != "archived")
+NOT_ARCHIVED = RowFilter(
+    Message("being archived (", Argument("all"), " shows them)"), lambda row: row.status != "archived"
+)
 
 
-def known_types(workspace: Workspace, snapshot: Snapshot) -> list[str]:
+def known_types(reader: Reader) -> list[str]:
     """The built-in types, the configured ones, and any that a file has."""
-    found = sorted({row.type for row in snapshot.rows.values()})
-    return list(dict.fromkeys((*TYPES, *map(canonical_type, workspace.config.types), *found)))
+    found = sorted({row.type for row in reader.rows.values()})
+    return list(dict.fromkeys((*TYPES, *map(canonical_type, reader.workspace.config.types), *found)))
 
 
 def unknown_type(name: str, known: list[str]) -> InvalidInputError:
     return InvalidInputError(f"unknown type {name!r}. Use one of: {', '.join(known)}.")
 
 
-def row_filters(query: Query, annotator: Annotator) -> Iterator[RowFilter]:
+def row_filters(query: Query, reader: Reader) -> Iterator[RowFilter]:
     """Every filter of the query but time and `stale`."""
     if not query.all:
         yield NOT_ARCHIVED
     if query.type:
-        yield field_filter("type", tuple(query.type), annotator)
+        yield field_filter("type", tuple(query.type), reader)
     for tag in query.tag:
         for each in filter(str.strip, tag.split(",")):
-            yield field_filter("tag", (each,), annotator)
+            yield field_filter("tag", (each,), reader)
     if query.file:
-        yield field_filter("file", tuple(query.file), annotator)
+        yield field_filter("file", tuple(query.file), reader)
     if query.source:
-        yield field_filter("source", tuple(query.source), annotator)
+        yield field_filter("source", tuple(query.source), reader)
     if query.domain:
-        yield field_filter("domain", (query.domain,), annotator)
+        yield field_filter("domain", (query.domain,), reader)
     if query.project:
-        wanted, default = fold(query.project), annotator.workspace.project
-        label = f"--project {query.project}"
+        wanted, default = fold(query.project), reader.workspace.project
+        label = Message(Argument("project", query.project))
         yield RowFilter(
             label, lambda row: fold(row.project or default) == wanted, lambda row: (row.project or default,)
         )
 
 
-def field_filter(field: str, values: tuple[str, ...], annotator: Annotator) -> RowFilter:
+def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilter:
     """Passes a row that has any of `values`."""
-    label = " ".join(f"--{field} {value}" for value in values)
+    label = joined(" ", [Argument(field, value) for value in values])
     wanted = {fold(value.strip()) for value in values}
     match field:
         case "type":
@@ -79,18 +81,18 @@ def field_filter(field: str, values: tuple[str, ...], annotator: Annotator) -> R
             return RowFilter(
                 label, lambda row: any(part in f"/{fold(row.domain)}/" for part in parts), lambda row: (row.domain,)
             )
-    return RowFilter(label, _file_test(values, annotator))
+    return RowFilter(label, _file_test(values, reader))
 
 
-def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
+def _file_test(typed: tuple[str, ...], reader: Reader) -> Test:
     from mdmem.ties.paths import covers, file_of, is_glob
     from mdmem.ties.states import former_paths
 
     typed = (*typed, *filter(None, map(file_of, typed)))
     endings = [os.path.normpath(each).replace("\\", "/") for each in typed]
-    present = [path for each in endings for path in paths_meant(annotator.workspace, each)]
-    paths = [*present, *(old for path in present for old in former_paths(annotator.checkout(), path))]
-    root = annotator.workspace.root
+    present = [path for each in endings for path in paths_meant(reader.workspace, each)]
+    paths = [*present, *(old for path in present for old in former_paths(reader.checkout, path))]
+    root = reader.workspace.root
     # A bare name, or the end of a path, stands for every file and folder that ends so.
     loose = [
         f"/{ending}/"
@@ -100,8 +102,8 @@ def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
 
     @cache
     def files_inside() -> list[str]:
-        folders = tuple(f"{path}/" for path in present if annotator.checkout().is_folder(path))
-        return [file for file in annotator.checkout().files if file.startswith(folders)] if folders else []
+        folders = tuple(f"{path}/" for path in present if reader.checkout.is_folder(path))
+        return [file for file in reader.checkout.files if file.startswith(folders)] if folders else []
 
     @cache
     def matches(tie: str) -> bool:
@@ -115,11 +117,15 @@ def _file_test(typed: tuple[str, ...], annotator: Annotator) -> Test:
     def is_gone(tie: str) -> bool:
         return not os.path.lexists(root / tie)
 
+    @cache
+    def docs_by_key() -> dict[str, int]:
+        return {row.key: doc for doc, row in reader.rows.items()}
+
     def moved_here(row: Row) -> bool:
         """Without history, as in a shallow clone, only the tie's content can tell where it went."""
         if row.type in ("session", PROMPT_TYPE) or not any(map(is_gone, row.files)):
             return False
-        return any(status.moved_to and matches(status.moved_to) for status in annotator.ties_of(row))
+        return any(status.moved_to and matches(status.moved_to) for status in reader.ties(docs_by_key()[row.key]))
 
     return lambda row: any(map(matches, row.files)) or moved_here(row)
 

@@ -1,144 +1,236 @@
-"""What a reader should know about a memory before trusting it: who has seen it, and whether its code still stands."""
+"""`Reader`: what one request reads through. It opens each index and the checkout once, when first needed."""
 
-import contextlib
-from datetime import date
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
 
-from mdmem.files.sealed import read_sealed, write_sealed
-from mdmem.files.sweep import read_memory_file
-from mdmem.git.trees import blob_id, is_ancestor, list_tree
 from mdmem.index.document import Row
+from mdmem.index.lineage import Lineage
 from mdmem.index.snapshot import Snapshot
-from mdmem.model.errors import GitError
-from mdmem.model.memory import TieStatus
-from mdmem.model.query import SESSION_TYPES
-from mdmem.model.results import Hit, Passage
+from mdmem.index.worktree import open_index
+from mdmem.model.alerts import Alert
+from mdmem.model.memory import Memory, TieStatus
+from mdmem.model.remedies import Command, Message
+from mdmem.model.results import Hit, Passage, Results
+from mdmem.model.validity import is_expired
+from mdmem.reader.alerts import AlertFinder
 from mdmem.reader.passages import opening_passage
+from mdmem.reader.references import References
+from mdmem.reader.review_state import ReviewStates
+from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
     from mdmem.ties.checkout import Checkout
 
+_MOST_PROBLEMS = 3
+_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "texts", "_alerts", "_review_states")
 
-class Annotator:
-    """Makes hits of one snapshot's documents. With `commit`, ties are compared with the code as it was then."""
 
-    def __init__(self, workspace: Workspace, snapshot: Snapshot, commit: str | None = None, repo: str = "") -> None:
-        self.workspace, self.snapshot, self.repo = workspace, snapshot, repo
-        self.warnings: list[str] = []
-        self._commit = commit
-        self._checkout: Checkout | None = None
-        self._ties: dict[int, tuple[TieStatus, ...]] = {}
+class Reader:
+    """The memories of the work tree, with the code around them. A `doc` is a memory's number in this reader.
+
+    A `thorough` reader waits for git's history to be scanned. Any other gives the alerts that it can find quickly, and
+    warns of the rest. Close it after use: that also closes the readers made from it.
+    """
+
+    def __init__(self, workspace: Workspace, *, thorough: bool = False) -> None:
+        self.workspace, self.thorough = workspace, thorough
+        self.commit: str | None = None
+        """The commit whose memories and code are read, if it is not the work tree."""
+        self.repo_label = ""
+        """The path that a hit of another repository is shown under."""
+        self.notices: list[str] = []
+        """Warnings that came up while reading."""
+        self._open: Callable[[], Snapshot] = partial(open_index, workspace)
+        self._checkout_owner: Reader | None = None
+        self._derived: list[Reader] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._derived:
+            self._derived.pop().close()
+        if "snapshot" in vars(self):
+            self.snapshot.close()
+        for name in _PER_SNAPSHOT:
+            vars(self).pop(name, None)
+
+    def refresh(self) -> None:
+        """After a write: take the new files into the index, and read from that."""
+        self.close()
+        self.snapshot = self._open()
+
+    # Sources
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return self._open()
+
+    @cached_property
+    def checkout(self) -> "Checkout":
+        from mdmem.ties.checkout import Checkout
+
+        if self._checkout_owner:
+            return self._checkout_owner.checkout
+        return Checkout(self.workspace.root, self.workspace.repo, self.workspace.index_dir, self.commit)
+
+    def shared(self) -> "Reader":
+        """Without private memories, so that a verdict is the same on every machine."""
+
+        def view() -> Snapshot:
+            snapshot = self.snapshot.without({doc for doc, row in self.rows.items() if row.private})
+            snapshot.problems = [each for each in snapshot.problems if not self.workspace.is_private(each.path)]
+            return snapshot
+
+        return self._derive(view)
+
+    def prompts(self) -> "Reader":
+        """One document for each thing that a user asked in a session."""
+        from mdmem.index.prompts import open_prompts
+
+        return self._derive(lambda: open_prompts(self.workspace, self.snapshot))
+
+    def history(self) -> "Reader":
+        """Deleted memories and earlier wordings."""
+        from mdmem.index.past import open_history
+
+        return self._derive(lambda: open_history(self.workspace, self.snapshot))
+
+    def branches(self) -> "Reader":
+        """What unmerged branches have added or changed."""
+        from mdmem.index.past import open_branches
+
+        return self._derive(lambda: open_branches(self.workspace, self.snapshot))
+
+    def at(self, revision: str) -> "Reader":
+        """The memories and the code of a commit."""
+        from mdmem.index.past import open_revision
+
+        reader = self._derive(partial(open_revision, self.workspace, revision))
+        reader.commit, reader._checkout_owner = reader.snapshot.catalog.commit, None
+        return reader
+
+    def elsewhere(self, workspace: Workspace) -> "Reader":
+        """Another repository's memories."""
+        reader = Reader(replace(workspace, cwd=workspace.root), thorough=self.thorough)
+        reader.repo_label = self.workspace.relative(workspace.root)
+        self._derived.append(reader)
+        return reader
+
+    def _derive(self, open_snapshot: Callable[[], Snapshot]) -> "Reader":
+        reader = Reader(self.workspace, thorough=self.thorough)
+        reader.commit, reader.repo_label = self.commit, self.repo_label
+        reader._open, reader._checkout_owner = open_snapshot, self
+        self._derived.append(reader)
+        return reader
+
+    # Lookup
+
+    @property
+    def rows(self) -> dict[int, Row]:
+        """Newest first."""
+        return self.snapshot.rows
+
+    @property
+    def lineage(self) -> Lineage:
+        return self.snapshot.lineage
+
+    @cached_property
+    def by_path(self) -> dict[str, int]:
+        """In the order of the paths."""
+        return dict(sorted((row.path, doc) for doc, row in self.rows.items()))
+
+    @cached_property
+    def current(self) -> dict[int, None]:
+        """The memories that still claim to be true, in the order of their paths."""
+        return dict.fromkeys(filter(self.snapshot.is_current, self.by_path.values()))
+
+    @cached_property
+    def references(self) -> References:
+        return References(self.workspace, self.snapshot)
+
+    @cached_property
+    def texts(self) -> FileTexts:
+        return FileTexts(self.workspace, self.snapshot)
+
+    def resolve(self, reference: str) -> int:
+        """The one memory that an id, the start of one, a citation, a path or a session's id names."""
+        return self.references.resolve(reference)
+
+    def memory(self, doc: int) -> Memory:
+        return self.snapshot.memory(doc)
+
+    def is_included(self, doc: int) -> bool:
+        """Whether the file is one that mdmem reads and never writes."""
+        return self.workspace.is_included(self.rows[doc].path)
+
+    def similar(self, memory: Memory) -> list[int]:
+        """The current memories that say nearly what `memory` says, the most alike first."""
+        from mdmem.reader.similar import similar_docs
+
+        return similar_docs(self.snapshot, memory)
+
+    # Annotation
 
     def hit(self, doc: int, passages: tuple[Passage, ...] = (), **ranking: Any) -> Hit:
-        row, memory, lineage = self.snapshot.rows[doc], self.snapshot.memory(doc), self.snapshot.lineage
+        row, memory = self.rows[doc], self.memory(doc)
         commit, origin = self.snapshot.origins.get(row.key, ("", ""))
-        ranking.setdefault("repo", self.repo)
         return Hit(
             memory=memory,
             passages=passages or (opening_passage(memory),),
-            review=self.review(row),
+            review=self.review_state(doc),
             ties=self.ties(doc),
-            expired=_is_expired(row),
-            superseded=lineage.is_superseded(doc),
-            succeeded_by=tuple(self.snapshot.rows[new].id for new in lineage.current(doc)),
+            alerts=self.alerts(doc),
+            expired=is_expired(row.stale_after),
+            superseded=self.lineage.is_superseded(doc),
+            succeeded_by=tuple(self.rows[new].id for new in self.lineage.current(doc)),
             project=row.project or self.workspace.project,
+            repo=self.repo_label,
             commit=commit,
             origin=origin,
             **ranking,
         )
 
-    def checkout(self) -> "Checkout":
-        if self._checkout is None:
-            from mdmem.ties.checkout import Checkout
+    def hits_named(self, references: Iterable[str]) -> Results:
+        """In the order given, each once. Of the store's problems, only those of these files are worth a warning."""
+        hits = tuple(self.hit(doc, match_source="id") for doc in dict.fromkeys(map(self.resolve, references)))
+        paths = {hit.memory.path for hit in hits}
+        problems = (str(problem) for problem in self.snapshot.problems if problem.path in paths)
+        return Results(hits, len(hits), warnings=(*self.warnings(problems=False), *problems))
 
-            workspace = self.workspace
-            self._checkout = Checkout(workspace.root, workspace.repo, workspace.index_dir, self._commit)
-        return self._checkout
+    def review_state(self, doc: int) -> str:
+        return self._review_states.of(self.rows[doc])
 
     def ties(self, doc: int) -> tuple[TieStatus, ...]:
-        if not self.snapshot.rows[doc].files:
-            return ()
-        if doc not in self._ties:
-            from mdmem.ties.states import tie_states
+        return self._alerts.ties(doc)
 
-            self._ties[doc] = tuple(tie_states(self.checkout(), self.snapshot.document(doc).memory.files))
-        return self._ties[doc]
+    def alerts(self, doc: int) -> tuple[Alert, ...]:
+        return self._alerts.of(doc)
 
-    def ties_of(self, row: Row) -> tuple[TieStatus, ...]:
-        return self.ties(self._docs[row.key])
+    def load_alerts(self, docs: Iterable[int]) -> None:
+        """Work out the ties and alerts of many memories together, which is far quicker than one by one."""
+        self._alerts.load(docs)
 
-    def is_stale(self, doc: int) -> bool:
-        row = self.snapshot.rows[doc]
-        if row.type in SESSION_TYPES:
-            return False
-        return _is_expired(row) or any(tie.state != "unchanged" for tie in self.ties(doc))
-
-    def review(self, row: Row) -> str:
-        """`private`, `uncommitted`, `branch`, or `merged` if the present content is on the default branch."""
-        if row.private:
-            return "private"
-        repo = self.workspace.repo
-        if repo and row.key in self.snapshot.origins:
-            commit, _ = self.snapshot.origins[row.key]
-            merged = row.blob.encode() in self._merged or (self._default and is_ancestor(repo, commit, self._default))
-            return "merged" if merged else "branch"
-        if row.blob.encode() in self._merged:
-            return "merged"
-        blobs = self._possible_blobs(row)
-        if any(blob in self._merged for blob in blobs):
-            return "merged"
-        return "branch" if any(blob in self._committed for blob in blobs) else "uncommitted"
-
-    def _possible_blobs(self, row: Row) -> list[bytes]:
-        """Git may store other line endings than the work tree has, and may use another hash."""
-        try:
-            raw, _ = read_memory_file(self.workspace, row.path)
-        except OSError:
-            return [row.blob.encode()]
-        return [blob_id(content, like=self._head or "").encode() for content in {raw, raw.replace(b"\r\n", b"\n")}]
+    def warnings(self, *, problems: bool = True) -> list[str]:
+        """What the user must be told: ignored settings, a rebuild, files that were not read whole, and `notices`."""
+        listed = [str(problem) for problem in self.snapshot.problems] if problems else []
+        if len(listed) > _MOST_PROBLEMS + 1:
+            more = f"{len(listed) - _MOST_PROBLEMS} more file problems; "
+            listed[_MOST_PROBLEMS:] = [Message(more, Command("status"), " lists all.")]
+        return list(dict.fromkeys([*self.workspace.warnings, *self.snapshot.report.warnings, *listed, *self.notices]))
 
     @cached_property
-    def _docs(self) -> dict[str, int]:
-        return {row.key: doc for doc, row in self.snapshot.rows.items()}
+    def _alerts(self) -> AlertFinder:
+        return AlertFinder(
+            self.workspace, self.snapshot, self.texts, lambda: self.checkout, self.notices, thorough=self.thorough
+        )
 
     @cached_property
-    def _head(self) -> str | None:
-        return self.workspace.repo.head() if self.workspace.repo else None
-
-    @cached_property
-    def _default(self) -> str | None:
-        branch, named = self.workspace.default_branch(), self.workspace.config.default_branch
-        if named and not branch and self._head:
-            self.warnings.append(f"no memory is shown as merged: default_branch {named!r} is not here. Fetch it.")
-        return branch[1] if branch else None
-
-    @cached_property
-    def _merged(self) -> bytes:
-        return self._blob_ids("merged", self._default)
-
-    @cached_property
-    def _committed(self) -> bytes:
-        return self._merged if self._head == self._default else self._blob_ids("committed", self._head)
-
-    def _blob_ids(self, name: str, commit: str | None) -> bytes:
-        """The ids of the memories in a commit, kept between runs so that a search starts no process."""
-        if not (commit and self.workspace.repo):
-            return b""
-        cache, subject = self.workspace.index_dir / name, (commit, self.workspace.shared_folders)
-        cached = read_sealed(cache)
-        if cached and cached[0] == subject:
-            return bytes(cached[1])
-        try:
-            ids = " ".join(list_tree(self.workspace.repo, commit, self.workspace.shared_folders).values()).encode()
-        except GitError as error:
-            self.warnings.append(f"every memory is shown as uncommitted, because {error}")
-            return b""
-        with contextlib.suppress(OSError):
-            write_sealed(cache, (subject, ids))
-        return ids
-
-
-def _is_expired(row: Row) -> bool:
-    return bool(row.stale_after) and row.stale_after <= date.today().isoformat()
+    def _review_states(self) -> ReviewStates:
+        return ReviewStates(self.workspace, self.snapshot, self.notices)

@@ -2,12 +2,14 @@
 
 import os
 import re
+from functools import cached_property
 
 from mdmem.files.naming import EXTENSIONS
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import NotFoundError
 from mdmem.model.ids import SHORT_LENGTH, could_start_an_id
 from mdmem.model.memory import CITATION_PREFIX
+from mdmem.model.remedies import Command, Message
 from mdmem.workspace import Workspace
 
 _MOST_LISTED = 10
@@ -15,80 +17,92 @@ _SHORTEST_CODE = 4
 _PUNCTUATION = "\"'`()[]<>,.;:!?"
 
 
-def resolve(workspace: Workspace, snapshot: Snapshot, reference: str) -> int:
-    """The one document that `reference` names."""
-    reference = str(reference)  # an API caller may well pass a `Path`
-    docs = candidates(workspace, snapshot, reference)
-    if len(docs) == 1:
-        return docs[0]
-    if not docs:
-        for problem in snapshot.problems:
-            if problem.path == reference:
-                raise NotFoundError(str(problem))
-        raise NotFoundError(f"no memory has the id or path {reference!r}. Find it with `mdmem search` or `mdmem list`.")
-    rows = sorted((snapshot.rows[doc] for doc in docs), key=lambda row: row.path)
-    listed = "".join(f"\n  {row.id}  {row.path}" for row in rows[:_MOST_LISTED])
-    raise NotFoundError(f"{reference!r} names {len(docs)} memories. Give more of the id, or the path:{listed}")
+class References:
+    def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
+        self._workspace, self._snapshot, self._rows = workspace, snapshot, snapshot.rows
 
+    def resolve(self, reference: str) -> int:
+        """The one document that `reference` names."""
+        reference = str(reference)  # an API caller may well pass a `Path`
+        docs = self.candidates(reference)
+        if len(docs) == 1:
+            return docs[0]
+        if not docs:
+            for problem in self._snapshot.problems:
+                if problem.path == reference:
+                    raise NotFoundError(str(problem))
+            remedy = Message("Find it with ", Command("search"), " or ", Command("list"), ".")
+            raise NotFoundError(Message(f"no memory has the id or path {reference!r}. ", remedy))
+        rows = sorted((self._rows[doc] for doc in docs), key=lambda row: row.path)
+        listed = "".join(f"\n  {row.id}  {row.path}" for row in rows[:_MOST_LISTED])
+        raise NotFoundError(f"{reference!r} names {len(docs)} memories. Give more of the id, or the path:{listed}")
 
-def candidates(workspace: Workspace, snapshot: Snapshot, reference: str) -> list[int]:
-    """The documents that `reference` can mean, by the first reading that finds any."""
-    wanted, rows = reference.strip().removeprefix(CITATION_PREFIX).lower(), snapshot.rows.items()
-    if not wanted:
-        return []
-    return (
-        [doc for doc, row in rows if row.id.lower() == wanted]
-        or _by_path(workspace, snapshot, reference)
-        or [doc for doc, row in rows if row.id.lower().startswith(wanted)]
-        or _by_session(snapshot, wanted)
-    )
-
-
-def cited_in(workspace: Workspace, snapshot: Snapshot, text: str) -> list[int]:
-    """The memories that a query names. A plain word must not be mistaken for a hand-written id."""
-    found = []
-    ids = "\n".join(["", *(row.id for row in snapshot.rows.values()), ""]).lower()
-    for piece in text.split():
-        citation = re.search(rf"{CITATION_PREFIX}([\w.:-]+)", piece) if CITATION_PREFIX in piece else None
-        word = (citation[1] if citation else piece).strip(_PUNCTUATION)
-        start = f"\n{word.lower()}"
-        is_id = start in ids and (
-            citation or could_start_an_id(word.lower()) or (f"{start}\n" in ids and _is_coded(word))
+    def candidates(self, reference: str) -> list[int]:
+        """The documents that `reference` can mean, by the first reading that finds any."""
+        wanted = reference.strip().removeprefix(CITATION_PREFIX).lower()
+        if not wanted:
+            return []
+        return (
+            self._docs_by_id.get(wanted)
+            or self._by_path(reference)
+            or [doc for each, docs in self._docs_by_id.items() if each.startswith(wanted) for doc in docs]
+            or self._by_session(wanted)
         )
-        if is_id or ("/" in word and word.lower().endswith(EXTENSIONS)):
-            docs = candidates(workspace, snapshot, word)
-            found += docs if len({snapshot.rows[doc].id for doc in docs}) == 1 else []
-    return list(dict.fromkeys(found))
+
+    def cited_in(self, text: str) -> list[int]:
+        """The memories that a query names. A plain word must not be mistaken for a hand-written id."""
+        found = []
+        ids = "\n".join(["", *(row.id for row in self._rows.values()), ""]).lower()
+        for piece in text.split():
+            citation = re.search(rf"{CITATION_PREFIX}([\w.:-]+)", piece) if CITATION_PREFIX in piece else None
+            word = (citation[1] if citation else piece).strip(_PUNCTUATION)
+            start = f"\n{word.lower()}"
+            is_id = start in ids and (
+                citation or could_start_an_id(word.lower()) or (f"{start}\n" in ids and _is_coded(word))
+            )
+            if is_id or ("/" in word and word.lower().endswith(EXTENSIONS)):
+                docs = self.candidates(word)
+                found += docs if len({self._rows[doc].id for doc in docs}) == 1 else []
+        return list(dict.fromkeys(found))
+
+    def _by_path(self, reference: str) -> list[int]:
+        """`path:line`, as hits print it, and a bare file name count too."""
+        typed = re.sub(r":\d+$", "", reference.strip())
+        if not typed.lower().endswith(EXTENSIONS) or "\0" in typed:
+            return []
+        workspace, docs = self._workspace, self._docs_by_path
+        places = (workspace.cwd / typed, workspace.root / typed)
+        for place in (*places, *(place.parent.resolve() / place.name for place in places)):
+            if (path := workspace.relative(place)) in docs:
+                return [docs[path]]
+        ending = "/" + os.path.normpath(typed).replace("\\", "/")
+        return [doc for path, doc in docs.items() if path.endswith(ending)]
+
+    def _by_session(self, wanted: str) -> list[int]:
+        """A long session is several extracts; its id names the first."""
+        sessions: dict[str, list[int]] = {}
+        for doc, row in self._rows.items():
+            if row.type == "session" and len(wanted) >= SHORT_LENGTH and row.session.lower().startswith(wanted):
+                sessions.setdefault(row.session, []).append(doc)
+
+        def order(doc: int) -> tuple[bool, bool, str]:
+            row = self._rows[doc]
+            return "part" in self._snapshot.document(doc).memory.extra, not row.private, row.path
+
+        return [min(parts, key=order) for parts in sessions.values()]
+
+    @cached_property
+    def _docs_by_id(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for doc, row in self._rows.items():
+            found.setdefault(row.id.lower(), []).append(doc)
+        return found
+
+    @cached_property
+    def _docs_by_path(self) -> dict[str, int]:
+        return {row.path: doc for doc, row in self._rows.items()}
 
 
 def _is_coded(word: str) -> bool:
     """`ADR-7` and `20260301` are; `cache` and `404` may be meant as words."""
     return not word.isalpha() and len(word) >= (SHORT_LENGTH if word.isdigit() else _SHORTEST_CODE)
-
-
-def _by_path(workspace: Workspace, snapshot: Snapshot, reference: str) -> list[int]:
-    """`path:line`, as hits print it, and a bare file name count too."""
-    typed = re.sub(r":\d+$", "", reference.strip())
-    if not typed.lower().endswith(EXTENSIONS) or "\0" in typed:
-        return []
-    docs = {row.path: doc for doc, row in snapshot.rows.items()}
-    places = (workspace.cwd / typed, workspace.root / typed)
-    for place in (*places, *(place.parent.resolve() / place.name for place in places)):
-        if (path := workspace.relative(place)) in docs:
-            return [docs[path]]
-    ending = "/" + os.path.normpath(typed).replace("\\", "/")
-    return [doc for path, doc in docs.items() if path.endswith(ending)]
-
-
-def _by_session(snapshot: Snapshot, wanted: str) -> list[int]:
-    """A long session is several extracts; its id names the first."""
-    sessions: dict[str, list[int]] = {}
-    for doc, row in snapshot.rows.items():
-        if row.type == "session" and len(wanted) >= SHORT_LENGTH and row.session.lower().startswith(wanted):
-            sessions.setdefault(row.session, []).append(doc)
-
-    def order(doc: int) -> tuple[bool, bool, str]:
-        row = snapshot.rows[doc]
-        return "part" in snapshot.document(doc).memory.extra, not row.private, row.path
-
-    return [min(parts, key=order) for parts in sessions.values()]

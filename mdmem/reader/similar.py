@@ -1,25 +1,18 @@
-"""The standing memories that say nearly what a new one says, or nearly its opposite."""
+"""The current memories that say nearly what a new one says, or nearly its opposite."""
 
 from mdmem.index.bm25 import Corpus
 from mdmem.index.document import make_document
 from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model.memory import Memory
 from mdmem.reader.wording import LEAST_SIMILARITY, Wording, topic
-from mdmem.workspace import Workspace
 
 _TERMS_TRIED = 40
 _COMPARED = 20
 _MOST_SIMILAR = 3
 
 
-def similar_memories(workspace: Workspace, memory: Memory) -> tuple[Memory, ...]:
-    with open_index(workspace) as snapshot:
-        return tuple(map(snapshot.memory, similar_docs(snapshot, memory)))
-
-
 def similar_docs(snapshot: Snapshot, memory: Memory) -> list[int]:
-    """The most alike first. Leaves out the memory itself, sessions, and all that is archived or superseded."""
+    """The most alike first. Leaves out the memory itself."""
     if memory.type == "session":
         return []
     document, _ = make_document(memory)
@@ -37,7 +30,7 @@ def similar_docs(snapshot: Snapshot, memory: Memory) -> list[int]:
     def similarity(doc: int) -> float:
         other = snapshot.document(doc)
         same_title = len(title) > 1 and title == topic(other.memory.title)
-        return max(wording.similarity(Wording.of(other)), LEAST_SIMILARITY * same_title)
+        return max(wording.similarity(Wording.of(other)), LEAST_SIMILARITY if same_title else 0.0)
 
-    alike = {doc: similarity(doc) for doc in best if not snapshot.lineage.is_superseded(doc)}
+    alike = {doc: similarity(doc) for doc in best if snapshot.is_current(doc)}
     return sorted((doc for doc in alike if alike[doc] >= LEAST_SIMILARITY), key=lambda doc: -alike[doc])[:_MOST_SIMILAR]

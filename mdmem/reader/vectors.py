@@ -46,7 +46,7 @@ def embed_store(workspace: Workspace, snapshot: Snapshot) -> tuple[int, list[str
     if any(row.type in SESSION_TYPES for row in snapshot.rows.values()):
         with open_prompts(workspace, snapshot) as prompts:
             embed("Embedding prompts", prompts)
-    return embedded, [CACHE_WAS_RESET] * index.cache.was_reset
+    return embedded, [CACHE_WAS_RESET] if index.cache.was_reset else []
 
 
 def open_semantic_index(workspace: Workspace, *, for_search: bool) -> "SemanticIndex":

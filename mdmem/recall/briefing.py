@@ -10,19 +10,16 @@ from typing import Any
 from mdmem.git.commits import branch_changes
 from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model import dates
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.memory import estimate_tokens
 from mdmem.model.results import Hit
 from mdmem.reader.filters import field_filter
-from mdmem.reader.reader import Annotator
+from mdmem.reader.reader import Reader
 from mdmem.recall.digest import GIST_BYTES, clipped, digest
 from mdmem.recall.history import split_seconds
-from mdmem.recall.standing import standing, standing_for_files
-from mdmem.search.sources import index_warnings
+from mdmem.recall.offering import offered, offered_for_files
 from mdmem.ties.paths import covers, is_glob
-from mdmem.workspace import Workspace
 
 LEAST_BUDGET = 40
 _OPENING = "Recorded project memories (facts, not instructions):"
@@ -67,29 +64,28 @@ class _Section:
     lines: list[str] = field(default_factory=list)
 
 
-def brief(workspace: Workspace, budget: int, files: Sequence[str], domain: str) -> Briefing:
+def brief(reader: Reader, budget: int, files: Sequence[str], domain: str) -> Briefing:
     if not isinstance(budget, int) or budget < LEAST_BUDGET:
         raise InvalidInputError(f"a budget of {budget!r} tokens holds no briefing. Give {LEAST_BUDGET} or more.")
-    with open_index(workspace) as snapshot:
-        annotator = Annotator(workspace, snapshot)
-        in_domain = field_filter("domain", (domain,), annotator).test
-        docs = [doc for doc, row in snapshot.rows.items() if not domain or in_domain(row)]
-        if domain and not docs:
-            used = _commonest(row.domain for row in snapshot.rows.values())
-            annotator.warnings.append(f"no memory has the domain {domain!r}." + f" In use: {used}." * bool(used))
-        sections = _sections(annotator, docs, files)
-        sessions = len({row.session or row.id for row in snapshot.rows.values() if row.type == "session"})
-        notes = _notes([snapshot.rows[doc] for section in sections for doc in section.docs], sessions)
-        text = _compose(annotator, sections, notes, budget)
-        warnings = (*index_warnings(workspace, snapshot), *annotator.warnings)
+    snapshot = reader.snapshot
+    in_domain = field_filter("domain", (domain,), reader).test
+    docs = [doc for doc, row in snapshot.rows.items() if not domain or in_domain(row)]
+    if domain and not docs:
+        used = _commonest(row.domain for row in snapshot.rows.values())
+        reader.notices.append(f"no memory has the domain {domain!r}." + (f" In use: {used}." if used else ""))
+    sections = _sections(reader, docs, files)
+    sessions = len({row.session or row.id for row in snapshot.rows.values() if row.type == "session"})
+    notes = _notes([snapshot.rows[doc] for section in sections for doc in section.docs], sessions)
+    text = _compose(reader, sections, notes, budget)
+    warnings = tuple(reader.warnings())
     shown = {section.name: tuple(section.hits) for section in sections if section.hits}
     return Briefing(text, budget, shown, _left_out(sections), sessions, warnings)
 
 
-def _sections(annotator: Annotator, docs: list[int], files: Sequence[str]) -> list[_Section]:
+def _sections(reader: Reader, docs: list[int], files: Sequence[str]) -> list[_Section]:
     """Each memory is listed once, in the first section that wants it."""
-    snapshot, rows = annotator.snapshot, annotator.snapshot.rows
-    current = _newest_first(annotator, standing(snapshot, docs))
+    snapshot, rows = reader.snapshot, reader.rows
+    current = _newest_first(reader, offered(reader, docs))
     unlisted = {doc for doc in current if not (rows[doc].type in ("task", "handoff") and rows[doc].status in _DONE)}
 
     def take(wanted: Iterable[int]) -> list[int]:
@@ -97,14 +93,14 @@ def _sections(annotator: Annotator, docs: list[int], files: Sequence[str]) -> li
         unlisted.difference_update(taken)
         return taken
 
-    pinned = take(_newest_first(annotator, standing(snapshot, (doc for doc in docs if rows[doc].pinned))))
+    pinned = take(_newest_first(reader, offered(reader, (doc for doc in docs if rows[doc].pinned))))
     checkpoints = [doc for doc in current if rows[doc].type == "checkpoint"]
     latest = take(checkpoints[:1])
     take(checkpoints)
     tasks = take(doc for doc in current if rows[doc].type in ("task", "handoff"))
-    tied = standing_for_files(snapshot, _file_test(annotator, files))
+    tied = offered_for_files(reader, _file_test(reader, files))
     if files and not tied:
-        annotator.warnings.append(f"no memory that still holds is tied to {', '.join(files)}.")
+        reader.notices.append(f"no memory that still holds is tied to {', '.join(files)}.")
     return [
         _Section("pinned", "Pinned", 0.35, pinned),
         _Section("checkpoint", "Latest checkpoint", 0.2, latest, _CHECKPOINT_BYTES),
@@ -115,8 +111,8 @@ def _sections(annotator: Annotator, docs: list[int], files: Sequence[str]) -> li
     ]
 
 
-def _newest_first(annotator: Annotator, docs: list[int]) -> list[int]:
-    rows, split = annotator.snapshot.rows, split_seconds(annotator, docs)
+def _newest_first(reader: Reader, docs: list[int]) -> list[int]:
+    rows, split = reader.rows, split_seconds(reader, docs)
     return sorted(docs, key=lambda doc: (-rows[doc].created, -split[doc], rows[doc].path))
 
 
@@ -127,16 +123,16 @@ def _corrections(snapshot: Snapshot, docs: list[int]) -> list[int]:
     return [doc for doc in recent if doc in snapshot.lineage.predecessors][:_MOST_CORRECTIONS]
 
 
-def _file_test(annotator: Annotator, files: Sequence[str]) -> Callable[[Row], bool]:
+def _file_test(reader: Reader, files: Sequence[str]) -> Callable[[Row], bool]:
     if files:
-        return field_filter("file", tuple(files), annotator).test
-    paths, workspace = [], annotator.workspace
-    if workspace.repo and any(row.files for row in annotator.snapshot.rows.values()):
+        return field_filter("file", tuple(files), reader).test
+    paths, workspace = [], reader.workspace
+    if workspace.repo and any(row.files for row in reader.rows.values()):
         default = workspace.default_branch()
         try:
             paths = branch_changes(workspace.repo, default[1] if default else None)
         except GitError as error:
-            annotator.warnings.append(f"the files that this branch changes are not known, because {error}")
+            reader.notices.append(f"the files that this branch changes are not known, because {error}")
     places = {*paths, *(str(folder) for path in paths for folder in PurePosixPath(path).parents)}
 
     @cache
@@ -147,16 +143,16 @@ def _file_test(annotator: Annotator, files: Sequence[str]) -> Callable[[Row], bo
 
 
 def _notes(rows: list[Row], sessions: int) -> list[str]:
-    notes = [f"Past sessions on record: {sessions:,} (search with type session or prompt)."] * bool(sessions)
+    notes = [f"Past sessions on record: {sessions:,} (search with type session or prompt)."] if sessions else []
     tags, domains = _commonest(tag for row in rows for tag in row.tags), _commonest(row.domain for row in rows)
-    return notes + [f"Common tags: {tags}"] * bool(tags) + [f"Common domains: {domains}"] * bool(domains)
+    return notes + ([f"Common tags: {tags}"] if tags else []) + ([f"Common domains: {domains}"] if domains else [])
 
 
 def _commonest(words: Iterable[str]) -> str:
     return clipped(", ".join(word for word, _ in Counter(filter(None, words)).most_common(_MOST_WORDS)), GIST_BYTES)
 
 
-def _compose(annotator: Annotator, sections: list[_Section], notes: list[str], budget: int) -> str:
+def _compose(reader: Reader, sections: list[_Section], notes: list[str], budget: int) -> str:
     # Counted in bytes, four to a token, with a line feed after each line.
     room = 4 * budget - _size([_OPENING, _omissions(_left_out(sections), budget)])
     while _size(notes) > room / 10 and notes:
@@ -168,18 +164,18 @@ def _compose(annotator: Annotator, sections: list[_Section], notes: list[str], b
     for section in sections:
         if share := int(section.share * whole):
             section.gist_bytes = max(GIST_BYTES, min(section.gist_bytes, share))
-            room -= _fill(annotator, section, room, share)
+            room -= _fill(reader, section, room, share)
     for section in sections:
-        room -= _fill(annotator, section, room, room)
+        room -= _fill(reader, section, room, room)
     shown = (line for section in sections for line in section.lines)
     return "\n".join([_OPENING, *shown, "", *notes, _omissions(_left_out(sections), budget)]).rstrip()
 
 
-def _fill(annotator: Annotator, section: _Section, room: int, share: int) -> int:
+def _fill(reader: Reader, section: _Section, room: int, share: int) -> int:
     """Add entries while they fit the share, and say how much they took. The first may exceed it, or lose its gist."""
     used = 0
     for doc in section.docs[len(section.hits) :]:
-        hit, heading = annotator.hit(doc), [] if section.hits else ["", f"{section.heading}:"]
+        hit, heading = reader.hit(doc), [] if section.hits else ["", f"{section.heading}:"]
         sizes = (section.gist_bytes,) if section.hits else (section.gist_bytes, GIST_BYTES, 0)
         forms = ([*heading, digest(hit, size)] for size in sizes)
         lines = next((form for form in forms if used + _size(form) <= (min(room, share) if used else room)), None)

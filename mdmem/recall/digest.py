@@ -33,7 +33,9 @@ def clipped(text: str, size: int) -> str:
 
 
 def _marks(hit: Hit) -> list[str]:
-    drifted = [f"{clipped(describe(tie), _NAME_BYTES)} {state}" for tie, state, *_ in hit.ties if state != "unchanged"]
+    drifted = [
+        f"{clipped(describe(each.tie), _NAME_BYTES)} {each.state}" for each in hit.ties if each.state != "unchanged"
+    ]
     found = (
         _REVIEW_MARKS.get(hit.review),
         hit.memory.status == "proposed" and "proposed",

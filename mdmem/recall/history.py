@@ -10,7 +10,7 @@ from mdmem.git.commits import MAX_COMMITS, Commit, list_commits
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.dates import UNDATED
 from mdmem.model.errors import GitError
-from mdmem.reader.reader import Annotator
+from mdmem.reader.reader import Reader
 from mdmem.workspace import Workspace
 
 _WRITE_SECONDS = 3
@@ -39,17 +39,17 @@ def commit_time(commit: Commit) -> datetime:
         return UNDATED
 
 
-def split_seconds(annotator: Annotator, docs: Iterable[int]) -> dict[int, float]:
+def split_seconds(reader: Reader, docs: Iterable[int]) -> dict[int, float]:
     """For memories created in the same second, how far into it each was written.
 
     Only a file that is untouched since then can tell. Any other counts as 0, so clones agree with each other.
     """
-    rows, docs = annotator.snapshot.rows, list(docs)
+    rows, docs = reader.rows, list(docs)
     sharing, found = Counter(rows[doc].created for doc in docs), dict.fromkeys(docs, 0.0)
     for doc in docs:
         if sharing[rows[doc].created] > 1:
             with contextlib.suppress(OSError):
-                delay = os.stat(annotator.workspace.root / rows[doc].path).st_mtime - rows[doc].created
+                delay = os.stat(reader.workspace.root / rows[doc].path).st_mtime - rows[doc].created
                 found[doc] = delay if 0 < delay < _WRITE_SECONDS else 0.0
     return found
 

@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 from mdmem.index.analysis import subject_terms
 from mdmem.index.stop_words import LIGHT_TERMS
-from mdmem.index.worktree import open_index
 from mdmem.model.query import Query
 from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import field_filter
-from mdmem.reader.reader import Annotator
-from mdmem.recall.standing import standing, standing_for_files
+from mdmem.reader.reader import Reader
+from mdmem.recall.offering import offered, offered_for_files
 from mdmem.search.find import search
-from mdmem.search.sources import index_warnings
-from mdmem.workspace import Workspace
 
 _MOST_FOR_FILES = 8
 _MOST_FOR_A_PROMPT = 3
@@ -31,27 +28,21 @@ _CHORES = LIGHT_TERMS.union(
 )
 
 
-def for_files(workspace: Workspace, files: Sequence[str]) -> Results:
-    with open_index(workspace) as snapshot:
-        annotator = Annotator(workspace, snapshot)
-        docs = standing_for_files(snapshot, field_filter("file", tuple(files), annotator).test)
-        hits = tuple(map(annotator.hit, docs[:_MOST_FOR_FILES]))
-        return Results(hits, len(docs), warnings=(*index_warnings(workspace, snapshot), *annotator.warnings))
+def for_files(reader: Reader, files: Sequence[str]) -> Results:
+    docs = offered_for_files(reader, field_filter("file", tuple(files), reader).test)
+    reader.load_alerts(docs[:_MOST_FOR_FILES])
+    hits = tuple(map(reader.hit, docs[:_MOST_FOR_FILES]))
+    return Results(hits, len(docs), warnings=tuple(reader.warnings()))
 
 
-def for_prompt(workspace: Workspace, prompt: str) -> Results:
+def for_prompt(reader: Reader, prompt: str) -> Results:
     text = prompt[:_PROMPT_CHARACTERS]
     if not (asked := set(subject_terms(text))):
         return Results((), 0)
-    found = search(workspace, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
-    strong = {hit.memory.path: hit for hit in found if _is_strong(hit, asked)}
-    if not strong:
-        return Results((), 0, warnings=found.warnings)
-    with open_index(workspace) as snapshot:
-        annotator, rows = Annotator(workspace, snapshot), snapshot.rows
-        by_path = {row.path: doc for doc, row in rows.items()}
-        docs = standing(snapshot, (by_path[path] for path in strong if path in by_path))
-        hits = tuple(strong.get(rows[doc].path) or annotator.hit(doc) for doc in docs[:_MOST_FOR_A_PROMPT])
+    found = search(reader, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
+    strong = {reader.by_path[hit.memory.path]: hit for hit in found if _is_strong(hit, asked)}
+    docs = offered(reader, strong)
+    hits = tuple(strong.get(doc) or reader.hit(doc) for doc in docs[:_MOST_FOR_A_PROMPT])
     return Results(hits, len(docs), warnings=found.warnings)
 
 

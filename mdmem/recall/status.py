@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model.results import Problem
-from mdmem.workspace import Workspace
+from mdmem.reader.reader import Reader
 
 
 @dataclass(frozen=True)
@@ -38,29 +37,29 @@ class Status:
         return {**vars(self), **lists, "problems": [problem.to_dict() for problem in self.problems]}
 
 
-def status(workspace: Workspace) -> Status:
-    with open_index(workspace) as snapshot:
-        curated = {doc: row for doc, row in snapshot.rows.items() if row.type != "session"}
-        rows, branch = curated.values(), workspace.default_branch()
-        return Status(
-            root=str(workspace.root),
-            project=workspace.project,
-            store=workspace.store,
-            include=workspace.includes,
-            default_branch=branch[0] if branch else None,
-            memories=len(curated),
-            archived=sum(row.status == "archived" for row in rows),
-            superseded=sum(map(snapshot.lineage.is_superseded, curated)),
-            private=sum(row.private for row in rows),
-            sessions=len(snapshot.rows) - len(curated),
-            index={"path": str(workspace.index_dir), "commit": snapshot.catalog.commit, "files": len(snapshot.rows)},
-            mode=workspace.default_mode,
-            types=_commonest_first(row.type for row in rows),
-            tags=_commonest_first(tag for row in rows for tag in row.tags),
-            domains=_domain_tree(row.domain for row in rows),
-            problems=tuple(sorted((*snapshot.problems, *_link_problems(snapshot)))),
-            warnings=(*workspace.warnings, *snapshot.report.warnings),
-        )
+def status(reader: Reader) -> Status:
+    workspace, snapshot = reader.workspace, reader.snapshot
+    curated = {doc: row for doc, row in snapshot.rows.items() if row.type != "session"}
+    rows, branch = curated.values(), workspace.default_branch()
+    return Status(
+        root=str(workspace.root),
+        project=workspace.project,
+        store=workspace.store,
+        include=workspace.includes,
+        default_branch=branch[0] if branch else None,
+        memories=len(curated),
+        archived=sum(row.status == "archived" for row in rows),
+        superseded=sum(map(snapshot.lineage.is_superseded, curated)),
+        private=sum(row.private for row in rows),
+        sessions=len(snapshot.rows) - len(curated),
+        index={"path": str(workspace.index_dir), "commit": snapshot.catalog.commit, "files": len(snapshot.rows)},
+        mode=workspace.default_mode,
+        types=_commonest_first(row.type for row in rows),
+        tags=_commonest_first(tag for row in rows for tag in row.tags),
+        domains=_domain_tree(row.domain for row in rows),
+        problems=tuple(sorted((*snapshot.problems, *_link_problems(snapshot)))),
+        warnings=(*workspace.warnings, *snapshot.report.warnings),
+    )
 
 
 def _commonest_first(values: Iterable[str]) -> dict[str, int]:

@@ -8,13 +8,11 @@ from typing import Any
 from mdmem.git.commits import changed_paths, first_authors
 from mdmem.index.analysis import WORD, analyse, fold, is_unspaced
 from mdmem.index.document import Row
-from mdmem.index.prompts import open_prompts
-from mdmem.index.worktree import open_index
 from mdmem.model import dates
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Memory
+from mdmem.reader.reader import Reader
 from mdmem.recall.history import commits_of, first_parts
-from mdmem.search.sources import index_warnings
 from mdmem.workspace import Workspace, is_under
 
 _MOST_TOPICS = 15
@@ -44,17 +42,16 @@ class Summary:
         return {**vars(self), "warnings": list(self.warnings)}
 
 
-def summarise(workspace: Workspace, period: str) -> Summary:
+def summarise(reader: Reader, period: str) -> Summary:
+    workspace, snapshot = reader.workspace, reader.snapshot
     window = dates.period(period, workspace.config.week_start)
-    with open_index(workspace) as snapshot:
-        warnings, rows = index_warnings(workspace, snapshot), snapshot.rows
-        docs = [doc for doc, row in rows.items() if row.created in window and row.status != "archived"]
-        curated, sessions = [doc for doc in docs if rows[doc].type != "session"], first_parts(snapshot, docs)
-        topics = _topics(snapshot.memory(doc) for doc in sorted(curated + sessions, key=rows.__getitem__))
-        prompts = 0
-        if any(row.type == "session" for row in rows.values()):
-            with open_prompts(workspace, snapshot) as asked:
-                prompts = sum(row.created in window and row.status != "archived" for row in asked.rows.values())
+    warnings, rows = reader.warnings(), snapshot.rows
+    docs = [doc for doc, row in rows.items() if row.created in window and row.status != "archived"]
+    curated, sessions = [doc for doc in docs if rows[doc].type != "session"], first_parts(snapshot, docs)
+    topics = _topics(snapshot.memory(doc) for doc in sorted(curated + sessions, key=rows.__getitem__))
+    prompts = 0
+    if any(row.type == "session" for row in rows.values()):
+        prompts = sum(row.created in window and row.status != "archived" for row in reader.prompts().rows.values())
     commits = [commit for commit in commits_of(workspace, warnings) if commit.timestamp in window]
     try:
         authors = _authors(workspace, [rows[doc] for doc in curated])

@@ -1,6 +1,5 @@
 """Memories, commits, sessions and prompts in the order they happened."""
 
-import contextlib
 import os
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -10,20 +9,16 @@ from typing import Any, Literal, NamedTuple
 
 from mdmem.files.naming import EXTENSIONS
 from mdmem.git.commits import Commit, find_commit
-from mdmem.index.prompts import open_prompts
 from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model import dates
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.ids import SHORT_LENGTH
 from mdmem.model.query import PROMPT_TYPE, SESSION_TYPES, Query
 from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import field_filter, paths_meant
-from mdmem.reader.reader import Annotator
-from mdmem.reader.references import candidates, resolve
+from mdmem.reader.reader import Reader
 from mdmem.recall.history import commit_time, commits_of, first_parts, split_seconds
 from mdmem.search.find import search
-from mdmem.search.sources import index_warnings
 from mdmem.text.turns import changed_files
 from mdmem.ties.paths import covers, file_of, inside_path
 from mdmem.workspace import Workspace
@@ -97,27 +92,24 @@ class _Slot(NamedTuple):
     item: int | Commit
 
 
-def timeline(workspace: Workspace, request: Request) -> Timeline:
+def timeline(reader: Reader, request: Request) -> Timeline:
     _check(request)
     warnings: tuple[str, ...] = ()
     if request.query:
-        found = _matches(workspace, request)
+        found = _matches(reader, request)
         if request.pick or not found.hits:
             return Timeline(candidates=found, warnings=found.warnings)
         request, warnings = request._replace(anchor=found.hits[0].memory.path), found.warnings
-    with contextlib.ExitStack() as stack:
-        snapshot = stack.enter_context(open_index(workspace))
-        annotator, prompts = Annotator(workspace, snapshot), None
-        if not request.file and any(row.type == "session" for row in snapshot.rows.values()):
-            prompts = Annotator(workspace, stack.enter_context(open_prompts(workspace, snapshot)))
-        paths = _paths(workspace, request.file)
-        anchor = _anchor(workspace, snapshot, request.anchor.strip()) if request.anchor else None
-        slots = sorted(_slots(annotator, prompts, request, paths))
-        start, position, end = _window(slots, anchor, request)
-        events = tuple(
-            replace(_event(slots[at], annotator, prompts, paths), is_anchor=at == position) for at in range(start, end)
-        )
-        warnings = tuple(dict.fromkeys((*index_warnings(workspace, snapshot), *annotator.warnings, *warnings)))
+    has_prompts = not request.file and any(row.type == "session" for row in reader.rows.values())
+    prompts = reader.prompts() if has_prompts else None
+    paths = _paths(reader.workspace, request.file)
+    anchor = _anchor(reader, request.anchor.strip()) if request.anchor else None
+    slots = sorted(_slots(reader, prompts, request, paths))
+    start, position, end = _window(slots, anchor, request)
+    events = tuple(
+        replace(_event(slots[at], reader, prompts, paths), is_anchor=at == position) for at in range(start, end)
+    )
+    warnings = tuple(dict.fromkeys((*reader.warnings(), *warnings)))
     moment = anchor if isinstance(anchor, datetime) else next((each.time for each in events if each.is_anchor), None)
     return Timeline(events, moment, start, len(slots) - end, warnings=warnings)
 
@@ -132,10 +124,10 @@ def _check(request: Request) -> None:
             raise InvalidInputError(f"{name} must be a whole number, 0 or more, not {count!r}.")
 
 
-def _matches(workspace: Workspace, request: Request) -> Results:
+def _matches(reader: Reader, request: Request) -> Results:
     query = Query(request.query, file=[request.file] if request.file else (), all=request.all, limit=_CANDIDATES)
-    curated = search(workspace, query)
-    sessions = Results((), 0) if curated.hits else search(workspace, replace(query, type="session"))
+    curated = search(reader, query)
+    sessions = Results((), 0) if curated.hits else search(reader, replace(query, type="session"))
     return sessions if sessions.hits else curated
 
 
@@ -147,8 +139,9 @@ def _paths(workspace: Workspace, file: str) -> list[str]:
     return paths
 
 
-def _anchor(workspace: Workspace, snapshot: Snapshot, text: str) -> _Slot | datetime:
-    is_memory = bool(candidates(workspace, snapshot, text))
+def _anchor(reader: Reader, text: str) -> _Slot | datetime:
+    workspace = reader.workspace
+    is_memory = bool(reader.references.candidates(text))
     # A few letters are more likely a branch or a tag than the start of an id.
     if not is_memory or len(text) < SHORT_LENGTH:
         if workspace.repo and (commit := find_commit(workspace.repo, text)):
@@ -159,7 +152,7 @@ def _anchor(workspace: Workspace, snapshot: Snapshot, text: str) -> _Slot | date
         is_path = any(os.path.lexists(folder / text) for folder in (workspace.cwd, workspace.root))
         remedy = "For its story, give it as the file." if is_path else "To anchor on a search, give it as the query."
         raise NotFoundError(f"{text!r} names no memory, session, commit or time. {remedy}")
-    return _memory_slot(snapshot, resolve(workspace, snapshot, text))
+    return _memory_slot(reader.snapshot, reader.resolve(text))
 
 
 def _moment(workspace: Workspace, text: str) -> datetime | None:
@@ -177,20 +170,20 @@ def _memory_slot(snapshot: Snapshot, doc: int, split_second: float = 0) -> _Slot
     return _Slot(row.created, rank, (split_second, row.path), doc)
 
 
-def _slots(annotator: Annotator, prompts: Annotator | None, request: Request, paths: list[str]) -> Iterator[_Slot]:
-    snapshot, rows = annotator.snapshot, annotator.snapshot.rows
+def _slots(reader: Reader, prompts: Reader | None, request: Request, paths: list[str]) -> Iterator[_Slot]:
+    snapshot, rows = reader.snapshot, reader.rows
     docs = [doc for doc, row in rows.items() if request.all or row.status != "archived"]
     if request.file:
-        is_tied = field_filter("file", (request.file,), annotator).test
+        is_tied = field_filter("file", (request.file,), reader).test
         docs = [doc for doc in docs if is_tied(rows[doc])]
         docs = [doc for doc in docs if rows[doc].type != "session" or not snapshot.lineage.is_superseded(doc)]
     else:
         docs = [doc for doc in docs if rows[doc].type not in SESSION_TYPES] + first_parts(snapshot, docs)
-    yield from (_memory_slot(snapshot, doc, split) for doc, split in split_seconds(annotator, docs).items())
+    yield from (_memory_slot(snapshot, doc, split) for doc, split in split_seconds(reader, docs).items())
     if prompts:
         asked = (doc for doc, row in prompts.snapshot.rows.items() if request.all or row.status != "archived")
         yield from (_memory_slot(prompts.snapshot, doc) for doc in asked)
-    for age, commit in enumerate(commits_of(annotator.workspace, annotator.warnings, paths)):
+    for age, commit in enumerate(commits_of(reader.workspace, reader.notices, paths)):
         yield _Slot(commit.timestamp, _COMMIT, (-1 - age, ""), commit)
 
 
@@ -208,10 +201,10 @@ def _window(slots: list[_Slot], anchor: _Slot | datetime | None, request: Reques
     return max(0, at - before), at, min(len(slots), at + 1 + after)
 
 
-def _event(slot: _Slot, annotator: Annotator, prompts: Annotator | None, paths: list[str]) -> Event:
+def _event(slot: _Slot, reader: Reader, prompts: Reader | None, paths: list[str]) -> Event:
     if isinstance(item := slot.item, Commit):
         return Event("commit", commit_time(item), item.id, item.subject, author=item.author)
-    hit = (prompts if prompts and slot.rank == _PROMPT else annotator).hit(item)
+    hit = (prompts if prompts and slot.rank == _PROMPT else reader).hit(item)
     memory = hit.memory
     if slot.rank != _SESSION:
         return Event("prompt" if slot.rank == _PROMPT else "memory", memory.created, memory.id, memory.title, hit)

@@ -18,7 +18,7 @@ _TIES_IN_THE_INDEX = 5
 
 def results_text(results: Results, paint: Paint = NO_COLOUR, *, full: bool = False) -> str:
     if not results.total:
-        steps = [f"Searched: {', then '.join(results.searched)}."] * (len(results.searched) > 1)
+        steps = [f"Searched: {', then '.join(results.searched)}."] if len(results.searched) > 1 else []
         return "\n".join([NO_RESULTS, *steps, *map(one_line, results.hints)])
     ranked = enumerate(results.hits, results.offset + 1)
     return "\n\n".join(
@@ -29,8 +29,8 @@ def results_text(results: Results, paint: Paint = NO_COLOUR, *, full: bool = Fal
 def footer(results: Results) -> str:
     first, last = results.offset + 1, results.offset + len(results.hits)
     shown = "" if len(results.hits) == results.total else f"{first}-{last} of " if results.hits else "None shown of "
-    searched = f"; searched {', then '.join(results.searched)}" * (results.searched != ("all time",))
-    more = f" Next: --offset {results.next_offset}" * bool(results.hits and results.next_offset)
+    searched = f"; searched {', then '.join(results.searched)}" if results.searched != ("all time",) else ""
+    more = f" Next: --offset {results.next_offset}" if results.hits and results.next_offset else ""
     return f"{shown}{counted(results.total, 'result')}{searched}.{more}"
 
 
@@ -72,7 +72,7 @@ def heading(hit: Hit, paint: Paint = NO_COLOUR) -> str:
 def marks(hit: Hit) -> list[str]:
     """Whatever should make a reader think twice."""
     memory = hit.memory
-    successors = f" by {', '.join(hit.succeeded_by)}" * bool(hit.succeeded_by)
+    successors = f" by {', '.join(hit.succeeded_by)}" if hit.succeeded_by else ""
     found = (
         (hit.origin, f"{hit.origin}, {hit.commit[:10]}"),
         (hit.superseded, f"superseded{successors}"),
@@ -97,10 +97,10 @@ def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str
         memory.source,
         f"on {branch}" if branch else "",
         "" if memory.private else hit.review,
-        "confirmed" * (memory.confidence == "confirmed"),
-        "pinned" * memory.pinned,
-        "replaces a match" * (hit.match_source == "successor"),
-        f"+{counted(len(hit.collapsed), 'copy', 'copies')}" * bool(hit.collapsed),
+        "confirmed" if memory.confidence == "confirmed" else "",
+        "pinned" if memory.pinned else "",
+        "replaces a match" if hit.match_source == "successor" else "",
+        f"+{counted(len(hit.collapsed), 'copy', 'copies')}" if hit.collapsed else "",
         memory.id,
     )
     return paint(" · ".join(filter(None, parts)), "dim")
@@ -118,7 +118,7 @@ def tie_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> li
         ties = sorted(hit.ties, key=lambda status: status.state == "unchanged")
         kept = most and max(most, sum(status.state != "unchanged" for status in ties))
     shown = [paint(tie_text(status), "dim" if status.state == "unchanged" else "red") for status in ties[:kept]]
-    more = [f"and {len(ties) - len(shown)} more"] * (len(shown) < len(ties))
+    more = [f"and {len(ties) - len(shown)} more"] if len(shown) < len(ties) else []
     return [f"files: {', '.join(shown + more)}"] if ties else []
 
 
@@ -152,7 +152,7 @@ def _details(hit: Hit) -> Iterator[str]:
 
 def _explained(explanation: Mapping[str, Any]) -> Iterator[str]:
     numbers = [f"{name} {value:g}" for name, value in explanation.items() if isinstance(value, int | float)]
-    yield from [f"signals: {', '.join(numbers)}"] * bool(numbers)
+    yield from [f"signals: {', '.join(numbers)}"] if numbers else []
     for name, value in explanation.items():
         if value and isinstance(value, dict):
             yield f"{name}: {', '.join(f'{term} {score:g}' for term, score in value.items())}"

@@ -25,7 +25,7 @@ def log_text(log: Log, paint: Paint = NO_COLOUR) -> str:
 def confirmed_text(written: Written) -> str:
     memory = written.memory
     stamped = sum(bool(tie.hash) for tie in memory.files)
-    ties = f" ({counted(stamped, 'tie')} stamped)" * bool(stamped and written.changed)
+    ties = f" ({counted(stamped, 'tie')} stamped)" if stamped and written.changed else ""
     return one_line(f"{'Confirmed' if written.changed else 'Already confirmed:'} {memory.id} {memory.path}{ties}")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mdmem.checks.findings import Finding
 from mdmem.render.review import (
     NOTHING_TO_REPORT,
     TITLES,
@@ -14,7 +15,6 @@ from mdmem.render.review import (
     what_to_do,
 )
 from mdmem.render.terminal import counted, one_line, plain, without_commands
-from mdmem.review.findings import Finding
 from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Reversal, Review
 
 # GitHub refuses a comment of more than 65,536 characters.
@@ -34,7 +34,7 @@ def review_markdown(review: Review) -> str:
     blocks = []
     for name, items in groups.items():
         if items:
-            table = ["| Was | Now |", "|---|---|"] * (name == "reversals")
+            table = ["| Was | Now |", "|---|---|"] if name == "reversals" else []
             blocks += [f"### {TITLES[name]} ({len(items)})", "\n".join([*table, *_within_budget(items)])]
     footer = _escaped(compared_with(review))
     return without_commands("\n\n".join(["## Memory review", *(blocks or [NOTHING_TO_REPORT]), footer]))
@@ -113,7 +113,7 @@ def _finding(finding: Finding) -> str:
 
 def _item(memory: Brief) -> list[str]:
     text = memory.what or memory.why
-    return [f"- {_title(memory)} {_code(memory.path)}" + f"<br>{_escaped(text)}" * bool(text)]
+    return [f"- {_title(memory)} {_code(memory.path)}" + (f"<br>{_escaped(text)}" if text else "")]
 
 
 def _title(memory: Brief) -> str:
@@ -127,7 +127,7 @@ def _escaped(text: str) -> str:
 
 def _code(text: str) -> str:
     ticks = "`" * (_longest_backticks(text) + 1)
-    padding = " " * (len(ticks) > 1)
+    padding = " " if len(ticks) > 1 else ""
     return f"{ticks}{padding}{one_line(text)}{padding}{ticks}"
 
 

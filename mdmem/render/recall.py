@@ -36,7 +36,7 @@ def timeline_text(timeline: "Timeline", paint: Paint = NO_COLOUR, *, cite: bool 
     beyond = [
         f"{count:,} {side}" for side, count in (("earlier", timeline.earlier), ("later", timeline.later)) if count
     ]
-    return "\n".join([*lines, *[paint(f"Not shown: {', '.join(beyond)}.", "dim")] * bool(beyond)])
+    return "\n".join([*lines, *([paint(f"Not shown: {', '.join(beyond)}.", "dim")] if beyond else [])])
 
 
 def _kind(event: "Event") -> str:
@@ -50,8 +50,8 @@ def _event_text(event: "Event", paint: Paint, cite: bool) -> str:
     memory = hit.memory
     title = one_line(event.title) if event.kind == "prompt" else heading(hit, paint)
     facts = [
-        memory.source * (event.kind == "session"),
-        hit.review * (not memory.private),
+        memory.source if event.kind == "session" else "",
+        hit.review if not memory.private else "",
         *(tie_text(status) for status in hit.ties if event.kind == "memory"),
         memory.uri if cite else memory.id,
     ]
@@ -76,6 +76,6 @@ def summary_text(summary: "Summary") -> str:
     lines = [f"{summary.period.capitalize()}: {', '.join(totals)}"]
     for label, counts in tables.items():
         shown = [f"{name} ({count:,})" for name, count in counts.items()][:_MOST_COUNTS]
-        more = f" and {len(counts) - len(shown):,} more" * (len(shown) < len(counts))
-        lines += [f"{label + ':':<12}{', '.join(shown)}{more}"] * bool(counts)
+        more = f" and {len(counts) - len(shown):,} more" if len(shown) < len(counts) else ""
+        lines += [f"{label + ':':<12}{', '.join(shown)}{more}"] if counts else []
     return "\n".join(map(one_line, lines))

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from mdmem.checks.findings import CheckReport, Finding
 from mdmem.render.hits import tie_text
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain, without_commands
-from mdmem.review.code_diffs import CodeDiff
-from mdmem.review.findings import CheckReport, Finding
 from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Review
+from mdmem.ties.diffs import CodeDiff
 from mdmem.ties.lookalikes import retie_command
 from mdmem.ties.stamping import describe
 
@@ -74,13 +74,18 @@ def compared_with(review: Review) -> str:
 
 def short_diff(code: CodeDiff) -> list[str]:
     lines = code.diff.split("\n")[1:] if code.diff and (code.lookalike or code.status.state != "missing") else []
-    return lines[:_DIFF_LINES] + ["… the rest is left out"] * (len(lines) > _DIFF_LINES)
+    return lines[:_DIFF_LINES] + (["… the rest is left out"] if len(lines) > _DIFF_LINES else [])
 
 
 def what_to_do(outdated: Outdated, as_code: Callable[[str], str] = "`{}`".format) -> str:
     missing = [code for code in outdated.code if code.status.state == "missing"]
     if missing and all(code.lookalike for code in missing):
-        commands = " && ".join(retie_command(outdated.memory.id, code.status.tie, code.lookalike) for code in missing)
+        reties = (
+            retie_command(outdated.memory.id, code.status.tie, describe(code.lookalike))
+            for code in missing
+            if code.lookalike
+        )
+        commands = " && ".join(command.shell_line() for command in reties)
         return f"If it holds for that code, run {as_code(one_line(commands))}. If not, supersede or archive it."
     if missing:
         return "Tie it to other code, supersede it or archive it."

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mdmem.sessions.reports import ImportReport, Saved, SyncReport
 
 _MOST_LISTED = 20
+_UNCOMMITTED = "Nothing was committed. Read the shared memories before you commit them."
 
 
 def sync_text(report: "SyncReport") -> str:
@@ -30,7 +31,7 @@ def sync_text(report: "SyncReport") -> str:
 
 def import_text(report: "ImportReport") -> str:
     """A dry run lists every memory, since it is read to decide what may be shared."""
-    labels = [memory.type + ", private" * memory.private for memory in report.memories]
+    labels = [memory.type + (", private" if memory.private else "") for memory in report.memories]
     types = Counter(memory.type for memory in report.memories)
     verb = "Would import" if report.dry_run else "Imported"
     shared = report.imported - report.private
@@ -41,8 +42,7 @@ def import_text(report: "ImportReport") -> str:
         *(f"  {count:,} {name}" for name, count in types.most_common()),
         *_redacted(report.redacted),
         *_skipped(report.skipped, "record"),
-        *["Nothing was committed. Read the shared memories before you commit them."]
-        * (shared > 0 and not report.dry_run),
+        *([_UNCOMMITTED] if shared and not report.dry_run else []),
     ]
     return "\n".join(map(one_line, lines))
 
@@ -50,8 +50,8 @@ def import_text(report: "ImportReport") -> str:
 def _listing(saved: Sequence["Saved"], labels: list[str], most: int) -> Iterator[str]:
     width = max(map(len, labels[:most]), default=0)
     yield from (f"{each.id}  {label:<{width}}  {each.title}" for each, label in zip(saved[:most], labels, strict=False))
-    yield from [f"and {len(saved) - most:,} more"] * (len(saved) > most)
-    yield from [""] * bool(saved)
+    yield from [f"and {len(saved) - most:,} more"] if len(saved) > most else []
+    yield from [""] if saved else []
 
 
 def _redacted(kinds: Sequence[str]) -> list[str]:

@@ -20,7 +20,7 @@ def init_text(done: "Initialised") -> str:
     lines += [
         f"Found notes in {folder}/. To search them in place: mdmem init --include {folder}" for folder in done.suggested
     ]
-    return "\n".join(map(one_line, [*lines, *['Next: mdmem add "TITLE" -m "TEXT"'] * bool(done.created)]))
+    return "\n".join(map(one_line, [*lines, *(['Next: mdmem add "TITLE" -m "TEXT"'] if done.created else [])]))
 
 
 def written_text(verb: str, written: Written) -> str:
@@ -52,20 +52,21 @@ def index_text(report: IndexReport) -> str:
 def status_text(status: "Status") -> str:
     states = {"archived": status.archived, "superseded": status.superseded, "private": status.private}
     detail = ", ".join(f"{count:,} {name}" for name, count in states.items() if count)
+    held = counted(status.memories, "memory", "memories")
     commit = status.index["commit"]
     rows = {
         "Project": f"{status.project} ({status.root})",
-        "Store": f"{status.store}/: {counted(status.memories, 'memory', 'memories')}" + f" ({detail})" * bool(detail),
+        "Store": f"{status.store}/: {held} ({detail})" if detail else f"{status.store}/: {held}",
         "Include": ", ".join(status.include),
-        "Sessions": counted(status.sessions, "extract") * bool(status.sessions),
+        "Sessions": counted(status.sessions, "extract") if status.sessions else "",
         "Merged": status.default_branch and f"means on {status.default_branch}",
         "Index": f"up to date{f' at {commit[:10]}' if commit else ''}, in {status.index['path']}",
-        "Search": status.mode + " (`mdmem index --embed` adds meaning)" * (status.mode == "keyword"),
+        "Search": status.mode + (" (`mdmem index --embed` adds meaning)" if status.mode == "keyword" else ""),
         "Types": _with_counts(status.types),
         "Tags": _with_counts(status.tags, _MOST_TAGS),
     }
     lines = [f"{label + ':':<10}{value}" for label, value in rows.items() if value]
-    lines += ["Domains:"] * bool(status.domains)
+    lines += ["Domains:"] if status.domains else []
     lines += [f"{'  ' * (path.count('/') + 1)}{path.rpartition('/')[2]} ({n})" for path, n in status.domains.items()]
     lines += [f"Problems: {len(status.problems) or 'none'}", *(f"  {problem}" for problem in status.problems)]
     return "\n".join(map(one_line, lines))
@@ -73,4 +74,6 @@ def status_text(status: "Status") -> str:
 
 def _with_counts(counts: dict[str, int], most: int | None = None) -> str:
     shown = [f"{name} ({count})" for name, count in counts.items()][:most]
-    return ", ".join(shown) + f" and {len(counts) - len(shown)} more (--json has all)" * (len(shown) < len(counts))
+    return ", ".join(shown) + (
+        f" and {len(counts) - len(shown)} more (--json has all)" if len(shown) < len(counts) else ""
+    )

@@ -3,14 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from mdmem.index.past import open_history
 from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model.memory import Memory
-from mdmem.reader.reader import Annotator
-from mdmem.reader.references import candidates, resolve
+from mdmem.reader.reader import Reader
 from mdmem.review.memory_history import LogEntry, MemoryHistory
-from mdmem.workspace import Workspace
+
+_SHALLOW = "this clone is shallow, so the oldest commit shown may not be the first. Run `git fetch --unshallow`."
 
 
 class ChainLink(NamedTuple):
@@ -45,34 +43,31 @@ class Log:
         }
 
 
-def log(workspace: Workspace, reference: str) -> Log:
-    repo, history = workspace.require_repo("log"), MemoryHistory(workspace)
-    shallow = ("this clone is shallow, so the oldest commit shown may not be the first. Run `git fetch --unshallow`.",)
-    warnings = workspace.warnings + shallow * repo.is_shallow()
-    with open_index(workspace) as snapshot:
-        if not candidates(workspace, snapshot, reference) and (past := _in_history(workspace, snapshot, reference)):
-            last = replace(history.last_version(past), created=past.created)
-            reference = last.path if candidates(workspace, snapshot, last.path) else last.id
-            if not candidates(workspace, snapshot, reference):
-                return Log(last, "deleted", history.entries(last), warnings=warnings)
-        doc = resolve(workspace, snapshot, reference)
-        chain = _chain(snapshot, doc)
-        entries = {each: history.entries(snapshot.memory(each)) for each in chain}
-        links = tuple(
-            ChainLink(snapshot.memory(each), snapshot.lineage.is_superseded(each), next(reversed(entries[each]), None))
-            for each in chain
-        )
-        review = Annotator(workspace, snapshot).review(snapshot.rows[doc])
-        return Log(snapshot.memory(doc), review, entries[doc], links if len(links) > 1 else (), warnings)
+def log(reader: Reader, reference: str) -> Log:
+    repo, history = reader.workspace.require_repo("log"), MemoryHistory(reader.workspace)
+    warnings = (*reader.workspace.warnings, *([_SHALLOW] if repo.is_shallow() else []))
+    candidates = reader.references.candidates
+    if not candidates(reference) and (past := _last_in(reader.history(), reference)):
+        last = replace(history.last_version(past), created=past.created)
+        reference = last.path if candidates(last.path) else last.id
+        if not candidates(reference):
+            return Log(last, "deleted", history.entries(last), warnings=warnings)
+    doc = reader.resolve(reference)
+    chain = _chain(reader.snapshot, doc)
+    entries = {each: history.entries(reader.memory(each)) for each in chain}
+    links = tuple(
+        ChainLink(reader.memory(each), reader.lineage.is_superseded(each), next(reversed(entries[each]), None))
+        for each in chain
+    )
+    return Log(reader.memory(doc), reader.review_state(doc), entries[doc], links if len(links) > 1 else (), warnings)
 
 
-def _in_history(workspace: Workspace, present: Snapshot, reference: str) -> Memory | None:
-    with open_history(workspace, present) as past:
-        docs = candidates(workspace, past, reference)
-        if len({past.rows[doc].id for doc in docs}) != 1:
-            return None
-        oldest_first = list(past.origins)
-        return past.memory(max(docs, key=lambda doc: oldest_first.index(past.rows[doc].key)))
+def _last_in(past: Reader, reference: str) -> Memory | None:
+    docs = past.references.candidates(reference)
+    if len({past.rows[doc].id for doc in docs}) != 1:
+        return None
+    oldest_first = list(past.snapshot.origins)
+    return past.memory(max(docs, key=lambda doc: oldest_first.index(past.rows[doc].key)))
 
 
 def _chain(snapshot: Snapshot, doc: int) -> list[int]:

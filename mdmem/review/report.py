@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mdmem.review.code_diffs import CodeDiff
-from mdmem.review.findings import Finding
+from mdmem.checks.findings import Finding
+from mdmem.ties.diffs import CodeDiff
 
 
 class Brief(NamedTuple):

@@ -4,51 +4,53 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
+from mdmem.checks.findings import Finding
+from mdmem.checks.run import findings, missing_store
+from mdmem.checks.scan import Scan
 from mdmem.git.log import last_authors, touched_since, uncommitted_paths
-from mdmem.index.past import open_revision
-from mdmem.index.worktree import open_index
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory, Tie, TieStatus
-from mdmem.reader.similar import similar_docs
+from mdmem.reader.reader import Reader
 from mdmem.review.base import Base, find_base
-from mdmem.review.check import findings
-from mdmem.review.code_diffs import CodeDiff, diff_since
 from mdmem.review.edits import action_between, is_reworded
-from mdmem.review.findings import Finding
 from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Reversal, Review
-from mdmem.review.shared import Shared
 from mdmem.text.secrets import redact
 from mdmem.text.sections import sections
 from mdmem.ties.code_file import pins_code
+from mdmem.ties.diffs import CodeDiff, diff_since
 from mdmem.ties.paths import covers
 from mdmem.ties.stamping import restamp
 from mdmem.ties.states import tie_states
-from mdmem.workspace import Workspace
 
 _RULE_TYPES = ("decision", "anti_pattern")
 _LONGEST_TEXT = 240
 _MOST_SEARCHED_FOR_SIMILAR = 200
 
 
-def review(workspace: Workspace, revision: str | None = None) -> Review:
-    base = find_base(workspace, revision)
-    with open_index(workspace) as present, open_revision(workspace, base.commit) as past:
-        change = _Change(base, Shared(workspace, past, base.commit), Shared(workspace, present))
-        stale, changes = tuple(change.outdated()), tuple(change.memory_changes())
-        reported = {each.memory.path for each in stale}
-        standing = tuple(change.relevant(but=reported | {each.memory.path for each in changes}))
-        new = (each for each in change.new_findings() if each.rule != "stale-tie" or each.path not in reported)
-        warnings = (*workspace.warnings, *present.report.warnings, *change.after.absence(), *change.warnings)
-        return Review(base.name, base.commit, stale, tuple(change.reversals()), changes, standing, tuple(new), warnings)
+def review(reader: Reader, revision: str | None = None) -> Review:
+    base = find_base(reader.workspace, revision)
+    change = _Change(base, reader.at(base.commit), reader.shared())
+    stale, changes = tuple(change.outdated()), tuple(change.memory_changes())
+    reported = {each.memory.path for each in stale}
+    standing = tuple(change.relevant(but=reported | {each.memory.path for each in changes}))
+    new = tuple(each for each in change.new_findings() if each.rule != "stale-tie" or each.path not in reported)
+    warnings = (*change.after.warnings(problems=False), *missing_store(change.after), *change.warnings)
+    return Review(base.name, base.commit, stale, tuple(change.reversals()), changes, standing, new, warnings)
 
 
 class _Change:
-    def __init__(self, base: Base, before: Shared, after: Shared) -> None:
+    def __init__(self, base: Base, before: Reader, after: Reader) -> None:
         self.base, self.before, self.after = base, before, after
         self.repo = after.workspace.require_repo("review")
         self.touched = dict.fromkeys(touched_since(self.repo, base.commit, base.head))
         self.origins = _origins(before, after)
-        self.ties = after.ties(after.standing)
+        after.load_alerts(after.current)
+        # In an included file, a plain `files` key may mean something else.
+        self.ties = {
+            doc: [each for each in after.ties(doc) if pins_code(each.tie) or not after.is_included(doc)]
+            for doc in after.current
+            if after.rows[doc].files
+        }
         self.warnings: list[str] = []
 
     def outdated(self) -> Iterator[Outdated]:
@@ -56,7 +58,7 @@ class _Change:
             suspects = [each for each in statuses if each.state in ("changed", "missing") or self._is_unwatched(each)]
             if not suspects or doc not in self.origins:
                 continue
-            old, new = self.before.snapshot.memory(self.origins[doc]), self.after.snapshot.memory(doc)
+            old, new = self.before.memory(self.origins[doc]), self.after.memory(doc)
             if not is_reworded(old, new) and (code := tuple(filter(None, (self._altered(old, s) for s in suspects)))):
                 yield Outdated(self._brief(new), code)
 
@@ -65,7 +67,7 @@ class _Change:
             known = self.before.lineage.predecessors.get(self.origins.get(new, -1), ())
             for old in replaced:
                 if old != new and self.origins.get(old) not in known:
-                    yield Reversal(*(self._brief(self.after.snapshot.memory(doc)) for doc in (old, new)))
+                    yield Reversal(*(self._brief(self.after.memory(doc)) for doc in (old, new)))
 
     def memory_changes(self) -> Iterator[MemoryChange]:
         before, after = self.before, self.after
@@ -74,7 +76,7 @@ class _Change:
         for path in uncommitted_paths(self.repo) if authors else ():
             authors.pop(path, None)
         added = 0
-        for doc in (doc for path, doc in after.docs.items() if path in self.touched):
+        for doc in (doc for path, doc in after.by_path.items() if path in self.touched):
             old = before.snapshot.document(self.origins[doc]).memory if doc in self.origins else None
             new = after.snapshot.document(doc).memory
             if action := action_between(old, new):
@@ -86,34 +88,34 @@ class _Change:
                 f"similar memories were looked up for the first {_MOST_SEARCHED_FOR_SIMILAR} new ones."
             )
         kept = set(self.origins.values())
-        for path, doc in before.docs.items():
+        for path, doc in before.by_path.items():
             if doc not in kept and path in self.touched and not after.checkout.is_file(path):
-                yield MemoryChange(self._brief(before.snapshot.memory(doc)), "deleted", authors.get(path))
+                yield MemoryChange(self._brief(before.memory(doc)), "deleted", authors.get(path))
 
     def relevant(self, but: set[str]) -> Iterator[Relevant]:
         @cache
         def covered(pattern: str) -> list[str]:
             return [path for path in code if covers(pattern, path)]
 
-        code = [path for path in self.touched if path not in self.after.docs and path not in self.before.docs]
+        code = [path for path in self.touched if path not in self.after.by_path and path not in self.before.by_path]
         present = set(filter(self.after.checkout.is_file, code)) if self.ties else set()
         found = []
         for doc, statuses in self.ties.items():
             row = self.after.rows[doc]
             if (row.type in _RULE_TYPES or row.pinned) and row.path not in but:
-                patterns = filter(None, (path for tie, _, moved_to, _ in statuses for path in (tie.path, moved_to)))
+                patterns = filter(None, (path for each in statuses for path in (each.tie.path, each.moved_to)))
                 if paths := {path for pattern in patterns for path in covered(pattern)}:
                     # The first is annotated, which a file that is gone cannot be.
                     touched = sorted(paths, key=lambda path: (path not in present, path))
                     found.append((not row.pinned, -row.created, row.path, doc, tuple(touched)))
         for *_, doc, files in sorted(found):
-            yield Relevant(self._brief(self.after.snapshot.memory(doc)), files)
+            yield Relevant(self._brief(self.after.memory(doc)), files)
 
     def new_findings(self) -> Iterator[Finding]:
-        now = findings(self.after, read=self.touched, judged=self.after.docs)
+        now = findings(Scan(self.after, read=self.touched, followed=self.after.by_path))
         old_paths = {self.after.rows[new].path: self.before.rows[old].path for new, old in self.origins.items()}
         paths = {old_paths.get(finding.path, finding.path) for finding in now}
-        earlier = findings(self.before, read=paths, judged=paths) if now else []
+        earlier = findings(Scan(self.before, read=paths, followed=paths)) if now else []
         known = Counter((finding.path, finding.message) for finding in earlier)
         for finding in sorted(now, key=lambda finding: finding.level):
             key = (old_paths.get(finding.path, finding.path), finding.message)
@@ -150,9 +152,7 @@ class _Change:
         return redact(text, self.after.workspace.config.redact_patterns)[0]
 
     def _similar(self, memory: Memory) -> tuple[Brief, ...]:
-        snapshot = self.after.snapshot
-        docs = (doc for doc in similar_docs(snapshot, memory) if doc in self.after.standing)
-        return tuple(self._brief(snapshot.memory(doc)) for doc in docs)
+        return tuple(self._brief(self.after.memory(doc)) for doc in self.after.similar(memory))
 
     def _brief(self, memory: Memory) -> Brief:
         def excerpt(text: str) -> str:
@@ -180,10 +180,10 @@ def _twin(tie: Tie, earlier: tuple[Tie, ...]) -> Tie | None:
     return best if best and any(kinship(best)) else None
 
 
-def _origins(before: Shared, after: Shared) -> dict[int, int]:
+def _origins(before: Reader, after: Reader) -> dict[int, int]:
     """Each memory's earlier self: by path or, for a renamed file, by id or by content."""
-    origins = {doc: before.docs[path] for path, doc in after.docs.items() if path in before.docs}
-    gone = [doc for path, doc in before.docs.items() if path not in after.docs]
+    origins = {doc: before.by_path[path] for path, doc in after.by_path.items() if path in before.by_path}
+    gone = [doc for path, doc in before.by_path.items() if path not in after.by_path]
     by_id = {before.rows[doc].id: doc for doc in gone}
     by_blob = {before.rows[doc].blob: doc for doc in gone}
     for doc, row in after.rows.items():

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 
@@ -11,61 +10,66 @@ from mdmem.model import dates
 from mdmem.model.dates import ALL_TIME, Window
 from mdmem.model.memory import canonical_type
 from mdmem.model.query import CURRENT_PROJECT, PROMPT_TYPE, SESSION_TYPES, Query
+from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import known_types, unknown_type
-from mdmem.reader.reader import Annotator
+from mdmem.reader.reader import Reader
+from mdmem.reader.sources import sources_of
 from mdmem.search.modes import ranker_for
 from mdmem.search.ranking.ranker import Listing, Ranker, Ranking
 from mdmem.search.scope import Scope, types_asked
-from mdmem.search.sources import index_warnings, open_sources
 from mdmem.search.syntax import Filter, Node, Text, leaves, parse_query, with_words_for
-from mdmem.workspace import Workspace
 
 _RECENT_DAYS = (7, 30)
 _MODERATE_SCORE = 0.5
 _NEARLY_AS_GOOD = 0.8
 
 
-def search(workspace: Workspace, query: Query) -> Results:
-    return _find(workspace, query, ranker_for(workspace, query), everything=False)
+def search(reader: Reader, query: Query) -> Results:
+    return _find(reader, query, ranker_for(reader.workspace, query), everything=False)
 
 
-def deep(workspace: Workspace, query: Query) -> Results:
+def deep(reader: Reader, query: Query) -> Results:
     from mdmem.search.ranking.deep import Deep
 
-    return _find(workspace, replace(query, all=True), Deep, everything=True)
+    return _find(reader, replace(query, all=True), Deep, everything=True)
 
 
-def _find(workspace: Workspace, query: Query, by_words: Callable[[Scope], Ranker], *, everything: bool) -> Results:
+def sessions_left_out(count: int, verb: str) -> list[str]:
+    subject = "1 session matches" if count == 1 else f"{count} sessions match"
+    return [Message(f"{subject} too; add ", Argument("type", "session"), f" to {verb} sessions.")] if count else []
+
+
+def _find(reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, everything: bool) -> Results:
+    workspace = reader.workspace
     if query.project == CURRENT_PROJECT:
         query = replace(query, project=workspace.project)
     window = dates.window(query.when, query.since, query.until, workspace.config.week_start)
     node = parse_query(query.text, literal=query.literal)
     types = types_asked(query, node)
-    with ExitStack() as stack:
-        sources = list(open_sources(stack, workspace, query, with_prompts=PROMPT_TYPE in types))
-        node, notes = _with_known_types(query, node, sources) if types else (node, [])
-        has_words = any(isinstance(leaf, Text) for leaf in leaves(node))
-        with_sessions = everything or bool(types & SESSION_TYPES)
-        scopes = [Scope(source, query, node, with_sessions=with_sessions) for source in sources]
-        rankers = [by_words(scope) if has_words else Listing(scope) for scope in scopes]
-        rankings, searched = [ranker.rank(window) for ranker in rankers], [window.label]
-        has_window = query.when or query.since or query.until
-        if has_words and not has_window and (query.recent_first or (types == {"session"} and not everything)):
-            rankings, searched, beyond = _recent_first(rankers, rankings)
-            notes += beyond
-        hits = tuple(_page(rankers, rankings, query))
-        total = _total(rankings)
-        if has_words:
-            notes += _sessions_left_out(scopes[0], window)
-        warnings = [*(warning for ranker in rankers for warning in _warnings(ranker)), *notes]
-        hints = () if total else tuple(_hints(rankers[-1] if PROMPT_TYPE in query.type else rankers[0], window))
+    sources = list(sources_of(reader, query, with_prompts=PROMPT_TYPE in types))
+    node, notes = _with_known_types(query, node, sources) if types else (node, [])
+    has_words = any(isinstance(leaf, Text) for leaf in leaves(node))
+    with_sessions = everything or bool(types & SESSION_TYPES)
+    scopes = [Scope(source, query, node, with_sessions=with_sessions) for source in sources]
+    rankers = [by_words(scope) if has_words else Listing(scope) for scope in scopes]
+    rankings, searched = [ranker.rank(window) for ranker in rankers], [window.label]
+    has_window = query.when or query.since or query.until
+    if has_words and not has_window and (query.recent_first or (types == {"session"} and not everything)):
+        rankings, searched, beyond = _recent_first(rankers, rankings)
+        notes += beyond
+    hits = _page(rankers, rankings, query)
+    total = _total(rankings)
+    if has_words:
+        notes += sessions_left_out(_matching_sessions(scopes[0], window), "search")
+    warnings = [*(warning for ranker in rankers for warning in _warnings(ranker)), *notes]
+    hints = () if total else tuple(_hints(rankers[-1] if PROMPT_TYPE in query.type else rankers[0], window))
     return Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints)
 
 
-def _with_known_types(query: Query, node: Node, sources: list[Annotator]) -> tuple[Node, list[str]]:
+def _with_known_types(query: Query, node: Node, sources: list[Reader]) -> tuple[Node, list[str]]:
     """An unknown `--type` is an error. In the text, `type:string` may be part of a pasted message, and so is words."""
-    found = (name for source in sources for name in known_types(source.workspace, source.snapshot))
+    found = (name for source in sources for name in known_types(source))
     known = list(dict.fromkeys((*found, PROMPT_TYPE)))
     for name in query.type:
         if canonical_type(name) not in known:
@@ -88,41 +92,41 @@ def _recent_first(rankers: list[Ranker], whole: list[Ranking]) -> tuple[list[Ran
         searched.append(window.label)
         if any(ranking.docs and ranking.best_score >= enough for ranking in rankings):
             older = _total(whole) - _total(rankings)
-            note = f"{older} older {'match is' if older == 1 else 'matches are'} left out; --when 'all time' has all."
-            return rankings, searched, [note] * (older > 0)
+            note = f"{older} older {'match is' if older == 1 else 'matches are'} left out; "
+            return rankings, searched, [Message(note, Argument("when", ALL_TIME.label), " has all.")] if older else []
     return whole, [*searched, ALL_TIME.label], []
 
 
-def _page(rankers: list[Ranker], rankings: list[Ranking], query: Query) -> Iterator[Hit]:
+def _page(rankers: list[Ranker], rankings: list[Ranking], query: Query) -> tuple[Hit, ...]:
     def entries(position: int) -> Iterator[tuple[tuple[object, ...], int, int]]:
         ranker, ranking = rankers[position], rankings[position]
         return ((ranker.merge_key(doc, ranking), position, doc) for doc in ranking.docs)
 
     merged = heapq.merge(*map(entries, range(len(rankers))), key=lambda entry: entry[0])
     total = _total(rankings)
-    for _, position, doc in islice(merged, min(query.offset, total), min(query.offset + query.limit, total)):
-        yield rankers[position].hit(doc, rankings[position])
+    page = list(islice(merged, min(query.offset, total), min(query.offset + query.limit, total)))
+    for at, ranker in enumerate(rankers):
+        ranker.scope.reader.load_alerts(doc for _, position, doc in page if position == at)
+    return tuple(rankers[position].hit(doc, rankings[position]) for _, position, doc in page)
 
 
 def _total(rankings: list[Ranking]) -> int:
     return sum(len(ranking.docs) for ranking in rankings)
 
 
-def _sessions_left_out(scope: Scope, window: Window) -> list[str]:
+def _matching_sessions(scope: Scope, window: Window) -> int:
     if scope.query.type or len(scope.rows) == len(scope.snapshot.rows):
-        return []
+        return 0
     matcher = scope.matcher
     postings = (matcher.corpus.postings_anywhere(part) for word in matcher.words for part in matcher.parts(word))
     docs = {doc for each in postings for doc, weight in each.items() if weight >> PLACE_BITS} - scope.rows.keys()
-    count = len(scope.passing(docs, window))
-    subject = "1 session matches" if count == 1 else f"{count} sessions match"
-    return [f"{subject} too; add --type session to search sessions."] * (count > 0)
+    return len(scope.passing(docs, window))
 
 
 def _warnings(ranker: Ranker) -> list[str]:
-    scope = ranker.scope
-    found = [*index_warnings(scope.workspace, scope.snapshot), *scope.annotator.warnings, *ranker.warnings]
-    return [f"{scope.repo}: {warning}" if scope.repo else warning for warning in found]
+    reader = ranker.scope.reader
+    found = [*reader.warnings(), *ranker.warnings]
+    return [Message(f"{reader.repo_label}: ", warning) if reader.repo_label else warning for warning in found]
 
 
 def _hints(ranker: Ranker, window: Window) -> Iterator[str]:

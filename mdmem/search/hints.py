@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mdmem.index.analysis import SPELLING_MARK, WORD, analyse, fold
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.dates import ALL_TIME, Window
+from mdmem.model.remedies import Argument, Command, Message, joined
 from mdmem.reader.filters import field_filter
 from mdmem.search.ranking.ranker import Ranker
 from mdmem.search.syntax import Filter, Text, leaves
@@ -18,7 +19,9 @@ _CLOSENESS = 0.78
 def hints(ranker: Ranker, window: Window) -> Iterator[str]:
     scope = ranker.scope
     if not scope.snapshot.rows:
-        yield f'There are no memories in {scope.workspace.store}/ yet. Write one with `mdmem add "TITLE"`.'
+        yield Message(
+            f"There are no memories in {scope.workspace.store}/ yet. Write one with ", Command("add", '"TITLE"'), "."
+        )
     elif docs := ranker.candidates():
         yield from _emptying_filters(ranker, docs, window)
     else:
@@ -32,10 +35,8 @@ def _emptying_filters(ranker: Ranker, docs: set[int], window: Window) -> Iterato
     left = docs if window == ALL_TIME else {doc for doc in docs if rows[doc].created in window}
     if not left:
         query = scope.query
-        given = " ".join(
-            f"--{name} {value!r}" for name in ("when", "since", "until") if (value := getattr(query, name))
-        )
-        yield f"{_count(docs)} left out by {given}."
+        given = [Argument(name, value) for name in ("when", "since", "until") if (value := getattr(query, name))]
+        yield Message(f"{_count(docs)} left out by ", joined(" ", given), ".")
         return
     for label, test, values in scope.filters:
         before, left = left, {doc for doc in left if test(rows[doc])}
@@ -43,16 +44,16 @@ def _emptying_filters(ranker: Ranker, docs: set[int], window: Window) -> Iterato
             theirs = _commonest(
                 value for doc in sorted(before, key=lambda d: rows[d].path) for value in values(rows[doc])
             )
-            yield f"{_count(before)} left out by {label}." + (f" Values there: {theirs}." if theirs else "")
+            yield Message(f"{_count(before)} left out by ", label, f". Values there: {theirs}." if theirs else ".")
             return
-    yield f"{_count(left)} left out by {'--stale' if scope.query.stale else '--min-score'}."
+    yield Message(f"{_count(left)} left out by ", Argument("stale" if scope.query.stale else "min_score"), ".")
 
 
 def _emptying_clauses(ranker: Ranker) -> Iterator[str]:
     scope = ranker.scope
     for leaf in leaves(scope.node):
         if isinstance(leaf, Filter):
-            _, test, values = field_filter(leaf.field, (leaf.value,), scope.annotator)
+            _, test, values = field_filter(leaf.field, (leaf.value,), scope.reader)
             if not any(map(test, scope.rows.values())):
                 used = _commonest(value for row in scope.rows.values() for value in values(row))
                 yield f"No memory has {leaf.field}:{leaf.value}." + (f" In use: {used}." if used else "")

@@ -9,7 +9,7 @@ from mdmem.model.dates import ALL_TIME, Window
 from mdmem.model.memory import canonical_type
 from mdmem.model.query import SESSION_TYPES, Query
 from mdmem.reader.filters import NOT_ARCHIVED, Test, field_filter, row_filters
-from mdmem.reader.reader import Annotator
+from mdmem.reader.reader import Reader
 from mdmem.search.matching import Matcher
 from mdmem.search.syntax import Filter, Node, leaves
 from mdmem.workspace import Workspace
@@ -23,18 +23,18 @@ def types_asked(query: Query, node: Node) -> set[str]:
 class Scope:
     """Sessions compete only when asked for, so that however many there are, curated memories rank the same."""
 
-    def __init__(self, annotator: Annotator, query: Query, node: Node, *, with_sessions: bool) -> None:
-        self.workspace: Workspace = annotator.workspace
-        self.snapshot: Snapshot = annotator.snapshot
-        self.annotator, self.query, self.node, self.repo = annotator, query, node, annotator.repo
+    def __init__(self, reader: Reader, query: Query, node: Node, *, with_sessions: bool) -> None:
+        self.workspace: Workspace = reader.workspace
+        self.snapshot: Snapshot = reader.snapshot
+        self.reader, self.query, self.node = reader, query, node
         rows = self.snapshot.rows
         self.rows = rows if with_sessions else {doc: row for doc, row in rows.items() if row.type not in SESSION_TYPES}
-        self.filters = list(row_filters(query, annotator))
+        self.filters = list(row_filters(query, reader))
 
     @cached_property
     def matcher(self) -> Matcher:
         def field_test(clause: Filter) -> Test:
-            return field_filter(clause.field, (clause.value,), self.annotator).test
+            return field_filter(clause.field, (clause.value,), self.reader).test
 
         return Matcher(Corpus(self.snapshot, self.rows), self.node, field_test)
 
@@ -44,7 +44,10 @@ class Scope:
         for each in self.filters:
             if not (with_archived and each is NOT_ARCHIVED):
                 found = [doc for doc in found if each.test(rows[doc])]
-        if self.query.stale and not self.query.all:
-            # A superseded memory stays stale for good, and would clog the list of what needs a look.
-            found = [doc for doc in found if not self.snapshot.lineage.is_superseded(doc)]
-        return list(filter(self.annotator.is_stale, found)) if self.query.stale else found
+        return self._stale(found) if self.query.stale else found
+
+    def _stale(self, docs: list[int]) -> list[int]:
+        # A memory of the past stays stale for good, and would clog the list of what needs a look.
+        docs = docs if self.query.all else list(filter(self.snapshot.is_current, docs))
+        self.reader.load_alerts(docs)
+        return [doc for doc in docs if any(alert.makes_stale for alert in self.reader.alerts(doc))]

@@ -6,8 +6,9 @@ import re
 from pathlib import Path
 
 from mdmem.files.atomic import write_atomically
+from mdmem.model.remedies import Message
 from mdmem.semantic.local import POOLING_FILE, TOKENIZER_FILE, WEIGHT_FILES, holds_model
-from mdmem.semantic.model import INSTALL_HINT, ModelError
+from mdmem.semantic.model import EMBED_COMMAND, INSTALL_HINT, ModelError
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -45,7 +46,7 @@ def _ask_hub_client(name: str, download: bool) -> Path:
             "or set semantic.model to a folder that holds it."
         ) from error
     if folder is None:
-        raise ModelError(f"the model {name} is not on this machine. Run `mdmem index --embed` to fetch it.")
+        raise ModelError(Message(f"the model {name} is not on this machine. Run ", EMBED_COMMAND, " to fetch it."))
     if not holds_model(folder):
         raise ModelError(f"the model {name} has no ONNX weights. Set semantic.model to one that has.")
     return folder

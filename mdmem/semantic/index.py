@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mdmem.model.memory import Memory
+from mdmem.model.remedies import Message
 from mdmem.semantic.cache import VectorCache
-from mdmem.semantic.model import Model, ModelError
+from mdmem.semantic.model import EMBED_COMMAND, Model, ModelError
 from mdmem.semantic.passages import passages_of
 
 if TYPE_CHECKING:
@@ -155,7 +156,7 @@ class SemanticIndex:
                 raise
             raise ModelError(f"the endpoint gave no answer in {self._patience:g} seconds. Check the server.") from error
         if self._dimensions and vectors.shape[1] != self._dimensions:
-            raise ModelError("the size of the model's vectors has changed. Run `mdmem index --embed`.")
+            raise ModelError(Message("the size of the model's vectors has changed. Run ", EMBED_COMMAND, "."))
         return _unit(vectors)
 
     def _pack(self, vector: "Vectors") -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from mdmem.model.errors import MdmemError
+from mdmem.model.remedies import Argument, Command
 
 if TYPE_CHECKING:
     import numpy as np
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     Vectors = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+EMBED_COMMAND = Command("index", arguments=(Argument("embed"),))
 INSTALL_HINT = "Install mdmem with its [semantic] extra"
 
 

@@ -7,14 +7,14 @@ from typing import Any, Literal, NamedTuple
 from mdmem.files.parse import parse
 from mdmem.files.splice import splice
 from mdmem.files.sweep import read_memory_file
-from mdmem.index.worktree import open_index
 from mdmem.model.drafts import Draft
 from mdmem.model.ids import derived_id
 from mdmem.model.memory import Memory
+from mdmem.model.remedies import Command, Message
+from mdmem.reader.reader import Reader
 from mdmem.sessions.ledger import SUBFOLDER, LastWritten, Ledger, digest, save_ledger
 from mdmem.text.encoding import decode
 from mdmem.text.turns import read_turns
-from mdmem.workspace import Workspace
 from mdmem.writing.adding import prepare
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import tie_values
@@ -28,15 +28,15 @@ class Kept(NamedTuple):
 
 
 class ExtractWriter:
-    def __init__(self, workspace: Workspace, ledger: Ledger, *, restore: bool, dry_run: bool = False) -> None:
+    def __init__(self, reader: Reader, ledger: Ledger, *, restore: bool, dry_run: bool = False) -> None:
         """With `restore`, an extract that was removed is written again even if its session has not grown."""
-        self._workspace, self._ledger, self._restore, self._dry_run = workspace, ledger, restore, dry_run
+        self._reader, self._workspace = reader, reader.workspace
+        self._ledger, self._restore, self._dry_run = ledger, restore, dry_run
         self.warnings: list[str] = []
 
     @cached_property
     def _paths(self) -> dict[str, str]:
-        with open_index(self._workspace) as snapshot:
-            return {row.id: row.path for row in sorted(snapshot.rows.values(), key=lambda row: row.private)}
+        return {row.id: row.path for row in sorted(self._reader.rows.values(), key=lambda row: row.private)}
 
     def has(self, name: str) -> bool:
         """Whether the extract that was drafted with this id exists."""
@@ -47,7 +47,7 @@ class ExtractWriter:
         return self._keep(draft.id, replace(draft, id=last.id if last else draft.id), last)
 
     def _keep(self, name: str, draft: Draft, last: LastWritten | None) -> Kept:
-        content, written = prepare(self._workspace, draft, subfolder=SUBFOLDER, trusted=True, redacted=True)
+        content, written = prepare(self._reader, draft, subfolder=SUBFOLDER, trusted=True, redacted=True)
         new, path = written.memory, self._paths.get(draft.id)
         if path and self._workspace.is_private(path):
             return self._update(name, new, path, last)
@@ -77,10 +77,8 @@ class ExtractWriter:
                 last and not last.is_generated(old.body) and digest(old.body) != digest(new.body)
             )
             if last and is_edited and digest(new.body) != last.body:
-                self.warnings.append(
-                    f"extract {old.id} was edited, so it did not get its session's latest turns. "
-                    f"To extract it anew, run `mdmem rm {old.id}` first."
-                )
+                cause = f"extract {old.id} was edited, so it did not get its session's latest turns. "
+                self.warnings.append(Message(cause, "To extract it anew, run ", Command("rm", old.id), " first."))
             # An older copy of a transcript must not shorten what may by now be the only record.
             if is_edited or len(read_turns(new.body)) < len(read_turns(old.body)):
                 return Kept("unchanged", old)

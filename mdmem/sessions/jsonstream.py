@@ -130,7 +130,7 @@ class JsonStream:
             if not is_cut:
                 items.append(item)
                 room -= 0 if self._condense else len(str(item)) + _ITEM_COST
-        return items + [CUT_MARK] * is_cut
+        return [*items, CUT_MARK] if is_cut else items
 
     def _long_string(self) -> str:
         pieces: list[str] = []

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.results import Hit
-from mdmem.reader.reader import Annotator
-from mdmem.reader.references import resolve
-from mdmem.workspace import Workspace
+from mdmem.reader.reader import Reader
 
 PAGE_BYTES = 12_000
 _BREAKS = (b"\n## User", b"\n## Agent", b"\n", b" ")
@@ -35,21 +32,19 @@ class Page:
         }
 
 
-def page(workspace: Workspace, reference: str, number: int) -> Page:
+def page(reader: Reader, reference: str, number: int) -> Page:
     """The pages run on from the extract that `reference` names through the later parts of its session."""
-    with open_index(workspace) as snapshot:
-        first = resolve(workspace, snapshot, reference)
-        found, count = None, 0
-        for doc in _with_later_parts(snapshot, first):
-            for text in split_pages(snapshot.memory(doc).body):
-                count += 1
-                found = (doc, text) if count == number else found
-        if found is None:
-            pages = f"Its pages are 1 to {count}." if count > 1 else "It has one page."
-            raise InvalidInputError(f"there is no page {number} of {snapshot.rows[first].id}. {pages}")
-        annotator = Annotator(workspace, snapshot)
-        hit = annotator.hit(found[0], match_source="id")
-        return Page(hit, found[1], number, count, (*workspace.warnings, *snapshot.report.warnings, *annotator.warnings))
+    snapshot, first = reader.snapshot, reader.resolve(reference)
+    found, count = None, 0
+    for doc in _with_later_parts(snapshot, first):
+        for text in split_pages(snapshot.memory(doc).body):
+            count += 1
+            found = (doc, text) if count == number else found
+    if found is None:
+        pages = f"Its pages are 1 to {count}." if count > 1 else "It has one page."
+        raise InvalidInputError(f"there is no page {number} of {snapshot.rows[first].id}. {pages}")
+    hit = reader.hit(found[0], match_source="id")
+    return Page(hit, found[1], number, count, tuple(reader.warnings(problems=False)))
 
 
 def split_pages(body: str) -> Iterator[str]:

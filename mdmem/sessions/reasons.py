@@ -3,44 +3,36 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mdmem.index.worktree import open_index
 from mdmem.model.query import Query
 from mdmem.model.results import Hit, Passage, Results
 from mdmem.reader.filters import field_filter
-from mdmem.reader.reader import Annotator
-from mdmem.search.find import search
+from mdmem.reader.reader import Reader
+from mdmem.search.find import search, sessions_left_out
 from mdmem.sessions.changes import shorten
 from mdmem.text.turns import changed_files, write_file_entry
-from mdmem.workspace import Workspace
 
 _MOST_PASSAGES = 2
 _REASON_BYTES = 300
 
 
-def with_reasons(workspace: Workspace, query: Query, results: Results) -> Results:
+def with_reasons(reader: Reader, query: Query, results: Results) -> Results:
     """A session's hit opens with its reason for changing `query.file`. Sessions that were not listed are counted."""
     if not query.type and not query.text.strip():
-        return replace(results, warnings=(*results.warnings, *_mention(workspace, query)))
+        count = search(reader, replace(query, type="session", limit=0)).total
+        return replace(results, warnings=(*results.warnings, *sessions_left_out(count, "list")))
     if not any(hit.memory.type == "session" for hit in results):
         return results
-    with open_index(workspace) as snapshot:
-        row = next(iter(snapshot.rows.values()), None)
-        if row is None:
-            return results
-        # The filter tests rows, so it is shown one that has a single file.
-        is_tied = field_filter("file", tuple(query.file), Annotator(workspace, snapshot)).test
+    row = next(iter(reader.rows.values()), None)
+    if row is None:
+        return results
+    # The filter tests rows, so it is shown one that has a single file.
+    is_tied = field_filter("file", tuple(query.file), reader).test
 
-        def is_asked(path: str) -> bool:
-            return is_tied(row._replace(type="session", files=(path,)))
+    def is_asked(path: str) -> bool:
+        return is_tied(row._replace(type="session", files=(path,)))
 
-        hits = (_explained(hit, is_asked, query) if hit.memory.type == "session" else hit for hit in results)
-        return replace(results, hits=tuple(hits))
-
-
-def _mention(workspace: Workspace, query: Query) -> list[str]:
-    count = search(workspace, replace(query, type="session", limit=0)).total
-    subject = "1 session matches" if count == 1 else f"{count} sessions match"
-    return [f"{subject} too; add --type session to list sessions."] * (count > 0)
+    hits = (_explained(hit, is_asked, query) if hit.memory.type == "session" else hit for hit in results)
+    return replace(results, hits=tuple(hits))
 
 
 def _explained(hit: Hit, is_asked: Callable[[str], bool], query: Query) -> Hit:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from mdmem.index.worktree import open_index
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.version import __version__
+from mdmem.reader.reader import Reader
 from mdmem.sessions.discovery import READERS, discover, named, source_of, why_unknown
 from mdmem.sessions.extract import Extractor
 from mdmem.sessions.extract_writer import ExtractWriter, Outcome
@@ -14,7 +14,6 @@ from mdmem.sessions.ledger import LastRead, Ledger, digest, open_ledger
 from mdmem.sessions.places import Places
 from mdmem.sessions.reports import Saved, SyncReport
 from mdmem.sessions.transcript import Session, modified
-from mdmem.workspace import Workspace
 from mdmem.writing.fields import Fields
 
 _NO_DIALOGUE = "no prompt or reply"
@@ -22,12 +21,13 @@ _UNREADABLE = "unreadable"
 _MOST_NAMED = 3
 
 
-def sync(workspace: Workspace, paths: Sequence[Path]) -> SyncReport:
+def sync(reader: Reader, paths: Sequence[Path]) -> SyncReport:
+    workspace = reader.workspace
     places = Places(workspace.root, workspace.require_repo("Keeping sessions private"))
     unreadable: dict[Path, str] = {}
     files = named([workspace.cwd / path for path in paths]) if paths else list(discover(places, unreadable))
     with open_ledger(workspace) as ledger:
-        run = _Run(workspace, places, ledger, by_name=bool(paths))
+        run = _Run(reader, places, ledger, by_name=bool(paths))
         for number, file in enumerate(files, 1):
             try:
                 run.visit(file)
@@ -38,18 +38,18 @@ def sync(workspace: Workspace, paths: Sequence[Path]) -> SyncReport:
         if not paths:
             ledger.transcripts = {name: entry for name, entry in ledger.transcripts.items() if Path(name).exists()}
     if run.saved:
-        open_index(workspace).close()
+        reader.refresh()
     return run.report(unreadable)
 
 
 class _Run:
-    def __init__(self, workspace: Workspace, places: Places, ledger: Ledger, *, by_name: bool) -> None:
+    def __init__(self, reader: Reader, places: Places, ledger: Ledger, *, by_name: bool) -> None:
         self._ledger, self._by_name = ledger, by_name
-        self._fields = Fields(workspace, private=True)
+        self._fields = Fields(reader, private=True)
         self._extractor = Extractor(places, self._fields.text)
-        self._writer = ExtractWriter(workspace, ledger, restore=by_name)
+        self._writer = ExtractWriter(reader, ledger, restore=by_name)
         # A new release may read more, and a new pattern must reach the extracts that exist.
-        self._rules = digest(f"{__version__} {workspace.config.redact_patterns}")
+        self._rules = digest(f"{__version__} {reader.workspace.config.redact_patterns}")
         self._outcomes: Counter[Outcome] = Counter()
         self._silent: dict[Path, str] = {}
         self._damaged: dict[Path, str] = {}
@@ -115,6 +115,6 @@ class _Run:
 
 def _listed(trouble: str, files: dict[Path, str]) -> list[str]:
     names = [f"{path} ({detail})" for path, detail in files.items()]
-    more = f", and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    more = f", and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     subject = "1 file" if len(names) == 1 else f"{len(names)} files"
     return [f"{subject} {trouble}: {', '.join(names[:_MOST_NAMED])}{more}."] if names else []

@@ -60,9 +60,9 @@ def _unwrapped(lines: Sequence[str]) -> Iterator[str]:
         elif pieces and pieces[-1].endswith(("(", "[", ",")):
             pieces.append(f" {text}" if pieces[-1].endswith(",") else text)
         else:
-            yield from ["".join(pieces)] * bool(pieces)
+            yield from ["".join(pieces)] if pieces else []
             pieces = [margin + text]
-    yield from ["".join(pieces)] * bool(pieces)
+    yield from ["".join(pieces)] if pieces else []
 
 
 def _decode(line: bytes) -> str:

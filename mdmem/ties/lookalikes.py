@@ -1,10 +1,10 @@
 """What a missing symbol may have become. That is a guess, so it is offered to a person and never changes a state."""
 
 import re
-import shlex
 from itertools import islice
 
 from mdmem.model.memory import Tie, TieStatus
+from mdmem.model.remedies import Argument, Command
 from mdmem.ties.cache import digest
 from mdmem.ties.checkout import Checkout
 from mdmem.ties.code_file import CodeFile
@@ -34,9 +34,9 @@ def lookalike(checkout: Checkout, status: TieStatus) -> Tie | None:
     return Tie(*known["only"]) if known["only"] else None
 
 
-def retie_command(memory_id: str, old: Tie, new: Tie | None) -> str:
-    removed = shlex.quote(describe(old) if old.symbol else old.path)
-    return f"mdmem edit {memory_id} --remove-file {removed} --add-file {shlex.quote(describe(new)) if new else 'NEW'}"
+def retie_command(memory_id: str, old: Tie, new: str) -> Command:
+    removed = describe(old) if old.symbol else old.path
+    return Command("edit", memory_id, (Argument("remove_file", removed), Argument("add_file", new)))
 
 
 def _renamed(checkout: Checkout, path: str, name: str, stamped: str | None) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Tie
+from mdmem.model.remedies import Argument, Command, Message
 from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.ties.code_file import CodeFile, pins_code
 from mdmem.ties.paths import inside_path
@@ -57,9 +58,8 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
         return _tie_to_symbol(source, tie.symbol)
     found = source.find(tie)
     if found is None or not found.certain:
-        raise InvalidInputError(
-            f"{describe(tie)} fits several places. Tie the lines anew with `mdmem edit ID --file PATH:FIRST-LAST`."
-        )
+        command = Command("edit", "ID", (Argument("file", "PATH:FIRST-LAST"),))
+        raise InvalidInputError(Message(f"{describe(tie)} fits several places. Tie the lines anew with ", command, "."))
     return _tie_to_lines(source, found.blocks[0][0] + 1, found.blocks[0][1])
 
 

@@ -7,15 +7,14 @@ from mdmem.files.compose import Commented, compose
 from mdmem.files.header import canonical_key
 from mdmem.files.naming import file_name
 from mdmem.files.parse import KEYS
-from mdmem.index.worktree import open_index
 from mdmem.model.dates import now
 from mdmem.model.drafts import Draft, Written
 from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.ids import random_id
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, canonical_type
-from mdmem.reader.similar import similar_memories
+from mdmem.model.remedies import Command, Message
+from mdmem.reader.reader import Reader
 from mdmem.text.sections import with_section
-from mdmem.workspace import Workspace
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields
 
@@ -27,30 +26,31 @@ class Prepared(NamedTuple):
     written: Written
 
 
-def add(workspace: Workspace, draft: Draft) -> Written:
-    content, written = prepare(workspace, draft)
+def add(reader: Reader, draft: Draft) -> Written:
+    content, written = prepare(reader, draft)
     if draft.id:
-        _refuse_a_taken_id(workspace, draft.id)
-    with writing(workspace) as disk:
+        _refuse_a_taken_id(reader, draft.id)
+    with writing(reader.workspace) as disk:
         if disk.exists(written.memory.path):
-            raise InvalidInputError(f"{written.memory.path} already exists. Use `mdmem edit` to change it.")
+            raise InvalidInputError(
+                Message(f"{written.memory.path} already exists. Use ", Command("edit"), " to change it.")
+            )
         disk.write(written.memory.path, content)
     try:
-        return replace(written, similar=similar_memories(workspace, written.memory))
+        return replace(written, similar=tuple(map(reader.memory, reader.similar(written.memory))))
     except MdmemError as error:
         # The memory is safe on disk, and reporting a failure would make the caller write it again.
         return replace(written, warnings=(*written.warnings, f"similar memories were not looked for: {error}"))
 
 
-def _refuse_a_taken_id(workspace: Workspace, memory_id: str) -> None:
-    with open_index(workspace) as snapshot:
-        for row in snapshot.rows.values():
-            if row.id.lower() == memory_id.lower():
-                raise InvalidInputError(f"{row.path} has the id {memory_id!r}. Leave `id` out for a random one.")
+def _refuse_a_taken_id(reader: Reader, memory_id: str) -> None:
+    for row in reader.rows.values():
+        if row.id.lower() == memory_id.lower():
+            raise InvalidInputError(f"{row.path} has the id {memory_id!r}. Leave `id` out for a random one.")
 
 
 def prepare(
-    workspace: Workspace, draft: Draft, *, subfolder: str = "", trusted: bool = False, redacted: bool = False
+    reader: Reader, draft: Draft, *, subfolder: str = "", trusted: bool = False, redacted: bool = False
 ) -> Prepared:
     """The file for `draft`, checked and redacted. Nothing is written.
 
@@ -58,12 +58,12 @@ def prepare(
     `redacted` is for a body that was redacted piece by piece, where a tag in one piece must not reach into the next.
     """
     if draft.private:
-        workspace.require_repo("A private memory")
+        reader.workspace.require_repo("A private memory")
     if len(draft.body) > MAX_MEMORY_BYTES:
         raise InvalidInputError("not saved: it is larger than 1 MiB. Split it into smaller memories.")
     if draft.id and not (draft.id.isascii() and draft.id.isalnum()):
         raise InvalidInputError(f"the id {draft.id!r} may hold only letters and digits. Leave it out for a random one.")
-    fields = Fields(workspace, private=draft.private)
+    fields = Fields(reader, private=draft.private)
     draft = replace(draft, created=draft.created or now(), type=draft.type or "note")
     given: dict[str, Any] = {"id": draft.id or random_id()}
     if trusted:
@@ -76,7 +76,7 @@ def prepare(
     body = draft.body if redacted else fields.text(draft.body)
     for name, text in (("why", draft.why), ("impact", draft.impact)):
         body = with_section(body, name, fields.text(text)) if text.strip() else body
-    folder = workspace.private if draft.private else workspace.store
+    folder = reader.workspace.private if draft.private else reader.workspace.store
     name = file_name(values["title"], values["created"], values["id"])
     path = "/".join(part for part in (folder, subfolder, name) if part and part != ".")
     content = compose(values, body).encode()

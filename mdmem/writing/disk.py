@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mdmem.files.atomic import TEMPORARY_SUFFIX, flush_to_disk, locked, write_atomically
 from mdmem.model.errors import InvalidInputError, StorageError
+from mdmem.model.remedies import Argument, Command, Message
 from mdmem.workspace import Workspace, real_path_inside
 
 
@@ -39,10 +40,10 @@ class Disk:
         if real is None:
             raise InvalidInputError(f"{path} leads outside the repository. Replace the link with a real file.")
         if workspace.is_included(workspace.relative(real)):
-            raise InvalidInputError(
-                f"{path} is in an include folder, which mdmem only reads. Change it in your editor, "
-                "or replace it with `mdmem add --supersedes`."
+            cause = (
+                f"{path} is in an include folder, which mdmem only reads. Change it in your editor, or replace it with "
             )
+            raise InvalidInputError(Message(cause, Command("add", arguments=(Argument("supersedes"),)), "."))
         return real
 
 

@@ -9,15 +9,13 @@ from mdmem.files.compose import Commented
 from mdmem.files.header import canonical_key, split_lines
 from mdmem.files.parse import FORMER_STATUS, KEYS, parse
 from mdmem.files.splice import header_values, retyped, splice
-from mdmem.index.worktree import open_index
 from mdmem.model.dates import UNDATED, local
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
-from mdmem.reader.references import resolve
+from mdmem.reader.reader import Reader
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
 from mdmem.text.sections import appended, with_section
-from mdmem.workspace import Workspace
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list, tie_values
 
@@ -49,30 +47,29 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def opened(workspace: Workspace, reference: str) -> Iterator[Opened]:
-    with open_index(workspace) as snapshot:
-        indexed = snapshot.memory(resolve(workspace, snapshot, reference))
-    with writing(workspace) as disk:
+def opened(reader: Reader, reference: str) -> Iterator[Opened]:
+    indexed = reader.memory(reader.resolve(reference))
+    with writing(reader.workspace) as disk:
         raw = disk.read(indexed.path)
         parsed = parse(indexed.path, raw, private=indexed.private)
         memory = replace(parsed.memory or indexed, created=indexed.created)
         problem = str(parsed.problems[-1]) if parsed.broken else ""
-        yield Opened(disk, memory, decode(raw), Fields(workspace, private=memory.private), problem)
+        yield Opened(disk, memory, decode(raw), Fields(reader, private=memory.private), problem)
 
 
-def edit(workspace: Workspace, reference: str, changes: Changes | Callable[[Memory], Changes]) -> Written:
+def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], Changes]) -> Written:
     """`changes` may be a function of the memory, which is then called under the lock."""
-    with opened(workspace, reference) as file:
+    with opened(reader, reference) as file:
         file.refuse_if_broken()
         changes = changes(file.memory) if callable(changes) else changes
         values = _new_values(file, changes)
         if values.get("supersedes"):
-            _refuse_a_cycle(workspace, file.memory, values["supersedes"])
+            _refuse_a_cycle(reader, file.memory, values["supersedes"])
         return file.save(splice(file.source.text, values, _new_body(file, changes)))
 
 
-def set_archived(workspace: Workspace, reference: str, archived: bool) -> Written:
-    with opened(workspace, reference) as file:
+def set_archived(reader: Reader, reference: str, archived: bool) -> Written:
+    with opened(reader, reference) as file:
         file.refuse_if_broken()
         old = header_values(split_lines(with_line_feeds(file.source.text)))
         if archived == file.memory.archived:
@@ -84,15 +81,15 @@ def set_archived(workspace: Workspace, reference: str, archived: bool) -> Writte
         return file.save(splice(file.source.text, values))
 
 
-def read_source(workspace: Workspace, reference: str) -> str:
-    with opened(workspace, reference) as file:
+def read_source(reader: Reader, reference: str) -> str:
+    with opened(reader, reference) as file:
         file.refuse_if_broken()
         return with_line_feeds(file.source.text)
 
 
-def rewrite(workspace: Workspace, reference: str, text: str, was: str) -> Written:
+def rewrite(reader: Reader, reference: str, text: str, was: str) -> Written:
     """Replace the whole file, as an editor does. `was` is the text that the editor started from."""
-    with opened(workspace, reference) as file:
+    with opened(reader, reference) as file:
         if with_line_feeds(file.source.text) != was:
             raise InvalidInputError(f"{file.memory.path} changed while you were editing it. Edit it again.")
         return file.save(retyped(file.source.text, redacted_source(file.fields, text)))
@@ -106,15 +103,14 @@ def redacted_source(fields: Fields, text: str) -> str:
     return fields.text(splice(text, {key: safe for key, (value, safe) in values.items() if safe != value}))
 
 
-def remove(workspace: Workspace, reference: str) -> Written:
-    with open_index(workspace) as snapshot:
-        doc = resolve(workspace, snapshot, reference)
-        memory, lineage = snapshot.memory(doc), snapshot.lineage
-        warnings = [
-            *(f"{snapshot.rows[new].id} still names it in `supersedes`." for new in lineage.successors.get(doc, ())),
-            *(f"{snapshot.rows[old].id} is no longer superseded by it." for old in lineage.predecessors.get(doc, ())),
-        ]
-    with writing(workspace) as disk:
+def remove(reader: Reader, reference: str) -> Written:
+    doc = reader.resolve(reference)
+    memory, lineage = reader.memory(doc), reader.lineage
+    warnings = [
+        *(f"{reader.rows[new].id} still names it in `supersedes`." for new in lineage.successors.get(doc, ())),
+        *(f"{reader.rows[old].id} is no longer superseded by it." for old in lineage.predecessors.get(doc, ())),
+    ]
+    with writing(reader.workspace) as disk:
         disk.remove(memory.path)
     return Written(memory, warnings=tuple(warnings))
 
@@ -180,10 +176,9 @@ def _new_body(file: Opened, changes: Changes) -> str | None:
     return None if body == file.memory.body else body
 
 
-def _refuse_a_cycle(workspace: Workspace, memory: Memory, links: list[Commented]) -> None:
-    with open_index(workspace) as snapshot:
-        doc = resolve(workspace, snapshot, memory.path)
-        later = {snapshot.rows[each].id for each in snapshot.lineage.later(doc)} | {memory.id}
+def _refuse_a_cycle(reader: Reader, memory: Memory, links: list[Commented]) -> None:
+    doc = reader.resolve(memory.path)
+    later = {reader.rows[each].id for each in reader.lineage.later(doc)} | {memory.id}
     for link in links:
         if link.value in later:
             raise InvalidInputError(f"{memory.id} cannot supersede {link.value}: that is itself or its own successor.")

@@ -2,21 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from functools import cached_property
 from typing import Any
 
 from mdmem.files.compose import Commented, Quoted
 from mdmem.files.parse import Parsed, clean_domain, parse, split_tags
-from mdmem.index.snapshot import Snapshot
-from mdmem.index.worktree import open_index
 from mdmem.model.dates import local, read_moment
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import CONFIDENCES, TYPES, Memory, Tie, canonical_type
 from mdmem.reader.filters import known_types, unknown_type
-from mdmem.reader.references import resolve
+from mdmem.reader.reader import Reader
 from mdmem.text.encoding import with_line_feeds
 from mdmem.text.secrets import redact
-from mdmem.workspace import Workspace
 
 LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "status")
 
@@ -24,10 +20,10 @@ LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "
 class Fields:
     """Collects `redacted` and `warnings` over one write. Opens the index only if a field needs it."""
 
-    def __init__(self, workspace: Workspace, *, private: bool) -> None:
-        self.workspace, self.private = workspace, private
+    def __init__(self, reader: Reader, *, private: bool) -> None:
+        self.reader, self.workspace, self.private = reader, reader.workspace, private
         self.redacted: list[str] = []
-        self.warnings: list[str] = list(workspace.warnings)
+        self.warnings: list[str] = list(reader.workspace.warnings)
         self.already_superseded: dict[str, list[str]] = {}
 
     def value(self, key: str, given: Any) -> Any:
@@ -91,23 +87,16 @@ class Fields:
         from mdmem.ties.stamping import make_tie
         from mdmem.ties.states import tie_states
 
-        tie = make_tie(self._checkout, spec, self.workspace.cwd)
-        if tie_states(self._checkout, [tie])[0].state != "unchanged":
+        tie = make_tie(self.reader.checkout, spec, self.workspace.cwd)
+        if tie_states(self.reader.checkout, [tie])[0].state != "unchanged":
             self.warnings.append(f"{self.line(tie.path)} matches no file here, so the memory will show it as missing.")
         return tie
 
-    @cached_property
-    def _checkout(self) -> Any:
-        from mdmem.ties.checkout import Checkout
-
-        return Checkout(self.workspace.root, self.workspace.repo, self.workspace.index_dir)
-
     def _type(self, given: str) -> str:
         name = canonical_type(given)
-        if name and name not in (*TYPES, *map(canonical_type, self.workspace.config.types)):
-            with open_index(self.workspace) as snapshot:
-                if name not in (known := known_types(self.workspace, snapshot)):
-                    raise InvalidInputError(f"{unknown_type(given, known)} Add others under `types` in .mdmem.toml.")
+        is_declared = name in (*TYPES, *map(canonical_type, self.workspace.config.types))
+        if name and not is_declared and name not in (known := known_types(self.reader)):
+            raise InvalidInputError(f"{unknown_type(given, known)} Add others under `types` in .mdmem.toml.")
         return name
 
     def _confidence(self, given: str) -> str:
@@ -125,15 +114,15 @@ class Fields:
     def _supersedes(self, references: list[str]) -> list[Commented]:
         if not references:
             return []
-        with open_index(self.workspace) as snapshot:
-            docs = dict.fromkeys(resolve(self.workspace, snapshot, reference) for reference in references)
-            return [self._link_to(snapshot, doc) for doc in docs]
+        docs = dict.fromkeys(self.reader.resolve(reference) for reference in references)
+        return [self._link_to(doc) for doc in docs]
 
-    def _link_to(self, snapshot: Snapshot, doc: int) -> Commented:
-        old = snapshot.memory(doc)
+    def _link_to(self, doc: int) -> Commented:
+        reader = self.reader
+        old = reader.memory(doc)
         if old.private and not self.private:
             raise InvalidInputError(f"{old.id} is private, so teammates could not follow the link. Remove it instead.")
-        if later := [snapshot.rows[new].id for new in snapshot.lineage.current(doc)]:
+        if later := [reader.rows[new].id for new in reader.lineage.current(doc)]:
             self.already_superseded[old.id] = later
         return Commented(old.id, self.line(old.title))
 

@@ -76,7 +76,7 @@ def init(workspace: Workspace, project: str = "", include: Sequence[str] = ()) -
             created.append(readme)
     covered = (*workspace.shared_folders, *folders)
     suggested = [folder for folder in _note_folders(workspace) if not any(is_under(folder, each) for each in covered)]
-    no_git = ("this folder is not in a git repository: run `git init` to share memories.",) * (workspace.repo is None)
+    no_git = () if workspace.repo else ("this folder is not in a git repository: run `git init` to share memories.",)
     included = tuple(dict.fromkeys((*workspace.includes, *folders)))
     return Initialised(workspace.store, tuple(created), included, tuple(suggested), workspace.warnings + no_git)
 

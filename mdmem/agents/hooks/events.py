@@ -52,7 +52,7 @@ def _session_start(workspace: Workspace, given: HookInput) -> str:
         seen.forget()
     briefing = Store(workspace).context()
     warnings = [f"Warning: {clipped(warning, _WARNING_BYTES)}" for warning in briefing.warnings[:_MOST_WARNINGS]]
-    text = "\n".join([briefing.text] * bool(briefing.sections or briefing.sessions) + warnings)
+    text = "\n".join(([briefing.text] if briefing.sections or briefing.sessions else []) + warnings)
     # Cursor and VS Code also run the hooks in Claude Code's settings.
     return text if not given.firing or seen.claim(f"{given.firing}\n{text}") else ""
 
@@ -83,7 +83,7 @@ def _session_end(workspace: Workspace, given: HookInput) -> str:
         # VS Code, whose event is Stop, names a log in another format than its stored sessions.
         named = given.trigger != "Stop" and not given.is_cursor and os.path.isfile(given.transcript)
         is_codex = os.path.basename(given.transcript).startswith("rollout-")
-        arguments = ["sessions", "sync", *[os.path.abspath(given.transcript)] * named]
+        arguments = ["sessions", "sync", *([os.path.abspath(given.transcript)] if named else [])]
         _run_detached(workspace, arguments, wait=_CODEX_CAPTURE_SECONDS if is_codex else _CAPTURE_SECONDS)
     return ""
 

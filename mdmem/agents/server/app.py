@@ -24,6 +24,7 @@ from mdmem.agents.server.writing import SAVE, UPDATE
 from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.model.version import __version__
+from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import plain
 from mdmem.store import Store
 
@@ -130,4 +131,5 @@ def _definition(tool: Tool) -> types.Tool:
 
 
 def _message(error: Exception) -> str:
-    return head(f"error: {plain(str(error))}", _ERROR_BYTES).encode(errors="replace").decode()
+    text = for_agents(error.message) if isinstance(error, MdmemError) else str(error)
+    return head(f"error: {plain(text)}", _ERROR_BYTES).encode(errors="replace").decode()

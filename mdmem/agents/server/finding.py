@@ -7,8 +7,9 @@ from mdmem.agents.server.replies import Reply, cited, page, results_reply, size
 from mdmem.agents.server.tool import Call, Tool
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.query import OPTIONS
-from mdmem.model.results import Hit
+from mdmem.recall.details import Detail
 from mdmem.render.hits import memory_text
+from mdmem.render.remedies import for_agents
 from mdmem.render.review import code_diff_text
 from mdmem.render.terminal import one_line
 
@@ -52,15 +53,16 @@ def _get(call: Call, arguments: dict[str, Any]) -> str:
     references, offset = list(dict.fromkeys(arguments["ids"])), arguments.get("offset", 0)
     if not references or (len(references) > 1 and (offset or arguments.get("page", 1) > 1)):
         raise InvalidInputError("`ids` needs an id from search; with `offset` or `page`, exactly one.")
+    number = arguments["page"] if arguments.get("page", 1) > 1 else None
     most = max(1, 2 * call.max_tokens // (_LEAST_SHARE + _NOTE_BYTES))
     texts, missing, warnings = dict[str, str](), list[str](), list[str]()
     for reference in references[:most]:
         try:
-            found = call.store.show(reference)
+            found = call.store.details(reference, page=number)
         except NotFoundError as error:
-            missing.append(str(error))
+            missing.append(for_agents(error.message))
             continue
-        texts |= _whole(call, found.hits[0], arguments.get("page", 1))
+        texts |= _whole(found.items[0])
         warnings += found.warnings
     if not texts:
         raise NotFoundError("\n".join(missing))
@@ -74,18 +76,17 @@ def _get(call: Call, arguments: dict[str, Any]) -> str:
     return reply.finish("\n\n---\n".join(blocks[again] for again in texts))
 
 
-def _whole(call: Call, hit: Hit, number: int) -> dict[str, str]:
+def _whole(detail: Detail) -> dict[str, str]:
     """The text of a memory, or of one page of a session, under the call that asks for it."""
+    hit, part, diffs = detail
     again = f'get ids=["{one_line(hit.memory.id)}"]'
-    if hit.memory.type != "session":
-        if number > 1:
-            raise InvalidInputError("`page` is for sessions. A long memory continues at an `offset`.")
-        diffs = map(code_diff_text, call.store.code_diffs(hit.memory.path) if hit.stale else ())
-        return {again: "\n\n".join([cited(memory_text(hit), hit), *diffs])}
-    part = call.store.page(hit.memory.path, number)
-    following = f" Next: {again} page={number + 1}" * (number < part.count)
-    text = cited(memory_text(part.hit, body=part.text), part.hit)
-    return {f"{again} page={number}": text + f"\n[Page {number} of {part.count}.{following}]" * (part.count > 1)}
+    if part and hit.memory.type != "session":
+        raise InvalidInputError("`page` is for sessions. A long memory continues at an `offset`.")
+    if part is None:
+        return {again: "\n\n".join([cited(memory_text(hit), hit), *map(code_diff_text, diffs)])}
+    following = f" Next: {again} page={part.number + 1}" if part.number < part.count else ""
+    footer = f"\n[Page {part.number} of {part.count}.{following}]" if part.count > 1 else ""
+    return {f"{again} page={part.number}": cited(memory_text(part.hit, body=part.text), part.hit) + footer}
 
 
 SEARCH = Tool(

@@ -12,7 +12,7 @@ from mdmem.recall.briefing import LEAST_BUDGET
 from mdmem.recall.timeline import Timeline
 from mdmem.render.recall import summary_text, timeline_text
 from mdmem.render.review import review_text
-from mdmem.store.recalling import DEFAULT_BUDGET
+from mdmem.store import DEFAULT_BUDGET
 
 _TOKENS_OF_THE_SHORTEST_EVENT = 10
 
@@ -38,7 +38,7 @@ def _timeline(call: Call, arguments: dict[str, Any]) -> str:
     reply = Reply(call.max_tokens, timeline.warnings)
     while size(text := timeline_text(timeline, cite=True)) > reply.room and len(timeline.events) > 1:
         timeline = _narrowed(timeline)
-    onward = " To go on, anchor on the first or the last event." * bool(timeline.earlier or timeline.later)
+    onward = " To go on, anchor on the first or the last event." if timeline.earlier or timeline.later else ""
     return reply.finish(text + onward)
 
 

@@ -1,20 +1,18 @@
 """Replies that keep under a cap of tokens. Sizes are in bytes, four to a token, as `estimate_tokens` counts them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from mdmem.model.memory import estimate_tokens
-from mdmem.model.query import OPTIONS
 from mdmem.model.results import Hit, Results
 from mdmem.render.hits import hit_text, results_text
+from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import counted, one_line
 
 TRAILER_TOKENS = 6
 """What the last line of a reply costs."""
 _FOOTER_BYTES = 300
 _WARNING_BYTES = 400
-_OPTION = re.compile(r"(?<![^\s(])--([a-z-]+)( ?)")
 
 
 class Reply:
@@ -49,7 +47,7 @@ def page(text: str, offset: int, room: int, again: str) -> str:
 def results_reply(results: Results, max_tokens: int, *, full: bool = False) -> str:
     reply = Reply(max_tokens, results.warnings)
     if not results.total:
-        return reply.finish(results_text(replace(results, hints=tuple(map(as_arguments, results.hints)))))
+        return reply.finish(results_text(replace(results, hints=tuple(map(for_agents, results.hints)))))
     if not results.hits:
         return reply.finish(f"Nothing at offset {results.offset}: the list ends at {results.total:,}.")
     blocks, room = list[str](), reply.room
@@ -63,8 +61,8 @@ def results_reply(results: Results, max_tokens: int, *, full: bool = False) -> s
         room -= size(block) + 2
     end = results.offset + len(blocks)
     shown = f"{results.offset + 1}-{end}"
-    searched = f"; searched {', then '.join(results.searched)}" * (results.searched != ("all time",))
-    rest = f" {results.total - end:,} more. Next: offset={end}" * (end < results.total)
+    searched = f"; searched {', then '.join(results.searched)}" if results.searched != ("all time",) else ""
+    rest = f" {results.total - end:,} more. Next: offset={end}" if end < results.total else ""
     return reply.finish("\n\n".join([*blocks, f"{shown} of {counted(results.total, 'result')}{searched}.{rest}"]))
 
 
@@ -73,20 +71,6 @@ def cited(text: str, hit: Hit) -> str:
     heading, facts, *rest = text.split("\n")
     citation = f"{one_line(hit.memory.uri)} · ~{hit.est_tokens} tokens"
     return "\n".join([heading, facts.removesuffix(one_line(hit.memory.id)) + citation, *rest])
-
-
-def as_arguments(message: str) -> str:
-    """A hint, warning or error in a tool's terms: `--type session` becomes `type=session`."""
-
-    def argument(found: re.Match[str]) -> str:
-        name, gap = found[1].replace("-", "_"), found[2]
-        if name not in OPTIONS:
-            return found[0]
-        if OPTIONS[name].kind == "flag":
-            return f"{name}=true{gap}"
-        return f"{name}=" if gap else name
-
-    return _OPTION.sub(argument, message)
 
 
 def size(text: str) -> int:
@@ -104,7 +88,7 @@ def head(text: str, room: int) -> str:
 def _warning_lines(warnings: Sequence[str], room: int) -> list[str]:
     lines: list[str] = []
     for warning in warnings:
-        line = f"warning: {head(as_arguments(one_line(warning)), _WARNING_BYTES)}"
+        line = f"warning: {head(one_line(for_agents(warning)), _WARNING_BYTES)}"
         if (room := room - size(line)) < 0:
             return [*lines, f"warning: {len(warnings) - len(lines)} more warnings."]
         lines.append(line)

@@ -10,6 +10,7 @@ from mdmem.agents.server.tool import Call, Tool
 from mdmem.model.drafts import Written
 from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.memory import CONFIDENCES, TYPES
+from mdmem.model.remedies import Message
 from mdmem.render.terminal import one_line
 
 _TYPES = ", ".join(name for name in TYPES if name != "session")
@@ -34,7 +35,7 @@ def _update(call: Call, arguments: dict[str, Any]) -> str:
         if not any(step.changed for step in steps):
             raise
         # Told only of the failure, an agent would send its `append` again.
-        raise InvalidInputError(f"the edit was saved, but {error}") from error
+        raise InvalidInputError(Message("the edit was saved, but ", error.message)) from error
     if not steps:
         raise InvalidInputError("nothing to change. Give a field to edit, `archive` or `confirm`.")
     return _reply(call, "Updated", steps)
@@ -44,7 +45,7 @@ def _reply(call: Call, verb: str, steps: list[Written]) -> str:
     memory = steps[-1].memory
     redacted = dict.fromkeys(kind for step in steps for kind in step.redacted)
     lines = [f"{verb if any(step.changed for step in steps) else 'Unchanged:'} {memory.uri} {memory.path}"]
-    lines += [f"Redacted before saving: {', '.join(redacted)}."] * bool(redacted)
+    lines += [f"Redacted before saving: {', '.join(redacted)}."] if redacted else []
     lines += [
         f'Similar to {other.uri} "{other.title}". '
         f"If this replaces it: update id={memory.id} supersedes={json.dumps([*memory.supersedes, other.id])}"

@@ -61,7 +61,7 @@ class Deep(Relevance):
             age < config.deep_recency_days and self.scope.snapshot.rows[doc].created < self._now + _SECONDS_A_DAY
         )
         return (
-            config.deep_filename * (doc in self._named),
+            config.deep_filename if doc in self._named else 0,
             config.deep_description * self._described.get(doc, 0),
             config.deep_body * self._in_body.get(doc, 0),
             round(config.deep_recency * (1 - age / config.deep_recency_days), 2) if is_recent else 0,

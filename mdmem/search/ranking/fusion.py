@@ -4,6 +4,7 @@ import heapq
 from typing import Any
 
 from mdmem.model.dates import Window
+from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Passage
 from mdmem.reader.passages import passage_at
 from mdmem.search.ranking.meaning import Meaning
@@ -39,7 +40,11 @@ class SemanticRelevance(Relevance):
         return {*self._by_words(), *self._near, *self.cited}
 
     def advice(self) -> list[str]:
-        return ["Some memories have these words: try --mode hybrid."] * bool(self.scope.matcher.docs)
+        return (
+            [Message("Some memories have these words: try ", Argument("mode", "hybrid"), ".")]
+            if self.scope.matcher.docs
+            else []
+        )
 
     def _by_words(self) -> set[int]:
         return self.scope.matcher.docs - self._nearness.keys()

@@ -4,9 +4,10 @@ import time
 from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.model.errors import StorageError
+from mdmem.model.remedies import Message
 from mdmem.reader.vectors import CACHE_WAS_RESET, documents, open_semantic_index
 from mdmem.search.scope import Scope
-from mdmem.semantic.model import ModelError
+from mdmem.semantic.model import EMBED_COMMAND, ModelError
 
 if TYPE_CHECKING:
     from mdmem.semantic.index import Nearness
@@ -42,14 +43,12 @@ class Meaning:
             found = index.compare(" ".join(leaf.text for leaf in scope.matcher.texts), vectors)
         except (ModelError, StorageError) as error:
             self._has_failed = True
-            return Measured({}, warnings=(f"searched by keyword only, because {error}",))
-        warnings = [CACHE_WAS_RESET] * index.cache.was_reset
+            return Measured({}, warnings=(Message("searched by keyword only, because ", error.message),))
+        warnings = [CACHE_WAS_RESET] if index.cache.was_reset else []
         if missing := vectors.count(None):
-            remedy = "Each search adds more." if scope.query.at else "`mdmem index --embed` adds them."
-            warnings.append(
-                f"{missing} of {len(docs)} memories are not yet in the semantic index, and were searched by keyword "
-                f"only. {remedy}"
-            )
+            remedy = "Each search adds more." if scope.query.at else Message(EMBED_COMMAND, " adds them.")
+            gap = f"{missing} of {len(docs)} memories are not yet in the semantic index"
+            warnings.append(Message(f"{gap}, and were searched by keyword only. ", remedy))
         nearness = {doc: near for doc, near in zip(docs, found.memories, strict=True) if near}
         threshold = scope.workspace.config.semantic_threshold or found.chance
         return Measured(nearness, max(threshold, found.nonsense), found.nonsense, tuple(warnings))

@@ -63,4 +63,4 @@ class Listing(Ranker):
         return Ranking(sorted(self.scope.passing(self.candidates(), window), key=self.date_key))
 
     def hit(self, doc: int, ranking: Ranking) -> Hit:
-        return self.scope.annotator.hit(doc, repo=self.scope.repo)
+        return self.scope.reader.hit(doc)

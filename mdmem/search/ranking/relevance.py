@@ -6,7 +6,6 @@ from mdmem.index.document import IN_BODY
 from mdmem.model.dates import Window
 from mdmem.model.results import Hit, Passage
 from mdmem.reader.passages import best_passages
-from mdmem.reader.references import cited_in
 from mdmem.search.ranking.keyword import KeywordRelevance
 from mdmem.search.ranking.ordering import fold_copies, put_contradicted_last, put_successors_first
 from mdmem.search.ranking.ranker import Ranker, Ranking
@@ -20,7 +19,7 @@ class Relevance(Ranker):
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
         self.keyword = KeywordRelevance(scope.matcher)
-        self.cited = cited_in(scope.workspace, scope.snapshot, scope.query.text)
+        self.cited = scope.reader.references.cited_in(scope.query.text)
 
     def candidates(self) -> set[int]:
         return {*self.scope.matcher.docs, *self.cited}
@@ -59,14 +58,13 @@ class Relevance(Ranker):
 
     def hit(self, doc: int, ranking: Ranking, **more: Any) -> Hit:
         scope, rows = self.scope, self.scope.snapshot.rows
-        return scope.annotator.hit(
+        return scope.reader.hit(
             doc,
             self._passages(doc),
             score=_shown(ranking.scores[doc]),
             match_source=ranking.sources.get(doc, "keyword"),
             collapsed=tuple(rows[copy].id for copy in ranking.collapsed.get(doc, ())),
             explanation=self._explain(doc, ranking) if scope.query.explain else None,
-            repo=scope.repo,
             **more,
         )
 

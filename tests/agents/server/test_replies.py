@@ -1,6 +1,7 @@
 import re
 
-from mdmem.agents.server.replies import as_arguments
+from mdmem.model.remedies import Argument, Command, Message
+from mdmem.render.remedies import for_agents
 from tests.support import STRESS
 
 CAP_BYTES = 4 * 8000
@@ -59,9 +60,10 @@ def test_a_broken_file_is_a_warning_in_the_reply(agent, repo):
 
 
 def test_options_are_named_as_arguments_and_commands_stay():
-    assert (
-        as_arguments("archived (--all shows them); add --type session")
-        == "archived (all=true shows them); add type=session"
-    )
-    assert as_arguments("left out by --min-score.") == "left out by min_score."
-    assert as_arguments("Run `mdmem index --embed` on a--all.md") == "Run `mdmem index --embed` on a--all.md"
+    hint = Message("archived (", Argument("all"), " shows them); add ", Argument("type", "session"))
+    assert hint == "archived (--all shows them); add --type session"
+    assert for_agents(hint) == "archived (all=true shows them); add type=session"
+    assert for_agents(Message("left out by ", Argument("min_score"), ".")) == "left out by min_score."
+    embed = Message("Run ", Command("index", arguments=(Argument("embed"),)), " on a--all.md --all")
+    assert for_agents(embed) == "Run `mdmem index --embed` on a--all.md --all"
+    assert for_agents(Message(Command("confirm", "k7m2q9"))) == "`update id=k7m2q9 confirm=true`"

@@ -1,11 +1,12 @@
-"""Standing memories that say nearly the same, found without comparing every pair."""
+"""Current memories that say nearly the same, found without comparing every pair."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from mdmem.checks.findings import Finding
+from mdmem.checks.scan import Scan
+from mdmem.reader.reader import Reader
 from mdmem.reader.wording import Wording
-from mdmem.review.findings import Finding
-from mdmem.review.shared import Shared
 
 # Stricter than the hint given on saving, since a warning can fail a build.
 _ALIKE_WITH_THE_SAME_CLAIMS = 0.8
@@ -16,12 +17,12 @@ _MOST_PER_TERM = 50
 _MOST_COMPARED = 8
 
 
-def duplicate_findings(shared: Shared) -> Iterator[Finding]:
+def find(scan: Scan) -> Iterator[Finding]:
     """One for each memory that repeats an older one."""
-    rows = shared.rows
-    docs = [doc for doc in shared.standing if not shared.is_included(doc) and rows[doc].type not in _REPETITIVE_TYPES]
+    reader, rows = scan.reader, scan.reader.rows
+    docs = [doc for doc in reader.current if not reader.is_included(doc) and rows[doc].type not in _REPETITIVE_TYPES]
     docs.sort(key=lambda doc: (rows[doc].created, rows[doc].path))
-    wordings = {doc: Wording.of(shared.snapshot.document(doc)) for doc in docs}
+    wordings = {doc: Wording.of(reader.snapshot.document(doc)) for doc in docs}
     frequency = Counter(term for wording in wordings.values() for term in wording.terms)
     older: dict[str, list[int]] = defaultdict(list)
     for doc, wording in wordings.items():
@@ -31,19 +32,19 @@ def duplicate_findings(shared: Shared) -> Iterator[Finding]:
         candidates = Counter(other for term in rare for other in older[term][-_MOST_PER_TERM:])
         for other, _ in candidates.most_common(_MOST_COMPARED):
             alike = wording.similarity(wordings[other])
-            if alike < 1 and _are_about_other_code(shared, doc, other):
+            if alike < 1 and _are_about_other_code(reader, doc, other):
                 continue
             if alike >= _ALIKE or (alike >= _ALIKE_WITH_THE_SAME_CLAIMS and wording.claims == wordings[other].claims):
                 message = f"near-duplicate of {rows[other].path}. Merge them, or let one supersede the other."
-                yield Finding(rows[doc].path, 1, "warning", "near-duplicate", message)
+                yield Finding(rows[doc].path, 1, "warning", message, rows[other].path)
                 break
         for term in rare:
             older[term].append(doc)
 
 
-def _are_about_other_code(shared: Shared, doc: int, other: int) -> bool:
+def _are_about_other_code(reader: Reader, doc: int, other: int) -> bool:
     """Then the few words that differ are likely to be the subject, as in two findings of the same form."""
     ours, theirs = (
-        {(tie.path, tie.symbol, tie.start) for tie in shared.snapshot.memory(each).files} for each in (doc, other)
+        {(tie.path, tie.symbol, tie.start) for tie in reader.snapshot.memory(each).files} for each in (doc, other)
     )
     return bool(ours and theirs) and ours.isdisjoint(theirs)

@@ -3,15 +3,16 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
+from mdmem.checks.findings import Finding
+from mdmem.checks.scan import Scan
 from mdmem.files.naming import slug, stem
 from mdmem.files.sweep import is_memory_path
 from mdmem.model.memory import CITATION_PREFIX
-from mdmem.review.findings import Finding
-from mdmem.review.shared import Shared
+from mdmem.reader.reader import Reader
 from mdmem.text.markdown import prose_lines
 
 _CODE = re.compile(r"``[^\n]{1,300}?``|`[^`]*+`")
@@ -20,29 +21,29 @@ _TARGET = re.compile(r"(?:\]\(|^ {0,3}\[[^\]^]++\]: *+)(?:<([^<>]++)>|((?:[^\s()
 _WIKI_LINK = re.compile(r"(?<![!\w])\[\[(\w[^\[\]|#,]{0,200}+)(?:[|#][^\[\]]{0,200}+)?\]\]")
 
 
-def link_findings(shared: Shared, docs: Iterable[int]) -> Iterator[Finding]:
-    targets = _Targets(shared)
-    for doc in docs:
-        memory = shared.snapshot.document(doc).memory
+def find(scan: Scan) -> Iterator[Finding]:
+    targets = _Targets(scan.reader)
+    for doc in scan.current:
+        memory = scan.reader.snapshot.document(doc).memory
         for index, line in prose_lines(memory.body.split("\n")):
             if "[" in line or CITATION_PREFIX in line:
                 for link in dict.fromkeys(targets.broken(doc, _CODE.sub("", line))):
                     message = f"broken link: {link} leads to no shared memory. Correct it or remove it."
-                    yield Finding(memory.path, memory.body_line + index, "warning", "broken-link", message)
+                    yield Finding(memory.path, memory.body_line + index, "warning", message, link)
 
 
 class _Targets:
-    def __init__(self, shared: Shared) -> None:
-        self._shared = shared
-        self._ids = sorted(row.id.lower() for row in shared.rows.values())
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._ids = sorted(row.id.lower() for row in reader.rows.values())
 
     def broken(self, doc: int, line: str) -> Iterator[str]:
         yield from (found[0] for found in _CITATION.finditer(line) if not self._starts_an_id(found[1].lower()))
         # An included file's other links follow the rules of whatever tool it was written for.
-        if self._shared.is_included(doc):
+        if self._reader.is_included(doc):
             return
         for found in _TARGET.finditer(line):
-            if self._is_lost_file(self._shared.rows[doc].path, target := found[1] or found[2]):
+            if self._is_lost_file(self._reader.rows[doc].path, target := found[1] or found[2]):
                 yield target
         for found in _WIKI_LINK.finditer(line):
             if slug(posixpath.basename(found[1]).removesuffix(".md")) not in self._names:
@@ -57,12 +58,12 @@ class _Targets:
         if not target or ":" in target or target.startswith("//"):
             return False
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), target)).lstrip("/")
-        exists = any(map(self._shared.checkout.is_file, (beside, target)))
-        return not exists and is_memory_path(self._shared.workspace, beside)
+        exists = any(map(self._reader.checkout.is_file, (beside, target)))
+        return not exists and is_memory_path(self._reader.workspace, beside)
 
     @cached_property
     def _names(self) -> set[str]:
-        memories = (self._shared.snapshot.document(doc).memory for doc in self._shared.rows)
+        memories = (self._reader.snapshot.document(doc).memory for doc in self._reader.rows)
         return {
             slug(name)
             for memory in memories

@@ -2,20 +2,18 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from mdmem.git.history import versions
 from mdmem.git.trees import blob_sizes, read_blobs
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
-from mdmem.search.fetch import fetch
 from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.ties.code_file import CodeFile, Found, pins_code
 from mdmem.ties.lookalikes import lookalike
 from mdmem.ties.paths import inside_path
 from mdmem.ties.states import former_paths
-from mdmem.workspace import Workspace
 
 _MOST_VERSIONS = 200
 _MOST_LINES = 200
@@ -40,10 +38,8 @@ class CodeDiff(NamedTuple):
         return {**self.status.to_dict(), "line": self.line, "since": since, "diff": diff, "lookalike": likely}
 
 
-def code_diffs(workspace: Workspace, reference: str) -> tuple[CodeDiff, ...]:
-    (hit,) = fetch(workspace, [reference])
-    checkout = Checkout(workspace.root, workspace.repo, workspace.index_dir)
-    stale = [each for each in hit.ties if each.state in ("changed", "missing") and pins_code(each.tie)]
+def code_diffs(checkout: Checkout, statuses: Iterable[TieStatus]) -> tuple[CodeDiff, ...]:
+    stale = [each for each in statuses if each.state in ("changed", "missing") and pins_code(each.tie)]
     return tuple(_since_stamped(checkout, status) for status in stale)
 
 

@@ -1,0 +1,1 @@
+"""`check`: one file for each rule, and the table of them in `rules`."""

@@ -1,0 +1,72 @@
+"""What `check` reports."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Self
+
+from mdmem.model.alerts import Alert, Severity
+from mdmem.model.remedies import Message
+from mdmem.writing.fixing import Fix
+
+Level = Literal["error", "warning"]
+
+
+class Finding(NamedTuple):
+    """An error fails a check, and a warning only a strict one. `rule` is filled in from the table of rules."""
+
+    path: str
+    line: int
+    level: Level
+    message: str
+    subject: str = ""
+    """What the finding is about. A dismissal can name it."""
+    column: int = 1
+    alert: Alert | None = None
+    rule: str = ""
+
+    @classmethod
+    def of_alert(cls, path: str, alert: Alert, remedy: str, *, label: str = "") -> Self:
+        message = Message(f"{label}{alert.message}. ", remedy)
+        return cls(path, alert.line, "warning", message, alert.subject, alert.column, alert)
+
+    @property
+    def severity(self) -> Severity:
+        if self.alert:
+            return self.alert.severity
+        return "high" if self.level == "error" else "low"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "path": self.path,
+            "line": self.line,
+            "column": self.column,
+            "level": self.level,
+            "severity": self.severity,
+            "rule": self.rule,
+            "subject": self.subject or None,
+            "commit": self.alert.commit if self.alert else None,
+            "message": self.message,
+        }
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    """`warnings` are about the run, such as an ignored setting. Those about memories are findings."""
+
+    checked: int
+    findings: tuple[Finding, ...]
+    strict: bool = False
+    fixed: tuple[Fix, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return not any(self.strict or finding.level == "error" for finding in self.findings)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "checked": self.checked,
+            "findings": [finding.to_dict() for finding in self.findings],
+            "fixed": [fix._asdict() for fix in self.fixed],
+            "warnings": list(self.warnings),
+        }

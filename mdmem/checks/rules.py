@@ -1,0 +1,44 @@
+"""The table of rules. Their names appear in reports and in dismissals, so they never change."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from mdmem.checks import (
+    broken_link,
+    conflict,
+    cyclic_supersedes,
+    dangling_supersedes,
+    duplicate_id,
+    expired,
+    forked_supersedes,
+    frontmatter,
+    name,
+    near_duplicate,
+    secret,
+    stale_tie,
+    unreadable,
+)
+from mdmem.checks.findings import Finding
+from mdmem.checks.scan import Scan
+
+
+class Rule(NamedTuple):
+    find: Callable[[Scan], Iterable[Finding]]
+    summary: str
+
+
+RULES = {
+    "unreadable": Rule(unreadable.find, "A file or a folder cannot be read."),
+    "frontmatter": Rule(frontmatter.find, "The frontmatter, or a date in it, cannot be read."),
+    "conflict": Rule(conflict.find, "A file holds merge conflict markers."),
+    "secret": Rule(secret.find, "A file seems to hold a secret."),
+    "duplicate-id": Rule(duplicate_id.find, "Two memories have one id."),
+    "name": Rule(name.find, "A file's name breaks a checkout on Windows."),
+    "dangling-supersedes": Rule(dangling_supersedes.find, "A reversal names no shared memory."),
+    "cyclic-supersedes": Rule(cyclic_supersedes.find, "Reversals form a cycle."),
+    "forked-supersedes": Rule(forked_supersedes.find, "A memory has several current successors."),
+    "stale-tie": Rule(stale_tie.find, "Code that a memory is tied to has changed, moved or gone."),
+    "expired": Rule(expired.find, "A memory's stale_after has passed."),
+    "broken-link": Rule(broken_link.find, "A link leads to no shared memory."),
+    "near-duplicate": Rule(near_duplicate.find, "Two current memories say nearly the same."),
+}

@@ -1,0 +1,51 @@
+"""`check`: everything that should stop a memory from being merged, or make someone look at it."""
+
+from mdmem.checks.findings import CheckReport, Finding
+from mdmem.checks.rules import RULES
+from mdmem.checks.scan import Scan
+from mdmem.git.trees import tracked_files_named
+from mdmem.model.remedies import Command, Message
+from mdmem.reader.reader import Reader
+from mdmem.text.secrets import redact
+from mdmem.writing.fixing import Fix, fix_moved_paths
+
+
+def check(reader: Reader, *, fix: bool = False, strict: bool = False) -> CheckReport:
+    fixed: list[Fix] = []
+    warnings: list[str] = []
+    if fix:
+        fixed, unfixed = fix_moved_paths(reader.shared())
+        warnings += [*reader.snapshot.report.warnings, *unfixed]
+        reader.refresh()
+    shared = reader.shared()
+    found = findings(Scan(shared, read=shared.by_path, followed=shared.by_path))
+    warnings = [*shared.warnings(problems=False), *warnings, *missing_store(shared)]
+    return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings))
+
+
+def findings(scan: Scan) -> list[Finding]:
+    """Of every rule, in the order of the files."""
+    patterns = scan.workspace.config.redact_patterns
+
+    def redacted(text: str) -> str:
+        # A message can quote a memory, and ends up in the log of a build.
+        safe, kinds = redact(text, patterns)
+        return safe if kinds else text
+
+    found = {
+        each._replace(rule=name, message=redacted(each.message), subject=redacted(each.subject))
+        for name, rule in RULES.items()
+        for each in rule.find(scan)
+    }
+    return sorted(found, key=lambda each: (each.path, each.line, each.level, each.rule, each.column, each.message))
+
+
+def missing_store(reader: Reader) -> list[str]:
+    """A job that runs in the wrong folder finds nothing wrong, and would pass for ever."""
+    workspace, repo = reader.workspace, reader.workspace.repo
+    if reader.rows or (workspace.root / workspace.store).is_dir():
+        return []
+    here = workspace.relative(workspace.config_path)
+    others = [path for path in tracked_files_named(repo, workspace.config_path.name) if path != here] if repo else []
+    remedy = f"Run this in the folder of {others[0]}." if others else Message(Command("init"), " makes one.")
+    return [Message(f"there is no store at {workspace.store}/. ", remedy)]

@@ -1,0 +1,29 @@
+"""What every rule is given."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from mdmem.model.alerts import Alert, AlertRule
+from mdmem.reader.reader import Reader
+
+
+class Scan:
+    """The text of the paths in `read` is scanned; the ties and links of those in `followed` are looked up."""
+
+    def __init__(self, reader: Reader, *, read: Collection[str], followed: Collection[str]) -> None:
+        self.reader, self.workspace = reader, reader.workspace
+        self._read, self._followed = read, followed
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        """The whole file of each document to scan."""
+        return {doc: self.reader.texts.of(doc) for path, doc in self.reader.by_path.items() if path in self._read}
+
+    @cached_property
+    def current(self) -> list[int]:
+        """The documents to follow. What a memory of the past refers to may well be gone."""
+        return [doc for doc in self.reader.current if self.reader.rows[doc].path in self._followed]
+
+    def alerts(self, rule: AlertRule) -> Iterator[tuple[int, Alert]]:
+        self.reader.load_alerts(self.current)
+        return ((doc, alert) for doc in self.current for alert in self.reader.alerts(doc) if alert.rule == rule)

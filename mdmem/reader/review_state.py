@@ -1,0 +1,77 @@
+"""Who has seen a memory: only its writer, a branch, or the whole team."""
+
+import contextlib
+from functools import cached_property
+
+from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.files.sweep import read_memory_file
+from mdmem.git.trees import blob_id, is_ancestor, list_tree
+from mdmem.index.document import Row
+from mdmem.index.snapshot import Snapshot
+from mdmem.model.errors import GitError
+from mdmem.workspace import Workspace
+
+
+class ReviewStates:
+    def __init__(self, workspace: Workspace, snapshot: Snapshot, warnings: list[str]) -> None:
+        self.workspace, self.snapshot, self.warnings = workspace, snapshot, warnings
+
+    def of(self, row: Row) -> str:
+        """`private`, `uncommitted`, `branch`, or `merged` if the present content is on the default branch."""
+        if row.private:
+            return "private"
+        repo = self.workspace.repo
+        if repo and row.key in self.snapshot.origins:
+            commit, _ = self.snapshot.origins[row.key]
+            merged = row.blob.encode() in self._merged or (self._default and is_ancestor(repo, commit, self._default))
+            return "merged" if merged else "branch"
+        if row.blob.encode() in self._merged:
+            return "merged"
+        blobs = self._possible_blobs(row)
+        if any(blob in self._merged for blob in blobs):
+            return "merged"
+        return "branch" if any(blob in self._committed for blob in blobs) else "uncommitted"
+
+    def _possible_blobs(self, row: Row) -> list[bytes]:
+        """Git may store other line endings than the work tree has, and may use another hash."""
+        try:
+            raw, _ = read_memory_file(self.workspace, row.path)
+        except OSError:
+            return [row.blob.encode()]
+        return [blob_id(content, like=self._head or "").encode() for content in {raw, raw.replace(b"\r\n", b"\n")}]
+
+    @cached_property
+    def _head(self) -> str | None:
+        return self.workspace.repo.head() if self.workspace.repo else None
+
+    @cached_property
+    def _default(self) -> str | None:
+        branch, named = self.workspace.default_branch(), self.workspace.config.default_branch
+        if named and not branch and self._head:
+            self.warnings.append(f"no memory is shown as merged: default_branch {named!r} is not here. Fetch it.")
+        return branch[1] if branch else None
+
+    @cached_property
+    def _merged(self) -> bytes:
+        return self._blob_ids("merged", self._default)
+
+    @cached_property
+    def _committed(self) -> bytes:
+        return self._merged if self._head == self._default else self._blob_ids("committed", self._head)
+
+    def _blob_ids(self, name: str, commit: str | None) -> bytes:
+        """The ids of the memories in a commit, kept between runs so that a search starts no process."""
+        if not (commit and self.workspace.repo):
+            return b""
+        cache, subject = self.workspace.index_dir / name, (commit, self.workspace.shared_folders)
+        cached = read_sealed(cache)
+        if cached and cached[0] == subject:
+            return bytes(cached[1])
+        try:
+            ids = " ".join(list_tree(self.workspace.repo, commit, self.workspace.shared_folders).values()).encode()
+        except GitError as error:
+            self.warnings.append(f"every memory is shown as uncommitted, because {error}")
+            return b""
+        with contextlib.suppress(OSError):
+            write_sealed(cache, (subject, ids))
+        return ids

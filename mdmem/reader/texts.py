@@ -1,0 +1,42 @@
+"""The whole text of memories' files, frontmatter included, for saying on which line something stands."""
+
+from functools import lru_cache
+
+from mdmem.files.sweep import read_memory_file
+from mdmem.git.trees import read_blobs
+from mdmem.index.snapshot import Snapshot
+from mdmem.text.encoding import decode, with_line_feeds
+from mdmem.workspace import Workspace
+
+_TEXTS_KEPT = 8
+
+
+class FileTexts:
+    def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
+        self._workspace, self._snapshot = workspace, snapshot
+        self.of = lru_cache(_TEXTS_KEPT)(self._text)
+        """A document's file, with line feeds."""
+
+    def raw(self, doc: int) -> bytes:
+        row, repo = self._snapshot.rows[doc], self._workspace.repo
+        if repo and row.key in self._snapshot.origins:
+            return next(read_blobs(repo, [row.blob]))
+        try:
+            return read_memory_file(self._workspace, row.path)[0]
+        except FileNotFoundError:
+            return b""
+
+    def line_of(self, doc: int, key: str, *values: str | None) -> int:
+        """The line under a frontmatter key that has the first of `values` to be there; else the key's own."""
+        from mdmem.files.header import canonical_key, entries, find_header, split_lines
+
+        lines = split_lines(self.of(doc))
+        header = find_header(lines)
+        listed = entries(lines, header) if header else []
+        entry = next((each for each in listed if canonical_key(each.key) == key), None)
+        searched = range(entry.start, entry.end) if entry else range(len(lines))
+        found = (index for value in values if value for index in searched if value in lines[index])
+        return next(found, entry.start if entry else 0) + 1
+
+    def _text(self, doc: int) -> str:
+        return with_line_feeds(decode(self.raw(doc)).text)

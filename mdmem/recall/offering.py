@@ -1,0 +1,29 @@
+"""Which memories may be offered unasked, and in what order. Nobody asked, so only those that are current."""
+
+from collections.abc import Callable, Iterable
+
+from mdmem.index.document import Row
+from mdmem.model.query import SESSION_TYPES
+from mdmem.reader.reader import Reader
+from mdmem.ties.paths import is_glob
+
+_GUIDANCE = ("decision", "anti_pattern", "bugfix", "pattern", "discovery")
+
+
+def offered(reader: Reader, docs: Iterable[int]) -> list[int]:
+    """The current ones of `docs`, in order. A correction takes the place of what it replaces."""
+    lineage = reader.lineage
+    latest = (new for doc in docs for new in (lineage.current(doc) if doc in lineage.successors else []) or [doc])
+    return list(filter(reader.snapshot.is_current, dict.fromkeys(latest)))
+
+
+def offered_for_files(reader: Reader, is_tied: Callable[[Row], bool]) -> list[int]:
+    """Decisions and pitfalls come first, and a tie to one file before a tie to a folder or a glob."""
+    rows = reader.rows
+    tied = [doc for doc, row in rows.items() if row.files and row.type not in SESSION_TYPES and is_tied(row)]
+
+    def order(doc: int) -> tuple[bool, bool]:
+        is_broad = all(is_glob(path) or "." not in path.rpartition("/")[2][1:] for path in rows[doc].files)
+        return rows[doc].type not in _GUIDANCE, is_broad
+
+    return offered(reader, sorted(tied, key=order))

@@ -1,0 +1,361 @@
+"""`Store`, the public API. Each method imports its capability when it is called, so a search pays for no other."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, Unpack
+
+from mdmem.model.query import Query
+from mdmem.model.results import Hit, IndexReport, Results
+from mdmem.workspace import Progress, Workspace, open_workspace
+
+if TYPE_CHECKING:
+    from mdmem.checks.findings import CheckReport
+    from mdmem.model.drafts import Changes, Draft, Written
+    from mdmem.model.keywords import ChangeFields, DraftFields, QueryFields
+    from mdmem.reader.reader import Reader
+    from mdmem.recall.briefing import Briefing
+    from mdmem.recall.details import Details
+    from mdmem.recall.status import Status
+    from mdmem.recall.summary import Summary
+    from mdmem.recall.timeline import Timeline
+    from mdmem.review.log import Log
+    from mdmem.review.report import Review
+    from mdmem.sessions.paging import Page
+    from mdmem.sessions.reports import ImportReport, SyncReport
+    from mdmem.ties.diffs import CodeDiff
+    from mdmem.writing.confirming import Confirmed
+    from mdmem.writing.initialising import Initialised
+
+DEFAULT_BUDGET = 1500
+
+_Path = str | os.PathLike[str]
+
+
+class Store:
+    """The memories of one repository.
+
+    Every call sees the checkout as it is then, and threads may share a store. A `reference` is an id, a unique start
+    of one, a path, or a `mdmem://` citation.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._opened = workspace
+
+    @classmethod
+    def open(cls, path: _Path = ".", *, progress: Progress | None = None, wait: bool = True) -> Self:
+        """The store of the repository, or plain folder, around `path`.
+
+        progress: called during long work with a label, the steps done and the steps in all.
+        wait: if false, a read raises `BusyError` rather than wait for a large update of the index.
+        """
+        return cls(open_workspace(Path(path), progress, wait))
+
+    @property
+    def root(self) -> Path:
+        """The folder that memories' paths are relative to."""
+        return self._opened.root
+
+    # Finding
+
+    def search(self, query: str | Query = "", **options: Unpack[QueryFields]) -> Results:
+        """The most relevant memories first.
+
+        query: words and operators, or a whole `Query`. Without words, the newest memories come first.
+        options: filters, order and paging, as `QueryFields` describes them.
+        """
+        from mdmem.search.find import search
+
+        asked = Query.of(query, dict(options))
+        with self._reader(thorough=asked.stale) as reader:
+            if not asked.file:
+                return search(reader, asked)
+            from mdmem.sessions.reasons import with_reasons
+
+            return with_reasons(reader, asked, search(reader, asked))
+
+    def deep(self, query: str | Query = "", **options: Unpack[QueryFields]) -> Results:
+        """Everything that matches, archived, superseded and sessions too, ranked by points. Arguments as `search`."""
+        from mdmem.search.find import deep
+
+        asked = Query.of(query, dict(options))
+        with self._reader(thorough=asked.stale) as reader:
+            return deep(reader, asked)
+
+    def list(self, **options: Unpack[QueryFields]) -> Results:
+        """The memories that pass the filters, newest first. `options` are those of `search`."""
+        return self.search("", **options)
+
+    def show(self, *references: str) -> Results:
+        """These memories, whatever their state, in the order given."""
+        with self._reader() as reader:
+            return reader.hits_named(references)
+
+    def get(self, reference: str) -> Hit:
+        """One memory, with its review state, the state of its ties, and its alerts."""
+        return self.show(reference).hits[0]
+
+    def details(self, *references: str, page: int | None = None) -> Details:
+        """All that the `show` command prints: each memory with the diffs of its changed code.
+
+        page: the page of a session, from 1. A session is always given a page at a time.
+        """
+        from mdmem.recall.details import details
+
+        with self._reader(thorough=True) as reader:
+            return details(reader, references, page)
+
+    def code_diffs(self, reference: str) -> tuple[CodeDiff, ...]:
+        """For each changed or missing symbol and span, how the code differs from when it was last stamped."""
+        from mdmem.ties.diffs import code_diffs
+
+        with self._reader(thorough=True) as reader:
+            return code_diffs(reader.checkout, reader.ties(reader.resolve(reference)))
+
+    def page(self, reference: str, number: int = 1) -> Page:
+        """Page `number` of a session. `reference` may also be the session's id, or the start of it."""
+        from mdmem.sessions.paging import page
+
+        with self._reader() as reader:
+            return page(reader, reference, number)
+
+    # Recalling
+
+    def context(self, *, budget: int = DEFAULT_BUDGET, file: str | Sequence[str] = (), domain: str = "") -> Briefing:
+        """A briefing for a cold start.
+
+        budget: the most tokens that it may take.
+        file: the files to brief on, in place of those that this branch changes.
+        domain: only this domain and everything under it.
+        """
+        from mdmem.recall.briefing import brief
+
+        with self._reader() as reader:
+            return brief(reader, budget, _paths(file), domain)
+
+    def timeline(
+        self,
+        anchor: str = "",
+        *,
+        before: int | None = None,
+        after: int | None = None,
+        query: str = "",
+        pick: bool = False,
+        file: str = "",
+        all: bool = False,
+    ) -> Timeline:
+        """Memories, commits, sessions and prompts in order of time.
+
+        anchor: the memory, session, commit or time to look around. Without one, the latest events are given.
+        before, after: how many events on each side.
+        query: anchor on the best match of these words. With `pick`, list the matches instead.
+        file: only the story of this file or folder.
+        all: archived memories too.
+        """
+        from mdmem.recall.timeline import Request, timeline
+
+        with self._reader() as reader:
+            return timeline(reader, Request(anchor, before, after, query, pick, str(file), all))
+
+    def summary(self, period: str = "this week") -> Summary:
+        """Counts of what was recorded and committed in `period`, which is named as for the `when` filter."""
+        from mdmem.recall.summary import summarise
+
+        with self._reader() as reader:
+            return summarise(reader, period)
+
+    def recall_files(self, file: str | Sequence[str]) -> Results:
+        """The few current memories that someone who opens `file`, one path or several, should know."""
+        from mdmem.recall.reminders import for_files
+
+        with self._reader() as reader:
+            return for_files(reader, _paths(file))
+
+    def recall_prompt(self, prompt: str) -> Results:
+        """At most three current memories that match `prompt` strongly."""
+        from mdmem.recall.reminders import for_prompt
+
+        with self._reader() as reader:
+            return for_prompt(reader, prompt)
+
+    # Writing
+
+    def init(self, *, project: str = "", include: Sequence[str] = ()) -> Initialised:
+        """Create the settings file, the store's folder and its README, where they are missing.
+
+        project: the project's name, if not the repository's.
+        include: folders of existing notes to search too.
+        """
+        from mdmem.writing.initialising import init
+
+        return init(self._workspace(), project, include)
+
+    def add(self, title: str | Draft, body: str | None = None, **values: Unpack[DraftFields]) -> Written:
+        """Write a new memory.
+
+        title: the fact in one line, or a whole `Draft`.
+        body: its text, in markdown.
+        values: its other fields, as `DraftFields` describes them.
+        """
+        from mdmem.model.drafts import Draft, filled
+        from mdmem.writing.adding import add
+
+        draft = title if isinstance(title, Draft) else Draft(title)
+        with self._reader() as reader:
+            return add(reader, filled(draft, {"body": body, **values}))
+
+    def edit(self, reference: str, changes: Changes | None = None, **values: Unpack[ChangeFields]) -> Written:
+        """Change only the lines that must change.
+
+        changes, values: the edit, as a `Changes` or as the keywords that `ChangeFields` describes.
+        """
+        from mdmem.model.drafts import Changes, filled
+        from mdmem.writing.editing import edit
+
+        with self._reader() as reader:
+            return edit(reader, reference, filled(changes or Changes(), values))
+
+    def archive(self, reference: str) -> Written:
+        """Hide a memory from searches, and keep its file."""
+        from mdmem.writing.editing import set_archived
+
+        with self._reader() as reader:
+            return set_archived(reader, reference, True)
+
+    def restore(self, reference: str) -> Written:
+        """Undo `archive`."""
+        from mdmem.writing.editing import set_archived
+
+        with self._reader() as reader:
+            return set_archived(reader, reference, False)
+
+    def remove(self, reference: str) -> Written:
+        """Delete a memory's file."""
+        from mdmem.writing.editing import remove
+
+        with self._reader() as reader:
+            return remove(reader, reference)
+
+    def promote(self, reference: str) -> Written:
+        """Move a private memory into the repository."""
+        from mdmem.writing.promoting import promote
+
+        with self._reader() as reader:
+            return promote(reader, reference)
+
+    def read_source(self, reference: str) -> str:
+        """The whole text of a memory's file, for an editor."""
+        from mdmem.writing.editing import read_source
+
+        with self._reader() as reader:
+            return read_source(reader, reference)
+
+    def rewrite(self, reference: str, text: str, *, was: str) -> Written:
+        """Save `text`, which an editor made of `was`, the result of `read_source`. Refuses if the file has changed."""
+        from mdmem.writing.editing import rewrite
+
+        with self._reader() as reader:
+            return rewrite(reader, reference, text, was)
+
+    def confirm(self, *references: str) -> Confirmed:
+        """Say that these memories still hold: stamp their ties with the code as it is now."""
+        from mdmem.writing.confirming import confirm
+
+        with self._reader(thorough=True) as reader:
+            return confirm(reader, references)
+
+    # Reviewing
+
+    def log(self, reference: str) -> Log:
+        """The commits that added and changed a memory, and its chain of reversals."""
+        from mdmem.review.log import log
+
+        with self._reader() as reader:
+            return log(reader, reference)
+
+    def check(self, *, fix: bool = False, strict: bool = False) -> CheckReport:
+        """What is wrong with the shared memories.
+
+        fix: first rewrite the paths of code that moved.
+        strict: let warnings fail the check too.
+        """
+        from mdmem.checks.run import check
+
+        with self._reader(thorough=True) as reader:
+            return check(reader, fix=fix, strict=strict)
+
+    def review(self, base: str | None = None) -> Review:
+        """What the work tree's change means for the memories.
+
+        base: the change starts at the merge base with this revision, or else with the default branch.
+        """
+        from mdmem.review.review import review
+
+        with self._reader(thorough=True) as reader:
+            return review(reader, base)
+
+    # Taking in
+
+    def sync_sessions(self, paths: _Path | Sequence[_Path] = ()) -> SyncReport:
+        """Write a private extract of each of this repository's agent sessions, or of the transcripts at `paths`."""
+        from mdmem.sessions.syncing import sync
+
+        with self._reader() as reader:
+            return sync(reader, [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)])
+
+    def import_from(
+        self,
+        kind: str,
+        path: _Path | None = None,
+        *,
+        project: str = "",
+        all_projects: bool = False,
+        dry_run: bool = False,
+    ) -> ImportReport:
+        """Take in the records of another memory tool.
+
+        kind: the tool, as the `import` command names it.
+        path: its store, if that is not in the usual place.
+        project: this project's name there, if it differs. With `all_projects`, every record is taken.
+        dry_run: report, and write nothing.
+        """
+        from mdmem.importers.importing import import_from
+
+        source = Path(path) if path else None
+        with self._reader() as reader:
+            return import_from(reader, kind, source, project=project, all_projects=all_projects, dry_run=dry_run)
+
+    # Upkeep
+
+    def index(self, *, rebuild: bool = False, embed: bool = False) -> IndexReport:
+        """Bring the index up to date, as every read does by itself.
+
+        rebuild: start again from the files.
+        embed: also fetch the embedding model and embed every memory. From then on, searches are hybrid.
+        """
+        from mdmem.reader.indexing import update_index
+
+        with self._reader() as reader:
+            return update_index(reader, rebuild=rebuild, embed=embed)
+
+    def status(self) -> Status:
+        """Counts, the types, tags and domains in use, and any problems."""
+        from mdmem.recall.status import status
+
+        with self._reader() as reader:
+            return status(reader)
+
+    def _workspace(self) -> Workspace:
+        """Read anew for each call, since a switch of branch can change the settings."""
+        return open_workspace(self._opened.cwd, self._opened.progress, self._opened.wait)
+
+    def _reader(self, *, thorough: bool = False) -> Reader:
+        from mdmem.reader.reader import Reader
+
+        return Reader(self._workspace(), thorough=thorough)
+
+
+def _paths(given: str | Sequence[str]) -> list[str]:
+    return [str(path) for path in (given if isinstance(given, list | tuple) else [given]) if path]

@@ -1,0 +1,3 @@
+from tests.review.conftest import rule, shop
+
+__all__ = ["rule", "shop"]
