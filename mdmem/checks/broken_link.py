@@ -13,23 +13,23 @@ from mdmem.files.naming import slug, stem
 from mdmem.files.sweep import is_memory_path
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.reader.reader import Reader
-from mdmem.text.markdown import prose_lines
+from mdmem.text.markdown import Link, Markdown
 
-_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`]*+`")
 _CITATION = re.compile(rf"{CITATION_PREFIX}(\w[\w.:-]*\w)")
-_TARGET = re.compile(r"(?:\]\(|^ {0,3}\[[^\]^]++\]: *+)(?:<([^<>]++)>|((?:[^\s()]|\([^\s()]*+\)){1,500}+))")
-_WIKI_LINK = re.compile(r"(?<![!\w])\[\[(\w[^\[\]|#,]{0,200}+)(?:[|#][^\[\]]{0,200}+)?\]\]")
 
 
 def find(scan: Scan) -> Iterator[Finding]:
     targets = _Targets(scan.reader)
     for doc in scan.current:
         memory = scan.reader.snapshot.document(doc).memory
-        for index, line in prose_lines(memory.body.split("\n")):
-            if "[" in line or CITATION_PREFIX in line:
-                for link in dict.fromkeys(targets.broken(doc, _CODE.sub("", line))):
-                    message = f"broken link: {link} leads to no shared memory. Correct it or remove it."
-                    yield Finding(memory.path, memory.body_line + index, "warning", message, link)
+        if "[" not in memory.body and CITATION_PREFIX not in memory.body:
+            continue
+        columns: dict[tuple[int, str], int] = {}
+        for line, column, link in targets.broken(doc, Markdown(memory.body)):
+            columns.setdefault((line, link), column)
+        for (line, link), column in columns.items():
+            message = f"broken link: {link} leads to no shared memory. Correct it or remove it."
+            yield Finding(memory.path, memory.body_line + line, "warning", message, link, column + 1)
 
 
 class _Targets:
@@ -37,17 +37,28 @@ class _Targets:
         self._reader = reader
         self._ids = sorted(row.id.lower() for row in reader.rows.values())
 
-    def broken(self, doc: int, line: str) -> Iterator[str]:
-        yield from (found[0] for found in _CITATION.finditer(line) if not self._starts_an_id(found[1].lower()))
+    def broken(self, doc: int, markdown: Markdown) -> Iterator[tuple[int, int, str]]:
+        """The line, column and text of each."""
+        for prose in markdown.prose:
+            for found in _CITATION.finditer(prose.text):
+                if not self._starts_an_id(found[1].lower()):
+                    yield *prose.position(found.start()), found[0]
+        for link in markdown.links:
+            # A reference is reported where it is defined.
+            if link.kind != "reference" and self._is_broken(doc, link):
+                yield link.line, link.column, f"[[{link.target}]]" if link.kind == "wiki" else link.target
+
+    def _is_broken(self, doc: int, link: Link) -> bool:
+        if found := _CITATION.match(link.target):
+            return not self._starts_an_id(found[1].lower())
         # An included file's other links follow the rules of whatever tool it was written for.
-        if self._reader.is_included(doc):
-            return
-        for found in _TARGET.finditer(line):
-            if self._is_lost_file(self._reader.rows[doc].path, target := found[1] or found[2]):
-                yield target
-        for found in _WIKI_LINK.finditer(line):
-            if slug(posixpath.basename(found[1]).removesuffix(".md")) not in self._names:
-                yield found[0]
+        if self._reader.is_included(doc) or link.kind in ("embed", "autolink"):
+            return False
+        if link.kind != "wiki":
+            return self._is_lost_file(self._reader.rows[doc].path, link.target)
+        name = posixpath.basename(link.target.partition("#")[0]).removesuffix(".md")
+        # `[[1, 2]]` is a list of lists.
+        return "," not in name and slug(name) not in self._names
 
     def _starts_an_id(self, prefix: str) -> bool:
         at = bisect_left(self._ids, prefix)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
+from mdmem.text.markdown import Markdown
 
 _CONFLICT = re.compile(r"(<{7}|>{7})(?: |$)")
-_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*(\w*)")
 # Where a memory about merging would quote a conflict. In a block of code or a diagram, markers are a real one.
 _QUOTING_FENCES = ("", "text", "txt", "plaintext", "diff", "console")
 
@@ -25,14 +25,11 @@ def find(scan: Scan) -> Iterator[Finding]:
 
 def _conflicts(text: str) -> Iterator[int]:
     """The first line of each conflict. A row of `=` alone proves nothing: it also underlines a heading."""
-    fence, quoting, is_open = "", False, False
-    for number, line in enumerate(text.split("\n"), 1):
-        if found := _FENCE.match(line):
-            if not fence:
-                fence, quoting = found[1], found[2].lower() in _QUOTING_FENCES
-            elif found[1].startswith(fence):
-                fence, quoting = "", False
-        elif not quoting and _CONFLICT.match(line):
+    markdown, is_open = Markdown(text, html=False), False
+    quoting = (fence for fence in markdown.fences if fence.info.lower().partition(" ")[0] in _QUOTING_FENCES)
+    quoted = {index for fence in quoting for index in range(fence.line, fence.end)}
+    for index, line in enumerate(markdown.lines):
+        if index not in quoted and _CONFLICT.match(line):
             if line[0] == "<" or not is_open:
-                yield number
+                yield index + 1
             is_open = line[0] == "<"

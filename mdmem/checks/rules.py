@@ -9,6 +9,7 @@ from mdmem.checks import (
     cyclic_supersedes,
     dangling_supersedes,
     duplicate_id,
+    encoding,
     expired,
     forked_supersedes,
     frontmatter,
@@ -30,6 +31,7 @@ class Rule(NamedTuple):
 RULES = {
     "unreadable": Rule(unreadable.find, "A file or a folder cannot be read."),
     "frontmatter": Rule(frontmatter.find, "The frontmatter, or a date in it, cannot be read."),
+    "encoding": Rule(encoding.find, "A file is not Unicode."),
     "conflict": Rule(conflict.find, "A file holds merge conflict markers."),
     "secret": Rule(secret.find, "A file seems to hold a secret."),
     "duplicate-id": Rule(duplicate_id.find, "Two memories have one id."),

@@ -1,17 +1,31 @@
 """Secrets that were typed into a file by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from mdmem.checks.findings import Finding
+from mdmem.checks.findings import Finding, Level
 from mdmem.checks.scan import Scan
 from mdmem.text.secrets import find_secrets
+from mdmem.text.secrets.tags import find_open_tags
+from mdmem.text.turns import split_body
 
 
 def find(scan: Scan) -> Iterator[Finding]:
     for doc, text in scan.texts.items():
-        line, position = 1, 0
-        for secret in find_secrets(text, scan.workspace.config.redact_patterns):
-            line, position = line + text.count("\n", position, secret.start), secret.start
-            message = f"possible secret ({secret.kind}). Remove it, and revoke it if it was ever pushed."
-            column = position - text.rfind("\n", 0, position)
-            yield Finding(scan.reader.rows[doc].path, line, "error", message, secret.kind, column)
+        row = scan.reader.rows[doc]
+        line, position, offset = 1, 0, 0
+        # A tag in one turn of a session does not reach into another.
+        for piece in split_body(text) if row.type == "session" else [text]:
+            for start, level, message, subject in sorted(_suspects(piece, scan.workspace.config.redact_patterns)):
+                line, position = line + text.count("\n", position, offset + start), offset + start
+                yield Finding(row.path, line, level, message, subject, position - text.rfind("\n", 0, position))
+            offset += len(piece)
+
+
+def _suspects(text: str, patterns: Sequence[str]) -> Iterator[tuple[int, Level, str, str]]:
+    for secret in find_secrets(text, patterns):
+        message = f"possible secret ({secret.kind}). Remove it, and revoke it if it was ever pushed."
+        yield secret.start, "error", message, secret.kind
+    for tag in find_open_tags(text):
+        if tag.is_likely:
+            message = "unclosed <private>. Remove what it should hide, or put the tag in backticks."
+            yield tag.start, "error", message, "private text"

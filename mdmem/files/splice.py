@@ -9,7 +9,9 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any
 
+from mdmem.files.comments import comments_in, with_flow_items
 from mdmem.files.compose import as_read, entry_lines, inline, item_lines, scalar
+from mdmem.files.endings import retyped
 from mdmem.files.header import Entry, Header, canonical_key, entries, find_header, split_lines
 from mdmem.files.values import HeaderError, load_yaml, read_values
 from mdmem.model.errors import InvalidInputError
@@ -56,7 +58,7 @@ def _with_value(lines: list[str], key: str, value: Any) -> list[str]:
         return lines
     header = find_header(lines)
     if header is None:
-        lines, header = ["---\n", "---\n", *["\n"] * bool(lines), *lines], Header("---", 1, 1, closed=True)
+        lines, header = ["---\n", "---\n", *(["\n"] if lines else []), *lines], Header("---", 1, 1, closed=True)
     candidates = (_toml_edits if header.is_toml else _yaml_edits)(lines, header, key, value)
     # Anchors and flow mappings tie lines to each other, so no edit is trusted until it reads back right.
     for candidate in candidates:
@@ -78,8 +80,8 @@ def _yaml_edits(lines: list[str], header: Header, key: str, value: Any) -> list[
     if not value:
         return [lines[: entry.start] + kept + lines[entry.end :] for kept in (_unindented(comments), [])]
     first, *rest = entry_lines(key, value)
-    plain = _ended([old[0][: entry.column] + first[len(scalar(key)) + 1 :], *rest])
-    gentle = _in_place(old, entry, value)
+    plain = _ended([old[0][: entry.column] + first[len(scalar(key)) + 1 :], *rest, *comments_in(old)])
+    gentle = _in_place(old, entry, value) or with_flow_items(old, value)
     return [lines[: entry.start] + new + lines[entry.end :] for new in (gentle, plain) if new]
 
 
@@ -115,7 +117,7 @@ def _flow_list(written: str, value: list[Any]) -> str:
     spellings = {item.strip().strip("\"'"): item.strip() for item in _FLOW_ITEM.findall(written[1:-1])}
     kept = spellings if written.startswith("[") else {}
     items = (kept.get(str(as_read(item))) or inline(item, in_flow=True) for item in value)
-    padding = " " * written.startswith("[ ")
+    padding = " " if written.startswith("[ ") else ""
     return f"[{padding}{', '.join(items)}{padding}]"
 
 
@@ -142,7 +144,15 @@ def _reusing(old: list[str], new: list[str]) -> list[str]:
     """`new`, spelt as in `old` wherever a line says the same, and followed by `old`'s comment lines."""
     spellings = {repr(_read_item([line])): line for line in old if _read_item([line])}
     comments = [line for line in old if line.lstrip().startswith("#")]
-    return [spellings.get(repr(_read_item([line])), line) for line in new] + comments
+    # A comment after a key of an item stays with that key when its value changes.
+    remarks = {
+        line.partition(":")[0]: f"  {found[0]}" for line in old if ": " in line and (found := comments_in([line]))
+    }
+    remarked = (
+        line.removesuffix("\n") + remarks.get(line.partition(":")[0], "") + "\n" if not _ITEM.match(line) else line
+        for line in new
+    )
+    return [spellings.get(repr(_read_item([line])), line) for line in remarked] + comments
 
 
 def _read_item(lines: list[str]) -> Any:
@@ -185,19 +195,6 @@ def _toml_edit(lines: list[str], header: Header, key: str, value: Any) -> list[s
     else:
         table[name] = value
     return lines[: header.start] + split_lines(tomlkit.dumps(table)) + lines[header.end :]
-
-
-def retyped(old: str, new: str) -> str:
-    """`new` with the line endings of `old`: untouched lines keep their own, and others take the commonest."""
-    original, lines = split_lines(old), split_lines(new)
-    endings = [line[len(line.rstrip("\r\n")) :] for line in original]
-    usual = max(("\n", "\r\n", "\r"), key=endings.count)
-    result = [line.replace("\n", usual) for line in lines]
-    if len(set(endings) - {""}) > 1:
-        matcher = SequenceMatcher(None, [with_line_feeds(line) for line in original], lines)
-        for old_start, start, size in matcher.get_matching_blocks():
-            result[start : start + size] = original[old_start : old_start + size]
-    return "".join(result)
 
 
 def _unindented(comments: list[str]) -> list[str]:

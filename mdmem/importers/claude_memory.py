@@ -19,6 +19,7 @@ from mdmem.sessions import claude_code
 from mdmem.sessions.discovery import is_claude_folder_of
 from mdmem.sessions.jsonstream import JsonStream
 from mdmem.sessions.transcript import modified, read_time, text_at
+from mdmem.text.secrets.tags import find_open_tags
 from mdmem.text.turns import clean_text
 from mdmem.workspace import real_path_inside
 
@@ -158,7 +159,9 @@ def _in_words(name: str, kind: str) -> str:
 
 def _notes_in_index(index: Memory, time: datetime, reading: Reading) -> Iterator[Draft]:
     """What is left under each heading once the links to other files are taken out."""
-    text = _INDEX_ENTRY.sub("", index.body)
+    # A tag may reach over several headings.
+    text = _INDEX_ENTRY.sub("", reading.redact(index.body))
+    private_from = min((tag.start for tag in find_open_tags(text)), default=len(text))
     headings = [found for found in _HEADING_OR_CODE.finditer(text) if found[1] is not None]
     titles = ["", *(heading[1].strip() for heading in headings)]
     starts, ends = [0, *(each.end() for each in headings)], [*(each.start() for each in headings), len(text)]
@@ -170,5 +173,5 @@ def _notes_in_index(index: Memory, time: datetime, reading: Reading) -> Iterator
                 body=body,
                 created=time,
                 source=KIND,
-                private=bool(_ABOUT_THE_USER.match(title.lower())),
+                private=bool(_ABOUT_THE_USER.match(title.lower())) or starts[number] > private_from,
             )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -18,7 +19,7 @@ from mdmem.sessions.places import Places
 from mdmem.sessions.reports import ImportReport, Saved
 from mdmem.writing.adding import prepare
 from mdmem.writing.disk import writing
-from mdmem.writing.fields import Fields
+from mdmem.writing.fields import Fields, OpenTagError
 
 
 class Importer(Protocol):
@@ -48,7 +49,7 @@ def import_from(
     workspace = reader.workspace
     places, fields = Places(workspace.root, workspace.repo), Fields(reader, private=False)
     names = (project,) if project else (workspace.project, Path(places.roots[0]).name)
-    reading = Reading(places, fields.text, names, all_projects)
+    reading = Reading(places, fields.without_secrets, names, all_projects)
     source = workspace.cwd / (path or IMPORTERS[kind].default_path(reading)).expanduser()
     if not source.exists():
         raise InvalidInputError(f"{source} does not exist. Give the path of what {kind} has stored.")
@@ -64,7 +65,7 @@ def import_from(
     if writer.saved and not dry_run:
         reader.refresh()
     warnings = [*fields.warnings, *(f"{gap}: {count}." for gap, count in reading.gaps.items()), *extracts.warnings]
-    warnings += reading.warnings
+    warnings += [*reading.warnings, *writer.warnings]
     if project and kind in _WITHOUT_PROJECTS:
         warnings.append(
             Message(
@@ -106,6 +107,7 @@ class _Writer:
         self.saved: list[Saved] = []
         self.redacted: list[str] = []
         self.differing: list[str] = []
+        self.warnings: list[str] = []
 
     def take(self, draft: Draft) -> None:
         result: Memory | str
@@ -129,7 +131,13 @@ class _Writer:
         return _ALREADY_HERE if outcome == "unchanged" else memory
 
     def _memory(self, draft: Draft) -> Memory | str:
-        content, written = prepare(self._reader, draft, trusted=True)
+        try:
+            content, written = prepare(self._reader, draft, trusted=True)
+        except OpenTagError:
+            if not self._workspace.repo:
+                raise
+            # The source may be hard to edit, so the record waits where that is easy and nobody else sees it.
+            content, written = prepare(self._reader, replace(draft, private=True), trusted=True)
         memory = written.memory
         if draft.id in self._docs:
             is_same = self._reader.memory(self._docs[draft.id]).body.strip() == memory.body.strip()
@@ -141,4 +149,6 @@ class _Writer:
             if not self._dry_run:
                 disk.write(memory.path, content)
         self.redacted += written.redacted
+        if memory.private and not draft.private:
+            self.warnings.append(f"{memory.id} has an unclosed <private>, so it is private. Close it, then promote.")
         return memory

@@ -1,5 +1,6 @@
 """How alike two memories are."""
 
+import re
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,6 +19,7 @@ _NEGATIONS = (
     "nicht kein keine nie ohne pas jamais sans nunca sin не нет нельзя никогда без"
 )
 _NEGATING_CHARACTERS = frozenset("不没沒无無非勿别別禁未否なずんぬ안않못없")
+_DESCRIBING = re.compile(r"\b(?:an?|very)\s+([a-z]+)\s+(?=([a-z]+))")
 _NUMBER_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty "
     "ninety hundred thousand million half once twice"
@@ -28,6 +30,7 @@ class Wording(NamedTuple):
     sequence: list[str]
     terms: frozenset[str]
     """Without stop words."""
+    document: Document
 
     @property
     def claims(self) -> tuple[str, ...]:
@@ -41,7 +44,7 @@ class Wording(NamedTuple):
     @classmethod
     def of(cls, document: Document) -> "Wording":
         terms = document.terms()
-        return cls(terms, frozenset([term for term in terms if term[0] != STOP_MARK]))
+        return cls(terms, frozenset([term for term in terms if term[0] != STOP_MARK]), document)
 
     def is_copy_of(self, other: "Wording") -> bool:
         """Whether one can stand for the other: nearly the same words in the same order, and the same claims."""
@@ -51,7 +54,23 @@ class Wording(NamedTuple):
         if self.claims != other.claims or _overlap(self.pairs, other.pairs) < COPY_SIMILARITY:
             return False
         differing = self.terms ^ other.terms
-        return not any(prefix + term in differing for term in differing for prefix in ("un", "in", "dis", "non", "a"))
+        if any(prefix + term in differing for term in differing for prefix in ("un", "in", "dis", "non", "a")):
+            return False
+        return self._are_incidental(differing & self.terms) and other._are_incidental(differing & other.terms)
+
+    def _are_incidental(self, terms: frozenset[str]) -> bool:
+        """Whether none of the terms can be what the memory is about, as the name of a product or a setting would be.
+
+        Such a term is a plain word in lower case, stands once, and only describes the next, as in "a clear trail".
+        """
+        if not terms:
+            return True
+        if terms.intersection(self.document.heading.split()) or any(self.sequence.count(term) > 1 for term in terms):
+            return False
+        body = self.document.memory.body
+        body = body.lower() if body.isupper() else body
+        describing = (word for word, following in _DESCRIBING.findall(body) if subject_terms(following))
+        return terms <= set(sequence(" ".join(describing)))
 
     def similarity(self, other: "Wording") -> float:
         """From 0 to 1, by shared words alone: a rule and its opposite are alike."""

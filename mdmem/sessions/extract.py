@@ -14,6 +14,7 @@ from mdmem.sessions.changes import FileChanges, shorten
 from mdmem.sessions.jsonstream import CUT_MARK
 from mdmem.sessions.places import Places
 from mdmem.sessions.transcript import Edited, Event, Failed, Session, Utterance, read_time
+from mdmem.text.secrets.tags import find_open_tags
 from mdmem.text.turns import Turn, clean_text, write_body
 
 # Together, and with the explanations, these keep a part within the limits of a memory and of its frontmatter.
@@ -22,7 +23,6 @@ _PART_FILES = 300
 _PART_PATH_BYTES = 24 * 1024
 _LONGEST_PATH = 1024
 _HEADING_BYTES = 40
-_NEXT_HEADING = "\n\n##"
 _TITLE_BYTES = 100
 _LABEL_BYTES = 200
 _SPOOL_BYTES = 8 * 1024 * 1024
@@ -53,7 +53,8 @@ class Extractor:
             if not self._opening:
                 return
             opening = self._opening.get("user") or self._opening["agent"]
-            title = self._label(session.title, _LABEL_BYTES) or shorten(opening.text, _TITLE_BYTES)
+            start = shorten(_before_open_tag(opening.text), _TITLE_BYTES)
+            title = self._label(session.title, _LABEL_BYTES) or start or "Session"
             session_id = self._label(session.id, _LABEL_BYTES) or derived_id(f"{opening.time} {opening.text}")
             branch = self._label(session.branch, _LABEL_BYTES)
             time = session.started
@@ -74,7 +75,7 @@ class Extractor:
                 )
 
     def _label(self, text: str, size: int) -> str:
-        return shorten(self._redact(clean_text(text)), size)
+        return shorten(_before_open_tag(self._redact(clean_text(text))), size)
 
     def _parts(self, session: Session, events: Iterable[Event]) -> Iterator[_Part]:
         changes = FileChanges()
@@ -108,13 +109,10 @@ class Extractor:
         if CUT_MARK in said.text:
             self.gaps["messages cut after 4 million characters"] += 1
         text = clean_text(self._redact(clean_text(said.text)))
-        if text.endswith(">"):
-            # A tag that ends the turn is judged as it will stand in the file: with more text after it.
-            text = self._redact(text + _NEXT_HEADING).removesuffix(_NEXT_HEADING)
         if said.role == "user":
             changes.prompted()
         elif text:
-            changes.replied(text)
+            changes.replied(_before_open_tag(text))
         return text
 
     def _project_path(self, path: str, folders: Sequence[str]) -> str | None:
@@ -132,6 +130,11 @@ def extract_id(source: str, session: str, part: int = 1) -> str:
     return derived_id(f"session {source} {session} {part}")
 
 
+def _before_open_tag(text: str) -> str:
+    """The turn keeps what follows an unclosed `<private>`. No title or explanation copies it away from its tag."""
+    return text[: tags[0].start] if (tags := find_open_tags(text)) else text
+
+
 def _cost(text: str) -> int:
     """The most that `text` can take in a body, with its heading and its escapes."""
     return len(text.encode()) + text.count("## ") + _HEADING_BYTES
@@ -144,7 +147,7 @@ def _pieces(text: str) -> Iterator[str]:
         ends = (text.rfind(gap, most // 2, most) for gap in "\n ")
         end = next((end for end in ends if end > 0), most)
         yield text[:end]
-        text = text[end:]
+        text = ("<private>" if find_open_tags(text[:end]) else "") + text[end:]
     yield text
 
 

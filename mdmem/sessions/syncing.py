@@ -46,7 +46,7 @@ class _Run:
     def __init__(self, reader: Reader, places: Places, ledger: Ledger, *, by_name: bool) -> None:
         self._ledger, self._by_name = ledger, by_name
         self._fields = Fields(reader, private=True)
-        self._extractor = Extractor(places, self._fields.text)
+        self._extractor = Extractor(places, self._fields.without_secrets)
         self._writer = ExtractWriter(reader, ledger, restore=by_name)
         # A new release may read more, and a new pattern must reach the extracts that exist.
         self._rules = digest(f"{__version__} {reader.workspace.config.redact_patterns}")

@@ -3,6 +3,8 @@
 import codecs
 from typing import NamedTuple
 
+from mdmem.model.errors import InvalidInputError
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -22,11 +24,15 @@ class Decoded(NamedTuple):
     lossy: bool = False
 
     def encode(self, text: str) -> bytes:
-        """`text` in this file's encoding, or in UTF-8 if that cannot hold it."""
+        """`text` in this file's encoding. Changing that would garble a file that was read in the wrong one."""
         try:
             return self.mark + text.encode(self.encoding)
-        except UnicodeEncodeError:
-            return text.encode("utf-8", "replace")
+        except UnicodeEncodeError as error:
+            name = "Windows-1252" if self.encoding == "cp1252" else self.encoding.upper()
+            raise InvalidInputError(
+                f"not saved: the file is read as {name}, which cannot hold {text[error.start]!r}. "
+                "Open it in the encoding that it was written in, save it as UTF-8, and try again."
+            ) from error
 
 
 def decode(raw: bytes) -> Decoded:

@@ -149,7 +149,8 @@ class Markdown:
         definitions = (
             Link("definition", block.text, block.line, self.lines[block.line].find("["))
             for block in self.blocks
-            if block.kind == "definition"
+            # A footnote of one word, `[^1]: Yes.`, has the form of a definition.
+            if block.kind == "definition" and not block.info.startswith("^")
         )
         inline = (link for prose in self.prose for link in prose.links)
         return sorted((*definitions, *inline), key=lambda link: (link.line, link.column))
@@ -178,7 +179,3 @@ def _margin(source: str, part: str) -> int:
     """Where `part` starts in its line. The parser may have turned a leading tab into spaces."""
     words = part.lstrip()
     return source.rfind(words) - (len(part) - len(words))
-
-
-def prose_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
-    return Markdown("\n".join(lines)).prose_lines()

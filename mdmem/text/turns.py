@@ -18,6 +18,7 @@ A line of a turn that would read as one of these headings is written after a bac
 import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 Role = Literal["user", "agent"]
@@ -61,6 +62,15 @@ def changed_files(body: str) -> dict[str, str]:
     lines = [line for heading, _, text in _sections(body) if not heading[1] for line in text.split("\n")]
     entries = filter(None, (_FILE_ENTRY.fullmatch(line.rstrip()) for line in lines))
     return {entry[2].strip(): entry[3] or "" for entry in entries}
+
+
+def split_body(body: str) -> list[str]:
+    """The body in pieces that were written apart: each turn with its heading, and each line of the changed files."""
+    starts = [0, *(heading.start() for heading in _SECTION.finditer(body)), len(body)]
+    pieces = [body[start:end] for start, end in pairwise(starts) if start < end]
+    return [
+        part for piece in pieces for part in (piece.splitlines(True) if piece.startswith(FILES_HEADING) else [piece])
+    ]
 
 
 def write_body(turns: Iterable[Turn], files: Mapping[str, str]) -> str:

@@ -75,7 +75,7 @@ def prepare(
     }
     body = draft.body if redacted else fields.text(draft.body)
     for name, text in (("why", draft.why), ("impact", draft.impact)):
-        body = with_section(body, name, fields.text(text)) if text.strip() else body
+        body = with_section(body, name, fields.text(text, place=f"the {name}")) if text.strip() else body
     folder = reader.workspace.private if draft.private else reader.workspace.store
     name = file_name(values["title"], values["created"], values["id"])
     path = "/".join(part for part in (folder, subfolder, name) if part and part != ".")

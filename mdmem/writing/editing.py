@@ -3,21 +3,26 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from mdmem.files.compose import Commented
+from mdmem.files.endings import retyped
 from mdmem.files.header import canonical_key, split_lines
 from mdmem.files.parse import FORMER_STATUS, KEYS, parse
-from mdmem.files.splice import header_values, retyped, splice
+from mdmem.files.splice import header_values, splice
 from mdmem.model.dates import UNDATED, local
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.reader.reader import Reader
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
-from mdmem.text.sections import appended, with_section
+from mdmem.text.secrets import redact
+from mdmem.text.sections import appended, later_paragraphs, with_section
+from mdmem.workspace import Workspace
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list, tie_values
+from mdmem.writing.redacting import redacted_body, redacted_file
 
 
 class Opened(NamedTuple):
@@ -92,15 +97,8 @@ def rewrite(reader: Reader, reference: str, text: str, was: str) -> Written:
     with opened(reader, reference) as file:
         if with_line_feeds(file.source.text) != was:
             raise InvalidInputError(f"{file.memory.path} changed while you were editing it. Edit it again.")
-        return file.save(retyped(file.source.text, redacted_source(file.fields, text)))
-
-
-def redacted_source(fields: Fields, text: str) -> str:
-    """A whole file without its secrets. Values are redacted one by one first, which keeps the YAML valid."""
-    text = with_line_feeds(text)
-    fields.checked("edited.md", text.encode("utf-8", "replace"))
-    values = {key: (value, fields.value("", value)) for key, value in header_values(split_lines(text)).items()}
-    return fields.text(splice(text, {key: safe for key, (value, safe) in values.items() if safe != value}))
+        file.refuse_if_broken()
+        return file.save(retyped(file.source.text, redacted_file(file.fields, text, file.memory.path, was=was)))
 
 
 def remove(reader: Reader, reference: str) -> Written:
@@ -166,13 +164,20 @@ def _ties_named(file: Opened, ties: list[Tie], name: str) -> list[Tie]:
 def _new_body(file: Opened, changes: Changes) -> str | None:
     if max(len(changes.body or ""), len(changes.append or "")) > MAX_MEMORY_BYTES:
         raise InvalidInputError("not saved: it is larger than 1 MiB. Split it into smaller memories.")
-    body, text = file.memory.body, file.fields.text
+    body, fields = file.memory.body, file.fields
     if changes.body is not None:
-        body = appended("", text(changes.body)) if changes.body.strip() else ""
+        new = redacted_body(fields, with_line_feeds(changes.body), file.memory.type == "session", was=body)
+        body = appended("", new) if new.strip() else ""
     for name, section in (("why", changes.why), ("impact", changes.impact)):
-        body = body if section is None else with_section(body, name, text(section))
+        if section is not None:
+            new = fields.text(section, was=file.memory.sections.get(name, ""), place=f"the {name}")
+            # Text that was appended to a memory stands in its last section, though it may not belong to it.
+            if gone := [text for text in later_paragraphs(body, name) if text not in new]:
+                quoted = ", ".join(repr(shorten(redact(text)[0], 200)) for text in gone[:5])
+                fields.warnings.append(f"further paragraphs of the old {name.title()} went with it: {quoted}")
+            body = with_section(body, name, new)
     if changes.append and changes.append.strip():
-        body = appended(body, text(changes.append))
+        body = appended(body, fields.text(changes.append))
     return None if body == file.memory.body else body
 
 

@@ -13,8 +13,15 @@ from mdmem.reader.filters import known_types, unknown_type
 from mdmem.reader.reader import Reader
 from mdmem.text.encoding import with_line_feeds
 from mdmem.text.secrets import redact
+from mdmem.text.secrets.tags import find_open_tags
+from mdmem.workspace import Workspace
 
 LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "status")
+_OPEN_TAG_WARNING = "it has an unclosed <private>. Nothing was cut, and it cannot be promoted until the tag is closed."
+
+
+class OpenTagError(InvalidInputError):
+    """Text that would be shared has a `<private>` with no clear end."""
 
 
 class Fields:
@@ -28,10 +35,10 @@ class Fields:
 
     def value(self, key: str, given: Any) -> Any:
         """What to store under `key`. Empty if the key is to be left out."""
-        if key == "title" and not self.line(given):
+        if key == "title" and not self.line(given, key):
             raise InvalidInputError("the title is empty. Say in a few words what should be remembered.")
         if key in LINE_KEYS:
-            return clean_domain(self.line(given)) if key == "domain" else self.line(given)
+            return clean_domain(self.line(given)) if key == "domain" else self.line(given, key)
         match key:
             case "type":
                 return self._type(given)
@@ -51,15 +58,32 @@ class Fields:
                 return tie_values(self.ties(given))
         return self._extra(given)
 
-    def text(self, given: str) -> str:
-        """Free text, without secrets, in a form that UTF-8 can hold."""
-        clean = with_line_feeds(str(given)).replace("\0", "").encode("utf-8", "replace").decode()
-        safe, kinds = redact(clean, self.workspace.config.redact_patterns)
-        self.redacted += [kind for kind in dict.fromkeys(kinds) if kind not in self.redacted]
+    def text(self, given: str, *, was: str = "", place: str = "", first_line: int = 1) -> str:
+        """Free text, without secrets. If it is an edit of `was`, what stood there already is left alone.
+
+        An unclosed `<private>` is refused if the text would be shared. `place` and `first_line` are for that message.
+        """
+        clean = _storable(given)
+        for tag in find_open_tags(clean, was)[:1]:
+            line = first_line + clean.count("\n", 0, tag.start)
+            where = f"line {line} of {place or 'the text'}"
+            if not self.private:
+                raise OpenTagError(
+                    f"not saved: it is not clear how much the <private> in {where} should hide. "
+                    "Put <private> and </private> around that text or, if the tag itself is meant, backticks around it."
+                )
+            if _OPEN_TAG_WARNING not in self.warnings and find_open_tags(clean):
+                self.warnings.append(_OPEN_TAG_WARNING)
+        return self.without_secrets(clean, was=was)
+
+    def without_secrets(self, given: str, *, was: str = "") -> str:
+        """As `text`, but for a piece of a memory whose tags are judged later."""
+        safe, kinds = redact(_storable(given), self.workspace.config.redact_patterns, was=was)
+        self.redacted += [kind for kind in kinds if kind not in self.redacted]
         return safe
 
-    def line(self, given: str) -> str:
-        return " ".join(self.text(given).split())
+    def line(self, given: str, key: str = "") -> str:
+        return " ".join(self.text(given, place=f"the {key}" if key else "").split())
 
     def tags(self, given: str | Iterable[str]) -> list[str]:
         """A string may hold several, and some clients send a list as its JSON text."""
@@ -72,7 +96,7 @@ class Fields:
 
     def ties(self, given: str | Sequence[str | Tie]) -> list[Tie]:
         ties = [item if isinstance(item, Tie) else self._tie(item) for item in as_list(given)]
-        safe = [Tie(*(self.text(part) if isinstance(part, str) else part for part in tie)) for tie in ties]  # type: ignore[arg-type]
+        safe = [Tie(*(self.without_secrets(part) if isinstance(part, str) else part for part in tie)) for tie in ties]  # type: ignore[arg-type]
         return list(dict.fromkeys(safe))
 
     def checked(self, path: str, content: bytes) -> Parsed:
@@ -124,7 +148,7 @@ class Fields:
             raise InvalidInputError(f"{old.id} is private, so teammates could not follow the link. Remove it instead.")
         if later := [reader.rows[new].id for new in reader.lineage.current(doc)]:
             self.already_superseded[old.id] = later
-        return Commented(old.id, self.line(old.title))
+        return Commented(old.id, self.without_secrets(old.title))
 
     def _extra(self, given: Any) -> Any:
         if isinstance(given, dict):
@@ -150,6 +174,10 @@ def tie_values(ties: Iterable[Tie]) -> list[Any]:
 
 def as_list(given: Any) -> list[Any]:
     return [item for item in ([given] if isinstance(given, str | Tie) else given) if item]
+
+
+def _storable(given: str) -> str:
+    return with_line_feeds(str(given)).replace("\0", "").encode("utf-8", "replace").decode()
 
 
 def _is_list(tag: str) -> bool:

@@ -7,13 +7,16 @@ import os
 import posixpath
 from dataclasses import replace
 
+from mdmem.files.endings import retyped
 from mdmem.files.naming import file_name, slug
-from mdmem.files.splice import retyped, splice
+from mdmem.files.splice import splice
 from mdmem.model.drafts import Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
-from mdmem.writing.editing import opened, redacted_source
+from mdmem.workspace import Workspace
+from mdmem.writing.editing import opened
+from mdmem.writing.redacting import redacted_file
 
 
 def promote(reader: Reader, reference: str) -> Written:
@@ -22,6 +25,9 @@ def promote(reader: Reader, reference: str) -> Written:
         if not memory.private:
             raise InvalidInputError(f"{memory.id} is already shared, in {memory.path}. Only private memories move.")
         file.refuse_if_broken()
+        file.fields.private = False
+        # Before any key is added, so that a refusal names the line as it stands in the file.
+        text = retyped(file.source.text, redacted_file(file.fields, file.source.text, memory.path))
         # A hand-written file has its id from its path and its date from the disk, and the move would change both.
         values: dict[str, object] = {"id": memory.id, "created": memory.created}
         if unshared := _unshared_links(reader, memory):
@@ -33,9 +39,8 @@ def promote(reader: Reader, reference: str) -> Written:
         if memory.type == "session":
             values["author"] = author = file.fields.line(_author(reader))
             folder = posixpath.join(folder, "sessions", slug(author))
-        text = splice(file.source.text, values)
-        text = retyped(text, redacted_source(file.fields, text))
-        name = file_name(file.fields.line(memory.title), memory.created, memory.id)
+        text = splice(text, values)
+        name = file_name(file.fields.without_secrets(memory.title), memory.created, memory.id)
         path = posixpath.normpath(posixpath.join(folder, name))
         if file.disk.exists(path) and file.disk.read(path) != file.source.encode(text):
             raise InvalidInputError(f"{path} already exists with other content. Remove one of the two.")

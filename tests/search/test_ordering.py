@@ -97,3 +97,13 @@ def test_the_same_rule_in_two_projects_does_not_fold(repo):
     for project in ("web", "api"):
         repo.store.add("Deploy on Tuesdays", project=project)
     assert {hit.project for hit in repo.store.search("deploy")} == {"web", "api"}
+
+
+@pytest.mark.parametrize(
+    "choice", ["We use {}.", "{} carries them.", "Set `broker = {}`.", "The {} broker has them.", "A {} queue: see {}."]
+)
+@pytest.mark.parametrize("names", [("RabbitMQ", "Kafka"), ("rabbitmq", "kafka"), ("кролик", "ёж")])
+def test_long_decisions_that_name_different_things_never_fold(repo, choice, names):
+    for number, name in enumerate(names):
+        repo.note(f"rule{number}", f"{RULE} {choice.format(name, name)}", title="Retry rule")
+    assert repo.store.search("retry").total == 2

@@ -48,10 +48,10 @@ def test_a_secret_is_redacted_before_shortening_could_disguise_it(extract):
     assert TOKEN[:10] not in repr(draft)
 
 
-def test_an_unclosed_private_tag_hides_only_its_own_turn(extract):
+def test_what_follows_an_unclosed_private_tag_stays_in_its_turn_and_out_of_the_title(extract):
     [draft] = extract(Utterance("user", NINE, "Hi <private>my address"), Utterance("agent", NINE, "Hello"))
-    assert "address" not in repr(draft)
-    assert dialogue(draft)[1] == ("agent", "Hello")
+    assert (draft.title, draft.private) == ("Hi", True)
+    assert dialogue(draft) == [("user", "Hi <private>my address"), ("agent", "Hello")]
 
 
 def test_silence_gives_no_extract(extract):

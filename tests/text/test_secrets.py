@@ -69,8 +69,6 @@ def test_tokens_are_removed_whole(kind, token, around):
         ("a {} b", "<PRIVATE>one <private>two</private> three</Private>"),
         ("a {} b", "<redacted>one <private>two</private></redacted>"),
         ("a {} b", "<private>one <redacted>two</private> three</redacted>"),
-        ("a {}\n", "<private>never\nclosed"),
-        ("a {}", "<redacted>never closed"),
         ("`a`{} b", "<private>`code`</private>"),
         ("`{}` b", "<private>in code</private>"),
         ("Use `<private>` like {} this", "<private>so</private>"),
@@ -98,6 +96,8 @@ def test_only_the_secret_is_removed(around, secret):
         "Wrap it in `<private>` and `</private>`, or `<redacted>…</redacted>`. This stays.",
         "fn sign(key: PKey<Private>) and ssh -i <private key> host",
         "curl -u user:$TOKEN host; mysql -u root -p shop --port 3306; the --password flag, or --password <value>",
+        "curl https://<redacted>.example.com/x fails\n\n## Fix\n\nRetry.",
+        "a <private>never\nclosed, a <redacted>never closed",
         "The log said token=<redacted> and went on.",
     ],
 )
@@ -142,6 +142,6 @@ def test_unusable_patterns_are_refused(pattern):
 
 
 def test_a_runaway_pattern_is_stopped(monkeypatch):
-    monkeypatch.setattr("mdmem.text.secrets.PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr("mdmem.text.secrets.configured.PATTERN_SECONDS", 0.05)
     with pytest.raises(ConfigError, match="too long"):
         find_secrets("a" * 200 + "!", [r"(a|aa)+$"])

@@ -1,0 +1,20 @@
+"""Files that are not Unicode, and whose letters may therefore be read as others."""
+
+from collections.abc import Iterator
+
+from mdmem.checks.findings import Finding
+from mdmem.checks.scan import Scan
+from mdmem.text.encoding import decode
+
+
+def find(scan: Scan) -> Iterator[Finding]:
+    for doc, text in scan.texts.items():
+        if text.isascii() or decode(scan.reader.texts.raw(doc)).encoding != "cp1252":
+            continue
+        first = next(index for index, character in enumerate(text) if not character.isascii())
+        message = (
+            "it is not Unicode, and was read as Windows-1252, which garbles any other encoding. "
+            "Open it in the encoding that it was written in, and save it as UTF-8."
+        )
+        line, column = text.count("\n", 0, first) + 1, first - text.rfind("\n", 0, first)
+        yield Finding(scan.reader.rows[doc].path, line, "warning", message, column=column)

@@ -1,0 +1,72 @@
+"""Redacting a whole file, so that no secret's match reaches from one value, or one turn, into the next."""
+
+from typing import Any
+
+from mdmem.files.header import find_header, split_lines
+from mdmem.files.splice import header_values, splice
+from mdmem.text.encoding import with_line_feeds
+from mdmem.text.turns import split_body
+from mdmem.writing.fields import Fields
+
+
+def redacted_file(fields: Fields, text: str, path: str, *, was: str = "") -> str:
+    """`text` without its secrets or, if it is an edit of `was`, without those that it adds."""
+    text = with_line_feeds(text)
+    memory = fields.checked("edited.md", text.encode("utf-8", "replace")).memory
+    assert memory
+    (header, body), (old_header, old_body) = _header_and_body(text), _header_and_body(was)
+    is_session = memory.type == "session"
+    body = redacted_body(fields, body, is_session, was=old_body, place=path, first_line=header.count("\n") + 1)
+    return _redacted_header(fields, header, old_header, path) + body
+
+
+def redacted_body(
+    fields: Fields, body: str, is_session: bool, *, was: str = "", place: str = "", first_line: int = 1
+) -> str:
+    pieces = split_body(body) if is_session else [body]
+    old = split_body(was) if is_session else [was]
+    unchanged = set(old) & set(pieces)
+    replaced = "".join(piece for piece in old if piece not in unchanged)
+    safe = []
+    for piece in pieces:
+        safe.append(
+            piece if piece in unchanged else fields.text(piece, was=replaced, place=place, first_line=first_line)
+        )
+        first_line += piece.count("\n")
+    return "".join(safe)
+
+
+def _redacted_header(fields: Fields, header: str, was: str, path: str) -> str:
+    """Values come first, which keeps the YAML valid. Then lines, for comments and for what only its key gives away."""
+    old, changed = _values(was), {}
+    for key, value in _values(header).items():
+        safe = _redacted_value(fields, value, "\n".join(_texts(old.get(key, ""))), f"`{key}` in {path}")
+        changed |= {key: safe} if safe != value else {}
+    kept = set(split_lines(was))
+    lines = split_lines(splice(header, changed))
+    return "".join(line if line in kept else fields.without_secrets(line, was=was) for line in lines)
+
+
+def _redacted_value(fields: Fields, value: Any, was: str, place: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _redacted_value(fields, item, was, place) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted_value(fields, item, was, place) for item in value]
+    return fields.text(value, was=was, place=place) if isinstance(value, str) and value != was else value
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, dict | list):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _texts(item)]
+    return [str(value)]
+
+
+def _values(header: str) -> dict[str, Any]:
+    return header_values(split_lines(header))
+
+
+def _header_and_body(text: str) -> tuple[str, str]:
+    lines = split_lines(text)
+    header = find_header(lines)
+    start = header.body_start if header else 0
+    return "".join(lines[:start]), "".join(lines[start:])
