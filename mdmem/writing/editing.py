@@ -19,7 +19,6 @@ from mdmem.reader.reader import Reader
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
 from mdmem.text.secrets import redact
 from mdmem.text.sections import appended, later_paragraphs, with_section
-from mdmem.workspace import Workspace
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list, tie_values
 from mdmem.writing.redacting import redacted_body, redacted_file

@@ -14,7 +14,6 @@ from mdmem.reader.reader import Reader
 from mdmem.text.encoding import with_line_feeds
 from mdmem.text.secrets import redact
 from mdmem.text.secrets.tags import find_open_tags
-from mdmem.workspace import Workspace
 
 LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "status")
 _OPEN_TAG_WARNING = "it has an unclosed <private>. Nothing was cut, and it cannot be promoted until the tag is closed."

@@ -14,7 +14,6 @@ from mdmem.model.drafts import Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
-from mdmem.workspace import Workspace
 from mdmem.writing.editing import opened
 from mdmem.writing.redacting import redacted_file
 

@@ -38,7 +38,8 @@ def redacted_body(
 
 def _redacted_header(fields: Fields, header: str, was: str, path: str) -> str:
     """Values come first, which keeps the YAML valid. Then lines, for comments and for what only its key gives away."""
-    old, changed = _values(was), {}
+    old = _values(was)
+    changed: dict[str, Any] = {}
     for key, value in _values(header).items():
         safe = _redacted_value(fields, value, "\n".join(_texts(old.get(key, ""))), f"`{key}` in {path}")
         changed |= {key: safe} if safe != value else {}
