@@ -69,6 +69,10 @@ runs:
         base="${BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
         report="$(mktemp "$RUNNER_TEMP/mdmem-review-XXXXXX")"
 
+        # mdmem never fetches. In a partial clone, a diff makes git get the old files that the review compares with.
+        start="$(git merge-base HEAD --end-of-options "${base:-origin/HEAD}" 2> /dev/null)" &&
+          git diff --no-ext-diff --no-textconv --shortstat "$start" HEAD > /dev/null 2>&1 || true
+
         status=0
         GITHUB_STEP_SUMMARY="$report" mdmem "${review[@]}" --format github -- "$base" || status=1
         if [ -s "$report" ]; then

@@ -8,6 +8,6 @@ from mdmem.checks.scan import Scan
 
 def find(scan: Scan) -> Iterator[Finding]:
     for problem in scan.reader.snapshot.problems:
-        if problem.kind in ("unreadable", "folder"):
-            is_mild = problem.kind == "folder" or scan.workspace.is_included(problem.path)
+        if problem.kind in ("unreadable", "folder", "unseen"):
+            is_mild = problem.kind != "unreadable" or scan.workspace.is_included(problem.path)
             yield Finding(problem.path, problem.line, "warning" if is_mild else "error", problem.message)

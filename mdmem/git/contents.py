@@ -1,8 +1,11 @@
 """The files of a commit, and those of the work tree that git leaves alone."""
 
+import os
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mdmem.git.repo import Repo, split_paths
+from mdmem.git.trees import TreeEntry, blob_sizes, tree_entries
 
 
 class Blob(NamedTuple):
@@ -10,15 +13,29 @@ class Blob(NamedTuple):
     size: int
     regular: bool
     """False for a symlink and a submodule."""
+    available: bool = True
+    """False for a file that a partial clone has not fetched, and for a submodule whose commit is not here."""
 
 
 def blobs_at(repo: Repo, commit: str) -> dict[str, Blob]:
-    blobs = {}
-    for entry in split_paths(repo.run("ls-tree", "-r", "-l", "-z", commit)):
-        details, _, path = entry.partition("\t")
-        mode, _, object_id, size = details.split()
-        blobs[path] = Blob(object_id, int(size) if size.isdigit() else 0, mode.startswith("100") and size.isdigit())
-    return blobs
+    return _with_sizes(repo, tree_entries(repo, commit))
+
+
+def outside_sparse_checkout(repo: Repo, folders: Sequence[str] = ()) -> dict[str, Blob]:
+    """The tracked files that a sparse checkout keeps out of the work tree."""
+    if not repo.is_sparse():
+        return {}
+    records = (record.partition("\t") for record in split_paths(repo.run("ls-files", "-z", "-t", "-s", "--", *folders)))
+    skipped = {path: TreeEntry(*details.split()[1:3]) for details, _, path in records if details.startswith("S ")}
+    return _with_sizes(repo, {path: each for path, each in skipped.items() if not os.path.lexists(repo.root / path)})
+
+
+def _with_sizes(repo: Repo, entries: Mapping[str, TreeEntry]) -> dict[str, Blob]:
+    files = [entry.id for entry in entries.values() if not entry.is_submodule]
+    sizes = blob_sizes(repo, files) if files else {}
+    return {
+        path: Blob(each.id, sizes.get(each.id, 0), each.is_regular, each.id in sizes) for path, each in entries.items()
+    }
 
 
 def exists_at(repo: Repo, commit: str, path: str) -> bool:

@@ -4,6 +4,7 @@ Every search needs the first two, so they read git's files and start no process.
 """
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,9 @@ class Repo(NamedTuple):
         import subprocess
 
         environment = {key: value for key, value in os.environ.items() if key not in LOCATION_VARIABLES}
+        if objects := [str(each.common_dir / "objects") for each in self.submodules().values() if each]:
+            # So that the files of a submodule's commits can be read like this repository's own.
+            environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = os.pathsep.join(objects)
         settings = [part for setting in _SETTINGS for part in ("-c", setting)]
         try:
             done = subprocess.run(
@@ -44,6 +48,11 @@ class Repo(NamedTuple):
             )
         except (OSError, ValueError) as error:
             raise GitError(f"git could not be run ({error}). Install git and put it on PATH.") from error
+        if done.returncode and b"promisor remote" in done.stderr:
+            if "-M" in arguments:
+                # Finding renamed files that were also edited needs their content. Exact renames need only ids.
+                return self.run(*("-M100%" if each == "-M" else each for each in arguments), stdin=stdin, ok=ok)
+            raise GitError(f"this clone is partial, and lacks old files that are needed. {self.fetch_advice()}")
         if done.returncode not in ok:
             raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
@@ -63,8 +72,9 @@ class Repo(NamedTuple):
     def default_branch(self, configured: str = "") -> tuple[str, str] | None:
         """The short name and the commit of the branch that the team merges into: the remote's copy if there is one."""
         names = (configured,) if configured else ("main", "master", "trunk", "develop")
-        remote_head = "" if configured else _read_line(self.common_dir / "refs/remotes/origin/HEAD")
-        places = ("refs/remotes/origin", "refs/heads", "refs/remotes")
+        remote = f"refs/remotes/{self.remote()}"
+        remote_head = "" if configured else _read_line(self.common_dir / remote / "HEAD")
+        places = (remote, "refs/heads", "refs/remotes")
         for ref in (remote_head.removeprefix("ref: "), *(f"{place}/{name}" for place in places for name in names)):
             if ref.startswith("refs/") and ".." not in ref and "\0" not in ref and (commit := self.read_ref(ref)):
                 return ref.split("/", 2)[2], commit
@@ -82,6 +92,35 @@ class Repo(NamedTuple):
 
     def is_shallow(self) -> bool:
         return (self.common_dir / "shallow").exists()
+
+    def is_partial(self) -> bool:
+        """Whether it was cloned with a filter, and so may lack the content of old files."""
+        return re.search(r"(?im)^\s*(promisor\s*=\s*true|partialclone\s*=)", self._config()) is not None
+
+    def is_sparse(self) -> bool:
+        """Whether a sparse checkout may have left tracked files out of the work tree."""
+        return os.path.exists(self.git_dir / "info" / "sparse-checkout")
+
+    def remote(self) -> str:
+        """The name of the remote that the team shares."""
+        names: list[str] = re.findall(r'(?m)^\s*\[remote "([^"]+)"\]', self._config())
+        return next((name for name in ("origin", "upstream", *names) if name in names), "origin")
+
+    def fetch_advice(self) -> str:
+        return f"`git fetch --refetch --no-filter {self.remote()}` gets them."
+
+    def submodules(self) -> "dict[str, Repo | None]":
+        """Each submodule's path, with its repository if it is checked out."""
+        found: dict[str, Repo | None] = {}
+        for path in re.findall(r'(?m)^\s*path\s*=\s*"?([^"\r\n\0]+?)"?\s*$', _read_line(self.root / ".gitmodules")):
+            folder = Path(os.path.realpath(self.root / path))
+            if folder != self.root and folder.is_relative_to(self.root):
+                inner = find_repo(folder)
+                found[folder.relative_to(self.root).as_posix()] = inner if inner and inner.root == folder else None
+        return found
+
+    def _config(self) -> str:
+        return _read_line(self.common_dir / "config")
 
     def _ask_for_ref(self, name: str) -> str | None:
         try:
@@ -132,7 +171,8 @@ def name_statuses(output: bytes) -> list[tuple[str, list[str]]]:
 
 def _read_line(path: Path) -> str:
     try:
-        return os.fsdecode(path.read_bytes()).strip()
+        # A clone can make `.gitmodules` a link to a device.
+        return os.fsdecode(path.read_bytes()).strip() if os.path.isfile(path) else ""
     except OSError:
         return ""
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from mdmem.config import MAX_CONFIG_BYTES, Config
 from mdmem.git.history import versions
 from mdmem.git.repo import Repo
-from mdmem.git.trees import list_tree, read_small_blobs
+from mdmem.git.trees import list_tree, read_small_blobs, real_path_at
 from mdmem.text.encoding import decode
 from mdmem.workspace import Workspace
 
@@ -15,7 +15,8 @@ from mdmem.workspace import Workspace
 def store_at(workspace: Workspace, commit: str) -> str:
     """The present store, if that commit has no readable settings."""
     repo, settings = workspace.require_repo("history"), workspace.relative(workspace.config_path)
-    return next(_stores(repo, settings, list(list_tree(repo, commit, [settings]).values())), workspace.store)
+    named = next(_stores(repo, settings, list(list_tree(repo, commit, [settings]).values())), workspace.store)
+    return real_path_at(repo, commit, named)
 
 
 def former_stores(workspace: Workspace, commit: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.history import Version, dates_added, unmerged_branches, versions
-from mdmem.git.trees import blob_sizes, list_tree, read_blobs
+from mdmem.git.trees import blob_sizes, list_tree, read_blobs, tree_entries
 from mdmem.index.catalog import Catalog, Signature
 from mdmem.index.document import Row
 from mdmem.index.moves import former_stores, store_at
@@ -19,7 +19,7 @@ from mdmem.model.ids import derived_id
 from mdmem.model.memory import MAX_MEMORY_BYTES
 from mdmem.model.remedies import Argument
 from mdmem.model.results import Problem
-from mdmem.workspace import Workspace
+from mdmem.workspace import Workspace, is_under
 
 
 class _File(NamedTuple):
@@ -37,8 +37,12 @@ def open_revision(workspace: Workspace, revision: str) -> Snapshot:
         remedy = "This clone is shallow: fetch it first." if repo.is_shallow() else "Name a tag, a branch or a commit."
         raise InvalidInputError(f"unknown revision {revision!r}. {remedy}")
     workspace = replace(workspace, store=store_at(workspace, commit))
-    tree = list_tree(repo, commit, workspace.shared_folders)
-    return _open(workspace, "revision", (_File(path, blob, commit) for path, blob in tree.items()), commit)
+    tree = tree_entries(repo, commit, workspace.shared_folders)
+    files = (_File(path, entry.id, commit) for path, entry in tree.items() if entry.is_regular)
+    snapshot = _open(workspace, "revision", files, commit)
+    message = f"skipped at {commit[:12]}: this submodule's commit is not here. `git submodule update --init` gets it."
+    snapshot.problems += [Problem(path, 1, message, "unseen") for path, entry in tree.items() if entry.is_submodule]
+    return snapshot
 
 
 def open_history(workspace: Workspace, present: Snapshot) -> Snapshot:
@@ -61,6 +65,7 @@ def open_history(workspace: Workspace, present: Snapshot) -> Snapshot:
         # Git takes any two short memories for one renamed file. An id of their own knows better.
         if row.id != derived_id(row.path):
             snapshot.origins[row.key] = snapshot.origins[row.key][0], "earlier wording" if row.id in ids else "deleted"
+    snapshot.report.warnings += submodule_warnings(workspace)
     if repo.is_shallow():
         snapshot.report.warnings.append("this clone is shallow, so older history was not searched.")
     return snapshot
@@ -75,6 +80,15 @@ def open_branches(workspace: Workspace, present: Snapshot) -> Snapshot:
             tree = list_tree(repo, tip, workspace.shared_folders)
             files += [_version(each, f"branch {branch}") for each in changed if tree.get(each.path) == each.blob]
     return _open(workspace, "branches", _absent_from(present, files))
+
+
+def submodule_warnings(workspace: Workspace) -> list[str]:
+    """A submodule's commits are not this repository's, so its history is not read."""
+    return [
+        f"the history of the submodule {path} is not read. Run mdmem inside it."
+        for path in (workspace.repo.submodules() if workspace.repo else ())
+        if any(is_under(folder, path) for folder in workspace.shared_folders)
+    ]
 
 
 def _version(version: Version, origin: str) -> _File:
@@ -101,8 +115,11 @@ class _Blobs(Source):
         self.workspace, self.repo, self.commit = workspace, workspace.require_repo("history"), commit
         sizes = blob_sizes(self.repo, [file.blob for file in files.values()])
         self.files = {key: file for key, file in files.items() if 0 <= sizes.get(file.blob, -1) <= MAX_MEMORY_BYTES}
+        unfetched = f"this clone has not fetched all files. {self.repo.fetch_advice()}"
         self.problems = [
-            Problem(file.path, 1, f"skipped at {file.commit[:12]}: larger than 1 MiB, or not fetched by this clone.")
+            Problem(file.path, 1, f"skipped at {file.commit[:12]}: larger than 1 MiB.")
+            if file.blob in sizes
+            else Problem(file.path, 1, f"skipped at {file.commit[:12]}: {unfetched}", "unseen")
             for key, file in files.items()
             if key not in self.files
         ]

@@ -16,6 +16,7 @@ from mdmem.index.document import Row
 from mdmem.index.refresh import refresh
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import UNTRUSTED_SIGNATURE, Content, Hints, Source, SourceFile, parsed_content
+from mdmem.index.unseen import unseen_folders
 from mdmem.model.errors import GitError
 from mdmem.model.results import Problem
 from mdmem.workspace import Workspace
@@ -37,7 +38,9 @@ class _WorkTree(Source):
 
     def listing(self) -> Mapping[str, Signature]:
         self.commit = self.workspace.repo.head() if self.workspace.repo else None
-        signatures, self.problems = sweep(self.workspace)
+        unseen = unseen_folders(self.workspace)
+        signatures, problems = sweep(self.workspace)
+        self.problems = [*unseen, *(each for each in problems if all(each.path != other.path for other in unseen))]
         return signatures
 
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:

@@ -68,7 +68,7 @@ class TieStatus(NamedTuple):
     """A tie, compared with the code as it is now."""
 
     tie: Tie
-    state: Literal["unchanged", "changed", "moved", "missing"]
+    state: Literal["unchanged", "changed", "moved", "missing", "not checked"]
     moved_to: str | None = None
     cosmetic: bool = False
     """Whether it is `changed` in a way that cannot alter what the code does."""

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus, estimate_tokens
 
-ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference"]
+ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference", "unseen"]
 
 
 class Passage(NamedTuple):

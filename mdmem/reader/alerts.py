@@ -63,7 +63,9 @@ class AlertFinder:
 
     def _tie_alerts(self, doc: int) -> Iterator[Alert]:
         for status in self._ties[doc]:
-            if status.state == "unchanged":
+            if status.state == "not checked":
+                self._warnings.append(f"some tied code was not checked: {self._checkout().why_unseen(status.tie.path)}")
+            if status.state in ("unchanged", "not checked"):
                 continue
             from mdmem.ties.code_file import pins_code
             from mdmem.ties.lookalikes import lookalike

@@ -9,7 +9,7 @@ from mdmem.git.trees import blob_id, is_ancestor, list_tree
 from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import GitError
-from mdmem.workspace import Workspace
+from mdmem.workspace import Workspace, is_under
 
 
 class ReviewStates:
@@ -57,7 +57,17 @@ class ReviewStates:
 
     @cached_property
     def _committed(self) -> bytes:
-        return self._merged if self._head == self._default else self._blob_ids("committed", self._head)
+        own = self._merged if self._head == self._default else self._blob_ids("committed", self._head)
+        return own + self._committed_in_submodules()
+
+    def _committed_in_submodules(self) -> bytes:
+        """A submodule's checkout may be ahead of the commit that this repository records."""
+        ids: list[str] = []
+        for path, inner in (self.workspace.repo.submodules() if self.workspace.repo else {}).items():
+            if inner and (head := inner.head()) and any(is_under(each, path) for each in self.workspace.shared_folders):
+                with contextlib.suppress(GitError):
+                    ids += list_tree(inner, head, ()).values()
+        return " ".join(ids).encode()
 
     def _blob_ids(self, name: str, commit: str | None) -> bytes:
         """The ids of the memories in a commit, kept between runs so that a search starts no process."""

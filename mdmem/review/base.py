@@ -6,8 +6,6 @@ from mdmem.git.log import merge_base
 from mdmem.model.errors import InvalidInputError
 from mdmem.workspace import Workspace
 
-_FETCH = 'git fetch{} origin "+refs/heads/*:refs/remotes/origin/*"'
-
 
 class Base(NamedTuple):
     name: str
@@ -18,7 +16,7 @@ class Base(NamedTuple):
 
 def find_base(workspace: Workspace, revision: str | None) -> Base:
     repo = workspace.require_repo("review")
-    head = repo.head()
+    head, remote = repo.head(), repo.remote()
     if head is None:
         raise InvalidInputError("there is no commit to compare with yet. Make a first commit.")
     if revision and ".." in revision:
@@ -26,15 +24,16 @@ def find_base(workspace: Workspace, revision: str | None) -> Base:
         raise InvalidInputError(f"{revision} is a range, and review always ends at the work tree. Give only {start}.")
     if revision:
         # A build's checkout has the other branches only as the remote's.
-        name, tip = revision, repo.commit_of(revision) or repo.commit_of(f"origin/{revision}")
+        name, tip = revision, repo.commit_of(revision) or repo.commit_of(f"{remote}/{revision}")
     else:
         name, tip = workspace.default_branch() or ("the default branch", None)
     if tip and (commit := merge_base(repo, tip, head)):
         return Base(name, commit, head)
     cause = f"{name} shares no history with HEAD here" if tip else f"cannot find {name}"
+    branches = f'{remote} "+refs/heads/*:refs/remotes/{remote}/*"'
     if repo.is_shallow():
         raise InvalidInputError(
-            f"{cause}: this clone is shallow. Run `{_FETCH.format(' --unshallow')}`,"
+            f"{cause}: this clone is shallow. Run `git fetch --unshallow {branches}`,"
             " or give actions/checkout `fetch-depth: 0`."
         )
-    raise InvalidInputError(f"{cause}. Name the branch or commit to compare with, or run `{_FETCH.format('')}`.")
+    raise InvalidInputError(f"{cause}. Name the branch or commit to compare with, or run `git fetch {branches}`.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from mdmem.index.past import submodule_warnings
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
@@ -46,6 +47,7 @@ class Log:
 def log(reader: Reader, reference: str) -> Log:
     repo, history = reader.workspace.require_repo("log"), MemoryHistory(reader.workspace)
     warnings = (*reader.workspace.warnings, *([_SHALLOW] if repo.is_shallow() else []))
+    warnings += (*submodule_warnings(reader.workspace),)
     candidates = reader.references.candidates
     if not candidates(reference) and (past := _last_in(reader.history(), reference)):
         last = replace(history.last_version(past), created=past.created)
@@ -59,6 +61,8 @@ def log(reader: Reader, reference: str) -> Log:
         ChainLink(reader.memory(each), reader.lineage.is_superseded(each), next(reversed(entries[each]), None))
         for each in chain
     )
+    if history.lacks_files:
+        warnings += (f"some versions were not compared: this clone has not fetched all files. {repo.fetch_advice()}",)
     return Log(reader.memory(doc), reader.review_state(doc), entries[doc], links if len(links) > 1 else (), warnings)
 
 

@@ -30,6 +30,7 @@ class MemoryHistory:
         self._repo = workspace.require_repo("log")
         self._folders = workspace.shared_folders
         self._head = self._repo.head()
+        self.lacks_files = False
 
     def entries(self, memory: Memory) -> tuple[LogEntry, ...]:
         """Latest first."""
@@ -93,7 +94,9 @@ class MemoryHistory:
         return {memory.path: memory for memory in parsed if memory}
 
     def _contents(self, blobs: list[str]) -> dict[str, bytes]:
-        return read_small_blobs(self._repo, blobs, MAX_MEMORY_BYTES)
+        contents = read_small_blobs(self._repo, blobs, MAX_MEMORY_BYTES)
+        self.lacks_files |= self._repo.is_partial() and any(blob.strip("0") and blob not in contents for blob in blobs)
+        return contents
 
 
 def _has_no_id(memory: Memory) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
-from mdmem.git.contents import Blob, blobs_at, paths_containing
+from mdmem.git.contents import Blob, blobs_at, outside_sparse_checkout, paths_containing
 from mdmem.git.repo import Repo
 from mdmem.git.trees import read_blobs
 from mdmem.ties.cache import Cache, digest
@@ -15,6 +15,7 @@ from mdmem.ties.code_file import CodeFile
 from mdmem.ties.fingerprint import UTF16_MARKS
 from mdmem.ties.listing import stat_signature, walk, work_tree_files
 from mdmem.ties.paths import covers, inside_path, split_glob
+from mdmem.workspace import is_under
 
 MAX_SOURCE_BYTES = 10 * 1024 * 1024
 _SOURCES_IN_MEMORY = 64
@@ -39,15 +40,25 @@ class Checkout:
 
     @cached_property
     def files(self) -> list[str]:
-        return list(self._blobs) if self.commit else work_tree_files(self.root, self.repo, self.cache)
+        return [*([] if self.commit else work_tree_files(self.root, self.repo, self.cache)), *self._blobs]
 
     def is_file(self, path: str) -> bool:
-        return path in self._blobs if self.commit else stat.S_ISREG(self._mode(path))
+        return stat.S_ISREG(self._mode(path)) or path in self._blobs
 
     def is_folder(self, path: str) -> bool:
-        if self.commit:
-            return path == "." or any(file.startswith(path + "/") for file in self._blobs)
-        return stat.S_ISDIR(self._mode(path))
+        return path == "." or stat.S_ISDIR(self._mode(path)) or path in self._folders_in_git
+
+    def why_unseen(self, path: str) -> str | None:
+        """Why the code at `path`, which may be a glob, cannot be looked at here, and what would help."""
+        if self.repo is None:
+            return None
+        for submodule in self._absent_submodules:
+            if is_under(path, submodule):
+                return f"the submodule {submodule} is not checked out. `git submodule update --init` gets it."
+        blob = None if self._mode(path) else self._blobs.get(path)
+        return (
+            f"this clone has not fetched all files. {self.repo.fetch_advice()}" if blob and not blob.available else None
+        )
 
     def holds(self, pattern: str) -> bool:
         """Whether a file, a folder or a glob covers any file."""
@@ -60,7 +71,7 @@ class Checkout:
             nearby = list(islice(walk(self.root, folder), _NEARBY_FILES if rest else 1))
             if any(covers(pattern, path) for path in nearby):
                 return True
-            if len(nearby) < _NEARBY_FILES:
+            if len(nearby) < _NEARBY_FILES and not self._blobs:
                 return False
         return any(covers(pattern, path) for path in self.files if path.startswith(folder))
 
@@ -69,12 +80,12 @@ class Checkout:
         paths = self._with_suffix(suffixes)
         # An ASCII word is the same bytes in every encoding but UTF-16, whose files are all let through.
         word = max("".join(c if c.isascii() and c.isprintable() else " " for c in text).split(), key=len, default="")
-        if self.commit and self.repo:
+        if self.commit and self.repo and not self.repo.is_partial():
             found = set(paths_containing(self.repo, self.commit, word))
             yield from (path for path in paths if path in found)
             return
         for path in paths:
-            content = _read(os.path.join(self.root, path)) or b""
+            content = (self._content(path) if path in self._blobs else _read(os.path.join(self.root, path))) or b""
             if word.encode() in content or content.startswith(UTF16_MARKS):
                 yield path
 
@@ -101,7 +112,20 @@ class Checkout:
 
     @cached_property
     def _blobs(self) -> dict[str, Blob]:
-        return blobs_at(self.repo, self.commit) if self.repo and self.commit else {}
+        """The files that are read from git: all of a commit's, or those that a sparse checkout leaves out."""
+        if self.repo is None:
+            return {}
+        return blobs_at(self.repo, self.commit) if self.commit else outside_sparse_checkout(self.repo)
+
+    @cached_property
+    def _folders_in_git(self) -> set[str]:
+        parents = {path.rpartition("/")[0] for path in self._blobs}
+        return {folder[:at] for folder in parents for at, each in enumerate(f"{folder}/") if each == "/"}
+
+    @cached_property
+    def _absent_submodules(self) -> list[str]:
+        submodules = self.repo.submodules() if self.repo else {}
+        return [path for path, inner in submodules.items() if (path in self._blobs if self.commit else not inner)]
 
     def _with_suffix(self, suffixes: tuple[str, ...]) -> list[str]:
         if "" in suffixes:
@@ -109,21 +133,23 @@ class Checkout:
         return [path for path in self.files if path.lower().endswith(suffixes)]
 
     def _mode(self, path: str) -> int:
-        real = self.real_path(path)
+        real = None if self.commit else self.real_path(path)
         try:
             return os.stat(real).st_mode if real else 0
         except (OSError, ValueError):
             return 0
 
     def _source(self, path: str) -> CodeFile | None:
-        if self.commit:
-            blob = self._blobs.get(path)
-            readable = blob and blob.regular and blob.size <= MAX_SOURCE_BYTES
-            content = next(read_blobs(self.repo, [blob.id])) if self.repo and blob and readable else None
-        else:
-            real = self.real_path(path)
-            content = _read(real) if real else None
+        content = self._content(path)
         return None if content is None else CodeFile(path, content)
+
+    def _content(self, path: str) -> bytes | None:
+        real = None if self.commit else self.real_path(path)
+        if real and (content := _read(real)) is not None:
+            return content
+        blob = self._blobs.get(path)
+        readable = blob and blob.regular and blob.available and blob.size <= MAX_SOURCE_BYTES
+        return next(read_blobs(self.repo, [blob.id])) if self.repo and blob and readable else None
 
 
 def _read(path: str) -> bytes | None:

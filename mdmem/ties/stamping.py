@@ -50,6 +50,8 @@ def restamp(checkout: Checkout, tie: Tie) -> Tie:
     (status,) = tie_states(checkout, [tie])
     if status.state == "missing":
         raise InvalidInputError(f"{describe(tie)} is gone.")
+    if status.state == "not checked":
+        raise InvalidInputError(f"{describe(tie)} cannot be seen: {checkout.why_unseen(tie.path)}")
     tie = tie._replace(path=status.moved_to or tie.path)
     if not pins_code(tie) or (tie.hash and status.state != "changed"):
         return tie
@@ -135,6 +137,8 @@ def _listed(names: list[str], total: int) -> str:
 def _no_file(checkout: Checkout, typed: str, cwd: Path) -> InvalidInputError:
     if not _readings(checkout, typed, cwd):
         return _outside(typed)
+    if reason := next(filter(None, map(checkout.why_unseen, _readings(checkout, typed, cwd))), None):
+        return InvalidInputError(f"{typed} cannot be seen: {reason}")
     return InvalidInputError(f"there is no file {typed!r}. A symbol or a span needs the path of an existing file.")
 
 

@@ -92,6 +92,8 @@ class _StateFinder:
         path = inside_path(tie.path)
         if path is None:
             return TieStatus(tie, "missing")
+        if self._checkout.why_unseen(path) and (pins_code(tie) or not self._checkout.holds(path)):
+            return TieStatus(tie, "not checked")
         plain = tie._replace(path=path)
         intact = self._verdict(plain, path)
         if intact is not None:
