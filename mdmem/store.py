@@ -275,16 +275,19 @@ class Store:
         with self._reader() as reader:
             return log(reader, reference)
 
-    def check(self, *, fix: bool = False, strict: bool = False) -> CheckReport:
+    def check(self, paths: _Path | Sequence[_Path] = (), *, fix: bool = False, strict: bool = False) -> CheckReport:
         """What is wrong with the shared memories.
 
-        fix: first rewrite the paths of code that moved.
+        paths: check these markdown files and folders instead, memories or not. They start from the opened folder.
+        fix: first rewrite the paths of code that moved, in the store's memories only.
         strict: let warnings fail the check too.
         """
         from mdmem.checks.run import check
 
         with self._reader(thorough=True) as reader:
-            return check(reader, fix=fix, strict=strict)
+            return check(
+                reader, [paths] if isinstance(paths, str | os.PathLike) else list(paths), fix=fix, strict=strict
+            )
 
     def review(self, base: str | None = None) -> Review:
         """What the work tree's change means for the memories.

@@ -57,6 +57,8 @@ class CheckReport:
     strict: bool = False
     fixed: tuple[Fix, ...] = ()
     warnings: tuple[str, ...] = ()
+    of_files: bool = False
+    """Whether `checked` counts files that were named, and not the store's memories."""
 
     @property
     def ok(self) -> bool:

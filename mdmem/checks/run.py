@@ -1,8 +1,12 @@
 """`check`: everything that should stop a memory from being merged, or make someone look at it."""
 
+import os
+from collections.abc import Sequence
+
 from mdmem.checks.findings import CheckReport, Finding
 from mdmem.checks.rules import RULES
 from mdmem.checks.scan import Scan
+from mdmem.checks.targets import find_targets
 from mdmem.git.trees import tracked_files_named
 from mdmem.model.remedies import Command, Message
 from mdmem.reader.reader import Reader
@@ -10,14 +14,23 @@ from mdmem.text.secrets import redact
 from mdmem.writing.fixing import Fix, fix_moved_paths
 
 
-def check(reader: Reader, *, fix: bool = False, strict: bool = False) -> CheckReport:
+def check(
+    reader: Reader, paths: Sequence[str | os.PathLike[str]] = (), *, fix: bool = False, strict: bool = False
+) -> CheckReport:
+    targets = find_targets(reader.shared(), paths) if paths else None
     fixed: list[Fix] = []
     warnings: list[str] = []
     if fix:
-        fixed, unfixed = fix_moved_paths(reader.shared())
+        fixed, unfixed = fix_moved_paths(reader.shared(), targets.memories if targets else None)
         warnings += [*reader.snapshot.report.warnings, *unfixed]
         reader.refresh()
     shared = reader.shared()
+    if targets:
+        named = {*targets.memories, *targets.others}
+        scan = Scan(shared, read=targets.memories, followed=targets.memories, others=targets.others)
+        found = [finding for finding in findings(scan) if finding.path in named]
+        warnings = [*shared.warnings(problems=False), *warnings, *targets.warnings]
+        return CheckReport(len(named), tuple(found), strict, tuple(fixed), tuple(warnings), of_files=True)
     found = findings(Scan(shared, read=shared.by_path, followed=shared.by_path))
     warnings = [*shared.warnings(problems=False), *warnings, *missing_store(shared)]
     return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings))

@@ -1,6 +1,6 @@
 """What every rule is given."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from mdmem.model.alerts import Alert, AlertRule
@@ -8,9 +8,20 @@ from mdmem.reader.reader import Reader
 
 
 class Scan:
-    """The text of the paths in `read` is scanned; the ties and links of those in `followed` are looked up."""
+    """The text of the paths in `read` is scanned; the ties and links of those in `followed` are looked up.
 
-    def __init__(self, reader: Reader, *, read: Collection[str], followed: Collection[str]) -> None:
+    `others` has the text of markdown files that are no memories. Only what they mention is checked.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        *,
+        read: Collection[str],
+        followed: Collection[str],
+        others: Mapping[str, str] | None = None,
+    ) -> None:
+        self.others = others or {}
         self.reader, self.workspace = reader, reader.workspace
         self._read, self._followed = read, followed
 
@@ -27,3 +38,10 @@ class Scan:
     def alerts(self, rule: AlertRule) -> Iterator[tuple[int, Alert]]:
         self.reader.load_alerts(self.current)
         return ((doc, alert) for doc in self.current for alert in self.reader.alerts(doc) if alert.rule == rule)
+
+    def alerts_outside(self, rule: AlertRule) -> Iterator[tuple[str, Alert]]:
+        return ((path, alert) for path, alerts in self._outside.items() for alert in alerts if alert.rule == rule)
+
+    @cached_property
+    def _outside(self) -> dict[str, list[Alert]]:
+        return self.reader.alerts_of_texts(self.others) if self.others else {}

@@ -10,20 +10,26 @@ from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, wa
     epilog="""\b
 Examples:
   mdmem check --strict
+  mdmem check AGENTS.md docs/
   mdmem check --fix""",
 )
-@click.option("--fix", is_flag=True, help="Rewrite the paths of code that moved. Hashes stay as they are.")
+@click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
+@click.option("--fix", is_flag=True, help="Rewrite the paths of code that moved, in the store only. Hashes stay.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @json_option
-def command(fix: bool, strict: bool, as_json: bool) -> None:
+def command(paths: tuple[str, ...], fix: bool, strict: bool, as_json: bool) -> None:
     """Check the shared memories, for pre-commit and CI.
 
     Errors: broken frontmatter, conflict markers, secrets, duplicate ids, dangling, cyclic or forked reversals, and
-    names that break on Windows. Warnings: stale ties, expired memories, near-duplicates and broken links.
+    names that break on Windows. Warnings: dead mentions, stale ties, expired memories, near-duplicates and broken
+    links.
+
+    With a PATH, check those markdown files or folders instead: whether the code still has the paths, names, flags,
+    scripts and values that they mention. That needs no store.
     """
     from mdmem.render.review import check_summary, check_text
 
-    report = open_store().check(fix=fix, strict=strict)
+    report = open_store().check(paths, fix=fix, strict=strict)
     warn(report.warnings)
     if as_json:
         emit_json(report.to_dict())

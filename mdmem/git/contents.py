@@ -1,7 +1,7 @@
 """The files of a commit, and those of the work tree that git leaves alone."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from mdmem.git.repo import Repo, split_paths
@@ -56,3 +56,11 @@ def ignored_paths(repo: Repo) -> list[str]:
     """Ignored files, and ignored folders in place of what they hold."""
     output = repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return [path.rstrip("/") for path in split_paths(output)]
+
+
+def ignored_among(repo: Repo, paths: Collection[str]) -> set[str]:
+    """Those that git would ignore, as files or as folders."""
+    listed = b"".join(os.fsencode(f"./{path}\0./{path}/\0") for path in paths)
+    arguments = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+    found = split_paths(repo.run(*arguments, stdin=listed, ok=(0, 1, 128))) if paths else []
+    return {path.removeprefix("./").rstrip("/") for path in found}

@@ -51,6 +51,12 @@ def list_tree(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, str]
     return {path: entry.id for path, entry in tree_entries(repo, commit, folders).items() if entry.is_regular}
 
 
+def own_files(repo: Repo, commit: str) -> dict[str, str]:
+    """The blob id of each regular file that is not in a submodule."""
+    records = (record.partition("\t") for record in os.fsdecode(repo.run("ls-tree", "-r", "-z", commit)).split("\0"))
+    return {path: details[12:] for details, _, path in records if details.startswith("100")}
+
+
 def real_path_at(repo: Repo, commit: str, path: str) -> str:
     """Where `path` leads in a commit, through symbolic links. A link out of the repository is not followed."""
     for _ in range(_MAX_LINKS):

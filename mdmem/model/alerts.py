@@ -23,6 +23,8 @@ class Alert(NamedTuple):
     """What `subject` is now called, where git or a lookalike shows it."""
     path: str = ""
     """The file of code that the alert is about, if there is one."""
+    certain: bool = False
+    """Whether git saw `subject` become `replacement`. Otherwise that is a guess."""
 
     @property
     def makes_stale(self) -> bool:

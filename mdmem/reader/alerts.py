@@ -8,6 +8,7 @@ from mdmem.model.alerts import Alert, Severity
 from mdmem.model.memory import TieStatus
 from mdmem.model.query import SESSION_TYPES
 from mdmem.model.validity import is_expired
+from mdmem.reader.mentions import MentionAlerts
 from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
@@ -30,6 +31,7 @@ class AlertFinder:
     ) -> None:
         self._workspace, self._snapshot, self._texts = workspace, snapshot, texts
         self._checkout, self._warnings, self._thorough = checkout, warnings, thorough
+        self.mentions = MentionAlerts(workspace, snapshot, texts, checkout, warnings, thorough=thorough)
         self._ties: dict[int, tuple[TieStatus, ...]] = {}
         self._alerts: dict[int, tuple[Alert, ...]] = {}
 
@@ -45,10 +47,11 @@ class AlertFinder:
     def load(self, docs: Iterable[int]) -> None:
         docs = [doc for doc in docs if doc not in self._alerts]
         self._load_ties(docs)
+        mentions = self.mentions.of_memories(docs)
         for doc in docs:
             # A session records what happened, and so cannot become wrong.
             is_session = self._snapshot.rows[doc].type in SESSION_TYPES
-            found = () if is_session else (*self._tie_alerts(doc), *self._expiry(doc))
+            found = () if is_session else (*self._tie_alerts(doc), *mentions.get(doc, ()), *self._expiry(doc))
             self._alerts[doc] = tuple(sorted(found, key=lambda alert: (alert.severity != "high", alert.line)))
 
     def _load_ties(self, docs: list[int]) -> None:

@@ -1,6 +1,6 @@
 """`Reader`: what one request reads through. It opens each index and the checkout once, when first needed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
@@ -216,6 +216,13 @@ class Reader:
     def load_alerts(self, docs: Iterable[int]) -> None:
         """Work out the ties and alerts of many memories together, which is far quicker than one by one."""
         self._alerts.load(docs)
+
+    def alerts_of_texts(self, texts: Mapping[str, str]) -> dict[str, list[Alert]]:
+        """The alerts on what any markdown mentions, saved or not. `texts` has whole files, by repository path."""
+        from mdmem.ties.mentions.model import note_of
+
+        notes = [note_of(path, text, private=self.workspace.is_private(path)) for path, text in texts.items()]
+        return {note.path: alerts for note, alerts in self._alerts.mentions.of_notes(notes).items()}
 
     def warnings(self, *, problems: bool = True) -> list[str]:
         """What the user must be told: ignored settings, a rebuild, files that were not read whole, and `notices`."""

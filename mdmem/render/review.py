@@ -48,7 +48,8 @@ def check_text(report: CheckReport, paint: Paint = NO_COLOUR) -> str:
 def check_summary(report: CheckReport) -> str:
     errors = sum(finding.level == "error" for finding in report.findings)
     found = f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}"
-    return f"Checked {counted(report.checked, 'memory', 'memories')}: {found if report.findings else 'all is well'}."
+    checked = counted(report.checked, "file") if report.of_files else counted(report.checked, "memory", "memories")
+    return f"Checked {checked}: {found if report.findings else 'all is well'}."
 
 
 def finding_text(finding: Finding, paint: Paint = NO_COLOUR) -> str:

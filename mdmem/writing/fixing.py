@@ -1,14 +1,22 @@
 """Following renames: rewriting the paths in memories whose code has moved."""
 
+import re
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mdmem.model.drafts import Changes
+from mdmem.files.endings import retyped
+from mdmem.model.alerts import Alert
+from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
 from mdmem.model.remedies import Message
 from mdmem.reader.reader import Reader
+from mdmem.text.encoding import with_line_feeds
 from mdmem.ties.states import tie_states
-from mdmem.writing.editing import edit
+from mdmem.writing.editing import edit, opened
+
+# A file's name can hold anything, and this goes into markdown or YAML as it is.
+_PLAIN_TEXT = re.compile(r"(?:[\w@%.+*/\[\]()-]|[: #](?=[\w:]))+")
 
 
 class Fix(NamedTuple):
@@ -19,7 +27,7 @@ class Fix(NamedTuple):
     new: str
 
 
-def fix_moved_paths(reader: Reader) -> tuple[list[Fix], list[str]]:
+def fix_moved_paths(reader: Reader, among: Collection[str] | None = None) -> tuple[list[Fix], list[str]]:
     """What was fixed, and a warning for each file that could not be. Hashes stay as they are."""
     fixes: list[Fix] = []
     warnings: list[str] = []
@@ -29,15 +37,39 @@ def fix_moved_paths(reader: Reader) -> tuple[list[Fix], list[str]]:
         return Changes(files=[each.tie._replace(path=each.moved_to or each.tie.path) for each in statuses])
 
     docs = [doc for doc in reader.current if not reader.is_included(doc)]
+    docs = [doc for doc in docs if among is None or reader.rows[doc].path in among]
     reader.load_alerts(docs)
     for doc in docs:
         path = reader.rows[doc].path
-        if moves := dict.fromkeys(
-            Fix(path, each.tie.path, each.moved_to) for each in reader.ties(doc) if each.moved_to
-        ):
-            try:
+        moves = dict.fromkeys(Fix(path, each.tie.path, each.moved_to) for each in reader.ties(doc) if each.moved_to)
+        try:
+            # The text comes first, as rewriting the ties can shift its lines.
+            if renamed := list(filter(is_renamed_path, reader.alerts(doc))):
+                follow_renames(reader, path, renamed)
+                fixes += [Fix(path, alert.subject, alert.replacement) for alert in renamed]
+            if moves:
                 edit(reader, path, with_new_paths)
                 fixes += list(moves)
-            except InvalidInputError as error:
-                warnings.append(Message(f"{path} was not fixed: ", error.message))
-    return fixes, warnings
+        except InvalidInputError as error:
+            warnings.append(Message(f"{path} was not fixed: ", error.message))
+    return list(dict.fromkeys(fixes)), warnings
+
+
+def is_renamed_path(alert: Alert) -> bool:
+    """Whether git saw the rename. A name's replacement is only a guess, and is left to a person."""
+    return alert.rule == "dead-mention" and bool(alert.replacement) and alert.certain
+
+
+def follow_renames(reader: Reader, reference: str, alerts: Sequence[Alert]) -> Written:
+    """Put each dead mention's replacement in its place, a path's or a name's. Nothing else in the file changes."""
+    with opened(reader, reference) as file:
+        file.refuse_if_broken()
+        lines = with_line_feeds(file.source.text).split("\n")
+        for alert in sorted(set(alerts), key=lambda alert: -alert.column):
+            line, start = "".join(lines[alert.line - 1 : alert.line]), alert.column - 1
+            if not _PLAIN_TEXT.fullmatch(alert.replacement):
+                raise InvalidInputError(f"`{alert.subject}` has no new name that is safe to write. Edit the memory.")
+            if not line.startswith(alert.subject, start):
+                raise InvalidInputError(f"line {alert.line} does not spell `{alert.subject}` there. Edit the memory.")
+            lines[alert.line - 1] = line[:start] + alert.replacement + line[start + len(alert.subject) :]
+        return file.save(retyped(file.source.text, "\n".join(lines)))

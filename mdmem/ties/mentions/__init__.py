@@ -1,0 +1,1 @@
+"""What a note names, and whether the repository still has it."""

@@ -1,0 +1,161 @@
+"""Working out afresh which mentions are dead: the checkout lacks them, and the repository had them when written."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from mdmem.git.contents import ignored_among
+from mdmem.git.edits import shallow_commits
+from mdmem.model.alerts import Alert
+from mdmem.model.errors import GitError
+from mdmem.ties.cache import Cache
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.mentions.budget import Budget, OutOfTimeError
+from mdmem.ties.mentions.history import History
+from mdmem.ties.mentions.matching import DEFINED
+from mdmem.ties.mentions.model import PATH_KINDS, Mention, Note, Probe, Removal, Verdict
+from mdmem.ties.mentions.removals import Dead, find_removals
+from mdmem.ties.mentions.signatures import FileSignatures
+from mdmem.ties.mentions.worktree import WorkTreeSearch
+from mdmem.ties.mentions.written import WritingHistory
+from mdmem.workspace import Progress
+
+_LONGEST_TITLE = 72
+
+_Claim = tuple[Note, Mention]
+
+
+class Judge:
+    """Its methods raise OutOfTimeError, having saved what they did."""
+
+    def __init__(
+        self, checkout: Checkout, cache: Cache, signatures: FileSignatures, budget: Budget, progress: Progress | None
+    ) -> None:
+        assert checkout.repo and checkout.tip
+        self._checkout, self._progress = checkout, progress
+        subject = "mentions at a commit" if checkout.commit else "mentions in history"
+        self._history = History(checkout.repo, checkout.tip, cache, subject, budget)
+        self._work_tree = None if checkout.commit else WorkTreeSearch(checkout, cache, signatures, budget)
+
+    def verdicts(self, notes: Mapping[Note, list[Mention]]) -> dict[Note, Verdict]:
+        try:
+            verdicts = self._judge(notes)
+        except (OutOfTimeError, GitError, KeyboardInterrupt):
+            self._history.save(finished=False)
+            raise
+        self._history.save(finished=True)
+        return verdicts
+
+    def _judge(self, notes: Mapping[Note, list[Mention]]) -> dict[Note, Verdict]:
+        history = self._history
+        claims = [(note, mention) for note, mentions in notes.items() for mention in mentions]
+        holders = self._holders({probe for _, mention in claims for probe in mention.probes})
+        absent = {claim: probes for claim in claims if (probes := [p for p in claim[1].probes if p not in holders])}
+        writing = WritingHistory(history)
+        written = writing.commits(absent) if absent else {}
+        history.look_for({probe for probes in absent.values() for probe in probes})
+        dead = self._dead(absent, written)
+        removals = self._removals(set(dead.values())) if dead else {}
+        verdicts = {note: Verdict([], set(), set(), set()) for note in notes}
+        shallow = set(shallow_commits(history.repo))
+        for claim in claims:
+            note, mention = claim
+            verdict = verdicts[note]
+            for probe in mention.probes:
+                if probe in holders:
+                    (verdict.paths if probe[0] in PATH_KINDS else verdict.files).add(holders[probe])
+            if claim in dead:
+                if removal := removals.get(dead[claim]):
+                    verdict.alerts.append(_alert(note, mention, dead[claim][0], removal))
+                verdict.rests_on.update(("history", "tree"))
+            elif claim in absent:
+                verdict.rests_on.add("history")
+                if not shallow.isdisjoint(written[claim]):
+                    verdict.rests_on.add("shallow")
+                elif writing.lacks_versions or not history.incomplete.isdisjoint(written[claim]):
+                    verdict.rests_on.add("partial")
+        return verdicts
+
+    def _holders(self, probes: Collection[Probe]) -> dict[Probe, str]:
+        if self._work_tree:
+            return self._work_tree.holders(probes)
+        self._history.look_for(probes)
+        found = self._history.holders(self._history.tip, probes)
+        return {probe: min(paths, key=lambda path: -paths[path]) for probe, paths in found.items() if paths}
+
+    def _dead(self, absent: dict[_Claim, list[Probe]], written: dict[_Claim, tuple[str, ...]]) -> dict[_Claim, Dead]:
+        asked: dict[str, set[Probe]] = defaultdict(set)
+        for claim, probes in absent.items():
+            for commit in written[claim]:
+                asked[commit].update(probes)
+        had: set[Dead] = set()
+        for done, (commit, wanted) in enumerate(asked.items()):
+            if self._progress:
+                self._progress("Reading the history of what the notes name", done, len(asked))
+            holders = self._history.holders(commit, wanted)
+            had.update((probe, commit) for probe, paths in holders.items() if DEFINED in paths.values())
+        if self._progress and asked:
+            self._progress("Reading the history of what the notes name", len(asked), len(asked))
+        pairs = {claim: [(p, commit) for p in probes for commit in written[claim]] for claim, probes in absent.items()}
+        return {claim: dead for claim, each in pairs.items() if (dead := next(filter(had.__contains__, each), None))}
+
+    def _removals(self, dead: set[Dead]) -> dict[Dead, Removal]:
+        found = find_removals(self._history, self._checkout, dead)
+        # A file that git now ignores is one that a build or a person makes.
+        paths = {
+            removal.path for each, removal in found.items() if each[0][0] in PATH_KINDS and not removal.replacement
+        }
+        ignored = ignored_among(self._history.repo, paths)
+        guesses: dict[Dead, Probe] = {
+            each: (each[0][0], removal.replacement, each[0][2])
+            for each, removal in found.items()
+            if removal.replacement and each[0][0] not in PATH_KINDS
+        }
+        alive = self._holders(set(guesses.values())) if guesses else {}
+        return {
+            each: removal._replace(replacement="") if each in guesses and guesses[each] not in alive else removal
+            for each, removal in found.items()
+            if removal.path not in ignored
+        }
+
+
+def _alert(note: Note, mention: Mention, probe: Probe, removal: Removal) -> Alert:
+    kind, name, owner = probe
+    is_path = kind in PATH_KINDS
+    subject = mention.text if (is_path and "*" in mention.text) or name not in mention.text else name
+    if is_path and mention.text.rstrip("/").endswith(name):
+        subject = mention.text
+    elif kind in ("attribute", "member"):
+        subject = mention.text if mention.text.endswith(name) else name
+    shown = {"script": f"{'npm run' if owner == 'npm' else owner} {name}", "keyword": f"{name}="}.get(kind, subject)
+    if removal.commit:
+        title = removal.title if len(removal.title) <= _LONGEST_TITLE else removal.title[: _LONGEST_TITLE - 1] + "…"
+        message = f'`{shown}` is gone since {removal.commit[:7]} "{title}" ({removal.day})'
+    else:
+        message = f"`{shown}` is gone" if removal.committed else f"`{shown}` is gone in changes not yet committed"
+    new = removal.replacement
+    if new and is_path:
+        new = _respell(subject, removal.path, new, posixpath.dirname(note.path), is_link=mention.is_link)
+    elif new and kind in ("attribute", "member"):
+        new = subject.removesuffix(name) + new
+    if new:
+        message += f", and {'is now' if is_path else 'may now be'} `{new}`"
+    column = mention.column + max(mention.text.find(subject), 0)
+    alert = Alert("dead-mention", "high", mention.line, column, subject, message, removal.commit, new, removal.path)
+    return alert._replace(certain=is_path and bool(new))
+
+
+def _respell(text: str, old: str, new: str, folder: str, *, is_link: bool) -> str:
+    """The new path, written in the way that `text` wrote the old one."""
+    if "*" in text:
+        return new + text[text.rfind("/", 0, text.index("*")) :]
+    slash = "/" if text.endswith("/") else ""
+    if text.startswith("/"):
+        spelling = f"/{new}"
+    elif is_link or text.startswith("../") or (folder and posixpath.normpath(f"{folder}/{text}") == old):
+        spelling = posixpath.relpath(f"/{new}", f"/{folder}")
+    else:
+        spelling = new.removeprefix(old.removesuffix(text.removeprefix("./").rstrip("/")))
+    if is_link:
+        spelling = "".join(f"%{ord(each):02X}" if each in " ()<>%#?" else each for each in spelling)
+    return ("./" if text.startswith("./") and not spelling.startswith("../") else "") + spelling + slash

@@ -1,0 +1,238 @@
+"""Whether a file has what a probe looks for.
+
+Any use keeps a name alive, but only a definition shows that it was the repository's own: code also calls other
+projects' functions and passes their flags, and a note about those stays true when the last call goes.
+"""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from mdmem.ties.fingerprint import UTF16_MARKS
+from mdmem.ties.mentions.model import Probe
+from mdmem.ties.mentions.sources import SourceText
+from mdmem.ties.mentions.spelling import is_distinctive
+
+ABSENT, USED, DEFINED = 0, 1, 2
+
+_ONLY_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
+# Up to here, a search for each word is quicker than splitting the file.
+_FEW_WORDS = 16
+_REACH = 200
+_BEFORE_A_USE = frozenset(
+    "return new await import from in of else raise throw throws extends implements yield and or not if elif while case "
+    "as is use using with assert except catch instanceof typeof sizeof go defer for match when unless require "
+    "include print echo then do".split()
+)
+_DECLARER = re.compile(r"(?:(\w+)[>\]?*&]*|\bfunc \(.*\)|[\]>]>|\})[ \t]+[*&$:]*(?:self\.|\w+::)?$|\(\*$|^\w+::$")
+_ASSIGNED = re.compile(r"""["']?\??[ \t]*(?::?=(?![=>~])|:(?!:)|[?+]=)""")
+_OPENS_A_LINE = re.compile(r"""[ \t]*(?:,|;?$|\(.*\{\s*\}?$|\($|<.*\(|[ \t][\w*\[])""")
+_READS_FLAGS = re.compile(r"opt|arg|flag|switch|case|when|==|\beq\b|help|long|usage|\.on\b", re.IGNORECASE)
+_RUNS_A_PROGRAM = re.compile(r"subprocess|exec|spawn|\brun\b|system\(|\.push\(|\.append\(|\.args?\(", re.IGNORECASE)
+_RUNNERS = {
+    "make": re.compile(r"(?:GNU)?[Mm]akefile.*|.*\.(?:mk|mak|make|am|cmake)|CMakeLists\.txt"),
+    "just": re.compile(r"\.?[Jj]ustfile|.*\.just"),
+    "npm": re.compile(r"package\.json"),
+}
+
+
+class Matcher:
+    """Looks for many probes at once, and reads a file closely only if it has one of their words."""
+
+    def __init__(self, probes: Iterable[Probe]) -> None:
+        self._by_word: dict[bytes, set[Probe]] = defaultdict(set)
+        for probe in probes:
+            for word in _words(probe):
+                self._by_word[word.encode()].add(probe)
+
+    def find(self, path: str, content: bytes, among: Collection[Probe] | None = None) -> dict[Probe, int]:
+        if content.startswith(UTF16_MARKS):
+            content = content.decode("utf-16", "replace").encode()
+        if b"\0" in content[:8000]:
+            return {}
+        if len(self._by_word) <= _FEW_WORDS:
+            words = {word for word in self._by_word if word in content}
+        else:
+            words = self._by_word.keys() & content.translate(_ONLY_WORDS).split()
+        probes = {
+            probe
+            for word in words
+            for probe in self._by_word[word]
+            if (among is None or probe in among) and _may_have(probe, path, content)
+        }
+        source = SourceText(path, content) if probes else None
+        return {probe: level for probe in probes if source and (level := presence(probe, source))}
+
+
+class PathSet:
+    """A tree's files, to look paths up in."""
+
+    def __init__(self, files: Collection[str]) -> None:
+        self._files = files
+
+    def find(self, probe: Probe) -> list[str]:
+        """The files and folders that a path or an ending stands for."""
+        kind, path, folder = probe
+        named = self._by_name.get(posixpath.basename(path), ())
+        if kind == "path":
+            return [each for each in named if each in (path, f"{folder}/{path}")]
+        return [each for each in named if each == path or each.endswith(f"/{path}")]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        seen = {""}
+        for path in self._files:
+            while path not in seen:
+                seen.add(path)
+                folder, _, name = path.rpartition("/")
+                found[name].append(path)
+                path = folder
+        return found
+
+
+def presence(probe: Probe, source: SourceText) -> int:
+    kind, text, owner = probe
+    if kind == "script":
+        return _script(text, owner, source)
+    if kind == "flag":
+        return _flag(text, source)
+    if kind == "literal":
+        places = list(_places(text, source.code, r"[\w-]"))
+        is_own = any(
+            (before.endswith(('"', "'")) and after.startswith(before[-1]))
+            or (not before.strip() and _ASSIGNED.match(after))
+            for before, after in places
+        )
+        return _level(places, is_own and not source.is_test)
+    if kind == "keyword":
+        return _keyword(text, source)
+    level = _name(text, source)
+    if kind == "name":
+        return level
+    has_owner = owner.lower() in re.split(r"[/._]+|(?:^|/)_", source.path.lower()) or f"/{owner}." in f"/{source.path}"
+    if kind == "attribute":
+        return level if level < DEFINED or has_owner or _name(owner, source) == DEFINED else USED
+    if level and (has_owner or _name(owner, source)):
+        return level if _name(owner, source) == DEFINED else USED
+    # What a class inherits cannot be seen from its file.
+    inherits = rf"\b(?:class|interface|struct) {re.escape(owner)}\b(?:\[.*\]|<.*>)?(?:\(\w| ?[:<] \w| extends )"
+    return USED if re.search(inherits, source.code) else ABSENT
+
+
+def _words(probe: Probe) -> list[str]:
+    kind, text, owner = probe
+    if kind == "flag":
+        return [max(re.findall(r"\w+", spelling), key=len) for spelling in _flag_spellings(text)]
+    return [max(re.findall(r"\w+", text), key=len), *([owner] if kind == "member" else [])]
+
+
+def _may_have(probe: Probe, path: str, content: bytes) -> bool:
+    kind, text, owner = probe
+    if kind == "script":
+        return bool(_RUNNERS[owner].fullmatch(posixpath.basename(path)))
+    if kind == "flag":
+        name, *others = _flag_spellings(text)
+        marked = (f"-{name}", f'"{name}"', f"'{name}'", f"{name}:", *others)
+        return any(spelling.encode() in content for spelling in marked)
+    return owner.encode() in content or owner in path if kind == "member" else text.encode() in content
+
+
+def _places(word: str, text: str, joined: str = r"\w") -> Iterator[tuple[str, str]]:
+    """What stands before and after each occurrence of a whole word, on its line."""
+    is_joined = re.compile(joined).match
+    start = text.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not (start and is_joined(text, start - 1)) and not is_joined(text, end):
+            yield text[max(start - _REACH, 0) : start].rpartition("\n")[2], text[end : end + _REACH].partition("\n")[0]
+        start = text.find(word, end)
+
+
+def _level(used: object, defined: object) -> int:
+    return DEFINED if defined else USED if used else ABSENT
+
+
+def _name(name: str, source: SourceText) -> int:
+    distinctive = is_distinctive(name)
+    if not any(_places(name, source.code)):
+        # A compiler's flag, as in -DUSE_SSL.
+        return _level(distinctive and f"-D{name}" in source.code, False)
+    if distinctive and name.isupper():
+        return DEFINED
+    places = list(_places(name, source.bare))
+    return _level(places or distinctive, any(_defines(before, after, distinctive) for before, after in places))
+
+
+def _defines(before: str, after: str, distinctive: bool) -> bool:
+    if before.endswith(('"', "'")):
+        return after.startswith(before[-1]) and (distinctive or bool(_ASSIGNED.match(after)))
+    if re.match(r"\s*(?:import|from|use|using|#\s*include)\b", before):
+        return False
+    if declarer := _DECLARER.search(before[-80:]):
+        return declarer[1] not in _BEFORE_A_USE
+    if before.strip(" \t-$@"):
+        return bool(_ASSIGNED.match(after)) and (distinctive or before.endswith(("self.", "this.", "(", ", ")))
+    return bool(_ASSIGNED.match(after) or _OPENS_A_LINE.match(after) or (not before and after.startswith("(")))
+
+
+def _keyword(name: str, source: SourceText) -> int:
+    """A parameter or a setting. Tests have variables of every ordinary name, so they do not count for one."""
+    if is_distinctive(name):
+        return _name(name, source)
+    places = [] if source.is_test else list(_places(name, source.bare))
+    return _level(
+        places, any(_defines(*place, distinctive=False) or place[0].endswith(("(", ", ")) for place in places)
+    )
+
+
+def _flag_spellings(flag: str) -> list[str]:
+    """Parsers derive `--dry-run` and `--no-dry-run` from `dry-run`, `dry_run`, `dryRun` or `DryRun`."""
+    name = re.sub(r"^--(?:(?:no|enable|disable|with|without)-(?=\w))?", "", flag)
+    first, *rest = name.split("-")
+    tail = "".join(map(str.capitalize, rest))
+    return [name, name.replace("-", "_"), first + tail, first.capitalize() + tail] if rest else [name]
+
+
+def _flag(flag: str, source: SourceText) -> int:
+    name, *derived = _flag_spellings(flag)
+    code, used = source.code, False
+    declares = not source.is_test and not source.name.endswith((".json", ".yml", ".yaml", ".toml"))
+    for before, after in _places(flag, code, r"[\w-]"):
+        used = True
+        is_quoted = re.search(r"""["'\[/](?:-\w,? )?$""", before) and not _RUNS_A_PROGRAM.search(before)
+        is_option = is_quoted and (_READS_FLAGS.search(before) or re.fullmatch(r"""\s*["']""", before))
+        is_case = re.fullmatch(r"\s*(?:-[\w-]+ ?\| ?)*", before) and re.match(r"(?:=\*)?(?: ?\| ?-[\w=*-]+)*\)", after)
+        if declares and (is_option or is_case):
+            return DEFINED
+    for word in {name, flag[2:]}:
+        for before, after in _places(word, code):
+            if before.endswith(('"', "'")) and after.startswith(before[-1]):
+                if declares and word == flag[2:] and re.search(r"(?i)flag|option|\blong|\bARG_", before + after):
+                    return DEFINED
+                used = True
+            used = used or bool(re.search(r"--(?:\[?(?:no|enable|disable|with|without)-\]?)?$", before))
+    field = re.escape(name.replace("-", "_"))
+    if re.search(rf"\blong\b[^\n]*\n\s*(?:pub )?{field}:|\b{field}: [^\n]*\bOption\(", code):
+        return _level(True, declares)
+    return _level(used or any(any(_places(spelling, code)) for spelling in derived), False)
+
+
+def _script(name: str, runner: str, source: SourceText) -> int:
+    if not _RUNNERS[runner].fullmatch(source.name):
+        return ABSENT
+    word = re.escape(name)
+    if runner == "npm":
+        scripts = re.search(r'"scripts"\s*:\s*\{((?:"(?:[^"\\]|\\.)*+"|[^"}])*+)', source.code)
+        return _level(False, scripts and re.search(rf'"{word}"\s*:', scripts[1]))
+    if runner == "just":
+        return _level(False, re.search(rf"(?m)^(?:@?{word}(?![\w-])[^:\n]*:(?!=)|alias {word} )", source.code))
+    places = list(_places(name, source.code, r"[\w./-]"))
+    is_target = any(
+        re.fullmatch(r"(?:[^\s:=]+ +)*", before) and re.match(r"[^:=]*:(?!=)", after) for before, after in places
+    )
+    # A target can also be made from a variable's value, or by CMake.
+    is_listed = any(re.match(r"\w+\s*[:+?]?=|.*(?i:add_\w+)\($", before) for before, _ in places)
+    return _level(is_listed, is_target)
