@@ -18,7 +18,7 @@ CONFIG_NAME = ".mdmem.toml"
 FORMAT = 1
 MAX_CONFIG_BYTES = 64 * 1024
 _USER_ONLY = ("semantic.model", "semantic.endpoint", "semantic.api_key")
-_REPOSITORY_ONLY = ("project", "store.path", "store.include")
+_REPOSITORY_ONLY = ("project", "store.path", "store.include", "check.ignore")
 
 
 class Config(NamedTuple):
@@ -31,6 +31,7 @@ class Config(NamedTuple):
     types: tuple[str, ...] = ()
     store_path: str = "memories"
     store_include: tuple[str, ...] = ()
+    check_ignore: tuple[str, ...] = ()
     redact_patterns: tuple[str, ...] = ()
     deep_filename: float = 20.0
     deep_description: float = 15.0
@@ -43,7 +44,7 @@ class Config(NamedTuple):
     semantic_threshold: float = 0.0
 
 
-_TABLES = ("store", "redact", "deep", "semantic")
+_TABLES = ("store", "check", "redact", "deep", "semantic")
 KEYS = {name.replace("_", ".", 1) if name.startswith(_TABLES) else name: name for name in Config._fields}
 
 

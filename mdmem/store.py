@@ -197,14 +197,16 @@ class Store:
 
         title: the fact in one line, or a whole `Draft`.
         body: its text, in markdown.
-        values: its other fields, as `DraftFields` describes them.
+        values: its other fields, as `DraftFields` describes them. With `supersedes`, the type, tags, domain and ties
+            that are not given are inherited.
         """
         from mdmem.model.drafts import Draft, filled
         from mdmem.writing.adding import add
 
         draft = title if isinstance(title, Draft) else Draft(title)
+        given = [name for name, value in values.items() if value is not None]
         with self._reader() as reader:
-            return add(reader, filled(draft, {"body": body, **values}))
+            return add(reader, filled(draft, {"body": body, **values}), given)
 
     def edit(self, reference: str, changes: Changes | None = None, **values: Unpack[ChangeFields]) -> Written:
         """Change only the lines that must change.

@@ -20,6 +20,11 @@ class Commit(NamedTuple):
     subject: str
 
 
+class Person(NamedTuple):
+    name: str
+    email: str
+
+
 def list_commits(repo: Repo, path: str | None = None) -> list[Commit]:
     """The checked-out history, children first, up to `MAX_COMMITS`. A file's is followed through its renames."""
     if repo.head() is None:
@@ -44,15 +49,20 @@ def changed_paths(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
     return paths
 
 
-def first_authors(repo: Repo, folders: Sequence[str]) -> dict[str, str]:
+def first_authors(repo: Repo, folders: Sequence[str], tip: str | None = None) -> dict[str, Person]:
     """Who added each file under `folders`, by its latest name."""
-    authors: dict[str, str] = {}
+    authors: dict[str, Person] = {}
     if repo.head() is None or not folders:
         return authors
-    arguments = ("--format=%x01%aN", "--name-status", "--find-renames", "--diff-filter=AR", "--root", "--reverse")
-    for author, status, names in _parse_changes(repo.run(*_LOG, *arguments, "HEAD", "--", *folders)):
-        authors[names[-1]] = authors.pop(names[0], author) if status.startswith("R") else author
+    arguments = ("--format=%x01%aN <%aE>", "--name-status", "-M", "--diff-filter=AR", "--root", "--reverse")
+    for author, status, names in _parse_changes(repo.run(*_LOG, *arguments, tip or "HEAD", "--", *folders)):
+        authors[names[-1]] = authors.pop(names[0], _person(author)) if status.startswith("R") else _person(author)
     return authors
+
+
+def own_identity(repo: Repo) -> Person:
+    """Whom a commit made now would name. Empty if git does not know."""
+    return _person(repo.run("var", "GIT_AUTHOR_IDENT", ok=(0, 128)).decode(errors="replace"))
 
 
 def branch_changes(repo: Repo, default: str | None) -> list[str]:
@@ -60,6 +70,11 @@ def branch_changes(repo: Repo, default: str | None) -> list[str]:
     head = repo.head()
     base = merge_base(repo, default, head) if head and default and head != default else None
     return list(dict.fromkeys([*uncommitted_paths(repo), *(paths_between(repo, base, head) if base and head else ())]))
+
+
+def _person(identity: str) -> Person:
+    name, _, rest = identity.partition("<")
+    return Person(name.strip(), rest.partition(">")[0])
 
 
 def _parse_commits(output: bytes) -> list[Commit]:

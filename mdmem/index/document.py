@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from mdmem.files.naming import read_name
 from mdmem.index.analysis import STOP_MARK, sequence, words
+from mdmem.index.statements import read_statement
 from mdmem.model.memory import Memory
 from mdmem.model.query import PROMPT_TYPE
 
@@ -56,6 +57,8 @@ class Row(NamedTuple):
     length: int
     wording: int
     """Equal for memories that differ at most in case, punctuation, word endings and articles."""
+    subject: int
+    """Equal for titles that are about the same thing, whatever they say of it."""
 
     def dated_at(self, text: str) -> "Row":
         return self._replace(created=datetime.fromisoformat(text).timestamp(), created_text=text)
@@ -107,6 +110,7 @@ def make_row(key: str, blob: str, entry: NewDocument, document: Document, *, dat
         superseded_by=entry.superseded_by,
         files=tuple(tie.path for tie in memory.files),
         length=len(terms) - document.heading.count(STOP_MARK) - document.lines.count(STOP_MARK),
+        subject=read_statement(memory.title).key,
         wording=zlib.crc32(wording) << 32 | zlib.adler32(wording),
     )
 

@@ -104,6 +104,10 @@ class Written:
     redacted: tuple[str, ...] = ()
     similar: tuple[Memory, ...] = ()
     warnings: tuple[str, ...] = ()
+    conflicts: tuple[Memory, ...] = ()
+    """Current memories on the same subject that seem to disagree."""
+    inherited: tuple[str, ...] = ()
+    """The fields that a successor took from what it supersedes."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -111,6 +115,12 @@ class Written:
             "body": self.memory.body,
             "changed": self.changed,
             "redacted": list(self.redacted),
-            "similar": [{"id": other.id, "path": other.path, "title": other.title} for other in self.similar],
+            "similar": list(map(_named, self.similar)),
+            "conflicts": list(map(_named, self.conflicts)),
+            "inherited": list(self.inherited),
             "warnings": list(self.warnings),
         }
+
+
+def _named(memory: Memory) -> dict[str, str]:
+    return {"id": memory.id, "path": memory.path, "title": memory.title}

@@ -32,6 +32,12 @@ class QueryFields(TypedDict, total=False):
     """Only memories that have an alert."""
     all: bool | None
     """Archived memories too."""
+    author: Sequence[str] | None
+    """Only memories that these people added: a part of a name, or an email address."""
+    status: Sequence[str] | None
+    """Only these statuses. `current` and `superseded` count as statuses too."""
+    confidence: str | None
+    """Only `unverified`, `confirmed` or `contradicted` memories."""
     limit: int | None
     """How many results to give."""
     offset: int | None

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from mdmem.model.dates import PERIODS
 from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import CONFIDENCES
 
 MAX_QUERY_CHARACTERS = 10_000
 CURRENT_PROJECT = "."
@@ -45,7 +46,7 @@ class Query:
     when: str = _option("", Option("text", f"Only this period: {', '.join(PERIODS)}.", "PERIOD"))
     since: str = _option("", Option("text", "From this date, timestamp or epoch number.", "TIME"))
     until: str = _option("", Option("text", "Up to and including this date, timestamp or epoch number.", "TIME"))
-    stale: bool = _option(False, Option("flag", "Only memories whose code changed or whose stale_after has passed."))
+    stale: bool = _option(False, Option("flag", "Only memories that have an alert."))
     all: bool = _option(False, Option("flag", "Include archived memories."))
     limit: int = _option(10, Option("count", "How many results to give.", "N"))
     offset: int = _option(0, Option("count", "How many results to skip.", "N"))
@@ -65,6 +66,9 @@ class Query:
     branches: bool = _option(False, Option("flag", "Also memories on unmerged branches.", commands=_DEEP))
     literal: bool = False
     """Read `text` as plain words, whatever operators it seems to hold."""
+    author: Sequence[str] = _option((), Option("texts", "Only memories that these people added.", "NAME"))
+    status: Sequence[str] = _option((), Option("texts", "Only these statuses, such as proposed or current.", "STATUS"))
+    confidence: str = _option("", Option("text", "Only this confidence.", choices=CONFIDENCES))
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

@@ -1,7 +1,7 @@
 """Each filter as a test on a row. Options and `field:value` clauses in the query share them."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.memory import TYPES, canonical_type
 from mdmem.model.query import PROMPT_TYPE, Query
 from mdmem.model.remedies import Argument, Message, joined
+from mdmem.model.validity import is_current
 from mdmem.reader.reader import Reader
 from mdmem.workspace import Workspace
 
@@ -42,7 +43,7 @@ def unknown_type(name: str, known: list[str]) -> InvalidInputError:
 
 def row_filters(query: Query, reader: Reader) -> Iterator[RowFilter]:
     """Every filter of the query but time and `stale`."""
-    if not query.all:
+    if not query.all and "archived" not in map(fold, query.status):
         yield NOT_ARCHIVED
     if query.type:
         yield field_filter("type", tuple(query.type), reader)
@@ -55,6 +56,13 @@ def row_filters(query: Query, reader: Reader) -> Iterator[RowFilter]:
         yield field_filter("source", tuple(query.source), reader)
     if query.domain:
         yield field_filter("domain", (query.domain,), reader)
+    if query.status:
+        yield _status_filter(query.status, reader)
+    if query.confidence:
+        label = Message(Argument("confidence", query.confidence))
+        yield RowFilter(label, lambda row: row.confidence == query.confidence, lambda row: (row.confidence,))
+    if query.author:
+        yield _author_filter(query.author, reader)
     if query.project:
         wanted, default = fold(query.project), reader.workspace.project
         label = Message(Argument("project", query.project))
@@ -82,6 +90,34 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
                 label, lambda row: any(part in f"/{fold(row.domain)}/" for part in parts), lambda row: (row.domain,)
             )
     return RowFilter(label, _file_test(values, reader))
+
+
+def _status_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
+    superseded = {row.key for doc, row in reader.rows.items() if reader.lineage.is_superseded(doc)}
+
+    def statuses(row: Row) -> tuple[str, ...]:
+        if row.key in superseded:
+            return ("superseded", "archived") if row.status == "archived" else ("superseded",)
+        return (row.status, "current") if is_current(row, superseded=False) else (row.status,)
+
+    label, names = joined(" ", [Argument("status", each) for each in wanted]), {fold(each.strip()) for each in wanted}
+    return RowFilter(label, lambda row: not names.isdisjoint(map(fold, statuses(row))), statuses)
+
+
+def _author_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
+    """A file that is not committed yet is the user's own."""
+    from mdmem.git.commits import first_authors, own_identity
+
+    workspace = reader.workspace
+    repo = workspace.require_repo(Argument("author"))
+    authors, user = first_authors(repo, workspace.shared_folders, reader.commit), own_identity(repo)
+    label, names = joined(" ", [Argument("author", each) for each in wanted]), [fold(each.strip()) for each in wanted]
+
+    def matches(row: Row) -> bool:
+        name, email = map(fold, authors.get(row.path, user))
+        return any(each in name or each in (email, email.partition("@")[0]) for each in names)
+
+    return RowFilter(label, matches, lambda row: (authors.get(row.path, user).name,))
 
 
 def _file_test(typed: tuple[str, ...], reader: Reader) -> Test:

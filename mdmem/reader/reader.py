@@ -15,6 +15,7 @@ from mdmem.model.remedies import Command, Message
 from mdmem.model.results import Hit, Passage, Results
 from mdmem.model.validity import is_expired
 from mdmem.reader.alerts import AlertFinder
+from mdmem.reader.conflicts import Conflicts
 from mdmem.reader.passages import opening_passage
 from mdmem.reader.references import References
 from mdmem.reader.review_state import ReviewStates
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from mdmem.ties.checkout import Checkout
 
 _MOST_PROBLEMS = 3
-_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "texts", "_alerts", "_review_states")
+_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "texts", "conflicts", "_alerts", "_review_states")
 
 
 class Reader:
@@ -158,6 +159,10 @@ class Reader:
     @cached_property
     def texts(self) -> FileTexts:
         return FileTexts(self.workspace, self.snapshot)
+
+    @cached_property
+    def conflicts(self) -> Conflicts:
+        return Conflicts(self.workspace, self.snapshot)
 
     def resolve(self, reference: str) -> int:
         """The one memory that an id, the start of one, a citation, a path or a session's id names."""

@@ -20,7 +20,10 @@ def similar_docs(snapshot: Snapshot, memory: Memory) -> list[int]:
     rows = {
         doc: row
         for doc, row in snapshot.rows.items()
-        if row.path != memory.path and row.type != "session" and row.status != "archived"
+        if row.path != memory.path
+        and row.id not in memory.supersedes
+        and row.type != "session"
+        and row.status != "archived"
     }
     corpus, scores = Corpus(snapshot, rows), dict.fromkeys(rows, 0.0)
     for term in [term for term in dict.fromkeys(document.terms()) if term in wording.terms][:_TERMS_TRIED]:

@@ -1,5 +1,6 @@
 """Connects a store to its semantic index."""
 
+import heapq
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from mdmem.semantic.index import Embeddable, SemanticIndex
 
 CACHE_WAS_RESET = "the semantic index was damaged, and has been started afresh."
+CATCH_UP_SECONDS = 1.0
 _SEARCH_PATIENCE_SECONDS = 5
 _EMBED_PATIENCE_SECONDS = 120
 
@@ -65,6 +67,13 @@ def documents(snapshot: Snapshot, docs: Iterable[int]) -> list["Embeddable"]:
     # The blob id is not enough: a title can come from the file's name, and a session's prompts share its blob.
     rows = snapshot.rows
     return [Embeddable(f"{rows[doc].blob} {rows[doc].wording}", partial(snapshot.memory, doc)) for doc in docs]
+
+
+def nearest_docs(index: "SemanticIndex", snapshot: Snapshot, docs: list[int], text: str, count: int) -> list[int]:
+    """Among those of `docs` that are embedded, or can be within a second."""
+    found = index.compare(text, index.vectors_of(documents(snapshot, docs), CATCH_UP_SECONDS)).memories
+    nearness = {doc: near.opening for doc, near in zip(docs, found, strict=True) if near}
+    return heapq.nlargest(count, nearness, key=nearness.__getitem__)
 
 
 def _model(workspace: Workspace, *, download: bool) -> Model:

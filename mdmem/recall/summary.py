@@ -79,7 +79,8 @@ def summarise(reader: Reader, period: str) -> Summary:
 
 def _authors(workspace: Workspace, rows: list[Row]) -> dict[str, int]:
     added = first_authors(workspace.repo, workspace.shared_folders) if workspace.repo and rows else {}
-    return _counts("(private)" if row.private else added.get(row.path, "(uncommitted)") for row in rows)
+    names = {path: person.name for path, person in added.items()}
+    return _counts("(private)" if row.private else names.get(row.path, "(uncommitted)") for row in rows)
 
 
 def _commit_files(workspace: Workspace, commits: list[str], warnings: list[str]) -> dict[str, int]:

@@ -22,13 +22,17 @@ def _tool_words(remedy: Remedy) -> str:
     tool = _TOOLS[remedy.name]
     target = f"{'id' if tool == 'update' else 'title'}={remedy.target}" if remedy.target else ""
     confirming = "confirm=true" if remedy.name == "confirm" else ""
-    return f"`{' '.join(filter(None, [tool, target, confirming, *map(_argument, remedy.arguments)]))}`"
+    lists: dict[str, list[str]] = {}
+    for name, value in remedy.arguments:
+        if name in _LIST_ARGUMENTS and value is not None:
+            lists.setdefault(_LIST_ARGUMENTS[name], []).append(value)
+    plain = [_argument(each) for each in remedy.arguments if each.name not in _LIST_ARGUMENTS or each.value is None]
+    listed = [f"{name}={json.dumps(values)}" for name, values in lists.items()]
+    return f"`{' '.join(filter(None, [tool, target, confirming, *plain, *listed]))}`"
 
 
 def _argument(argument: Argument) -> str:
     name, value = argument
     if value is None:
         return f"{name}=true" if name in OPTIONS and OPTIONS[name].kind == "flag" else name
-    if name in _LIST_ARGUMENTS:
-        return f"{_LIST_ARGUMENTS[name]}={json.dumps([value])}"
     return f"{name}={value!r}" if " " in value else f"{name}={value}"

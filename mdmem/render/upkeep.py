@@ -1,9 +1,10 @@
 """Reports on the store itself, as text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from mdmem.model.drafts import Written
+from mdmem.model.remedies import Argument, Command, Message
 from mdmem.model.results import IndexReport
 from mdmem.render.terminal import counted, one_line
 
@@ -28,13 +29,22 @@ def written_text(verb: str, written: Written) -> str:
     return one_line(f"{verb if written.changed else 'Unchanged:'} {memory.id} {memory.path}")
 
 
-def written_notices(written: Written) -> Iterator[str]:
+def written_notices(written: Written, word: Callable[[str], str] = str, *, cite: bool = False) -> Iterator[str]:
+    """`word` puts a message in the front end's terms. `cite` names other memories by their citations."""
+    memory = written.memory
     if written.redacted:
         yield f"redacted before saving: {', '.join(written.redacted)}."
-    for other in written.similar:
+    if written.inherited:
+        values = {"type": memory.type, "tags": ", ".join(memory.tags), "domain": memory.domain}
+        values["files"] = f"{', '.join(tie.label for tie in memory.files)} (stamped afresh)"
+        yield f"inherited from what it supersedes: {'; '.join(f'{name} {values[name]}' for name in written.inherited)}."
+    conflicts = {other.id for other in written.conflicts}
+    for other in {other.id: other for other in (*written.conflicts, *written.similar)}.values():
         # The option replaces the whole list.
-        links = "".join(f" --supersedes {old}" for old in (*written.memory.supersedes, other.id))
-        yield f'similar to {other.id} "{other.title}". If this replaces it: mdmem edit {written.memory.id}{links}'
+        links = tuple(Argument("supersedes", old) for old in (*memory.supersedes, other.id))
+        relation = "possible conflict with" if other.id in conflicts else "similar to"
+        named = f'{relation} {other.uri if cite else other.id} "{other.title}". If this replaces it: '
+        yield word(Message(named, Command("edit", memory.id, links)))
 
 
 def index_text(report: IndexReport) -> str:

@@ -115,6 +115,10 @@ class SemanticIndex:
         nonsense = self._similarity(np.stack([*self._gibberish, garbled]) @ direction).max()
         return Comparison(found, chance, float(nonsense) * _NONSENSE_MARGIN)
 
+    def similarities(self, some: Sequence[str], others: Sequence[str]) -> "Vectors":
+        """Of each of `some` texts, by row, to each of the `others`."""
+        return self._similarity(self._vectors(some) @ self._vectors(others).T)
+
     def _similarity(self, cosines: "Vectors") -> "Vectors":
         return (cosines - self._unrelated) / (1 - self._unrelated)
 

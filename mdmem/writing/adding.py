@@ -1,5 +1,6 @@
 """Writing a new memory."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from mdmem.reader.reader import Reader
 from mdmem.text.sections import with_section
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields
+from mdmem.writing.inheriting import inherit
 
 
 class Prepared(NamedTuple):
@@ -26,8 +28,11 @@ class Prepared(NamedTuple):
     written: Written
 
 
-def add(reader: Reader, draft: Draft) -> Written:
+def add(reader: Reader, draft: Draft, given: Collection[str] = ()) -> Written:
+    """`given` names the fields that the caller set, even to their defaults. A successor does not inherit those."""
+    draft, inherited, warnings = inherit(reader, draft, given)
     content, written = prepare(reader, draft)
+    written = replace(written, inherited=inherited, warnings=(*written.warnings, *warnings))
     if draft.id:
         _refuse_a_taken_id(reader, draft.id)
     with writing(reader.workspace) as disk:
@@ -37,7 +42,11 @@ def add(reader: Reader, draft: Draft) -> Written:
             )
         disk.write(written.memory.path, content)
     try:
-        return replace(written, similar=tuple(map(reader.memory, reader.similar(written.memory))))
+        similar = reader.similar(written.memory)
+        conflicts = reader.conflicts.of_new(written.memory, similar)
+        return replace(
+            written, similar=tuple(map(reader.memory, similar)), conflicts=tuple(map(reader.memory, conflicts))
+        )
     except MdmemError as error:
         # The memory is safe on disk, and reporting a failure would make the caller write it again.
         return replace(written, warnings=(*written.warnings, f"similar memories were not looked for: {error}"))

@@ -141,3 +141,18 @@ def test_the_filter_that_emptied_the_list_is_named(repo, options, hint):
 def test_an_empty_value_is_no_filter(repo):
     repo.store.add("Cache", tags=["db"])
     assert repo.titles(type="", file="", source=[""], domain="", tag=["", "db,"]) == ["Cache"]
+
+
+def test_author_status_and_confidence(repo):
+    old = repo.store.add("Old").memory
+    repo.store.add("Idea", status="proposed", confidence="confirmed")
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "Add", "--author", "Other Writer <ow@example.com>")
+    repo.store.add("New", supersedes=[old.id])
+    repo.store.add("Shelved", status="archived")
+    assert {*repo.titles(author="other")} == {*repo.titles(author="OW@example.com")} == {"Old", "Idea"}
+    assert repo.titles(author="Test Author") == ["New"]
+    assert "Values there: Other Writer, Test Author." in repo.store.list(author="nobody").hints[0]
+    by_status = {status: {*repo.titles(status=status)} for status in ("Proposed", "superseded", "archived", "current")}
+    assert list(by_status.values()) == [{"Idea"}, {"Old"}, {"Shelved"}, {"Idea", "New"}]
+    assert repo.titles(confidence="confirmed") == ["Idea"]

@@ -1,6 +1,5 @@
 """The tools that write."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,9 @@ from mdmem.model.drafts import Written
 from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.memory import CONFIDENCES, TYPES
 from mdmem.model.remedies import Message
+from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import one_line
+from mdmem.render.upkeep import written_notices
 
 _TYPES = ", ".join(name for name in TYPES if name != "session")
 
@@ -43,14 +44,9 @@ def _update(call: Call, arguments: dict[str, Any]) -> str:
 
 def _reply(call: Call, verb: str, steps: list[Written]) -> str:
     memory = steps[-1].memory
-    redacted = dict.fromkeys(kind for step in steps for kind in step.redacted)
+    notices = dict.fromkeys(notice for step in steps for notice in written_notices(step, for_agents, cite=True))
     lines = [f"{verb if any(step.changed for step in steps) else 'Unchanged:'} {memory.uri} {memory.path}"]
-    lines += [f"Redacted before saving: {', '.join(redacted)}."] if redacted else []
-    lines += [
-        f'Similar to {other.uri} "{other.title}". '
-        f"If this replaces it: update id={memory.id} supersedes={json.dumps([*memory.supersedes, other.id])}"
-        for other in steps[-1].similar
-    ]
+    lines += [notice[0].upper() + notice[1:] for notice in notices]
     warnings = dict.fromkeys(warning for step in steps for warning in step.warnings)
     return Reply(call.max_tokens, list(warnings)).finish("\n".join(map(one_line, lines)))
 

@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.model.errors import StorageError
 from mdmem.model.remedies import Message
-from mdmem.reader.vectors import CACHE_WAS_RESET, documents, open_semantic_index
+from mdmem.reader.vectors import CACHE_WAS_RESET, CATCH_UP_SECONDS, documents, open_semantic_index
 from mdmem.search.scope import Scope
 from mdmem.semantic.model import EMBED_COMMAND, ModelError
 
 if TYPE_CHECKING:
     from mdmem.semantic.index import Nearness
-
-CATCH_UP_SECONDS = 1.0
 
 
 class Measured(NamedTuple):
