@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mdmem.checks import (
     broken_link,
+    changed_value,
     conflict,
     cyclic_supersedes,
     dangling_supersedes,
@@ -42,6 +43,7 @@ RULES = {
     "forked-supersedes": Rule(forked_supersedes.find, "A memory has several current successors."),
     "stale-tie": Rule(stale_tie.find, "Code that a memory is tied to has changed, moved or gone."),
     "dead-mention": Rule(dead_mention.find, "A note names a path, name, flag or script that the code has lost."),
+    "changed-value": Rule(changed_value.find, "A memory states a value that the code no longer has."),
     "expired": Rule(expired.find, "A memory's stale_after has passed."),
     "broken-link": Rule(broken_link.find, "A link leads to no shared memory."),
     "near-duplicate": Rule(near_duplicate.find, "Two current memories say nearly the same."),

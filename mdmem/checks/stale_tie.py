@@ -19,7 +19,7 @@ def find(scan: Scan) -> Iterator[Finding]:
     for doc in scan.current:
         for status in () if reader.is_included(doc) else reader.ties(doc):
             tie, row = status.tie, reader.rows[doc]
-            if status.state == "unchanged" and pins_code(tie) and not tie.hash:
+            if (status.state == "unchanged" or status.cosmetic) and pins_code(tie) and not tie.hash:
                 cause = f"stale tie: {describe(tie)} has no hash, so a change would go unseen. Run "
                 line = reader.texts.line_of(doc, "files", tie.symbol, tie.start, tie.path)
                 yield Finding(row.path, line, "warning", Message(cause, Command("confirm", row.id), "."), describe(tie))

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mdmem.model.errors import GitError
+from mdmem.model.errors import GitError, OutOfTimeError
 
 # Git sets these for its hooks. Inherited, they would point every command at the hook's repository.
 LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
@@ -28,7 +28,9 @@ class Repo(NamedTuple):
     git_dir: Path
     common_dir: Path
 
-    def run(self, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+    def run(
+        self, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,), seconds: float | None = None
+    ) -> bytes:
         """Git's output. Pass a user's revision through `commit_of` first, and put `--` before paths."""
         import subprocess
 
@@ -45,7 +47,10 @@ class Repo(NamedTuple):
                 input=stdin,
                 capture_output=True,
                 check=False,
+                timeout=seconds,
             )
+        except subprocess.TimeoutExpired as error:
+            raise OutOfTimeError("git did not answer in the time that was left.") from error
         except (OSError, ValueError) as error:
             raise GitError(f"git could not be run ({error}). Install git and put it on PATH.") from error
         if done.returncode and b"promisor remote" in done.stderr:

@@ -32,3 +32,7 @@ class StorageError(MdmemError):
 
 class BusyError(MdmemError):
     """Another process holds a lock for too long, or a store opened with `wait=False` would have to wait."""
+
+
+class OutOfTimeError(MdmemError):
+    """Work with a time limit was not done within it. Whoever set the limit catches this."""

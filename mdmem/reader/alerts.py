@@ -1,19 +1,24 @@
 """The reasons to doubt each memory. Hits, checks, reviews and triage all get theirs here."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from mdmem.index.snapshot import Snapshot
-from mdmem.model.alerts import Alert, Severity
+from mdmem.model.alerts import Alert
 from mdmem.model.memory import TieStatus
 from mdmem.model.query import SESSION_TYPES
+from mdmem.model.remedies import Command, Message
 from mdmem.model.validity import is_expired
 from mdmem.reader.mentions import MentionAlerts
 from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mdmem.ties.alerts import Judgement
     from mdmem.ties.checkout import Checkout
+
+_SECONDS_FOR_TIES = 2.0
 
 
 class AlertFinder:
@@ -32,7 +37,8 @@ class AlertFinder:
         self._workspace, self._snapshot, self._texts = workspace, snapshot, texts
         self._checkout, self._warnings, self._thorough = checkout, warnings, thorough
         self.mentions = MentionAlerts(workspace, snapshot, texts, checkout, warnings, thorough=thorough)
-        self._ties: dict[int, tuple[TieStatus, ...]] = {}
+        self._ties: dict[int, tuple[Judgement, ...]] = {}
+        self._seconds_for_ties = _SECONDS_FOR_TIES
         self._alerts: dict[int, tuple[Alert, ...]] = {}
 
     def of(self, doc: int) -> tuple[Alert, ...]:
@@ -42,7 +48,7 @@ class AlertFinder:
 
     def ties(self, doc: int) -> tuple[TieStatus, ...]:
         self._load_ties([doc])
-        return self._ties[doc]
+        return tuple(each.status for each in self._ties[doc])
 
     def load(self, docs: Iterable[int]) -> None:
         docs = [doc for doc in docs if doc not in self._alerts]
@@ -58,38 +64,26 @@ class AlertFinder:
         snapshot = self._snapshot
         new = [doc for doc in docs if doc not in self._ties]
         self._ties |= dict.fromkeys(new, ())
-        if ties := {doc: snapshot.document(doc).memory.files for doc in new if snapshot.rows[doc].files}:
-            from mdmem.ties.states import tie_states
+        if tied := [doc for doc in new if snapshot.rows[doc].files]:
+            from mdmem.ties.alerts import Note, judge_ties
 
-            statuses = iter(tie_states(self._checkout(), [tie for each in ties.values() for tie in each]))
-            self._ties |= {doc: tuple(next(statuses) for _ in each) for doc, each in ties.items()}
+            notes = [Note(snapshot.document(doc).memory, self._texts.raw(doc)) for doc in tied]
+            started = time.monotonic()
+            found = judge_ties(self._checkout(), notes, None if self._thorough else self._seconds_for_ties)
+            self._seconds_for_ties -= time.monotonic() - started
+            self._ties |= {doc: tuple(judgements) for doc, judgements in zip(tied, found, strict=True)}
+            if any(each.pending for judgements in found for each in judgements):
+                cause = "some alerts are pending: not all tied code was compared with its history in time. "
+                self._warnings.append(Message(cause, Command("check"), " waits for that."))
 
     def _tie_alerts(self, doc: int) -> Iterator[Alert]:
-        for status in self._ties[doc]:
+        for status, alert, _ in self._ties[doc]:
+            tie = status.tie
             if status.state == "not checked":
-                self._warnings.append(f"some tied code was not checked: {self._checkout().why_unseen(status.tie.path)}")
-            if status.state in ("unchanged", "not checked"):
-                continue
-            from mdmem.ties.code_file import pins_code
-            from mdmem.ties.lookalikes import lookalike
-            from mdmem.ties.stamping import describe
-
-            tie, moved_to = status.tie, status.moved_to
+                self._warnings.append(f"some tied code was not checked: {self._checkout().why_unseen(tie.path)}")
             # In an included file, a plain `files` key may mean something else.
-            if not pins_code(tie) and self._workspace.is_included(self._snapshot.rows[doc].path):
-                continue
-            likely = lookalike(self._checkout(), status) if self._thorough else None
-            if status.state == "changed":
-                event = f"has changed and moved to {moved_to}" if moved_to else "has changed"
-            elif status.state == "moved":
-                event = f"has moved to {moved_to}"
-            else:
-                event = f"is missing, and may now be {describe(likely)}" if likely else "is missing"
-            severity: Severity = "high" if status.state == "missing" and not likely else "low"
-            line = self._texts.line_of(doc, "files", tie.symbol, tie.start, tie.path)
-            replacement = describe(likely) if likely else moved_to or ""
-            message = f"{describe(tie)} {event}"
-            yield Alert("stale-tie", severity, line, 1, describe(tie), message, None, replacement, tie.path)
+            if alert and (tie.symbol or tie.start or not self._workspace.is_included(self._snapshot.rows[doc].path)):
+                yield alert
 
     def _expiry(self, doc: int) -> Iterator[Alert]:
         if is_expired(day := self._snapshot.rows[doc].stale_after):

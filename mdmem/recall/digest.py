@@ -34,7 +34,9 @@ def clipped(text: str, size: int) -> str:
 
 def _marks(hit: Hit) -> list[str]:
     drifted = [
-        f"{clipped(describe(each.tie), _NAME_BYTES)} {each.state}" for each in hit.ties if each.state != "unchanged"
+        f"{clipped(describe(each.tie), _NAME_BYTES)} {each.state}"
+        for each in hit.ties
+        if each.state != "unchanged" and hit.alerts and not each.cosmetic
     ]
     found = (
         _REVIEW_MARKS.get(hit.review),

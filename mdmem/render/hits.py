@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from mdmem.model.memory import Tie, TieStatus
+from mdmem.model.memory import TieStatus
 from mdmem.model.query import SESSION_TYPES
 from mdmem.model.results import Hit, Results
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
@@ -117,14 +117,15 @@ def tie_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> li
     else:
         ties = sorted(hit.ties, key=lambda status: status.state == "unchanged")
         kept = most and max(most, sum(status.state != "unchanged" for status in ties))
-    shown = [paint(tie_text(status), "dim" if status.state == "unchanged" else "red") for status in ties[:kept]]
+    calm = {status for status in ties if status.state == "unchanged" or status.cosmetic or not hit.alerts}
+    shown = [paint(tie_text(status), "dim" if status in calm else "red") for status in ties[:kept]]
     more = [f"and {len(ties) - len(shown)} more"] if len(shown) < len(ties) else []
     return [f"files: {', '.join(shown + more)}"] if ties else []
 
 
 def tie_text(status: TieStatus) -> str:
     moved = f"{'' if status.state == 'moved' else ', moved'} to {status.moved_to}" if status.moved_to else ""
-    return f"{_tie_name(status.tie)} ({status.state}{moved})"
+    return f"{status.tie.label} ({'cosmetic change' if status.cosmetic else status.state}{moved})"
 
 
 def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iterator[str]:
@@ -135,12 +136,6 @@ def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iter
         ties = [tie_text(status) for status in hit.ties]
         notes = "".join(f" [{note}]" for note in (*marks(hit), *ties))
         yield f"{path}:{passage.line}:1:{one_line(f'{hit.memory.title}{notes}: {passage.text}')}" if vimgrep else path
-
-
-def _tie_name(tie: Tie) -> str:
-    from mdmem.ties.stamping import describe
-
-    return describe(tie)
 
 
 def _details(hit: Hit) -> Iterator[str]:

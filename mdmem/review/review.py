@@ -33,7 +33,11 @@ def review(reader: Reader, revision: str | None = None) -> Review:
     stale, changes = tuple(change.outdated()), tuple(change.memory_changes())
     reported = {each.memory.path for each in stale}
     standing = tuple(change.relevant(but=reported | {each.memory.path for each in changes}))
-    new = tuple(each for each in change.new_findings() if each.rule != "stale-tie" or each.path not in reported)
+    new = tuple(
+        each
+        for each in change.new_findings()
+        if each.rule not in ("stale-tie", "changed-value") or each.path not in reported
+    )
     warnings = (*change.after.warnings(problems=False), *missing_store(change.after), *change.warnings)
     return Review(base.name, base.commit, stale, tuple(change.reversals()), changes, standing, new, warnings)
 

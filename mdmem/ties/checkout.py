@@ -1,11 +1,13 @@
 """The code that ties are compared with."""
 
 import os
+import re
 import stat
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mdmem.git.contents import Blob, blobs_at, outside_sparse_checkout, paths_containing
 from mdmem.git.repo import Repo
@@ -17,9 +19,14 @@ from mdmem.ties.listing import stat_signature, walk, work_tree_files
 from mdmem.ties.paths import covers, inside_path, split_glob
 from mdmem.workspace import is_under
 
+if TYPE_CHECKING:
+    from mdmem.ties.past import Past
+    from mdmem.ties.renames import RenameTracker
+
 MAX_SOURCE_BYTES = 10 * 1024 * 1024
 _SOURCES_IN_MEMORY = 64
 _NEARBY_FILES = 200
+_SEARCHES_BEFORE_INDEXING = 8
 
 
 class Checkout:
@@ -30,6 +37,8 @@ class Checkout:
         self.repo = repo
         self.commit = commit
         self.cache = Cache(None if commit else cache_dir)
+        self._searches = 0
+        self._words: dict[tuple[str, ...], dict[bytes, list[str]]] = {}
         self.source: Callable[[str], CodeFile | None] = lru_cache(_SOURCES_IN_MEMORY)(self._source)
         """A file's text; None if it is no file, is too large, or lies outside the root."""
 
@@ -41,6 +50,18 @@ class Checkout:
     @cached_property
     def files(self) -> list[str]:
         return [*([] if self.commit else work_tree_files(self.root, self.repo, self.cache)), *self._blobs]
+
+    @cached_property
+    def past(self) -> "Past":
+        from mdmem.ties.past import Past
+
+        return Past(self.repo, self.tip)
+
+    @cached_property
+    def renames(self) -> "RenameTracker":
+        from mdmem.ties.renames import RenameTracker
+
+        return RenameTracker(self)
 
     def is_file(self, path: str) -> bool:
         return stat.S_ISREG(self._mode(path)) or path in self._blobs
@@ -77,6 +98,13 @@ class Checkout:
 
     def containing(self, text: str, suffixes: tuple[str, ...]) -> Iterator[str]:
         """The files with one of these suffixes that may hold `text`."""
+        self._searches += 1
+        # The last word of a span's line may have been cut short.
+        words = re.findall(rb"\w+", text.encode()) if text.isascii() else []
+        if self._searches > _SEARCHES_BEFORE_INDEXING and words:
+            index = self._files_by_word(suffixes)
+            yield from min((index.get(word, []) for word in words[:-1] or words), key=len) + index[b""]
+            return
         paths = self._with_suffix(suffixes)
         # An ASCII word is the same bytes in every encoding but UTF-16, whose files are all let through.
         word = max("".join(c if c.isascii() and c.isprintable() else " " for c in text).split(), key=len, default="")
@@ -126,6 +154,16 @@ class Checkout:
     def _absent_submodules(self) -> list[str]:
         submodules = self.repo.submodules() if self.repo else {}
         return [path for path, inner in submodules.items() if (path in self._blobs if self.commit else not inner)]
+
+    def _files_by_word(self, suffixes: tuple[str, ...]) -> dict[bytes, list[str]]:
+        """Files in UTF-16 are under the empty word."""
+        if suffixes not in self._words:
+            index = self._words[suffixes] = {b"": []}
+            for path in self._with_suffix(suffixes):
+                content = self._content(path) or b""
+                for word in [b""] if content.startswith(UTF16_MARKS) else set(re.findall(rb"\w+", content)):
+                    index.setdefault(word, []).append(path)
+        return self._words[suffixes]
 
     def _with_suffix(self, suffixes: tuple[str, ...]) -> list[str]:
         if "" in suffixes:

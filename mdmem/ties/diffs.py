@@ -2,20 +2,16 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from mdmem.git.history import versions
-from mdmem.git.trees import blob_sizes, read_blobs
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
-from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.ties.checkout import Checkout
 from mdmem.ties.code_file import CodeFile, Found, pins_code
 from mdmem.ties.lookalikes import lookalike
 from mdmem.ties.paths import inside_path
-from mdmem.ties.states import former_paths
 
-_MOST_VERSIONS = 200
 _MOST_LINES = 200
 _MOST_LINES_COMPARED = 5000
 _LONGEST_LINE = 300
@@ -58,27 +54,14 @@ def diff_since(checkout: Checkout, status: TieStatus, old: CodeFile | None, stam
 
 
 def _since_stamped(checkout: Checkout, status: TieStatus) -> CodeDiff:
-    """No commit is stored, as it would die in a squash. The hash finds the version again."""
+    path = inside_path(status.tie.path)
     try:
-        for commit, source in _past_sources(checkout, status.tie.path) if status.tie.hash else ():
-            if source.find_intact(status.tie):
-                return diff_since(checkout, status, source, status.tie, commit)
+        stamped = checkout.past.stamped(status.tie._replace(path=path)) if path else None
     except GitError:
         return CodeDiff(status)
+    if stamped:
+        return diff_since(checkout, status, stamped.source, status.tie, stamped.revision.commit)
     return CodeDiff(status, lookalike=lookalike(checkout, status))
-
-
-def _past_sources(checkout: Checkout, stored: str) -> Iterator[tuple[str, CodeFile]]:
-    repo, tip, path = checkout.repo, checkout.tip, inside_path(stored)
-    if not (repo and tip and path):
-        return
-    paths = [path, *former_paths(checkout, path)]
-    past = list({each.blob: each for each in versions(repo, [tip], paths) if each.path in paths}.values())
-    past = past[-_MOST_VERSIONS:]
-    sizes = blob_sizes(repo, [version.blob for version in past])
-    for version in reversed(past):
-        if 0 <= sizes.get(version.blob, -1) <= MAX_SOURCE_BYTES:
-            yield version.commit, CodeFile(version.path, next(read_blobs(repo, [version.blob])))
 
 
 def _numbers(found: Found | None) -> list[int]:

@@ -22,8 +22,8 @@ class HeadingOutline(Outline):
         names = tuple(name.split(SEPARATOR))
         anchors = [_anchor(part) for part in names]
         return (
-            self._ending_with((name,))
-            or self._ending_with(names)
+            self.ending_with((name,))
+            or self.ending_with(names)
             or [symbol for symbol in self.symbols if [_anchor(part) for part in symbol.names[-len(names) :]] == anchors]
         )
 
@@ -33,7 +33,7 @@ class HeadingOutline(Outline):
     def name_of(self, symbol: Symbol) -> str:
         """As short as is clear, so that a new title for the page does not orphan its sections."""
         for length in range(1, len(symbol.names)):
-            if len(self._ending_with(symbol.names[-length:])) == 1:
+            if len(self.ending_with(symbol.names[-length:])) == 1:
                 return SEPARATOR.join(symbol.names[-length:])
         return SEPARATOR.join(symbol.names)
 

@@ -1,23 +1,26 @@
 """What a missing symbol may have become. That is a guess, so it is offered to a person and never changes a state."""
 
+import contextlib
 import re
 from itertools import islice
 
+from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
 from mdmem.model.remedies import Argument, Command
 from mdmem.ties.cache import digest
 from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import CodeFile
-from mdmem.ties.fingerprint import fingerprint
+from mdmem.ties.code_file import CodeFile, hash_of_texts
 from mdmem.ties.headings import SEPARATOR
-from mdmem.ties.languages import MARKDOWN, related_suffixes
+from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, related_suffixes
 from mdmem.ties.outline import Symbol, split_name
 from mdmem.ties.paths import inside_path
-from mdmem.ties.renames import RenameTracker
+from mdmem.ties.severity.compare import new_name
 from mdmem.ties.stamping import describe
 
 # A name that more files mention is too common to tell anything.
 _MOST_FILES = 40
+# Without the old file, each symbol must be hashed under each lost name.
+_MOST_SYMBOLS = 200
 
 
 def lookalike(checkout: Checkout, status: TieStatus) -> Tie | None:
@@ -28,7 +31,7 @@ def lookalike(checkout: Checkout, status: TieStatus) -> Tie | None:
     subject, signature = f"lookalike of {digest(tie)}", checkout.signature(related_suffixes(path))
     known = checkout.cache.get(subject, signature)
     if not known:
-        found = _renamed(checkout, path, tie.symbol, tie.hash) or _with_same_name(checkout, path, tie.symbol)
+        found = _renamed(checkout, tie._replace(path=path), tie.symbol) or _with_same_name(checkout, path, tie.symbol)
         known = {"only": found[0] if len(found) == 1 else None}
         checkout.cache.put(subject, signature, known)
     return Tie(*known["only"]) if known["only"] else None
@@ -39,41 +42,45 @@ def retie_command(memory_id: str, old: Tie, new: str) -> Command:
     return Command("edit", memory_id, (Argument("remove_file", removed), Argument("add_file", new)))
 
 
-def _renamed(checkout: Checkout, path: str, name: str, stamped: str | None) -> list[tuple[str, str]]:
-    source = checkout.source(path if checkout.is_file(path) else RenameTracker(checkout).trace(path).path or path)
+def _renamed(checkout: Checkout, tie: Tie, name: str) -> list[tuple[str, str]]:
+    path = tie.path
+    source = checkout.source(path if checkout.is_file(path) else checkout.renames.trace(path).path or path)
     if source is None:
         return []
     names = tuple(name.split(SEPARATOR)) if source.language == MARKDOWN else split_name(name)
-    outline = source.outline
-    found = [symbol for symbol in outline.symbols if names and _was_named(source, symbol, names[-1], stamped)]
+    outline, old = source.outline, None
+    with contextlib.suppress(GitError):
+        old = checkout.past.stamped(tie)
+    if old and (renamed := new_name(tie, old.source, source)):
+        return [(source.path, renamed)]
+    # Without the old file, a key cannot be told from a neighbour that always had the same value.
+    if not names or source.language in DATA_FORMATS:
+        return []
+    symbols = [] if old else outline.symbols[:_MOST_SYMBOLS]
+    found = [symbol for symbol in symbols if _was_named(source, symbol, names[-1], tie.hash)]
     # A method of a class that was renamed keeps its own name, even if it was edited too.
-    if not found and len(names) > 1 and not any(symbol.names[:-1] == names[:-1] for symbol in outline.symbols):
-        found = [symbol for symbol in outline.symbols if symbol.names[1:] == names[1:]]
+    if not found and len(names) > 1 and names[:-1] not in outline.scopes:
+        found = [symbol for symbol in outline.ending_with(names[1:]) if len(symbol.names) == len(names)]
+        found = [each for each in found if not (old and old.source.outline.with_stored_name(outline.name_of(each)))]
     return [(source.path, outline.name_of(symbol)) for symbol in found]
 
 
 def _was_named(source: CodeFile, symbol: Symbol, old: str, stamped: str | None) -> bool:
     """Whether the old name gives the old hash: in the definition alone, or wherever the symbol names itself."""
     word = re.compile(rf"(?<!\w){re.escape(symbol.names[-1])}(?!\w)")
-    texts = ["\n".join(source.lines[first:stop]) for first, stop in symbol.blocks]
-    for count in (1, 0):
-        lines: list[str] = []
-        blocks = []
-        for text in texts:
-            first = len(lines)
-            lines += word.sub(lambda _: old, text, count).split("\n")
-            blocks.append((first, len(lines)))
-        if fingerprint(lines, blocks) == stamped:
-            return True
-    return False
+    texts = source.texts_of(symbol)
+    return any(hash_of_texts(word.sub(lambda _: old, text, count) for text in texts) == stamped for count in (1, 0))
 
 
 def _with_same_name(checkout: Checkout, path: str, name: str) -> list[tuple[str, str]]:
     word = (split_name(name) or ("",))[-1]
     sources = filter(None, map(checkout.source, checkout.containing(word, related_suffixes(path))))
-    # Pages share their headings by habit.
+    # Pages share their headings by habit, and files of settings their keys.
     others = list(
-        islice((each for each in sources if each.may_define(name) and each.language != MARKDOWN), _MOST_FILES + 1)
+        islice(
+            (each for each in sources if each.may_define(name) and each.language not in (MARKDOWN, *DATA_FORMATS)),
+            _MOST_FILES + 1,
+        )
     )
     outlines = ((source.path, source.outline) for source in others if len(others) <= _MOST_FILES)
     return [

@@ -1,7 +1,9 @@
 """The search for code that is no longer where its tie says."""
 
+import contextlib
 import posixpath
 
+from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie
 from mdmem.ties.checkout import Checkout
 from mdmem.ties.code_file import Found
@@ -12,6 +14,7 @@ from mdmem.ties.renames import RenameTracker
 
 # Less text than this, like `enabled: true`, turns up in other files by chance.
 _DISTINCTIVE_LENGTH = 40
+_MOST_FILES = 500
 
 
 def new_place(checkout: Checkout, renames: RenameTracker, path: str) -> str | None:
@@ -32,8 +35,13 @@ def new_home(checkout: Checkout, renames: RenameTracker, tie: Tie) -> str | None
     if renamed and _find(checkout, renamed, tie):
         return renamed
     others = [path for path in checkout.containing(_keyword(tie), related_suffixes(tie.path)) if path != tie.path]
+    if len(others) > _MOST_FILES:
+        others = (_with_same_name(tie.path, others) + others)[:_MOST_FILES]
+        others = list(dict.fromkeys(others))
     if tie.symbol:
         others = [path for path in others if (source := checkout.source(path)) and source.may_define(tie.symbol)]
+    if tie.hash and tie.symbol and not file_is_gone and not _is_distinctive(tie):
+        return _only([path for path in others if _took_over(checkout, path, tie)])
     if tie.hash and (file_is_gone or _is_distinctive(tie)):
         copies = [path for path in others if (source := checkout.source(path)) and source.find_intact(tie)]
         if not _is_distinctive(tie) and added_files is not None:
@@ -50,6 +58,16 @@ def new_home(checkout: Checkout, renames: RenameTracker, tie: Tie) -> str | None
     elif not tie.symbol or not _is_distinctive(tie) or _is_heading(tie) or len(split_name(tie.symbol)) == 1:
         others = _with_same_name(tie.path, others)
     return _only([path for path in others if _find(checkout, path, tie)])
+
+
+def _took_over(checkout: Checkout, path: str, tie: Tie) -> bool:
+    """Whether a file gained a key as it is, in the change that took it from the tie's file."""
+    source, past = checkout.source(path), checkout.past
+    if not (source and source.find_intact(tie) and checkout.tip):
+        return False
+    with contextlib.suppress(GitError):
+        return past.since(tie._replace(path=path), present=True) == past.since(tie, present=False)
+    return False
 
 
 def _find(checkout: Checkout, path: str, tie: Tie) -> Found | None:

@@ -34,6 +34,7 @@ class Outline:
             Symbol(names, _blocks(group), tuple(each.text for each in group if each.text))
             for names, group in groups.items()
         ]
+        self.scopes = {symbol.names[:-1] for symbol in self.symbols}
         self._by_name = {symbol.names: symbol for symbol in self.symbols}
         self._by_last_name: dict[str, list[Symbol]] = {}
         for symbol in self.symbols:
@@ -41,7 +42,7 @@ class Outline:
 
     def matching(self, name: str) -> list[Symbol]:
         """The symbol with this full name or, failing that, those whose name ends with it."""
-        return self.with_stored_name(name) or self._ending_with(split_name(name))
+        return self.with_stored_name(name) or self.ending_with(split_name(name))
 
     def with_stored_name(self, name: str) -> list[Symbol]:
         """What a stored name still refers to after an edit. A method does not stand in for a function of that name."""
@@ -52,7 +53,7 @@ class Outline:
         """The name to store."""
         return ".".join(symbol.names)
 
-    def _ending_with(self, names: tuple[str, ...]) -> list[Symbol]:
+    def ending_with(self, names: tuple[str, ...]) -> list[Symbol]:
         candidates = self._by_last_name.get(names[-1], []) if names else []
         return [symbol for symbol in candidates if symbol.names[-len(names) :] == names]
 

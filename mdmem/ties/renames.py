@@ -4,9 +4,11 @@ import contextlib
 import posixpath
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from mdmem.git.renames import PathChanges, last_removal, path_changes_of, uncommitted_path_changes
+from mdmem.git.renames import PathChanges, last_removal, uncommitted_path_changes
+from mdmem.git.trees import blob_id, list_tree
 from mdmem.model.errors import GitError
 from mdmem.ties.checkout import Checkout
 from mdmem.ties.code_file import CodeFile
@@ -29,7 +31,6 @@ class Trace(NamedTuple):
 class RenameTracker:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
-        self._changes_by_commit: dict[str, PathChanges] = {}
         self._traces: dict[str, Trace] = {}
 
     def trace(self, path: str) -> Trace:
@@ -54,7 +55,8 @@ class RenameTracker:
             changes = self._removal(path)
             if changes is None:
                 break
-            successor = changes.renamed.get(path) or _folder_successor(path, changes)
+            is_folder = path not in changes.renamed and path not in changes.deleted
+            successor = _folder_successor(path, changes) if is_folder else changes.renamed.get(path)
             if successor is None:
                 return Trace(added_files=changes.added)
             if self._checkout.holds(successor):
@@ -68,15 +70,45 @@ class RenameTracker:
         if repo is None or tip is None:
             return None
         pending = self._uncommitted
-        if any(is_under(old, path) for old in (*pending.renamed, *pending.deleted)):
-            unstaged = [old for old in pending.deleted if is_under(old, path)][:_MAX_COMPARISONS]
-            pairs = {old: _most_alike(self._committed.source(old), self._checkout, pending.added) for old in unstaged}
-            renamed = pending.renamed | {old: new for old, new in pairs.items() if new}
-            return PathChanges(renamed, pending.added, [old for old in pending.deleted if old not in renamed])
-        commit = last_removal(repo, tip, path)
-        if commit and commit not in self._changes_by_commit:
-            self._changes_by_commit[commit] = path_changes_of(repo, commit)
-        return self._changes_by_commit[commit] if commit else None
+        if gone := self._uncommitted_under.get(path):
+            pairs = {old: pending.renamed.get(old) or self._unstaged_name(old) for old in gone[:_MAX_COMPARISONS]}
+            renamed = {old: new for old, new in pairs.items() if new}
+            return PathChanges(renamed, pending.added, [old for old in pairs if old not in renamed])
+        past = self._checkout.past
+        removals = (each.commit for each in past.revisions(path) if not each.blob and not each.merge)
+        commit = next(removals, None) or last_removal(repo, tip, path)
+        return past.changes_of(commit) if commit else None
+
+    def _unstaged_name(self, old: str) -> str | None:
+        copies = self._added_by_blob.get(self._committed_blobs.get(old, ""), [])
+        if len(copies) == 1 and related_suffixes(copies[0]) == related_suffixes(old):
+            return copies[0]
+        return _most_alike(self._committed.source(old), self._checkout, copies or self._uncommitted.added)
+
+    @cached_property
+    def _uncommitted_under(self) -> dict[str, list[str]]:
+        """The files that the work tree has lost, under their own path and under each folder above them."""
+        gone: dict[str, list[str]] = {}
+        for old in (*self._uncommitted.renamed, *self._uncommitted.deleted):
+            path = old
+            while path:
+                gone.setdefault(path, []).append(old)
+                path = posixpath.dirname(path)
+        return gone
+
+    @cached_property
+    def _committed_blobs(self) -> dict[str, str]:
+        repo, tip = self._checkout.repo, self._checkout.tip
+        return list_tree(repo, tip, ["."]) if repo and tip else {}
+
+    @cached_property
+    def _added_by_blob(self) -> dict[str, list[str]]:
+        """Only worth reading every new file for when there are too many to compare."""
+        added: dict[str, list[str]] = {}
+        for path in self._uncommitted.added if len(self._uncommitted.deleted) > _MAX_RENAMES else ():
+            if (source := self._checkout.source(path)) and source.content.strip():
+                added.setdefault(blob_id(source.content, like=self._checkout.tip or ""), []).append(path)
+        return added
 
     @cached_property
     def _uncommitted(self) -> PathChanges:
@@ -108,10 +140,10 @@ def _most_alike(source: CodeFile | None, checkout: Checkout, paths: list[str]) -
     if source is None:
         return None
     name, suffixes = posixpath.basename(source.path), related_suffixes(source.path)
-    same_name = [path for path in paths if posixpath.basename(path) == name]
-    related = [path for path in paths if related_suffixes(path) == suffixes]
+    same_name = [path for path in paths if path == name or path.endswith(f"/{name}")]
+    related = (path for path in paths if related_suffixes(path) == suffixes)
     for candidates in (same_name, related):
-        scores = {path: _similarity(source, checkout.source(path)) for path in candidates[:_MAX_COMPARISONS]}
+        scores = {path: _similarity(source, checkout.source(path)) for path in islice(candidates, _MAX_COMPARISONS)}
         best = max(scores, key=scores.__getitem__, default=None)
         if best and scores[best] >= _SIMILAR:
             return best

@@ -45,14 +45,19 @@ def make_tie(checkout: Checkout, spec: str, cwd: Path) -> Tie:
     return Tie(rooted[0] if rooted and not (cwd / Path(spec).parts[0]).exists() else paths[0])
 
 
-def restamp(checkout: Checkout, tie: Tie) -> Tie:
-    """The tie to the same code as it is now, wherever it has moved."""
+def restamp(checkout: Checkout, tie: Tie, *, changed: bool = False) -> Tie:
+    """The tie to the same code as it is now, wherever it has moved.
+
+    A whole file gets a hash only once it has `changed`. Until then the memory's last commit dates it.
+    """
     (status,) = tie_states(checkout, [tie])
     if status.state == "missing":
         raise InvalidInputError(f"{describe(tie)} is gone.")
     if status.state == "not checked":
         raise InvalidInputError(f"{describe(tie)} cannot be seen: {checkout.why_unseen(tie.path)}")
     tie = tie._replace(path=status.moved_to or tie.path)
+    if not pins_code(tie) and (changed or tie.hash) and (whole := checkout.source(tie.path)):
+        return tie._replace(hash=whole.hash)
     if not pins_code(tie) or (tie.hash and status.state != "changed"):
         return tie
     source = _source(checkout, tie.path, checkout.root)

@@ -7,9 +7,8 @@ always current, and the parsers and git are needed only after something has chan
 import contextlib
 import hashlib
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
@@ -20,15 +19,12 @@ from mdmem.ties.languages import related_suffixes
 from mdmem.ties.listing import walk
 from mdmem.ties.paths import inside_path, is_glob
 
-if TYPE_CHECKING:
-    from mdmem.ties.renames import RenameTracker
-
 _FOLDER_SAMPLES = 3
 
 
 def tie_states(checkout: Checkout, ties: Sequence[Tie]) -> list[TieStatus]:
     """The state of each tie, in order. Code that was both moved and edited is `changed`, with `moved_to`."""
-    finder = _StateFinder(checkout)
+    finder = _StateFinder(checkout, ties)
     # By path, so that each file is parsed once however many ties there are.
     statuses = {tie: finder.status(tie) for tie in sorted(set(ties), key=lambda tie: tie.path)}
     finder.save()
@@ -57,7 +53,7 @@ def _former_file_paths(checkout: Checkout, path: str) -> list[str]:
     repo, tip = checkout.repo, checkout.tip
     if repo is None or tip is None:
         return []
-    subject, signature = f"names of {path}", _history_signature(checkout)
+    subject, signature = f"names of {path}", history_signature(checkout)
     known = checkout.cache.get(subject, signature)
     if not known:
         from mdmem.git.contents import exists_at
@@ -67,13 +63,11 @@ def _former_file_paths(checkout: Checkout, path: str) -> list[str]:
         checkout.cache.put(subject, signature, known)
     if known["committed"] or not checkout.is_file(path):
         return list(known["names"])
-    from mdmem.ties.renames import RenameTracker
-
-    origin = RenameTracker(checkout).uncommitted_origin(path)
+    origin = checkout.renames.uncommitted_origin(path)
     return [origin, *_former_file_paths(checkout, origin)] if origin else list(known["names"])
 
 
-def _history_signature(checkout: Checkout) -> str:
+def history_signature(checkout: Checkout) -> str:
     """Deepening a shallow clone brings more history under the same commit."""
     boundary = b""
     if checkout.repo:
@@ -83,8 +77,9 @@ def _history_signature(checkout: Checkout) -> str:
 
 
 class _StateFinder:
-    def __init__(self, checkout: Checkout) -> None:
+    def __init__(self, checkout: Checkout, ties: Sequence[Tie]) -> None:
         self._checkout = checkout
+        self._unannounced = {tie.path for tie in ties}
         self._pages: dict[str, tuple[str, dict[str, Any]]] = {}
         self._unsaved: set[str] = set()
 
@@ -128,7 +123,7 @@ class _StateFinder:
     def _destination(self, tie: Tie) -> str | None:
         subject, key = f"moves from {tie.path}", digest(tie[1:])
         if subject not in self._pages:
-            self._load(subject, _history_signature(self._checkout))
+            self._load(subject, history_signature(self._checkout))
         moves: dict[str, tuple[str | None, str | None]] = self._pages[subject][1]
         destination, searched = moves.get(key, (None, None))
         # A move is proved by a look at its two ends. That nothing was found holds only while no file changes.
@@ -146,15 +141,12 @@ class _StateFinder:
     def _search(self, tie: Tie) -> str | None:
         from mdmem.ties.moves import new_home, new_place
 
+        # One look at git's history serves every tie that turns out to need it.
+        self._checkout.past.expect(filter(None, map(inside_path, self._unannounced)))
+        self._unannounced.clear()
         if pins_code(tie):
-            return new_home(self._checkout, self._renames, tie)
-        return new_place(self._checkout, self._renames, tie.path)
+            return new_home(self._checkout, self._checkout.renames, tie)
+        return new_place(self._checkout, self._checkout.renames, tie.path)
 
     def _load(self, subject: str, signature: str) -> None:
         self._pages[subject] = (signature, self._checkout.cache.get(subject, signature))
-
-    @cached_property
-    def _renames(self) -> "RenameTracker":
-        from mdmem.ties.renames import RenameTracker
-
-        return RenameTracker(self._checkout)

@@ -7,7 +7,7 @@ from typing import Any
 
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
-from mdmem.model.memory import Memory
+from mdmem.model.memory import Memory, Tie
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.model.validity import is_expired
 from mdmem.reader.reader import Reader
@@ -30,6 +30,10 @@ class Confirmed:
 def confirm(reader: Reader, references: Sequence[str]) -> Confirmed:
     docs = dict.fromkeys(map(reader.resolve, references))
     paths = [reader.rows[doc].path for doc in docs]
+    reader.load_alerts(docs)
+    changed = {
+        reader.rows[doc].path: {each.tie for each in reader.ties(doc) if each.state == "changed"} for doc in docs
+    }
     # A mistake in the last of them should not leave the first ones written.
     for path in paths:
         if reader.workspace.is_included(path):
@@ -38,14 +42,14 @@ def confirm(reader: Reader, references: Sequence[str]) -> Confirmed:
             raise InvalidInputError(Message(cause, replacing, ", or move it into the store."))
         with opened(reader, path) as file:
             file.refuse_if_broken()
-            _stamped(reader.checkout, file.memory)
-    results = tuple(edit(reader, path, partial(_stamped, reader.checkout)) for path in paths)
+            _stamped(reader.checkout, changed[path], file.memory)
+    results = tuple(edit(reader, path, partial(_stamped, reader.checkout, changed[path])) for path in paths)
     written = (text for each in results for text in each.warnings)
     remaining = (text for doc in docs for text in _remaining_doubts(reader, doc))
     return Confirmed(results, (*reader.workspace.warnings, *written, *remaining))
 
 
-def _stamped(checkout: Checkout, memory: Memory) -> Changes:
+def _stamped(checkout: Checkout, changed: set[Tie], memory: Memory) -> Changes:
     for status in tie_states(checkout, memory.files):
         if status.state == "missing":
             likely = lookalike(checkout, status)
@@ -53,7 +57,8 @@ def _stamped(checkout: Checkout, memory: Memory) -> Changes:
             command = retie_command(memory.id, status.tie, describe(likely) if likely else "NEW")
             raise InvalidInputError(Message(cause, command, "."))
     try:
-        return Changes(files=[restamp(checkout, tie) for tie in memory.files], confidence="confirmed")
+        ties = [restamp(checkout, tie, changed=tie in changed) for tie in memory.files]
+        return Changes(files=ties, confidence="confirmed")
     except InvalidInputError as error:
         raise InvalidInputError(Message(f"cannot confirm {memory.id}: ", error.message)) from error
 

@@ -102,8 +102,8 @@ def test_names_that_differ_only_in_case(repo):
 def test_warnings_fail_only_when_strict(shop, rule):
     shop.replace("src/auth.py", "900", "3600")
     (finding,) = shop.store.check().findings
-    assert (finding.level, finding.rule) == ("warning", "stale-tie")
-    assert "Tokens.issue" in shop.read(rule.path).split("\n")[finding.line - 1]
+    assert (finding.level, finding.rule) == ("warning", "changed-value")
+    assert "15 minutes" in shop.read(rule.path).split("\n")[finding.line - 1]
     assert f"mdmem confirm {rule.id}" in finding.message
     assert (shop.store.check().ok, shop.store.check(strict=True).ok) == (True, False)
 

@@ -3,9 +3,8 @@
 from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
-from mdmem.model.alerts import Alert, AlertRule
+from mdmem.model.alerts import AlertRule
 from mdmem.model.memory import Tie
 from mdmem.ties.code_file import CodeFile, pins_code
 from mdmem.ties.languages import MARKDOWN
@@ -14,31 +13,11 @@ from mdmem.ties.severity.claims import Claims
 from mdmem.ties.severity.contradictions import RETURN, Contradiction, Facts, contradictions
 from mdmem.ties.severity.excerpts import tokens_in
 from mdmem.ties.severity.tokens import Token, same_behaviour
-
-Level = Literal["cosmetic", "slight", "low", "high"]
+from mdmem.ties.severity.verdicts import Level, Verdict, about_tie
 
 _LONGEST_SHOWN = 60
 _MOST_HELPERS = 20
 _EXCERPTS_IN_MEMORY = 64
-
-
-class Verdict(NamedTuple):
-    """`cosmetic` cannot alter behaviour. `slight` is an ordinary edit to a file that is tied as a whole."""
-
-    level: Level
-    rule: AlertRule = "stale-tie"
-    subject: str = ""
-    message: str = ""
-    line: int = 1
-    column: int = 1
-    replacement: str = ""
-    path: str = ""
-
-    def alert(self, commit: str | None = None) -> Alert | None:
-        if self.level != "low" and self.level != "high":
-            return None
-        place = (self.line, self.column)
-        return Alert(self.rule, self.level, *place, self.subject, self.message, commit, self.replacement, self.path)
 
 
 def compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Verdict:
@@ -47,34 +26,29 @@ def compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Ve
     The tie need have no hash. A move between files is for the caller to report.
     """
     if new is None:
-        return about_tie(claims, tie, "high", "is gone")
+        return about_tie(claims, tie, "high", "is missing")
     if not pins_code(tie):
         return _compare_files(claims, tie, old, new)
     before, after = _excerpt(old, tie), _excerpt(new, tie)
     if after is None:
         if renamed := new_name(tie, old, new):
-            verdict = about_tie(claims, tie, "low", f"was renamed to `{renamed}`")
+            verdict = about_tie(claims, tie, "low", f"is missing, and may now be {new.path}#{renamed}")
             return verdict._replace(replacement=f"{new.path}#{renamed}")
-        return about_tie(claims, tie, "high", "is gone")
+        return about_tie(claims, tie, "high", "is missing")
     if before is None:
-        return about_tie(claims, tie, "low", "changed, and could not be compared with what it was")
+        return about_tie(claims, tie, "low", "has changed, and could not be compared with what it was")
     if found := _contradicted(claims, tie, before, _with_helpers(before, after, new), new):
         return found
     if same_behaviour(list(before.tokens), list(after.tokens)):
         return Verdict("cosmetic")
-    return about_tie(claims, tie, "low", "changed")._replace(path=new.path)
-
-
-def about_tie(claims: Claims, tie: Tie, level: Level, happened: str) -> Verdict:
-    """A verdict that doubts the tie, and no one sentence."""
-    place = claims.position_of_tie(tie)
-    return Verdict(level, "stale-tie", tie.label, f"{tie.label} {happened}", *place, path=tie.path)
+    return about_tie(claims, tie, "low", "has changed")._replace(path=new.path)
 
 
 def new_name(tie: Tie, old: CodeFile, new: CodeFile) -> str | None:
     """The one symbol that `new` has gained and that is the tie's in all but name."""
     symbols = old.outline.matching(tie.symbol) if tie.symbol else []
-    candidates = _gained(old, new).get(_nameless(old, symbols[0]), []) if symbols else []
+    forms = _nameless(old, symbols[0]) if symbols else []
+    candidates = list(dict.fromkeys(each for form in forms for each in _gained(old, new).get(form, [])))
     if len(candidates) > 1:
         # Twins are told apart by what stayed: their own name, or their scope.
         names = symbols[0].names
@@ -89,19 +63,19 @@ def _gained(old: CodeFile, new: CodeFile) -> dict[tuple[object, ...], list[Symbo
     had = {symbol.names for symbol in old.outline.symbols}
     gained: dict[tuple[object, ...], list[Symbol]] = {}
     for symbol in new.outline.symbols:
-        if symbol.names not in had:
-            gained.setdefault(_nameless(new, symbol), []).append(symbol)
+        for form in _nameless(new, symbol) if symbol.names not in had else ():
+            gained.setdefault(form, []).append(symbol)
     return gained
 
 
-def _nameless(source: CodeFile, symbol: Symbol) -> tuple[object, ...]:
-    tokens = [token for token in tokens_in(source, symbol.blocks, symbol.names) if token.runs]
-    if source.language == MARKDOWN:
-        tokens = tokens_in(source, [(first + 1, stop) for first, stop in symbol.blocks])
-    return tuple(
-        token.slot if token.slot >= 0 else None if token.kind == "name" and token.text in symbol.names else token[:2]
-        for token in tokens
-    )
+def _nameless(source: CodeFile, symbol: Symbol) -> list[tuple[object, ...]]:
+    """Its tokens without its name: in the definition alone, and wherever it names itself."""
+    blocks = [(first + 1, stop) for first, stop in symbol.blocks] if source.language == MARKDOWN else symbol.blocks
+    tokens = [token for token in tokens_in(source, blocks, symbol.names) if token.runs]
+    plain = [token.slot if token.slot >= 0 else token[:2] for token in tokens]
+    own = [index for index, token in enumerate(tokens) if token.kind == "name" and token.text in symbol.names]
+    blanks = dict.fromkeys(map(frozenset, (own[:1], own)))
+    return [tuple(None if index in blank else each for index, each in enumerate(plain)) for blank in blanks]
 
 
 @lru_cache(_EXCERPTS_IN_MEMORY)
