@@ -13,13 +13,13 @@ import mdmem
 from mdmem.config import KEYS as SETTINGS
 from mdmem.files.parse import KEYS
 from mdmem.model.memory import TYPES
+from tests.examples import Shown, outputs_in, script_of
 from tests.reference import reference
 
 TOP = Path(__file__).parent.parent
 PAGES = {
     path.relative_to(TOP).as_posix(): path.read_text("utf-8") for path in (TOP / "README.md", *TOP.glob("docs/*.md"))
 }
-RUNNERS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 
 def blocks(text, language):
@@ -30,17 +30,37 @@ def anchors(text):
     return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)}
 
 
-@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-@pytest.mark.parametrize(
-    ("page", "language"), [(page, each) for page in sorted(PAGES) for each in RUNNERS if blocks(PAGES[page], each)]
-)
-def test_the_examples_run(repo, page, language):
+def run_example(repo, *command):
     repo.store.init()
     repo.commit("Start\n\nThe first commit.")
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    command = [*RUNNERS[language], "\n".join(blocks(PAGES[page], language))]
-    done = subprocess.run(command, cwd=repo.root, env=env, input="", capture_output=True, text=True)
+    done = subprocess.run(command, cwd=repo.root, env=env, input="", capture_output=True, encoding="utf-8")
     assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize("page", [page for page in sorted(PAGES) if re.search("(?m)^```(sh|console)$", PAGES[page])])
+def test_the_shell_examples_run_and_print_what_is_shown(repo, page):
+    script, shown = script_of(PAGES[page])
+    printed = outputs_in(run_example(repo, "bash", "-e", "-o", "pipefail", "-c", script))
+    pairs = zip(shown, printed, strict=True)
+    wrong = [f"$ {each.command}\n{output}" for each, output in pairs if not each.matches(output)]
+    assert not wrong, "The page should show:\n" + "\n".join(wrong)
+
+
+@pytest.mark.parametrize("page", [page for page in sorted(PAGES) if blocks(PAGES[page], "python")])
+def test_the_python_examples_run(repo, page):
+    run_example(repo, sys.executable, "-c", "\n".join(blocks(PAGES[page], "python")))
+
+
+def test_only_what_varies_may_differ_from_an_example():
+    shown = Shown("", "0.94 · decision · 2026-03-02 · har5bqsxpr6d\n…\n1 result.\n")
+    printed = "0.96 · decision · 2027-01-01 · abcdefghjkmn\nMore.\n1 result.\n"
+    assert shown.matches(printed)
+    assert not any(
+        shown.matches(printed.replace(*pair)) for pair in [("0.9", "0.8"), ("decision", "note"), ("1 r", "2 r")]
+    )
 
 
 @pytest.mark.parametrize("page", sorted(PAGES))

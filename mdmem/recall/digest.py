@@ -1,15 +1,13 @@
 """A memory in one line. Budgets are kept on this very text, which is why it is worded here and not in `render`."""
 
-import re
-
 from mdmem.model.results import Hit
+from mdmem.text.markdown import Markdown
 from mdmem.ties.stamping import describe
 
 GIST_BYTES = 200
 _TITLE_BYTES = 160
 _TIE_BYTES = 120
 _NAME_BYTES = 100
-_HEADING = re.compile(r"^#{1,6} (.*[^:\s]):? *$", re.MULTILINE)
 _REVIEW_MARKS = {"private": "private", "uncommitted": "unreviewed: uncommitted", "branch": "unreviewed: on a branch"}
 
 
@@ -18,7 +16,7 @@ def digest(hit: Hit, gist_bytes: int = GIST_BYTES) -> str:
     memory = hit.memory
     gist = hit.passages[0].text
     if gist_bytes > GIST_BYTES and memory.body.strip():
-        gist = _HEADING.sub(r"\1:", memory.body[: 8 * gist_bytes])
+        gist = _with_labels(memory.body[: 8 * gist_bytes])
     gist = "" if not gist_bytes or gist.strip() == memory.title else clipped(gist, gist_bytes)
     marks = "".join(f" [{mark}]" for mark in _marks(hit))
     facts = f"{clipped(memory.type, 30)}, {memory.created.date().isoformat()}, {clipped(memory.uri, 80)}"
@@ -30,6 +28,16 @@ def clipped(text: str, size: int) -> str:
     printable = "".join(each if each.isprintable() else " " for each in text[: 8 * size])
     raw = " ".join(printable.split()).encode()
     return raw.decode() if len(raw) <= size else raw[: size - 3].decode(errors="ignore").rstrip() + "…"
+
+
+def _with_labels(text: str) -> str:
+    """`## Why` becomes `Why:`, which still reads well on one line."""
+    markdown = Markdown(text)
+    lines = list(markdown.lines)
+    # Loading the parser would slow the start of every session, so it is done only where there may be a heading.
+    for heading in reversed(markdown.headings if any(mark in text for mark in ("#", "\n-", "\n=")) else []):
+        lines[heading.line : heading.end] = [f"{heading.text.rstrip(':')}:"]
+    return "\n".join(lines)
 
 
 def _marks(hit: Hit) -> list[str]:

@@ -225,3 +225,13 @@ def test_a_session_that_grew_after_it_was_promoted_is_found_once(repo, transcrip
     assert [hit.memory.id for hit in repo.store.search("login", type="prompt")] == [later.id]
     for timeline in (repo.store.timeline(SESSION), repo.store.timeline(file="src/auth.py")):
         assert [event.id for event in timeline.events if event.kind == "session"] == [later.id]
+
+
+def test_an_extract_with_an_unclosed_tag_is_whole_and_stays_private(repo, transcript):
+    transcript.add(claude("user", "Ring <private>Sam at home"), claude_says("Done."))
+    repo.store.sync_sessions()
+    with pytest.raises(InvalidInputError, match=r"<private> in line \d+"):
+        repo.store.promote(SESSION)
+    [extract] = extracts(repo)
+    assert extract.private
+    assert dialogue(extract)[-2:] == [("user", "Ring <private>Sam at home"), ("agent", "Done.")]

@@ -19,7 +19,7 @@ _CODE = (
     r"|(?i:^(?:argon2|pbkdf2|sha-?\d|md5|base64|utf-?8|aes-?\d|[hre]s\d{3}$))"
 )
 _WORD = r"(?:[A-Z]?[a-z]{1,20}|[A-Z]{1,20}|(?:[A-Z]?[a-z]{2,20}+){2,6})\d{0,3}|\d{1,4}(?:[a-z]{1,3})?"
-_NAME = rf"[-_$@]{{0,2}}(?:{_WORD})(?:[_./: -]{{1,2}}(?:{_WORD}))+|(?:[A-Z]?[a-z]{{2,}}+\d{{0,3}})+"
+_NAME = rf"[-_$@]{{0,2}}(?:{_WORD})(?:[_./: -]{{1,2}}(?:{_WORD}))+|(?:[A-Z]?[a-z]{{2,}}+\d{{0,3}})+[A-Z]?"
 _UNPRONOUNCEABLE = r"(?i)[b-df-hj-np-tv-xz]{6}|q[^u\W_]"
 # Words, a range, a ratio, a date, a version, a ticket.
 _PROSE = (

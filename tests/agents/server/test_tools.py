@@ -178,3 +178,10 @@ def test_a_read_only_server_has_no_writing_tools_and_takes_its_own_cap(repo, hom
             agent(tool)
         assert 1000 < len(agent("get", ids=["memories/long.md"]).encode()) <= 2000
     assert repo.git("status", "--porcelain", "--ignored") == repo.git("fsck") == ""
+
+
+def test_a_saved_text_is_whole_or_refused(modern, repo):
+    body = "curl https://<redacted>.example.com/x fails\n\n## Fix\n\nRetry.\n"
+    assert repo.store.get(modern.save("Curl fails", body=body)).memory.body == body
+    assert "line 2" in modern.error("save", title="On call", body="Ring\n<private>Sam")
+    assert repo.titles("ring") == []
