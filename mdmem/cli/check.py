@@ -29,7 +29,7 @@ def command(paths: tuple[str, ...], fix: bool, strict: bool, as_json: bool) -> N
     """
     from mdmem.render.review import check_summary, check_text
 
-    report = open_store().check(paths, fix=fix, strict=strict)
+    report = open_store(slow=True).check(paths, fix=fix, strict=strict)
     warn(report.warnings)
     if as_json:
         emit_json(report.to_dict())

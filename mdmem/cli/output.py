@@ -13,6 +13,7 @@ import click
 from mdmem.render.terminal import Paint, one_line, plain, without_commands
 from mdmem.store import Store
 
+_SECONDS_BETWEEN_LINES = 5
 _PROGRESS_AFTER_SECONDS = 0.5
 _PROGRESS_EVERY_SECONDS = 0.1
 _BAR_WIDTH = 30
@@ -25,8 +26,11 @@ def directory() -> str:
     return str(click.get_current_context().find_root().params["directory"])
 
 
-def open_store() -> Store:
-    return Store.open(directory(), progress=_ProgressBar() if sys.stderr.isatty() else None)
+def open_store(*, slow: bool = False) -> Store:
+    """A command that may be `slow` reports its progress to a log too."""
+    return Store.open(
+        directory(), progress=_ProgressBar() if sys.stderr.isatty() else _ProgressLines() if slow else None
+    )
 
 
 def paint() -> Paint:
@@ -94,3 +98,15 @@ class _ProgressBar:
         if line or self._width:
             click.echo(f"\r{line:<{self._width}}\r", nl=False, file=sys.stderr)
         self._width = len(line)
+
+
+class _ProgressLines:
+    """A log has no bar to show that long work goes on."""
+
+    def __init__(self) -> None:
+        self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+
+    def __call__(self, label: str, done: int, total: int) -> None:
+        if time.monotonic() >= self._next_line or (done == total and label == "Embedding"):
+            self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+            click.echo(f"{label} {done:,}/{total:,}", file=sys.stderr)

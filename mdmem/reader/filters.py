@@ -24,6 +24,8 @@ class RowFilter(NamedTuple):
     label: str
     test: Test
     values: Callable[[Row], tuple[str, ...]] = lambda _: ()
+    is_weak: Test | None = None
+    """Whether a row that passes only mentions the file, and has no tie to it."""
 
 
 NOT_ARCHIVED = RowFilter(
@@ -89,7 +91,10 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
             return RowFilter(
                 label, lambda row: any(part in f"/{fold(row.domain)}/" for part in parts), lambda row: (row.domain,)
             )
-    return RowFilter(label, _file_test(values, reader))
+    is_tied, is_mentioned = _file_tests(values, reader)
+    return RowFilter(
+        label, lambda row: is_mentioned(row) or is_tied(row), is_weak=lambda row: is_mentioned(row) and not is_tied(row)
+    )
 
 
 def _status_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
@@ -120,7 +125,9 @@ def _author_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
     return RowFilter(label, matches, lambda row: (authors.get(row.path, user).name,))
 
 
-def _file_test(typed: tuple[str, ...], reader: Reader) -> Test:
+def _file_tests(typed: tuple[str, ...], reader: Reader) -> tuple[Test, Test]:
+    """Whether a row is tied to one of the files, and whether it mentions one."""
+    from mdmem.reader.weak_ties import WeakTies
     from mdmem.ties.paths import covers, file_of, is_glob
     from mdmem.ties.states import former_paths
 
@@ -163,7 +170,8 @@ def _file_test(typed: tuple[str, ...], reader: Reader) -> Test:
             return False
         return any(status.moved_to and matches(status.moved_to) for status in reader.ties(docs_by_key()[row.key]))
 
-    return lambda row: any(map(matches, row.files)) or moved_here(row)
+    weak = WeakTies(reader, paths)
+    return lambda row: any(map(matches, row.files)) or moved_here(row), lambda row: row.key in weak.keys
 
 
 def paths_meant(workspace: Workspace, typed: str) -> list[str]:

@@ -1,7 +1,7 @@
 """What someone starting cold should know, within a budget of tokens."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
@@ -14,7 +14,7 @@ from mdmem.model import dates
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.memory import estimate_tokens
 from mdmem.model.results import Hit
-from mdmem.reader.filters import field_filter
+from mdmem.reader.filters import RowFilter, field_filter
 from mdmem.reader.reader import Reader
 from mdmem.recall.digest import GIST_BYTES, clipped, digest
 from mdmem.recall.history import split_seconds
@@ -98,7 +98,7 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str]) -> list[_Se
     latest = take(checkpoints[:1])
     take(checkpoints)
     tasks = take(doc for doc in current if rows[doc].type in ("task", "handoff"))
-    tied = offered_for_files(reader, _file_test(reader, files))
+    tied = offered_for_files(reader, _file_filter(reader, files))
     if files and not tied:
         reader.notices.append(f"no memory that still holds is tied to {', '.join(files)}.")
     return [
@@ -123,9 +123,9 @@ def _corrections(snapshot: Snapshot, docs: list[int]) -> list[int]:
     return [doc for doc in recent if doc in snapshot.lineage.predecessors][:_MOST_CORRECTIONS]
 
 
-def _file_test(reader: Reader, files: Sequence[str]) -> Callable[[Row], bool]:
+def _file_filter(reader: Reader, files: Sequence[str]) -> RowFilter:
     if files:
-        return field_filter("file", tuple(files), reader).test
+        return field_filter("file", tuple(files), reader)
     paths, workspace = [], reader.workspace
     if workspace.repo and any(row.files for row in reader.rows.values()):
         default = workspace.default_branch()
@@ -139,7 +139,7 @@ def _file_test(reader: Reader, files: Sequence[str]) -> Callable[[Row], bool]:
     def is_changed(tie: str) -> bool:
         return tie.rstrip("/") in places or (is_glob(tie) and any(covers(tie, path) for path in paths))
 
-    return lambda row: any(map(is_changed, row.files))
+    return RowFilter("", lambda row: any(map(is_changed, row.files)))
 
 
 def _notes(rows: list[Row], sessions: int) -> list[str]:

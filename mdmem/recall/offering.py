@@ -1,9 +1,9 @@
 """Which memories may be offered unasked, and in what order. Nobody asked, so only those that are current."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from mdmem.index.document import Row
 from mdmem.model.query import SESSION_TYPES
+from mdmem.reader.filters import RowFilter
 from mdmem.reader.reader import Reader
 from mdmem.ties.paths import is_glob
 
@@ -17,13 +17,16 @@ def offered(reader: Reader, docs: Iterable[int]) -> list[int]:
     return list(filter(reader.snapshot.is_current, dict.fromkeys(latest)))
 
 
-def offered_for_files(reader: Reader, is_tied: Callable[[Row], bool]) -> list[int]:
-    """Decisions and pitfalls come first, and a tie to one file before a tie to a folder or a glob."""
-    rows = reader.rows
-    tied = [doc for doc, row in rows.items() if row.files and row.type not in SESSION_TYPES and is_tied(row)]
+def offered_for_files(reader: Reader, files: RowFilter) -> list[int]:
+    """Decisions and pitfalls come first, and a tie to one file before a tie to a folder or a glob.
 
-    def order(doc: int) -> tuple[bool, bool]:
+    Memories that only mention a file come after all that are tied.
+    """
+    rows = reader.rows
+    tied = [doc for doc, row in rows.items() if row.type not in SESSION_TYPES and files.test(row)]
+
+    def order(doc: int) -> tuple[bool, bool, bool]:
         is_broad = all(is_glob(path) or "." not in path.rpartition("/")[2][1:] for path in rows[doc].files)
-        return rows[doc].type not in _GUIDANCE, is_broad
+        return bool(files.is_weak and files.is_weak(rows[doc])), rows[doc].type not in _GUIDANCE, is_broad
 
     return offered(reader, sorted(tied, key=order))

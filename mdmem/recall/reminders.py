@@ -29,7 +29,7 @@ _CHORES = LIGHT_TERMS.union(
 
 
 def for_files(reader: Reader, files: Sequence[str]) -> Results:
-    docs = offered_for_files(reader, field_filter("file", tuple(files), reader).test)
+    docs = offered_for_files(reader, field_filter("file", tuple(files), reader))
     reader.load_alerts(docs[:_MOST_FOR_FILES])
     hits = tuple(map(reader.hit, docs[:_MOST_FOR_FILES]))
     return Results(hits, len(docs), warnings=tuple(reader.warnings()))

@@ -100,7 +100,9 @@ def _recent_first(rankers: list[Ranker], whole: list[Ranking]) -> tuple[list[Ran
 def _page(rankers: list[Ranker], rankings: list[Ranking], query: Query) -> tuple[Hit, ...]:
     def entries(position: int) -> Iterator[tuple[tuple[object, ...], int, int]]:
         ranker, ranking = rankers[position], rankings[position]
-        return ((ranker.merge_key(doc, ranking), position, doc) for doc in ranking.docs)
+        weak = ranker.scope.only_mentioning(ranking.docs)
+        docs = sorted(ranking.docs, key=weak.__contains__) if weak else ranking.docs
+        return (((doc in weak, *ranker.merge_key(doc, ranking)), position, doc) for doc in docs)
 
     merged = heapq.merge(*map(entries, range(len(rankers))), key=lambda entry: entry[0])
     total = _total(rankings)

@@ -53,7 +53,7 @@ def _emptying_clauses(ranker: Ranker) -> Iterator[str]:
     scope = ranker.scope
     for leaf in leaves(scope.node):
         if isinstance(leaf, Filter):
-            _, test, values = field_filter(leaf.field, (leaf.value,), scope.reader)
+            _, test, values, _ = field_filter(leaf.field, (leaf.value,), scope.reader)
             if not any(map(test, scope.rows.values())):
                 used = _commonest(value for row in scope.rows.values() for value in values(row))
                 yield f"No memory has {leaf.field}:{leaf.value}." + (f" In use: {used}." if used else "")

@@ -46,6 +46,11 @@ class Scope:
                 found = [doc for doc in found if each.test(rows[doc])]
         return self._stale(found) if self.query.stale else found
 
+    def only_mentioning(self, docs: list[int]) -> set[int]:
+        """Those that mention a file which was asked for, and are not tied to it."""
+        tests = [each.is_weak for each in self.filters if each.is_weak]
+        return {doc for test in tests for doc in docs if test(self.snapshot.rows[doc])}
+
     def _stale(self, docs: list[int]) -> list[int]:
         # A memory of the past stays stale for good, and would clog the list of what needs a look.
         docs = docs if self.query.all else list(filter(self.snapshot.is_current, docs))

@@ -55,6 +55,8 @@ class MentionChecker:
                 unknown.append((note, known))
         size = _NOTES_IN_A_HURRY if self._in_a_hurry else max(len(unknown), 1)
         try:
+            if self.pending and unknown:
+                raise OutOfTimeError
             for first in range(0, len(unknown), size):
                 self._work_out(unknown[first : first + size], found)
         except OutOfTimeError:
@@ -136,4 +138,4 @@ class MentionChecker:
 
 
 def _without_repeats(alerts: list[Alert]) -> list[Alert]:
-    return list({(alert.line, alert.column): alert for alert in alerts}.values())
+    return sorted({(alert.line, alert.column): alert for alert in alerts}.values(), key=lambda alert: alert[2:4])

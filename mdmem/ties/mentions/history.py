@@ -37,6 +37,7 @@ class History:
         """Steps towards an answer, kept only until it is there."""
         self._holders: dict[tuple[str, Probe], dict[str, int]] = known.get("holders", {})
         self._matcher, self._found = Matcher(()), dict[str, dict[Probe, int] | None]()
+        self._sought: set[Probe] = set()
         self._is_code = lru_cache(None)(is_code)
         self.tree = lru_cache(4)(partial(own_files, repo))
         if known and known["tip"] != tip:
@@ -56,7 +57,9 @@ class History:
     def look_for(self, probes: Collection[Probe]) -> None:
         """Name all that will be asked for, so that a blob which several commits share is read only once."""
         names = sorted(probe for probe in probes if probe[0] not in PATH_KINDS)
-        self._matcher, self._found = Matcher(names), self.unfinished.setdefault(digest(names), {})
+        wider = self._found if self._sought.issuperset(names) else {}
+        self._matcher, self._found = Matcher(names), self.unfinished.setdefault(digest(names), dict(wider))
+        self._sought = set(names)
         for key in list(self.unfinished)[:-20]:
             del self.unfinished[key]
 
@@ -118,7 +121,7 @@ class History:
         except GitError:
             edits = None
         if edits is None or len(edits) > _MOST_EDITS_TO_FOLLOW:
-            self.written, self.removals = {}, {}
+            self.written, self.removals, self.values = {}, {}, {}
             return
         touched = {edit.path for edit in edits}
         self.written = {key: commits for key, commits in self.written.items() if key[0] not in touched}

@@ -14,12 +14,15 @@ from mdmem.ties.mentions.budget import Budget, OutOfTimeError
 from mdmem.ties.mentions.history import History
 from mdmem.ties.mentions.matching import DEFINED
 from mdmem.ties.mentions.model import PATH_KINDS, Mention, Note, Probe, Removal, Verdict
+from mdmem.ties.mentions.reading import words_of
 from mdmem.ties.mentions.removals import Dead, find_removals
 from mdmem.ties.mentions.signatures import FileSignatures
+from mdmem.ties.mentions.values import MOST_DEFINITIONS, changed_value, value_probe
 from mdmem.ties.mentions.worktree import WorkTreeSearch
 from mdmem.ties.mentions.written import WritingHistory
 from mdmem.workspace import Progress
 
+_READING = "Reading the code as it was when the notes were written"
 _LONGEST_TITLE = 72
 
 _Claim = tuple[Note, Mention]
@@ -32,7 +35,8 @@ class Judge:
         self, checkout: Checkout, cache: Cache, signatures: FileSignatures, budget: Budget, progress: Progress | None
     ) -> None:
         assert checkout.repo and checkout.tip
-        self._checkout, self._progress = checkout, progress
+        self._checkout = checkout
+        self._progress: Progress = progress or (lambda *_: None)
         subject = "mentions at a commit" if checkout.commit else "mentions in history"
         self._history = History(checkout.repo, checkout.tip, cache, subject, budget)
         self._work_tree = None if checkout.commit else WorkTreeSearch(checkout, cache, signatures, budget)
@@ -51,9 +55,17 @@ class Judge:
         claims = [(note, mention) for note, mentions in notes.items() for mention in mentions]
         holders = self._holders({probe for _, mention in claims for probe in mention.probes})
         absent = {claim: probes for claim in claims if (probes := [p for p in claim[1].probes if p not in holders])}
+        stated = {claim: probe for claim in claims if claim not in absent and (probe := value_probe(claim[1]))}
+        homes = self._holders(set(stated.values())) if stated else {}
+        # A value dates from its whole sentence, which may have been corrected since the name was first written.
+        sentences = {
+            (note, mention._replace(contexts=(words_of(mention.sentence),))): probe
+            for (note, mention), probe in stated.items()
+            if probe in homes
+        }
         writing = WritingHistory(history)
-        written = writing.commits(absent) if absent else {}
-        history.look_for({probe for probes in absent.values() for probe in probes})
+        written = writing.commits([*absent, *sentences]) if absent or sentences else {}
+        self._read_history({**absent, **{claim: [probe] for claim, probe in sentences.items()}}, written)
         dead = self._dead(absent, written)
         removals = self._removals(set(dead.values())) if dead else {}
         verdicts = {note: Verdict([], set(), set(), set()) for note in notes}
@@ -74,6 +86,14 @@ class Judge:
                     verdict.rests_on.add("shallow")
                 elif writing.lacks_versions or not history.incomplete.isdisjoint(written[claim]):
                     verdict.rests_on.add("partial")
+        for (note, mention), probe in sentences.items():
+            commit, verdict = written[note, mention][0], verdicts[note]
+            paths = list(history.holders(commit, [probe])[probe])
+            verdict.rests_on.add("history")
+            if 0 < len(paths) <= MOST_DEFINITIONS:
+                verdict.files.update((*paths, homes[probe]))
+                if alert := changed_value(history, self._checkout, mention, commit, paths, homes[probe]):
+                    verdict.alerts.append(alert)
         return verdicts
 
     def _holders(self, probes: Collection[Probe]) -> dict[Probe, str]:
@@ -83,24 +103,33 @@ class Judge:
         found = self._history.holders(self._history.tip, probes)
         return {probe: min(paths, key=lambda path: -paths[path]) for probe, paths in found.items() if paths}
 
-    def _dead(self, absent: dict[_Claim, list[Probe]], written: dict[_Claim, tuple[str, ...]]) -> dict[_Claim, Dead]:
+    def _read_history(self, probes: dict[_Claim, list[Probe]], written: dict[_Claim, tuple[str, ...]]) -> None:
+        """Ask each commit once, for all that was written then."""
         asked: dict[str, set[Probe]] = defaultdict(set)
-        for claim, probes in absent.items():
+        for claim, each in probes.items():
             for commit in written[claim]:
-                asked[commit].update(probes)
-        had: set[Dead] = set()
+                asked[commit].update(each)
+        self._history.look_for({probe for each in asked.values() for probe in each})
         for done, (commit, wanted) in enumerate(asked.items()):
-            if self._progress:
-                self._progress("Reading the history of what the notes name", done, len(asked))
-            holders = self._history.holders(commit, wanted)
-            had.update((probe, commit) for probe, paths in holders.items() if DEFINED in paths.values())
-        if self._progress and asked:
-            self._progress("Reading the history of what the notes name", len(asked), len(asked))
-        pairs = {claim: [(p, commit) for p in probes for commit in written[claim]] for claim, probes in absent.items()}
-        return {claim: dead for claim, each in pairs.items() if (dead := next(filter(had.__contains__, each), None))}
+            self._progress(_READING, done, len(asked))
+            self._history.holders(commit, wanted)
+        self._progress(_READING, len(asked), len(asked))
+
+    def _dead(self, absent: dict[_Claim, list[Probe]], written: dict[_Claim, tuple[str, ...]]) -> dict[_Claim, Dead]:
+        def had(probe: Probe, commit: str) -> bool:
+            return DEFINED in self._history.holders(commit, [probe])[probe].values()
+
+        return {
+            claim: (probe, commit)
+            for claim, probes in absent.items()
+            for probe in probes[::-1]
+            for commit in written[claim]
+            if had(probe, commit)
+        }
 
     def _removals(self, dead: set[Dead]) -> dict[Dead, Removal]:
-        found = find_removals(self._history, self._checkout, dead)
+        self._history.look_for({probe for probe, _ in dead})
+        found = find_removals(self._history, self._checkout, dead, self._progress)
         # A file that git now ignores is one that a build or a person makes.
         paths = {
             removal.path for each, removal in found.items() if each[0][0] in PATH_KINDS and not removal.replacement

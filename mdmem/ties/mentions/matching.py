@@ -109,6 +109,9 @@ def presence(probe: Probe, source: SourceText) -> int:
         return _level(places, is_own and not source.is_test)
     if kind == "keyword":
         return _keyword(text, source)
+    if kind == "definition":
+        places = [] if source.is_test else list(_places(text, source.code))
+        return _level(False, any(_defines(*place, distinctive=False) and place[1].strip(" ,") for place in places))
     level = _name(text, source)
     if kind == "name":
         return level

@@ -7,7 +7,9 @@ from mdmem.model.alerts import Alert
 from mdmem.text.encoding import with_line_feeds
 from mdmem.ties.cache import digest
 
-ProbeKind = Literal["path", "ending", "name", "keyword", "attribute", "member", "literal", "flag", "script"]
+ProbeKind = Literal[
+    "path", "ending", "name", "keyword", "attribute", "member", "literal", "flag", "script", "definition"
+]
 Probe = tuple[ProbeKind, str, str]
 """One thing to look for: its kind, its text and its owner. A plain tuple, since caches hold thousands.
 

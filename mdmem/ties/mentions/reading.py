@@ -9,6 +9,7 @@ from mdmem.text.markdown import Block, Markdown, Prose
 from mdmem.ties.mentions import spelling
 from mdmem.ties.mentions.model import Mention, Probe
 from mdmem.ties.mentions.wording import is_record_file, is_record_heading, says_it_is_gone
+from mdmem.ties.severity.english import NUMBER_WORDS
 
 _Placed = tuple[int, int, str, tuple[Probe, ...]]
 """A line and a column, both from 0, with the text there and its probes."""
@@ -17,7 +18,11 @@ _FRONTMATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*
 _HEADER_TEXT = re.compile(r"^((?:title|description)[ \t]*[:=][ \t]*)(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "shell-session", "shellsession", "fish", "powershell")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][*_)\"]*\s|;\s|[。！？]|\|\n")
-_STATES_A_VALUE = re.compile(r"\d|[\"'“`]|\b(?:true|false)\b", re.IGNORECASE)
+_STATES_A_VALUE = re.compile(
+    rf"(?<![\w.#-])-?\d|[\"“]\S|(?<!\w)'\S|\b(?:true|false|{'|'.join(NUMBER_WORDS)})\b|\ban? (?:second|minute|hour|day)"
+    r"|(?:\b(?:is|be|to|of|returns?|defaults?)|[=:(]) ?`\S",
+    re.IGNORECASE,
+)
 _CONTEXT_WORDS = 3
 _REACH = 300
 
@@ -121,7 +126,9 @@ def _in_context(block: Block, lines: list[str], found: Iterator[_Placed]) -> Ite
         left, right = words_of(before).split()[-_CONTEXT_WORDS:], words_of(after).split()[:_CONTEXT_WORDS]
         sides = [" ".join(words) for words in ([*left, text], [text, *right]) if len(words) > 1]
         line_words = words_of(lines[line][max(column - _REACH, 0) : column + _REACH])
-        states = probes[-1][0] in ("name", "attribute", "member") and _STATES_A_VALUE.search(before[:-1] + after[1:])
+        states = any(probe[0] in ("name", "attribute") for probe in probes) and _STATES_A_VALUE.search(
+            f"{before} {after}"
+        )
         sentence = before + text + after if states else ""
         contexts = tuple(map(words_of, sides or [text]))
         is_link = block.kind == "definition" or before.endswith(("](", "](<"))

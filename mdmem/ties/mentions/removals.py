@@ -11,21 +11,22 @@ from mdmem.ties.mentions.matching import DEFINED
 from mdmem.ties.mentions.model import PATH_KINDS, Probe, Removal
 from mdmem.ties.mentions.sources import SourceText
 from mdmem.ties.renames import RenameTracker
-from mdmem.workspace import is_under
+from mdmem.workspace import Progress, is_under
 
 Dead = tuple[Probe, str]
 """A probe that the checkout lacks, and a commit that had it."""
 
+_TRACING = "Finding the commits that removed names"
 _MOST_MOVES = 12
 _SIMILAR_NAMES = 0.6
 _MOST_LINES = 50
 
 
-def find_removals(history: History, checkout: Checkout, dead: set[Dead]) -> dict[Dead, Removal]:
+def find_removals(history: History, checkout: Checkout, dead: set[Dead], progress: Progress) -> dict[Dead, Removal]:
     renames = RenameTracker(checkout)
     unknown = {each for each in dead if each not in history.removals}
     at_tip = history.holders(history.tip, {probe for probe, _ in unknown})
-    _trace(history, {each for each in unknown if not at_tip[each[0]]})
+    _trace(history, {each for each in unknown if not at_tip[each[0]]}, progress)
     found = {}
     for each in sorted(dead):
         probe = each[0]
@@ -51,7 +52,7 @@ def find_removals(history: History, checkout: Checkout, dead: set[Dead]) -> dict
     return found
 
 
-def _trace(history: History, dead: set[Dead]) -> None:
+def _trace(history: History, dead: set[Dead], progress: Progress) -> None:
     """Follow the files that had each probe until they lose it. If other files have it by then, follow those."""
     starts = {each: each[1] for each in dead}
     losses: dict[Dead, list[FileEdit]] = {each: [] for each in dead}
@@ -61,6 +62,7 @@ def _trace(history: History, dead: set[Dead]) -> None:
             each: history.holders(commit, _probes_at(starts, commit))[each[0]] for each, commit in starts.items()
         }
         holders = {each: paths for each, paths in holders.items() if paths}
+        progress(_TRACING, len(dead) - len(holders), len(dead))
         if not holders:
             break
         homes |= {

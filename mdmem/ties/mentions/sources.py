@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 _NOT_CODE = frozenset(
     ".md .markdown .mdx .mdc .rst .txt .text .adoc .asciidoc .org .pod .rdoc .tex .texi .man .1 .3 .5 .7 .8 .po .pot "
@@ -26,7 +26,7 @@ _MARKUP = r"<!--[\s\S]*?(?:-->|\Z)"
 _SLASHES = rf"(?<![:\\])//.*|(?<![\w\\*]){_BLOCK}"
 # For each family of languages, its comments and its strings.
 _SYNTAX = {
-    ".py .pyi .pyw .pyx .bzl": (rf"#.*|(?<![(,=\[]\n)^[ \t]*[rRuU]?(?:{_TRIPLE})", f"{_TRIPLE}|{_QUOTED}"),
+    ".py .pyi .pyw .pyx .bzl": (rf"#.*|(?:\A|(?<![(,=\[])\n)[ \t]*[rRuU]?(?:{_TRIPLE})", f"{_TRIPLE}|{_QUOTED}"),
     ".c .h .cc .cpp .cxx .hh .hpp .m .mm .cu .java .kt .kts .cs .swift .scala .dart .groovy .gradle .proto .zig .css "
     ".scss .less .json .jsonc .json5 .sol": (_SLASHES, f"{_TRIPLE}|{_QUOTED}"),
     ".js .jsx .mjs .cjs .ts .tsx .mts .cts .go": (_SLASHES, rf"{_QUOTED}|`[^`]*+`"),
@@ -62,15 +62,24 @@ class SourceText:
     def code(self) -> str:
         """Without comments and docstrings."""
         text = self._content.decode(errors="replace").replace("\r\n", "\n")
-        return self._pattern.sub(lambda match: match["string"] or "", text)
+        return "".join(_patterns(self._syntax)[0].findall(text))
 
     @cached_property
     def bare(self) -> str:
         """Also without the strings that hold sentences."""
-        return self._pattern.sub(lambda match: '""' if " " in match[0] else match[0], self.code)
+        return _patterns(self._syntax)[1].sub(lambda match: '""' if " " in match[0] else match[0], self.code)
 
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        suffix = posixpath.splitext(self.name.removesuffix(".in"))[1].lower()
-        comments, strings = _BY_SUFFIX.get(suffix, (_HASH, _QUOTED))
-        return re.compile(f"{comments}|(?P<string>{strings})", re.MULTILINE)
+    @property
+    def _syntax(self) -> tuple[str, str]:
+        return _BY_SUFFIX.get(posixpath.splitext(self.name.removesuffix(".in"))[1].lower(), (_HASH, _QUOTED))
+
+
+@cache
+def _patterns(syntax: tuple[str, str]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """One for a stretch of code with the comment that ends it, and one for a string."""
+    comments, strings = syntax
+    # Passing over ordinary characters in bulk is several times quicker than trying each for a comment.
+    marks = {"<!--": "<", "--": "-", ";": ";", "^=": "=", "@": "@", "dnl": "d", "rRuU": "\n"}
+    openers = re.escape("/#\"'`" + "".join(first for mark, first in marks.items() if mark in comments))
+    code = rf"(?:(?!\A)[^{openers}]++|(?!{comments})(?:{strings}|[\s\S]))*+"
+    return re.compile(f"({code})(?:{comments})?", re.MULTILINE), re.compile(strings)

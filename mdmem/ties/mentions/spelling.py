@@ -50,7 +50,7 @@ def in_code_span(text: str, folder: str) -> Iterator[Found]:
     if len(word) > _LONGEST:
         return
     if " " not in bare and (probes := _probes(bare, folder)):
-        yield text.index(bare), bare.rstrip("="), probes
+        yield text.index(bare), bare.partition("=")[0], probes
     elif (
         "/" in word and " " in word and _FILE.fullmatch(word.split()[-1].rpartition("/")[2]) and "/" in word.split()[0]
     ):

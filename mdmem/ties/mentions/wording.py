@@ -62,3 +62,8 @@ def says_it_is_gone(before: str, after: str) -> bool:
         re.sub(r"`[^`]*`", "``", text) for text in (before.rstrip("`"), after.removeprefix("()").lstrip("`"))
     )
     return bool(_SAYS_GONE.search(f"{before}`` {after}") or _GONE_BEFORE.search(before) or _GONE_AFTER.match(after))
+
+
+def tells_of_a_change(sentence: str) -> bool:
+    """As in "went from 3 to 5", where the old value is no claim."""
+    return bool(re.search(r"\b(?:from|was|were|not|now|instead|before|until)\b|→|->", sentence, re.IGNORECASE))

@@ -1,0 +1,95 @@
+"""The memories that mention a file, or a symbol that is defined in it. The index of words already lists them."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from mdmem.index.analysis import words
+from mdmem.model.query import SESSION_TYPES
+from mdmem.reader.reader import Reader
+from mdmem.ties.cache import digest
+from mdmem.ties.languages import MARKDOWN
+
+# Of two parts or more, or else a class's name, which counts only in backticks.
+_COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+_CONVENTIONAL = frozenset(
+    "tostring todict fromdict tojson fromjson hashcode setup teardown setupclass getname getvalue setvalue getid "
+    "isempty isvalid tostr fromstr createdat updatedat userid componentdidmount oncreate servehttp".split()
+)
+_MOST_FILES = 20
+_MOST_BYTES = 500_000
+
+
+class WeakTies:
+    def __init__(self, reader: Reader, paths: Sequence[str]) -> None:
+        self._reader, self._paths = reader, list(dict.fromkeys(paths))
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """Of the rows that mention one of the paths."""
+        rows = self._reader.rows
+        docs = {doc for path in self._paths for doc in self._naming_path(path)}
+        docs.update(doc for path in self._paths[:_MOST_FILES] for doc in self._naming_symbols(path))
+        return {rows[doc].key for doc in docs}
+
+    def _naming_path(self, path: str) -> Iterator[int]:
+        name, is_folder = posixpath.basename(path), self._reader.checkout.is_folder(path)
+        # A folder's name, or a file's that has no suffix, is also an ordinary word.
+        end = "(?=[/`])" if is_folder else r"(?![\w-]|\.\w)" if "." in name or not name.islower() else r"(?=[`\s)])"
+        pattern = re.compile(rf"(?<![\w@./-])((?:[\w@.\[\]-]{{0,100}}/){{0,30}}){re.escape(name)}{end}")
+        for doc, text in self._having(name):
+            folder = posixpath.dirname(self._reader.rows[doc].path)
+            for match in pattern.finditer(text):
+                is_marked = match[1] or "." in name or not name.islower() or text.startswith(("/", "`"), match.end())
+                if is_marked and self._means(match[0].lstrip("["), folder, path):
+                    yield doc
+                    break
+
+    def _means(self, written: str, folder: str, path: str) -> bool:
+        plain = posixpath.normpath(written).lstrip("/")
+        if path in (plain, posixpath.normpath(posixpath.join(folder, written))):
+            return True
+        # The end of a path will do, unless another file ends so too: `__init__.py` says nothing.
+        return path.endswith(f"/{plain}") and not any(f"/{other}".endswith(f"/{plain}") for other in self._namesakes)
+
+    def _naming_symbols(self, path: str) -> Iterator[int]:
+        for name in self._symbols(path):
+            word = re.escape(name)
+            pattern = re.compile(rf"(?<!\w){word}(?!\w)" if _COMPOUND.search(name) else rf"`(?:\w+\.)?{word}[`.(:]")
+            yield from (doc for doc, text in self._having(name) if pattern.search(text))
+
+    def _symbols(self, path: str) -> list[str]:
+        checkout = self._reader.checkout
+        source = checkout.source(path) if checkout.is_file(path) else None
+        if source is None or len(source.content) > _MOST_BYTES or source.language in (None, MARKDOWN):
+            return []
+        subject, signature = f"symbols of {path}", digest(source.content)
+        known = checkout.cache.get(subject, signature)
+        if not known:
+            defined = (symbol.names for symbol in source.outline.symbols)
+            known = {"names": sorted({names[-1] for names in defined if _is_telling(names)})}
+            checkout.cache.put(subject, signature, known)
+        return list(known["names"])
+
+    def _having(self, name: str) -> Iterator[tuple[int, str]]:
+        """The memories that may have this name, with their text."""
+        snapshot = self._reader.snapshot
+        terms = [term for word in words(name) for term in word.wholes[-1:] or word.parts]
+        for doc in snapshot.postings(max(terms, key=len)) if terms else ():
+            if snapshot.rows[doc].type not in SESSION_TYPES:
+                memory = snapshot.document(doc).memory
+                yield doc, f"{memory.title}\n{memory.description}\n{memory.body}\n"
+
+    @cached_property
+    def _namesakes(self) -> list[str]:
+        names = {posixpath.basename(path) for path in self._paths}
+        files = self._reader.checkout.files
+        return [file for file in files if file.rpartition("/")[2] in names and file not in self._paths]
+
+
+def _is_telling(names: tuple[str, ...]) -> bool:
+    name = names[-1]
+    if not name.isidentifier() or name.startswith("__") or name.replace("_", "").lower() in _CONVENTIONAL:
+        return False
+    return bool(_COMPOUND.search(name)) or (len(names) == 1 and name.istitle() and len(name) > 3)

@@ -1,0 +1,84 @@
+"""Values that a note states of a definition which it names, and that the definition no longer has."""
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING
+
+from mdmem.git.trees import blob_id
+from mdmem.model.alerts import Alert
+from mdmem.model.dates import UNDATED
+from mdmem.model.memory import Memory, Tie
+from mdmem.ties.checkout import Checkout
+from mdmem.ties.code_file import CodeFile
+from mdmem.ties.mentions.history import History
+from mdmem.ties.mentions.matching import Matcher
+from mdmem.ties.mentions.model import Mention, Probe
+from mdmem.ties.mentions.wording import tells_of_a_change
+
+if TYPE_CHECKING:
+    from mdmem.ties.severity.compare import Verdict
+
+# A name that more files define could mean any of them.
+MOST_DEFINITIONS = 4
+
+
+def value_probe(mention: Mention) -> Probe | None:
+    """What finds the name's definition, if the mention's sentence states a value."""
+    names = [name for kind, name, _ in mention.probes if kind in ("name", "attribute")]
+    return ("definition", names[-1], "") if names and mention.sentence else None
+
+
+def changed_value(
+    history: History, checkout: Checkout, mention: Mention, commit: str, paths: list[str], home: str
+) -> Alert | None:
+    """`paths` defined the name when it was written, at `commit`. `home` defines it now, in case it has moved."""
+    probe = value_probe(mention)
+    assert probe
+    sources = {}
+    for path in paths:
+        source = checkout.source(path)
+        if source := source if source and Matcher([probe]).find(path, source.content) else checkout.source(home):
+            sources[path] = source
+    key = (probe, mention.sentence, commit, *(blob_id(each.content) + each.path for each in sources.values()))
+    known = history.values.get(key)
+    # An uncommitted change gets its commit later.
+    if known is None or (known[1] and not known[1][2] and known[0] != history.tip):
+        history.budget.step()
+        known = history.values[key] = (history.tip, _compare(history, mention, probe[1], commit, sources))
+    if not known[1]:
+        return None
+    subject, message, cause, path = known[1]
+    return Alert("changed-value", "high", mention.line, mention.column, subject, message, cause, "", path)
+
+
+def _compare(
+    history: History, mention: Mention, name: str, commit: str, sources: dict[str, CodeFile]
+) -> tuple[str, str, str | None, str] | None:
+    tree = history.tree(commit)
+    contents = history.read([tree[path] for path in sources])
+    pairs = [(CodeFile(path, contents.get(tree[path], b"")), new) for path, new in sources.items()]
+    if all(old.content == new.content for old, new in pairs):
+        return None
+    names = [f"{owner}.{name}" for kind, _, owner in mention.probes if kind == "member"] or [name]
+    defined = [(old, new, each) for old, new in pairs for each in old.outline.matching(names[0])]
+    if len(defined) != 1:
+        return None
+    old, new, symbol = defined[0]
+    tie = Tie(old.path, old.outline.name_of(symbol))
+    verdict = _contradiction(mention, tie, old, new)
+    if verdict is None or (tells_of_a_change(mention.sentence) and _contradiction(mention, tie, new, old)):
+        return None
+
+    def is_changed(blob: str) -> bool:
+        return bool(_contradiction(mention, tie, old, CodeFile(new.path, history.read([blob]).get(blob, b""))))
+
+    edits = [edit for edit in history.edits([new.path], commit)[::-1] if edit.blob]
+    first = bisect_left(edits, True, key=lambda edit: is_changed(edit.blob))
+    return verdict.subject, verdict.message, edits[first].commit if first < len(edits) else None, new.path
+
+
+def _contradiction(mention: Mention, tie: Tie, old: CodeFile, new: CodeFile) -> "Verdict | None":
+    from mdmem.ties.severity.claims import Claims
+    from mdmem.ties.severity.compare import compare
+
+    verdict = compare(Claims(Memory("", "", "", UNDATED, body=mention.sentence)), tie, old, new)
+    return verdict if verdict.rule == "changed-value" else None
