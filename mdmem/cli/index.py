@@ -1,4 +1,3 @@
-
 import click
 
 from mdmem.cli.output import emit, emit_json, json_option, open_store, warn

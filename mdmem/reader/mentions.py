@@ -14,7 +14,7 @@ from mdmem.workspace import Workspace
 if TYPE_CHECKING:
     from mdmem.ties.checkout import Checkout
     from mdmem.ties.mentions.checker import MentionChecker
-    from mdmem.ties.mentions.model import Note
+    from mdmem.ties.mentions.model import NoteText
 
 QUICK_SECONDS = 1.0
 """The processor time that a search or a hook spends on mentions which are not cached yet."""
@@ -45,17 +45,23 @@ class MentionAlerts:
         docs = list(filter(self._is_checked, docs)) if self._workspace.repo else []
         if not docs:
             return {}
-        from mdmem.ties.mentions.model import Note
+        from mdmem.ties.mentions.model import NoteText
 
         rows, read = self._snapshot.rows, self._texts.of
-        notes = {Note(rows[doc].path, rows[doc].blob, partial(read, doc), rows[doc].private): doc for doc in docs}
-        return {notes[note]: alerts for note, alerts in self.of_notes(notes).items()}
+        notes = {NoteText(rows[doc].path, rows[doc].blob, partial(read, doc), rows[doc].private): doc for doc in docs}
+        found = {notes[note]: alerts for note, alerts in self.of_notes(notes).items()}
+        return {doc: [each for each in alerts if not self._is_tied(doc, each)] for doc, alerts in found.items()}
 
-    def of_notes(self, notes: "Iterable[Note]") -> "dict[Note, list[Alert]]":
+    def of_notes(self, notes: "Iterable[NoteText]") -> "dict[NoteText, list[Alert]]":
         found = self._checker.alerts(notes)
         warnings = [*self._checker.warnings, *([_PENDING] if self._checker.pending else [])]
         self._warnings += [warning for warning in warnings if warning not in self._warnings]
         return found
+
+    def _is_tied(self, doc: int, alert: Alert) -> bool:
+        """A tie answers for the values of its own code."""
+        ties = self._snapshot.document(doc).memory.files if alert.rule == "changed-value" else ()
+        return any(tie.path == alert.path and tie.hash and f"`{tie.symbol or ''}" in alert.message for tie in ties)
 
     def _is_checked(self, doc: int) -> bool:
         snapshot = self._snapshot

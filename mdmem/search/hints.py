@@ -38,7 +38,7 @@ def _emptying_filters(ranker: Ranker, docs: set[int], window: Window) -> Iterato
         given = [Argument(name, value) for name in ("when", "since", "until") if (value := getattr(query, name))]
         yield Message(f"{_count(docs)} left out by ", joined(" ", given), ".")
         return
-    for label, test, values in scope.filters:
+    for label, test, values, _ in scope.filters:
         before, left = left, {doc for doc in left if test(rows[doc])}
         if not left:
             theirs = _commonest(

@@ -3,12 +3,10 @@
 import os
 import time
 
+from mdmem.model.errors import OutOfTimeError
+
 # On a busy machine the same work should still get done, within reason.
 _WALL_FACTOR = 4
-
-
-class OutOfTimeError(Exception):
-    pass
 
 
 class Budget:

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mdmem.model.alerts import Alert
-from mdmem.model.errors import GitError
+from mdmem.model.errors import GitError, OutOfTimeError
 from mdmem.ties.cache import Cache
 from mdmem.ties.checkout import Checkout
-from mdmem.ties.mentions.budget import Budget, OutOfTimeError
-from mdmem.ties.mentions.model import Mention, Note, Verdict
+from mdmem.ties.mentions.budget import Budget
+from mdmem.ties.mentions.model import Mention, NoteResult, NoteText
 from mdmem.ties.mentions.signatures import FileSignatures, history_signature
 from mdmem.workspace import Progress
 
 if TYPE_CHECKING:
-    from mdmem.ties.mentions.judging import Judge
+    from mdmem.ties.mentions.judging import MentionJudge
 
 _RULES = 1
 """Raise this with any change to what is read as a mention, or to how it is judged."""
@@ -41,7 +41,7 @@ class MentionChecker:
         """The paths of the notes for which time ran out."""
         self.warnings: list[str] = []
 
-    def alerts(self, notes: Iterable[Note]) -> dict[Note, list[Alert]]:
+    def alerts(self, notes: Iterable[NoteText]) -> dict[NoteText, list[Alert]]:
         """Without the notes that are pending."""
         if not (self._checkout.repo and self._checkout.tip):
             return {note: [] for note in notes}
@@ -65,7 +65,7 @@ class MentionChecker:
             self._warn(f"what the notes name was not checked, because {error}")
         return found
 
-    def _work_out(self, notes: list[tuple[Note, dict[str, Any]]], found: dict[Note, list[Alert]]) -> None:
+    def _work_out(self, notes: list[tuple[NoteText, dict[str, Any]]], found: dict[NoteText, list[Alert]]) -> None:
         mentions = {}
         for note, known in notes:
             if each := self._mentions(note, known):
@@ -77,7 +77,7 @@ class MentionChecker:
             self._warn_of_gaps(verdict.rests_on)
             self._keep(note, mentions[note], verdict._replace(alerts=found[note]))
 
-    def _mentions(self, note: Note, known: dict[str, Any]) -> list[Mention]:
+    def _mentions(self, note: NoteText, known: dict[str, Any]) -> list[Mention]:
         if "mentions" in known:
             return list(map(Mention._make, known["mentions"]))
         self._budget.step()
@@ -88,7 +88,7 @@ class MentionChecker:
         self._cache.put(self._subject(note), note.version, {"mentions": list(map(tuple, mentions)), **answer})
         return mentions
 
-    def _keep(self, note: Note, mentions: list[Mention], verdict: Verdict) -> None:
+    def _keep(self, note: NoteText, mentions: list[Mention], verdict: NoteResult) -> None:
         files = {} if self._checkout.commit else {path: self._signatures.of(path) for path in verdict.files}
         known = {
             "mentions": list(map(tuple, mentions)),
@@ -115,7 +115,7 @@ class MentionChecker:
             self._signatures.of_all if "tree" in rests_on and not commit else None,
         )
 
-    def _subject(self, note: Note) -> str:
+    def _subject(self, note: NoteText) -> str:
         return f"{'committed' if self._checkout.commit else 'present'} note {note.path}"
 
     def _warn_of_gaps(self, rests_on: set[Any]) -> None:
@@ -131,10 +131,10 @@ class MentionChecker:
         return history_signature(self._checkout.repo) if self._checkout.repo else ""
 
     @cached_property
-    def _judge(self) -> "Judge":
-        from mdmem.ties.mentions.judging import Judge
+    def _judge(self) -> "MentionJudge":
+        from mdmem.ties.mentions.judging import MentionJudge
 
-        return Judge(self._checkout, self._cache, self._signatures, self._budget, self._progress)
+        return MentionJudge(self._checkout, self._cache, self._signatures, self._budget, self._progress)
 
 
 def _without_repeats(alerts: list[Alert]) -> list[Alert]:

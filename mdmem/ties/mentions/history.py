@@ -11,7 +11,7 @@ from mdmem.model.errors import GitError
 from mdmem.ties.cache import Cache, digest
 from mdmem.ties.checkout import MAX_SOURCE_BYTES
 from mdmem.ties.mentions.budget import Budget
-from mdmem.ties.mentions.matching import DEFINED, Matcher, PathSet
+from mdmem.ties.mentions.matching import DEFINED, PathSet, ProbeMatcher
 from mdmem.ties.mentions.model import PATH_KINDS, Probe
 from mdmem.ties.mentions.signatures import history_signature
 from mdmem.ties.mentions.sources import is_code
@@ -21,7 +21,7 @@ _MOST_EDITS_TO_FOLLOW = 1000
 _MOST_FACTS = 50_000
 
 
-class History:
+class CodeHistory:
     """`written` and `removals` belong to the modules that work them out, and hold for `tip`."""
 
     def __init__(self, repo: Repo, tip: str, cache: Cache, subject: str, budget: Budget) -> None:
@@ -36,7 +36,7 @@ class History:
         self.unfinished: dict[Any, Any] = known.get("unfinished", {})
         """Steps towards an answer, kept only until it is there."""
         self._holders: dict[tuple[str, Probe], dict[str, int]] = known.get("holders", {})
-        self._matcher, self._found = Matcher(()), dict[str, dict[Probe, int] | None]()
+        self._matcher, self._found = ProbeMatcher(()), dict[str, dict[Probe, int] | None]()
         self._sought: set[Probe] = set()
         self._is_code = lru_cache(None)(is_code)
         self.tree = lru_cache(4)(partial(own_files, repo))
@@ -58,7 +58,7 @@ class History:
         """Name all that will be asked for, so that a blob which several commits share is read only once."""
         names = sorted(probe for probe in probes if probe[0] not in PATH_KINDS)
         wider = self._found if self._sought.issuperset(names) else {}
-        self._matcher, self._found = Matcher(names), self.unfinished.setdefault(digest(names), dict(wider))
+        self._matcher, self._found = ProbeMatcher(names), self.unfinished.setdefault(digest(names), dict(wider))
         self._sought = set(names)
         for key in list(self.unfinished)[:-20]:
             del self.unfinished[key]
@@ -132,6 +132,6 @@ class History:
         paths = PathSet([edit.path for edit in edits])
         yield from (probe for probe in probes if probe[0] in PATH_KINDS and paths.find(probe))
         code = [edit for edit in edits if is_code(edit.path)]
-        matcher, contents = Matcher(p for p in probes if p[0] not in PATH_KINDS), self.read([e.blob for e in code])
+        matcher, contents = ProbeMatcher(p for p in probes if p[0] not in PATH_KINDS), self.read([e.blob for e in code])
         for edit in code:
             yield from matcher.find(edit.path, contents.get(edit.blob, b""))

@@ -7,13 +7,13 @@ from collections.abc import Collection, Mapping
 from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
 from mdmem.model.alerts import Alert
-from mdmem.model.errors import GitError
+from mdmem.model.errors import GitError, OutOfTimeError
 from mdmem.ties.cache import Cache
 from mdmem.ties.checkout import Checkout
-from mdmem.ties.mentions.budget import Budget, OutOfTimeError
-from mdmem.ties.mentions.history import History
+from mdmem.ties.mentions.budget import Budget
+from mdmem.ties.mentions.history import CodeHistory
 from mdmem.ties.mentions.matching import DEFINED
-from mdmem.ties.mentions.model import PATH_KINDS, Mention, Note, Probe, Removal, Verdict
+from mdmem.ties.mentions.model import PATH_KINDS, Mention, NoteResult, NoteText, Probe, Removal
 from mdmem.ties.mentions.reading import words_of
 from mdmem.ties.mentions.removals import Dead, find_removals
 from mdmem.ties.mentions.signatures import FileSignatures
@@ -25,10 +25,10 @@ from mdmem.workspace import Progress
 _READING = "Reading the code as it was when the notes were written"
 _LONGEST_TITLE = 72
 
-_Claim = tuple[Note, Mention]
+_Claim = tuple[NoteText, Mention]
 
 
-class Judge:
+class MentionJudge:
     """Its methods raise OutOfTimeError, having saved what they did."""
 
     def __init__(
@@ -38,10 +38,10 @@ class Judge:
         self._checkout = checkout
         self._progress: Progress = progress or (lambda *_: None)
         subject = "mentions at a commit" if checkout.commit else "mentions in history"
-        self._history = History(checkout.repo, checkout.tip, cache, subject, budget)
+        self._history = CodeHistory(checkout.repo, checkout.tip, cache, subject, budget)
         self._work_tree = None if checkout.commit else WorkTreeSearch(checkout, cache, signatures, budget)
 
-    def verdicts(self, notes: Mapping[Note, list[Mention]]) -> dict[Note, Verdict]:
+    def verdicts(self, notes: Mapping[NoteText, list[Mention]]) -> dict[NoteText, NoteResult]:
         try:
             verdicts = self._judge(notes)
         except (OutOfTimeError, GitError, KeyboardInterrupt):
@@ -50,7 +50,7 @@ class Judge:
         self._history.save(finished=True)
         return verdicts
 
-    def _judge(self, notes: Mapping[Note, list[Mention]]) -> dict[Note, Verdict]:
+    def _judge(self, notes: Mapping[NoteText, list[Mention]]) -> dict[NoteText, NoteResult]:
         history = self._history
         claims = [(note, mention) for note, mentions in notes.items() for mention in mentions]
         holders = self._holders({probe for _, mention in claims for probe in mention.probes})
@@ -68,7 +68,7 @@ class Judge:
         self._read_history({**absent, **{claim: [probe] for claim, probe in sentences.items()}}, written)
         dead = self._dead(absent, written)
         removals = self._removals(set(dead.values())) if dead else {}
-        verdicts = {note: Verdict([], set(), set(), set()) for note in notes}
+        verdicts = {note: NoteResult([], set(), set(), set()) for note in notes}
         shallow = set(shallow_commits(history.repo))
         for claim in claims:
             note, mention = claim
@@ -148,7 +148,7 @@ class Judge:
         }
 
 
-def _alert(note: Note, mention: Mention, probe: Probe, removal: Removal) -> Alert:
+def _alert(note: NoteText, mention: Mention, probe: Probe, removal: Removal) -> Alert:
     kind, name, owner = probe
     is_path = kind in PATH_KINDS
     subject = mention.text if (is_path and "*" in mention.text) or name not in mention.text else name

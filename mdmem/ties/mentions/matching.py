@@ -38,7 +38,7 @@ _RUNNERS = {
 }
 
 
-class Matcher:
+class ProbeMatcher:
     """Looks for many probes at once, and reads a file closely only if it has one of their words."""
 
     def __init__(self, probes: Iterable[Probe]) -> None:
@@ -117,7 +117,9 @@ def presence(probe: Probe, source: SourceText) -> int:
         return level
     has_owner = owner.lower() in re.split(r"[/._]+|(?:^|/)_", source.path.lower()) or f"/{owner}." in f"/{source.path}"
     if kind == "attribute":
-        return level if level < DEFINED or has_owner or _name(owner, source) == DEFINED else USED
+        return (
+            level if level < DEFINED or has_owner or is_distinctive(text) or _name(owner, source) == DEFINED else USED
+        )
     if level and (has_owner or _name(owner, source)):
         return level if _name(owner, source) == DEFINED else USED
     # What a class inherits cannot be seen from its file.

@@ -19,7 +19,7 @@ path is a second folder from which it may start.
 PATH_KINDS = ("path", "ending")
 
 
-class Note(NamedTuple):
+class NoteText(NamedTuple):
     """Markdown to check, saved or not. `path` is relative to the repository."""
 
     path: str
@@ -30,8 +30,8 @@ class Note(NamedTuple):
     private: bool = False
 
 
-def note_of(path: str, text: str, *, private: bool = False) -> Note:
-    return Note(path, digest(text), lambda: with_line_feeds(text.removeprefix("\ufeff")), private)
+def note_of(path: str, text: str, *, private: bool = False) -> NoteText:
+    return NoteText(path, digest(text), lambda: with_line_feeds(text.removeprefix("\ufeff")), private)
 
 
 class Mention(NamedTuple):
@@ -60,7 +60,7 @@ class Removal(NamedTuple):
     committed: bool = True
 
 
-class Verdict(NamedTuple):
+class NoteResult(NamedTuple):
     """A note's alerts, and what must stay as it is for them to hold."""
 
     alerts: list[Alert]

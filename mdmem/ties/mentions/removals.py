@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from mdmem.git.edits import FileEdit, common_ancestor, titles_and_days
 from mdmem.ties.checkout import Checkout
-from mdmem.ties.mentions.history import BLOBS_PER_STEP, History
+from mdmem.ties.mentions.history import BLOBS_PER_STEP, CodeHistory
 from mdmem.ties.mentions.matching import DEFINED
 from mdmem.ties.mentions.model import PATH_KINDS, Probe, Removal
 from mdmem.ties.mentions.sources import SourceText
@@ -22,7 +22,7 @@ _SIMILAR_NAMES = 0.6
 _MOST_LINES = 50
 
 
-def find_removals(history: History, checkout: Checkout, dead: set[Dead], progress: Progress) -> dict[Dead, Removal]:
+def find_removals(history: CodeHistory, checkout: Checkout, dead: set[Dead], progress: Progress) -> dict[Dead, Removal]:
     renames = RenameTracker(checkout)
     unknown = {each for each in dead if each not in history.removals}
     at_tip = history.holders(history.tip, {probe for probe, _ in unknown})
@@ -52,7 +52,7 @@ def find_removals(history: History, checkout: Checkout, dead: set[Dead], progres
     return found
 
 
-def _trace(history: History, dead: set[Dead], progress: Progress) -> None:
+def _trace(history: CodeHistory, dead: set[Dead], progress: Progress) -> None:
     """Follow the files that had each probe until they lose it. If other files have it by then, follow those."""
     starts = {each: each[1] for each in dead}
     losses: dict[Dead, list[FileEdit]] = {each: [] for each in dead}
@@ -101,7 +101,7 @@ def _main_holder(holders: dict[str, int]) -> str:
 
 
 def _last_losses(
-    history: History, holders: dict[Dead, dict[str, int]], since: str | None, *, merges: bool
+    history: CodeHistory, holders: dict[Dead, dict[str, int]], since: str | None, *, merges: bool
 ) -> dict[Dead, FileEdit]:
     """For each probe, the latest edit that took it out of one of these files or folders."""
     edits = history.edits({path for paths in holders.values() for path in paths}, since, merges=merges)

@@ -99,7 +99,12 @@ def _in_words(text: str, folder: str, *, is_code: bool) -> Iterator[Found]:
     for match in _WORD.finditer(text):
         marked = match[0].rstrip(".-*").lstrip("*")
         word = marked.rstrip("(=")
-        if len(word) > _LONGEST or "://" in word or (word.isalpha() and word == marked and word[1:].islower()):
+        if (
+            len(word) > _LONGEST
+            or "://" in word
+            or "@" in word.partition("/")[0][1:]
+            or (word.isalpha() and word == marked and word[1:].islower())
+        ):
             continue
         if not is_code and word.startswith("_") and word.endswith("_") and not word.startswith("__"):
             continue

@@ -9,13 +9,13 @@ from mdmem.model.dates import UNDATED
 from mdmem.model.memory import Memory, Tie
 from mdmem.ties.checkout import Checkout
 from mdmem.ties.code_file import CodeFile
-from mdmem.ties.mentions.history import History
-from mdmem.ties.mentions.matching import Matcher
+from mdmem.ties.mentions.history import CodeHistory
+from mdmem.ties.mentions.matching import ProbeMatcher
 from mdmem.ties.mentions.model import Mention, Probe
 from mdmem.ties.mentions.wording import tells_of_a_change
 
 if TYPE_CHECKING:
-    from mdmem.ties.severity.compare import Verdict
+    from mdmem.ties.severity.verdicts import Verdict
 
 # A name that more files define could mean any of them.
 MOST_DEFINITIONS = 4
@@ -28,7 +28,7 @@ def value_probe(mention: Mention) -> Probe | None:
 
 
 def changed_value(
-    history: History, checkout: Checkout, mention: Mention, commit: str, paths: list[str], home: str
+    history: CodeHistory, checkout: Checkout, mention: Mention, commit: str, paths: list[str], home: str
 ) -> Alert | None:
     """`paths` defined the name when it was written, at `commit`. `home` defines it now, in case it has moved."""
     probe = value_probe(mention)
@@ -36,7 +36,7 @@ def changed_value(
     sources = {}
     for path in paths:
         source = checkout.source(path)
-        if source := source if source and Matcher([probe]).find(path, source.content) else checkout.source(home):
+        if source := source if source and ProbeMatcher([probe]).find(path, source.content) else checkout.source(home):
             sources[path] = source
     key = (probe, mention.sentence, commit, *(blob_id(each.content) + each.path for each in sources.values()))
     known = history.values.get(key)
@@ -51,7 +51,7 @@ def changed_value(
 
 
 def _compare(
-    history: History, mention: Mention, name: str, commit: str, sources: dict[str, CodeFile]
+    history: CodeHistory, mention: Mention, name: str, commit: str, sources: dict[str, CodeFile]
 ) -> tuple[str, str, str | None, str] | None:
     tree = history.tree(commit)
     contents = history.read([tree[path] for path in sources])

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from mdmem.ties.cache import Cache
 from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.ties.mentions.budget import Budget
-from mdmem.ties.mentions.matching import Matcher, PathSet
+from mdmem.ties.mentions.matching import PathSet, ProbeMatcher
 from mdmem.ties.mentions.model import PATH_KINDS, Probe
 from mdmem.ties.mentions.signatures import FileSignatures
 from mdmem.ties.mentions.sources import is_code
@@ -60,13 +60,13 @@ class WorkTreeSearch:
                 edited.setdefault(path, []).append(probe)
                 del self._holders[probe]
         for path, had in edited.items():
-            self._look(path, Matcher(had), had)
+            self._look(path, ProbeMatcher(had), had)
 
     def _search(self, missing: set[Probe]) -> None:
         if new := missing.difference(*(probes for probes, _ in self._searches)):
             self._searches.append((new, {}))
         searches = [search for search in self._searches if not missing.isdisjoint(search[0])]
-        matcher = Matcher(probe for probes, _ in searches for probe in probes)
+        matcher = ProbeMatcher(probe for probes, _ in searches for probe in probes)
         read, files = 0, list(filter(is_code, self._checkout.files))
         for path in files:
             signature = self._signatures.of(path)
@@ -90,7 +90,7 @@ class WorkTreeSearch:
         absent = set().union(*(probes for probes, _ in searches))
         self._searches = [*others, (absent, {path: self._signatures.of(path) for path in files})]
 
-    def _look(self, path: str, matcher: Matcher, probes: Collection[Probe]) -> set[Probe]:
+    def _look(self, path: str, matcher: ProbeMatcher, probes: Collection[Probe]) -> set[Probe]:
         signature = self._signatures.of(path)
         try:
             with open(os.path.join(self._checkout.root, path), "rb", opener=_open_plain_file) as file:

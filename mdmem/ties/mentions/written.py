@@ -12,8 +12,8 @@ from mdmem.files.naming import EXTENSIONS
 from mdmem.git.edits import FileEdit, commit_before, edits_in
 from mdmem.model.errors import MdmemError
 from mdmem.text.encoding import decode
-from mdmem.ties.mentions.history import History
-from mdmem.ties.mentions.model import Mention, Note
+from mdmem.ties.mentions.history import CodeHistory
+from mdmem.ties.mentions.model import Mention, NoteText
 from mdmem.ties.mentions.reading import words_of
 
 _Key = tuple[str, tuple[str, ...], str]
@@ -23,20 +23,22 @@ _MOST_MOVES = 8
 
 
 class WritingHistory:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: CodeHistory) -> None:
         self._history = history
         self._words: dict[str, str] = {}
         self.lacks_versions = False
         """Whether a partial clone lacked an earlier version of a note."""
 
-    def commits(self, mentions: Collection[tuple[Note, Mention]]) -> dict[tuple[Note, Mention], tuple[str, ...]]:
+    def commits(
+        self, mentions: Collection[tuple[NoteText, Mention]]
+    ) -> dict[tuple[NoteText, Mention], tuple[str, ...]]:
         """The commit that first had each mention's words and, if it is another, the one that last wrote its line."""
         history, files = self._history, self._history.files
         notes = {note for note, _ in mentions}
         uncommitted = any(note.path not in files and not note.private for note in notes)
         moved = [path for path in files if uncommitted and _is_markdown(path) and not self._exists(path)]
         self._load(files[path] for path in (*moved, *(note.path for note in notes)) if path in files)
-        keys: dict[tuple[Note, Mention], _Key] = {}
+        keys: dict[tuple[NoteText, Mention], _Key] = {}
         for note, mention in mentions:
             for path in [note.path] if note.path in files else moved:
                 if self._has(files[path], mention.contexts):
@@ -83,7 +85,7 @@ class WritingHistory:
         self._load(edit.blob for edits in having.values() for edit in edits)
         return {key: e.path for key, edits in having.items() for e in edits if not self._has(e.blob, key[1])}
 
-    def _last_saved(self, note: Note) -> str:
+    def _last_saved(self, note: NoteText) -> str:
         """A private note is never committed, so its file's time has to tell."""
         history = self._history
         try:
