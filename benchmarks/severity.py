@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pygments.lexers import get_lexer_for_filename
-from pygments.token import Comment
+from pygments.token import Comment, String
 
 from mdmem.git.repo import find_repo, split_paths
 from mdmem.git.trees import read_blobs
@@ -98,8 +98,8 @@ def behaviour(path, definition):
     if definition.node:
         return ast.dump(WithoutAnnotations().visit(ast.parse(ast.unparse(definition.node))))
     tokens = get_lexer_for_filename(path, startinline=True).get_tokens(definition.text)
-    code = "".join(text for kind, text in tokens if kind not in Comment or kind in Comment.Preproc)
-    return re.sub(r",(?=[)\]}])", "", "".join(code.split()))
+    code = [(kind, text) for kind, text in tokens if kind not in Comment or kind in Comment.Preproc]
+    return re.sub(r",(?=[)\]}])", "", "".join(text if kind in String else text.strip() for kind, text in code))
 
 
 def changes(repo, commits):

@@ -153,6 +153,8 @@ def test_a_removed_name_or_value_that_the_memory_states_is_high(says, old, new, 
         ("Since 2024-03-15, see #15", "g(15)", "g(16)"),
         ("Lasts 15 minutes", "g(15 * 60)", "h(minutes=15)"),
         ("Lasts 900 seconds", "900", "LIFE\nLIFE = 900"),
+        ("Lasts 900 seconds", "900", "timedelta(minutes=15)"),
+        ("Lasts 15 minutes", "timedelta(minutes=15)", "timedelta(seconds=900)"),
         ("Sends json", "g('json', 2)", "g('xml', 2)"),
     ],
 )
@@ -166,6 +168,14 @@ def test_a_cosmetic_change_is_high_if_the_memory_names_what_went():
     assert verdict("a.py#f", old, new, "Takes `Money`").subject == "Money"
     found = verdict("a.py#f", old, new, body="First.\nSee `net`.")
     assert (found.level, found.line, found.column) == ("high", 6, 6)
+
+
+def test_a_word_of_a_name_counts_once_the_code_has_it_nowhere():
+    old = "func f() { redisClient.Set(15 * time.Minute) }"
+    found = verdict("a.go#f", old, old.replace("redis", "memcache"), "Kept in Redis")
+    assert found.message == 'says "Redis"; `f` no longer has `redisClient`'
+    assert verdict("a.go#f", old, old.replace("Client", "Pool"), "Kept in Redis").level == "low"
+    assert verdict("a.go#f", old, old.replace("Minute", "Hour"), "Kept for 15 minutes").rule == "changed-value"
 
 
 def test_a_key_states_its_value():

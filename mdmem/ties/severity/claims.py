@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mdmem.model.memory import Memory, Tie
-from mdmem.ties.severity.english import NUMBER_WORDS, SCALES, UNITS
+from mdmem.ties.severity.english import NUMBER_WORDS, SCALES, UNITS, singular
 from mdmem.ties.severity.tokens import number
 
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -49,6 +49,11 @@ class Claims:
                 claim = Claim(match[0], match.start(), self._is_marked(match))
                 found[match[0]] = claim if claim.marked else found.get(match[0], claim)
         return found
+
+    @cached_property
+    def words(self) -> dict[str, Claim]:
+        """Each word in lower case and in the singular."""
+        return {singular(name.lower()): claim for name, claim in reversed(self.names.items())}
 
     @cached_property
     def numbers(self) -> dict[float, list[Claim]]:

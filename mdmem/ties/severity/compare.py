@@ -10,8 +10,9 @@ from mdmem.ties.code_file import CodeFile, pins_code
 from mdmem.ties.languages import MARKDOWN
 from mdmem.ties.outline import Symbol, split_name
 from mdmem.ties.severity.claims import Claims
-from mdmem.ties.severity.contradictions import RETURN, Contradiction, Facts, contradictions
+from mdmem.ties.severity.contradictions import Contradiction, contradictions, lost_words
 from mdmem.ties.severity.excerpts import tokens_in
+from mdmem.ties.severity.facts import RETURN, Facts
 from mdmem.ties.severity.tokens import Token, same_behaviour
 from mdmem.ties.severity.verdicts import Level, Verdict, about_tie
 
@@ -37,10 +38,13 @@ def compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Ve
         return about_tie(claims, tie, "high", "is missing")
     if before is None:
         return about_tie(claims, tie, "low", "has changed, and could not be compared with what it was")
-    if found := _contradicted(claims, tie, before, _with_helpers(before, after, new), new):
-        return found
+    extended, prose = _with_helpers(before, after, new), new.language in (None, MARKDOWN)
+    if found := next(contradictions(claims, before, extended, prose=prose), None):
+        return _high(claims, tie, found, new)
     if same_behaviour(list(before.tokens), list(after.tokens)):
         return Verdict("cosmetic")
+    if not prose and (found := next(lost_words(claims, before, extended), None)):
+        return _high(claims, tie, found, new)
     return about_tie(claims, tie, "low", "has changed")._replace(path=new.path)
 
 
@@ -95,8 +99,8 @@ def _compare_files(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile) -> Ve
         return Verdict("slight")
     before, after = _excerpt(old, Tie(old.path)), _excerpt(new, Tie(new.path))
     assert before and after
-    if found := _contradicted(claims, tie, before, after, new):
-        return found
+    if found := next(contradictions(claims, before, after, prose=True), None):
+        return _high(claims, tie, found, new)
     level = _extent_of_change(before, after)
     return about_tie(claims, tie, level, "was mostly rewritten")._replace(path=new.path)
 
@@ -123,18 +127,16 @@ def _with_helpers(before: Facts, after: Facts, new: CodeFile) -> Facts:
     return Facts([*after.tokens, *extra]) if extra else after
 
 
-def _contradicted(claims: Claims, tie: Tie, before: Facts, after: Facts, new: CodeFile) -> Verdict | None:
-    prose = new.language in (None, MARKDOWN) or not pins_code(tie)
-    found = next(contradictions(claims, before, after, prose=prose), None)
-    if found is None:
-        return None
+def _high(claims: Claims, tie: Tie, found: Contradiction, new: CodeFile) -> Verdict:
     message = _message(tie, found, prose=new.language == MARKDOWN)
-    rule: AlertRule = "changed-value" if found.old else "stale-tie"
+    rule: AlertRule = "changed-value" if found.old or found.claim.values else "stale-tie"
     return Verdict("high", rule, found.claim.text, message, *claims.position(found.claim), path=new.path)
 
 
 def _message(tie: Tie, found: Contradiction, *, prose: bool) -> str:
     code = f"`{tie.symbol}`" if tie.symbol else tie.label
+    if found.name:
+        return f'says "{found.claim.text}"; {code} no longer has `{found.name}`'
     if found.old is None:
         return f"names `{found.claim.text}`, which {code} no longer has"
     said = found.claim.text if found.claim.values else _shown(found.old.token)

@@ -1,25 +1,16 @@
 """What a memory states that the old code had and the new code lacks."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mdmem.ties.severity.claims import Claim, Claims
-from mdmem.ties.severity.english import COMMON_WORDS, FUNCTION_WORDS
-from mdmem.ties.severity.tokens import Token, words
+from mdmem.ties.severity.english import COMMON_WORDS, FUNCTION_WORDS, UNITS, words_of
+from mdmem.ties.severity.facts import RETURN, Facts, Setting, numbers_in
+from mdmem.ties.severity.tokens import Token
 
-RETURN = "return"
 _LONGEST_VALUE = 200
-# Up to here a string is a value, such as `30s` or `postgres:15`. A longer one is a message.
-_SHORT_STRING = 30
-
-
-class Setting(NamedTuple):
-    """A literal, and the name before it: its key, its variable, or `return`."""
-
-    label: str
-    token: Token
+_SHORTEST_WORD = 4
 
 
 class Contradiction(NamedTuple):
@@ -27,46 +18,8 @@ class Contradiction(NamedTuple):
     old: Setting | None = None
     """None if the claim is a name."""
     new: Setting | None = None
-
-
-class Facts:
-    """The names and the values in some code."""
-
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self.tokens = tokens
-
-    @cached_property
-    def roles(self) -> dict[str, set[str]]:
-        """How each name is used. The words in a string have the role `string`."""
-        roles: dict[str, set[str]] = {}
-        for token in self.tokens:
-            if token.kind in ("name", "string"):
-                for name in re.findall(r"[^\W\d]\w*", token.text):
-                    roles.setdefault(name, set()).add("string" if token.kind == "string" else token.role)
-        return roles
-
-    @cached_property
-    def settings(self) -> dict[tuple[str, str], Setting]:
-        settings = {}
-        label = ""
-        for token in self.tokens:
-            if token.runs and token.is_literal:
-                settings[label, token.text] = Setting(label, token)
-            elif token.runs and (token.kind == "name" or token.text == RETURN):
-                label = token.text
-        return settings
-
-    @cached_property
-    def numbers(self) -> set[float]:
-        return {value for setting in self.settings.values() for value in _numbers_in(setting.token)}
-
-    @cached_property
-    def factors(self) -> set[float]:
-        return {factor for token in self.tokens for factor in token.factors}
-
-    @cached_property
-    def literal_text(self) -> str:
-        return "\n".join(text for _, text in self.settings)
+    name: str = ""
+    """The code's name for it, if the memory has only a word of that."""
 
 
 def contradictions(claims: Claims, old: Facts, new: Facts, *, prose: bool) -> Iterator[Contradiction]:
@@ -93,18 +46,33 @@ def contradictions(claims: Claims, old: Facts, new: Facts, *, prose: bool) -> It
             yield Contradiction(claim_of_name)
 
 
-def _numbers_in(token: Token) -> list[float]:
-    if token.kind == "string" and len(token.text) <= _SHORT_STRING and " " not in token.text:
-        return [each.value for each in words(token.text) if each.value is not None]
-    return [] if token.value is None else [token.value]
+def lost_words(claims: Claims, old: Facts, new: Facts) -> Iterator[Contradiction]:
+    """Prose says "redis" for `redis_client`, and "15 minutes" for `15 * time.Minute`."""
+    for name, roles in old.roles.items():
+        if name in new.roles or roles.isdisjoint(("code", "interface", "annotation")):
+            continue
+        parts = words_of(name)
+        for part in parts:
+            if part in new.vocabulary or part in COMMON_WORDS or len(part) < _SHORTEST_WORD:
+                continue
+            if part in UNITS:
+                amounts = (
+                    claim for value in sorted(old.numbers & new.numbers) for claim in claims.numbers.get(value, ())
+                )
+                stated = [claim for claim in amounts if part in words_of(claim.text)]
+                yield from (
+                    Contradiction(each, name=name) for each in stated if new.numbers.isdisjoint(each.values[1:])
+                )
+            elif len(parts) > 1 and part in claims.words:
+                yield Contradiction(claims.words[part], name=name)
 
 
 def _stating(claims: Claims, token: Token, new: Facts) -> Iterator[Claim]:
-    if token.kind != "number" and re.search(r"\w", token.text) and len(token.text) <= _LONGEST_VALUE:
+    if token.kind != "number" and re.search(r"[^\W_]", token.text) and len(token.text) <= _LONGEST_VALUE:
         spellings = (token.text, token.text.lower()) if token.kind == "constant" else (token.text.strip(),)
         for spelling in dict.fromkeys(spellings):
             yield from claims.phrases(spelling)
-    for value in _numbers_in(token):
+    for value in numbers_in(token):
         yield from claims.numbers.get(value, ())
     if token.value not in new.numbers:
         for factor in token.factors:
@@ -126,7 +94,7 @@ def _is_lost(claim: Claim, token: Token, new: Facts) -> bool:
 
 
 def _holds_for(claim: Claim, token: Token) -> bool:
-    return not set(claim.values).isdisjoint(_numbers_in(token)) if claim.values else claim.text in token.text
+    return not set(claim.values).isdisjoint(numbers_in(token)) if claim.values else claim.text in token.text
 
 
 def _is_telling(claim: Claim, token: Token) -> bool:
@@ -143,10 +111,10 @@ def _is_telling(claim: Claim, token: Token) -> bool:
 
 def _names_label(claims: Claims, claim: Claim, label: str) -> bool:
     """Whether the sentence of a value also says what it is the value of."""
-    parts = {part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", label)} - FUNCTION_WORDS
+    parts = set(words_of(label)) - FUNCTION_WORDS
     if not parts or label == RETURN or claim.text.lower() in FUNCTION_WORDS - {"none"}:
         return False
-    return parts <= set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", claims.sentence(claim)).lower()))
+    return parts <= set(words_of(claims.sentence(claim)))
 
 
 def _is_removed(before: set[str], after: set[str]) -> bool:
@@ -161,6 +129,8 @@ def _means(claim: Claim, roles: set[str], prose: bool) -> bool:
     word = claim.text
     if word.lower() in FUNCTION_WORDS or len(word) < 2:
         return False
+    if roles == {"comment"}:
+        return bool(re.search(r"_|[a-z][A-Z]", word))
     if claim.marked:
         return True
     if prose:

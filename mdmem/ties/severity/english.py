@@ -1,5 +1,7 @@
 """How prose spells numbers and units, and the words that it uses with no code in mind."""
 
+import re
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
     " eighteen nineteen"
@@ -46,3 +48,14 @@ COMMON_WORDS = FUNCTION_WORDS | frozenset(
     " store str string sum super target test text time total true try tuple type update user value values wait work"
     " write".split()
 )
+
+
+def words_of(text: str) -> list[str]:
+    """The words in prose or in a name such as `maxRetries`, in lower case and in the singular."""
+    return [singular(word.lower()) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text)]
+
+
+def singular(word: str) -> str:
+    if len(word) < 4 or word in COMMON_WORDS or word.endswith(("ss", "is", "us")):
+        return word
+    return f"{word[:-3]}y" if word.endswith("ies") else word.removesuffix("s")
