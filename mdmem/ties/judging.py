@@ -19,6 +19,8 @@ from mdmem.ties.severity.claims import Claims
 from mdmem.ties.severity.compare import compare
 from mdmem.ties.severity.verdicts import Level, Verdict, about_tie
 
+# Comparing a whole file cannot be cut short, and a larger one takes seconds.
+_MOST_BYTES_IN_A_HURRY = 200_000
 _NOT_IN_HISTORY = "has changed, and could not be compared: git's history here lacks the old code"
 
 
@@ -95,6 +97,8 @@ class _Judge:
                 alert = _plain(claims, status, self._departure(tie) if status.moved_to else None).alert
                 return Judgement(changed if differs else status, alert)
             old, later = source, self._baselines.after(baseline)
+        if self._past.deadline and not pins_code(tie) and len(new.content) > _MOST_BYTES_IN_A_HURRY:
+            return Judgement(changed, pending=True)
         verdict = compare(claims, status.tie, old, new)
         changed = changed._replace(cosmetic=verdict.level == "cosmetic")
         if status.moved_to and verdict.level != "high":

@@ -1,7 +1,7 @@
 """The symbols of a file, and what a name refers to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from mdmem.ties.fingerprint import Block
@@ -39,6 +39,10 @@ class Outline:
         self._by_last_name: dict[str, list[Symbol]] = {}
         for symbol in self.symbols:
             self._by_last_name.setdefault(symbol.names[-1], []).append(symbol)
+
+    @property
+    def last_names(self) -> Collection[str]:
+        return self._by_last_name.keys()
 
     def matching(self, name: str) -> list[Symbol]:
         """The symbol with this full name or, failing that, those whose name ends with it."""

@@ -68,12 +68,14 @@ def _former_file_paths(checkout: Checkout, path: str) -> list[str]:
 
 
 def history_signature(checkout: Checkout) -> str:
-    """Deepening a shallow clone brings more history under the same commit."""
-    boundary = b""
+    """Deepening a shallow clone, or filling a partial one, brings more history under the same commit."""
+    boundary, packs = b"", 0
     if checkout.repo:
         with contextlib.suppress(OSError):
             boundary = (checkout.repo.common_dir / "shallow").read_bytes()
-    return digest(checkout.tip, boundary)
+        with contextlib.suppress(OSError):
+            packs = (checkout.repo.common_dir / "objects/pack").stat().st_mtime_ns if checkout.repo.is_partial() else 0
+    return digest(checkout.tip, boundary, packs)
 
 
 class _StateFinder:

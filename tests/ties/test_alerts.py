@@ -34,7 +34,8 @@ def hit(repo):
 
 def outcome(repo):
     found = hit(repo)
-    return found.ties[0].state, *((alert.severity, alert.commit) for alert in found.alerts)
+    alerts = [alert for alert in found.alerts if alert.rule != "dead-mention"]
+    return found.ties[0].state, *((alert.severity, alert.commit) for alert in alerts)
 
 
 def test_a_changed_value_names_its_claim_and_its_commit(code):

@@ -52,6 +52,7 @@ COSMETIC = [
         "int f(char *p) { int n = 0; return p->n + n; }",
         "int f(char* q)\n{ int m = 0; /**/ return (q->n + m); }",
     ),
+    ("a.c#N", "#define N (900)", "#define N  (900) // c"),
     ("a.rb#f", "def f(a)\n  x = g a, 'b'\n  x.x\nend", 'def f(b)\n  # c\n  y = g(b, "b")\n  y.x\nend'),
     ("a.sh#f", 'f() { local x=1; echo "$x"; }', 'f() {\n  local y=1 # c\n  echo "$y"\n}'),
     ("a.cs#A.F", "class A { void F() { var x = 1; G(x: x); } }", "class A { void F() {\nvar y = 1; // c\nG(x: y); } }"),
@@ -183,6 +184,11 @@ def test_a_key_states_its_value():
     assert found.message == "says 1; `s.retries` is now 4"
 
 
+def test_a_type_is_not_what_a_value_is_of():
+    found = verdict("a.rs#TTL", "const TTL: u64 = 900u64;", "const TTL: u64 = 60u64;", "It is 900")
+    assert found.message == "says 900; `TTL` is now 60"
+
+
 def test_renamed_code_is_low_and_a_twin_that_was_always_there_is_no_new_name():
     renamed = verdict("a.py#f", "def f():\n  return f(7)", "def g() -> int:\n  return g(7)")
     assert (renamed.level, renamed.replacement) == ("low", "a.py#g")
@@ -194,6 +200,7 @@ def test_a_whole_file_is_doubted_when_it_is_rewritten_or_loses_what_the_memory_n
     assert verdict("a.py", old, old + "# c").level == "cosmetic"
     assert verdict("a.py", old, old.replace("step_3", "other") + old * 3).level == "slight"
     assert verdict("a.py", old, old.replace("step_3", "other"), "Call step_3").level == "high"
+    assert verdict("a.py", old + "class Timer: ...", old, "Timer measures it").subject == "Timer"
     assert verdict("a.py", old, old.replace("step", "other")).level == "low"
 
 

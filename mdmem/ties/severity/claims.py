@@ -10,6 +10,7 @@ from mdmem.model.memory import Memory, Tie
 from mdmem.ties.severity.english import NUMBER_WORDS, SCALES, UNITS, singular
 from mdmem.ties.severity.tokens import number
 
+_LINES_OF_A_TIE = 5
 _WORD = re.compile(r"[^\W\d]\w*")
 _QUOTED = re.compile(r"""(`+)[^`]{1,200}\1|"[^"\n]{1,80}"|(?<!\w)'[^'\n]{1,80}'(?!\w)|“[^”\n]{1,80}”""")
 _NUMBER = re.compile(
@@ -83,13 +84,14 @@ class Claims:
         return self._in_header(key, claim.text) or self._in_body(claim) or (1, 1)
 
     def position_of_tie(self, tie: Tie) -> tuple[int, int]:
-        texts = filter(None, (tie.hash, tie.symbol, tie.path))
-        line, column = next(filter(None, (self._in_header("files", text) for text in texts)), (1, 1))
-        # Back to the line that opens the entry.
-        for above in range(line, max(line - 7, 0), -1) if self._header else ():
-            if opening := re.match(r"\s*- ", self._header[above - 1]):
-                return above, opening.end() + 1
-        return line, column
+        texts = [text for text in (tie.symbol, tie.start, tie.path) if text]
+        # Ties can share a name. The hash tells which entry is this one.
+        if tie.hash and (stamp := self._in_header("files", tie.hash)):
+            for text in texts:
+                for line in range(stamp[0], max(stamp[0] - _LINES_OF_A_TIE, 0), -1):
+                    if (column := self._header[line - 1].rfind(text)) >= 0:
+                        return line, column + 1
+        return next(filter(None, (self._in_header("files", text) for text in texts)), (1, 1))
 
     def _in_header(self, key: str, text: str) -> tuple[int, int] | None:
         header = self._header_text

@@ -136,6 +136,8 @@ class _TokenReader:
             return False
         if kind in SHORTHANDS:
             tokens += [_OPEN, Token("name", text), syntax(":"), self._variable(text, "code"), _CLOSE]
+        elif node.is_named and (kind.endswith(("_type", "type_identifier")) or parent.type == "user_type"):
+            tokens.append(Token("name", text, "type"))
         elif kind in VARIABLES or kind.endswith("identifier"):
             role: Role = "interface" if self._is_interface(parent, field) else "code"
             member = bool(tokens) and tokens[-1].kind == "syntax" and tokens[-1].text in _MEMBER_ACCESS
@@ -144,7 +146,8 @@ class _TokenReader:
         elif text.lstrip("-.")[:1].isdigit() and (found := number(text, octal=self._dialect.octal)):
             tokens.append(found)
         elif kind in ("jsx_text", "preproc_arg") or kind.endswith("comment"):
-            tokens += words(text.replace("\\\n", ""))
+            code = re.sub(r'\s//[^"\n]*$', "", text) if kind == "preproc_arg" else text
+            tokens += words(code.replace("\\\n", ""))
         elif node.is_named and not re.fullmatch(r"\w+", text):
             tokens.append(Token("string", text.lstrip(":")) if kind == "simple_symbol" else Token("string", text))
             tokens.append(syntax(kind))

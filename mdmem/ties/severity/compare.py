@@ -39,7 +39,7 @@ def compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Ve
     if before is None:
         return about_tie(claims, tie, "low", "has changed, and could not be compared with what it was")
     extended, prose = _with_helpers(before, after, new), new.language in (None, MARKDOWN)
-    if found := next(contradictions(claims, before, extended, prose=prose), None):
+    if found := next(contradictions(claims, before, extended, () if prose else None), None):
         return _high(claims, tie, found, new)
     if same_behaviour(list(before.tokens), list(after.tokens)):
         return Verdict("cosmetic")
@@ -99,9 +99,12 @@ def _compare_files(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile) -> Ve
         return Verdict("slight")
     before, after = _excerpt(old, Tie(old.path)), _excerpt(new, Tie(new.path))
     assert before and after
-    if found := next(contradictions(claims, before, after, prose=True), None):
+    defined = () if old.language == MARKDOWN else old.outline.last_names
+    if found := next(contradictions(claims, before, after, defined), None):
         return _high(claims, tie, found, new)
     level = _extent_of_change(before, after)
+    if level != "low":
+        return Verdict(level)
     return about_tie(claims, tie, level, "was mostly rewritten")._replace(path=new.path)
 
 
@@ -151,6 +154,6 @@ def _message(tie: Tie, found: Contradiction, *, prose: bool) -> str:
 
 
 def _shown(token: Token) -> str:
-    text = " ".join(token.text.split())
+    text = " ".join(token.text.split()) if token.value is None else str(token.value)
     text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
     return f'"{text}"' if token.kind == "string" else text

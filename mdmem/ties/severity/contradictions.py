@@ -1,7 +1,7 @@
 """What a memory states that the old code had and the new code lacks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from mdmem.ties.severity.claims import Claim, Claims
@@ -22,8 +22,13 @@ class Contradiction(NamedTuple):
     """The code's name for it, if the memory has only a word of that."""
 
 
-def contradictions(claims: Claims, old: Facts, new: Facts, *, prose: bool) -> Iterator[Contradiction]:
-    """Values first, as they say most. With `prose`, the code has ordinary words that a memory shares by chance."""
+def contradictions(
+    claims: Claims, old: Facts, new: Facts, only: Collection[str] | None = None
+) -> Iterator[Contradiction]:
+    """Values first, as they say most.
+
+    Prose and whole files share many words with a memory by chance. For them, `only` has the plain words that count.
+    """
     added: dict[str, list[Setting]] = {}
     for key, setting in new.settings.items():
         if key not in old.settings:
@@ -42,14 +47,14 @@ def contradictions(claims: Claims, old: Facts, new: Facts, *, prose: bool) -> It
                     yield Contradiction(claim, setting, successor)
     for name, roles in old.roles.items():
         claim_of_name = claims.names.get(name)
-        if claim_of_name and _is_removed(roles, new.roles.get(name, set())) and _means(claim_of_name, roles, prose):
+        if claim_of_name and _is_removed(roles, new.roles.get(name, set())) and _means(claim_of_name, roles, only):
             yield Contradiction(claim_of_name)
 
 
 def lost_words(claims: Claims, old: Facts, new: Facts) -> Iterator[Contradiction]:
     """Prose says "redis" for `redis_client`, and "15 minutes" for `15 * time.Minute`."""
     for name, roles in old.roles.items():
-        if name in new.roles or roles.isdisjoint(("code", "interface", "annotation")):
+        if name in new.roles or roles.isdisjoint(("code", "interface", "type", "annotation")):
             continue
         parts = words_of(name)
         for part in parts:
@@ -124,7 +129,7 @@ def _is_removed(before: set[str], after: set[str]) -> bool:
     return not after or (after == {"comment"} and before != after)
 
 
-def _means(claim: Claim, roles: set[str], prose: bool) -> bool:
+def _means(claim: Claim, roles: set[str], only: Collection[str] | None) -> bool:
     """Whether the memory's word is the code's name, and not the same word by chance."""
     word = claim.text
     if word.lower() in FUNCTION_WORDS or len(word) < 2:
@@ -133,8 +138,8 @@ def _means(claim: Claim, roles: set[str], prose: bool) -> bool:
         return bool(re.search(r"_|[a-z][A-Z]", word))
     if claim.marked:
         return True
-    if prose:
-        return False
+    if only is not None:
+        return word in only and word.lower() not in COMMON_WORDS
     if "interface" in roles:
         return True
-    return "code" in roles and word.lower() not in COMMON_WORDS and not word.islower()
+    return not roles.isdisjoint(("code", "type")) and word.lower() not in COMMON_WORDS and not word.islower()

@@ -41,7 +41,7 @@ class Facts:
         for token in self.tokens:
             if token.runs and token.is_literal:
                 settings[label, token.text] = Setting(label, token)
-            elif token.runs and (token.kind == "name" or token.text == RETURN):
+            elif token.runs and token.role != "type" and (token.kind == "name" or token.text == RETURN):
                 label = token.text
         return settings
 

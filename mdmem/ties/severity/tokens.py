@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 Kind = Literal["syntax", "name", "number", "string", "constant"]
-Role = Literal["code", "interface", "local", "annotation", "comment"]
+Role = Literal["code", "interface", "local", "type", "annotation", "comment"]
 
 _NUMBER = re.compile(
     r"(?P<whole>-?(?:0x[\da-f]+|0b[01]+|0o[0-7]+))(?P<tail>\w*)"
