@@ -9,8 +9,11 @@ inputs:
     description: The branch or commit to compare with. Defaults to the pull request's base, or else the default branch.
     default: ""
   strict:
-    description: '"true" fails the job if the change alters a memory''s code and not the memory.'
+    description: '"true" fails the job if the change gives a memory an alert, or cannot be checked.'
     default: "false"
+  severity:
+    description: '"high" leaves out, and so never fails on, code that merely changed.'
+    default: low
   check:
     description: 'What makes `mdmem check` fail the job: "errors", "warnings" (and errors) or "never".'
     default: errors
@@ -53,6 +56,7 @@ runs:
         PYTHON: ${{ steps.install.outputs.python }}
         BASE: ${{ inputs.base }}
         STRICT: ${{ inputs.strict }}
+        SEVERITY: ${{ inputs.severity }}
         CHECK: ${{ inputs.check }}
       run: |
         mdmem() { "$PYTHON" -I -X utf8 -m mdmem "$@"; }
@@ -65,6 +69,10 @@ runs:
           errors | never) check=(check) ;;
           warnings) check=(check --strict) ;;
           *) echo '::error::The input check must be "errors", "warnings" or "never".'; exit 2 ;;
+        esac
+        case "$SEVERITY" in
+          high | low) review+=(--severity "$SEVERITY") check+=(--severity "$SEVERITY") ;;
+          *) echo '::error::The input severity must be "high" or "low".'; exit 2 ;;
         esac
         base="${BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
         report="$(mktemp "$RUNNER_TEMP/mdmem-review-XXXXXX")"

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
+from mdmem.model.alerts import checked_severity
 from mdmem.model.query import Query
 from mdmem.model.results import Hit, IndexReport, Results
 from mdmem.workspace import Progress, Workspace, open_workspace
@@ -23,10 +24,12 @@ if TYPE_CHECKING:
     from mdmem.recall.timeline import Timeline
     from mdmem.review.log import Log
     from mdmem.review.report import Review
+    from mdmem.review.triage import Queue
     from mdmem.sessions.paging import Page
     from mdmem.sessions.reports import ImportReport, SyncReport
     from mdmem.ties.diffs import CodeDiff
-    from mdmem.writing.confirming import Confirmed
+    from mdmem.writing.batches import Batch
+    from mdmem.writing.dismissing import Dismissed
     from mdmem.writing.initialising import Initialised
 
 DEFAULT_BUDGET = 1500
@@ -226,6 +229,26 @@ class Store:
         with self._reader() as reader:
             return set_archived(reader, reference, True)
 
+    def edit_each(
+        self, references: Sequence[str], changes: Changes | None = None, **values: Unpack[ChangeFields]
+    ) -> Batch:
+        """The same `edit` to several memories. One that is refused does not stop the rest, as with `confirm`."""
+        from mdmem.model.drafts import Changes, filled
+        from mdmem.writing.batches import for_each
+        from mdmem.writing.editing import edit
+
+        changes = filled(changes or Changes(), values)
+        with self._reader() as reader:
+            return for_each(reader, references, lambda doc: edit(reader, reader.rows[doc].path, changes))
+
+    def archive_each(self, references: Sequence[str]) -> Batch:
+        """`archive` several memories. One that is refused does not stop the rest, as with `confirm`."""
+        from mdmem.writing.batches import for_each
+        from mdmem.writing.editing import set_archived
+
+        with self._reader() as reader:
+            return for_each(reader, references, lambda doc: set_archived(reader, reader.rows[doc].path, True))
+
     def restore(self, reference: str) -> Written:
         """Undo `archive`."""
         from mdmem.writing.editing import set_archived
@@ -261,8 +284,11 @@ class Store:
         with self._reader() as reader:
             return rewrite(reader, reference, text, was)
 
-    def confirm(self, *references: str) -> Confirmed:
-        """Say that these memories still hold: stamp their ties with the code as it is now."""
+    def confirm(self, *references: str) -> Batch:
+        """Say that these memories still hold: stamp their ties with the code as it is now.
+
+        If one is refused, the rest are still written, and the `InvalidInputError` has them as its `batch`.
+        """
         from mdmem.writing.confirming import confirm
 
         with self._reader(thorough=True) as reader:
@@ -277,29 +303,75 @@ class Store:
         with self._reader() as reader:
             return log(reader, reference)
 
-    def check(self, paths: _Path | Sequence[_Path] = (), *, fix: bool = False, strict: bool = False) -> CheckReport:
+    def check(
+        self, paths: _Path | Sequence[_Path] = (), *, fix: bool = False, strict: bool = False, severity: str = "low"
+    ) -> CheckReport:
         """What is wrong with the shared memories.
 
         paths: check these markdown files and folders instead, memories or not. They start from the opened folder.
         fix: first rewrite the paths of code that moved, in the store's memories only.
         strict: let warnings fail the check too.
+        severity: `high` leaves out all but errors and high alerts.
         """
         from mdmem.checks.run import check
 
         with self._reader(thorough=True) as reader:
             return check(
-                reader, [paths] if isinstance(paths, str | os.PathLike) else list(paths), fix=fix, strict=strict
+                reader,
+                [paths] if isinstance(paths, str | os.PathLike) else list(paths),
+                fix=fix,
+                strict=strict,
+                severity=checked_severity(severity),
             )
 
-    def review(self, base: str | None = None) -> Review:
+    def review(self, base: str | None = None, *, severity: str = "low") -> Review:
         """What the work tree's change means for the memories.
 
         base: the change starts at the merge base with this revision, or else with the default branch.
+        severity: `high` leaves low alerts and findings out.
         """
         from mdmem.review.review import review
 
         with self._reader(thorough=True) as reader:
-            return review(reader, base)
+            return review(reader, base, checked_severity(severity))
+
+    def triage(
+        self, *, severity: str = "low", skip: Collection[str] = (), limit: int | None = None, offset: int = 0
+    ) -> Queue:
+        """The alerts of the current memories, worst first, each with its claim, its evidence and what can be done.
+
+        severity: `high` leaves the low ones out.
+        skip: the keys of alerts to leave out.
+        limit, offset: one page of the queue.
+        """
+        from mdmem.review.triage import queue
+
+        with self._reader(thorough=True) as reader:
+            return queue(reader, checked_severity(severity), skip, limit, offset)
+
+    def settle(self, action: str, keys: Collection[str]) -> Batch:
+        """Act on alerts of the `triage` queue.
+
+        action: `confirm`, `archive`, `follow` (the rename) or `dismiss`.
+        keys: the alerts' keys. Those that the action does not fit are passed over.
+        """
+        from mdmem.review.triage import settle
+
+        with self._reader(thorough=True) as reader:
+            return settle(reader, action, keys)
+
+    def dismiss(self, reference: str, rule: str, subject: str = "") -> Dismissed:
+        """Silence a finding of `check` for good. For a file that mdmem never writes, this goes into the settings.
+
+        reference: a memory, or the path of any file that is checked.
+        rule: the finding's rule.
+        subject: its subject. Without one, the rule is silenced for the whole file.
+        """
+        from mdmem.checks.rules import checked_rule
+        from mdmem.writing.dismissing import dismiss
+
+        with self._reader() as reader:
+            return dismiss(reader, str(reference), checked_rule(rule), subject)
 
     # Taking in
 
@@ -345,12 +417,15 @@ class Store:
         with self._reader() as reader:
             return update_index(reader, rebuild=rebuild, embed=embed)
 
-    def status(self) -> Status:
-        """Counts, the types, tags and domains in use, and any problems."""
+    def status(self, *, alerts: bool = True) -> Status:
+        """Counts, the types, tags and domains in use, and any problems.
+
+        alerts: also count the alerts, which the first time can mean a long look at git's history.
+        """
         from mdmem.recall.status import status
 
-        with self._reader() as reader:
-            return status(reader)
+        with self._reader(thorough=True) as reader:
+            return status(reader, with_alerts=alerts)
 
     def _workspace(self) -> Workspace:
         """Read anew for each call, since a switch of branch can change the settings."""

@@ -62,7 +62,8 @@ class CheckReport:
 
     @property
     def ok(self) -> bool:
-        return not any(self.strict or finding.level == "error" for finding in self.findings)
+        failing = (each for each in self.findings if not each.alert or each.alert.makes_stale)
+        return not any(self.strict or each.level == "error" for each in failing)
 
     def to_dict(self) -> dict[str, Any]:
         return {

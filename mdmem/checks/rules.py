@@ -17,12 +17,14 @@ from mdmem.checks import (
     frontmatter,
     name,
     near_duplicate,
+    possible_conflict,
     secret,
     stale_tie,
     unreadable,
 )
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
+from mdmem.model.errors import InvalidInputError
 
 
 class Rule(NamedTuple):
@@ -45,6 +47,13 @@ RULES = {
     "dead-mention": Rule(dead_mention.find, "A note names a path, name, flag or script that the code has lost."),
     "changed-value": Rule(changed_value.find, "A memory states a value that the code no longer has."),
     "expired": Rule(expired.find, "A memory's stale_after has passed."),
+    "possible-conflict": Rule(possible_conflict.find, "Two current memories on one subject seem to disagree."),
     "broken-link": Rule(broken_link.find, "A link leads to no shared memory."),
     "near-duplicate": Rule(near_duplicate.find, "Two current memories say nearly the same."),
 }
+
+
+def checked_rule(name: str) -> str:
+    if name not in RULES:
+        raise InvalidInputError(f"unknown rule {name!r}. Use one of: {', '.join(RULES)}.")
+    return name

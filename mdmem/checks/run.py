@@ -8,6 +8,7 @@ from mdmem.checks.rules import RULES
 from mdmem.checks.scan import Scan
 from mdmem.checks.targets import find_targets
 from mdmem.git.trees import tracked_files_named
+from mdmem.model.alerts import Severity, is_severe_enough
 from mdmem.model.remedies import Command, Message
 from mdmem.reader.reader import Reader
 from mdmem.text.secrets import redact
@@ -15,7 +16,12 @@ from mdmem.writing.fixing import Fix, fix_moved_paths
 
 
 def check(
-    reader: Reader, paths: Sequence[str | os.PathLike[str]] = (), *, fix: bool = False, strict: bool = False
+    reader: Reader,
+    paths: Sequence[str | os.PathLike[str]] = (),
+    *,
+    fix: bool = False,
+    strict: bool = False,
+    severity: Severity = "low",
 ) -> CheckReport:
     targets = find_targets(reader.shared(), paths) if paths else None
     fixed: list[Fix] = []
@@ -28,15 +34,15 @@ def check(
     if targets:
         named = {*targets.memories, *targets.others}
         scan = Scan(shared, read=targets.memories, followed=targets.memories, others=targets.others)
-        found = [finding for finding in findings(scan) if finding.path in named]
+        found = [finding for finding in findings(scan, severity) if finding.path in named]
         warnings = [*shared.warnings(problems=False), *warnings, *targets.warnings]
         return CheckReport(len(named), tuple(found), strict, tuple(fixed), tuple(warnings), of_files=True)
-    found = findings(Scan(shared, read=shared.by_path, followed=shared.by_path))
+    found = findings(Scan(shared, read=shared.by_path, followed=shared.by_path), severity)
     warnings = [*shared.warnings(problems=False), *warnings, *missing_store(shared)]
     return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings))
 
 
-def findings(scan: Scan) -> list[Finding]:
+def findings(scan: Scan, severity: Severity = "low") -> list[Finding]:
     """Of every rule, in the order of the files."""
     patterns = scan.workspace.config.redact_patterns
 
@@ -49,6 +55,7 @@ def findings(scan: Scan) -> list[Finding]:
         each._replace(rule=name, message=redacted(each.message), subject=redacted(each.subject))
         for name, rule in RULES.items()
         for each in rule.find(scan)
+        if is_severe_enough(each.severity, severity) and not scan.is_dismissed(each.path, name, each.subject, each.line)
     }
     return sorted(found, key=lambda each: (each.path, each.line, each.level, each.rule, each.column, each.message))
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from mdmem.model.alerts import Alert, AlertRule
+from mdmem.reader.dismissals import Dismissal, in_comments, in_settings
 from mdmem.reader.reader import Reader
 
 
@@ -23,6 +24,7 @@ class Scan:
     ) -> None:
         self.others = others or {}
         self.reader, self.workspace = reader, reader.workspace
+        self._dismissals: dict[str, list[Dismissal]] = {}
         self._read, self._followed = read, followed
 
     @cached_property
@@ -38,6 +40,14 @@ class Scan:
     def alerts(self, rule: AlertRule) -> Iterator[tuple[int, Alert]]:
         self.reader.load_alerts(self.current)
         return ((doc, alert) for doc in self.current for alert in self.reader.alerts(doc) if alert.rule == rule)
+
+    def is_dismissed(self, path: str, rule: str, subject: str, line: int) -> bool:
+        if (doc := self.reader.by_path.get(path)) is not None:
+            return self.reader.is_dismissed(doc, rule, subject, line)
+        if path not in self._dismissals:
+            settings = self.workspace.config.check_ignore
+            self._dismissals[path] = [*in_comments(self.others.get(path, "")), *in_settings(path, settings)]
+        return any(each.covers(rule, subject, line) for each in self._dismissals[path])
 
     def alerts_outside(self, rule: AlertRule) -> Iterator[tuple[str, Alert]]:
         return ((path, alert) for path, alerts in self._outside.items() for alert in alerts if alert.rule == rule)

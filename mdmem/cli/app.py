@@ -35,7 +35,7 @@ SECTIONS = {
         "context": "context",
         "log": "log",
     },
-    "Review": {"check": "check", "review": "review"},
+    "Review": {"check": "check", "review": "review", "triage": "triage", "dismiss": "dismiss"},
     "Agents": {"mcp": "mcp", "setup": "setup", "hook": "hook", "sessions": "sessions"},
     "Upkeep": {"index": "index", "status": "status", "completion": "completion"},
 }

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, warn
+from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, severity_option, warn
 
 
 @click.command(
@@ -16,8 +16,16 @@ Examples:
 @click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
 @click.option("--fix", is_flag=True, help="Rewrite the paths of code that moved, in the store only. Hashes stay.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@severity_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["terminal", "github", "sarif", "json"]),
+    default="terminal",
+    help="github prints annotations; sarif is for code scanning.",
+)
 @json_option
-def command(paths: tuple[str, ...], fix: bool, strict: bool, as_json: bool) -> None:
+def command(paths: tuple[str, ...], fix: bool, strict: bool, severity: str, form: str, as_json: bool) -> None:
     """Check the shared memories, for pre-commit and CI.
 
     Errors: broken frontmatter, conflict markers, secrets, duplicate ids, dangling, cyclic or forked reversals, and
@@ -27,14 +35,14 @@ def command(paths: tuple[str, ...], fix: bool, strict: bool, as_json: bool) -> N
     With a PATH, check those markdown files or folders instead: whether the code still has the paths, names, flags,
     scripts and values that they mention. That needs no store.
     """
-    from mdmem.render.review import check_summary, check_text
+    from mdmem.render.check import check_annotations, check_sarif, check_summary, check_text
 
-    report = open_store(slow=True).check(paths, fix=fix, strict=strict)
+    report = open_store(slow=True).check(paths, fix=fix, strict=strict, severity=severity)
     warn(report.warnings)
-    if as_json:
-        emit_json(report.to_dict())
+    if as_json or form in ("json", "sarif"):
+        emit_json(check_sarif(report) if form == "sarif" and not as_json else report.to_dict())
     else:
-        if text := check_text(report, paint()):
+        if text := "\n".join(check_annotations(report)) if form == "github" else check_text(report, paint()):
             emit(text)
         click.echo(check_summary(report), file=sys.stderr)
     if not report.ok:

@@ -36,9 +36,9 @@ def _completer(choices: Callable[[Store], Mapping[str, str]]) -> Completer:
 complete_id = _completer(
     lambda store: {hit.memory.id: hit.memory.title for hit in store.list(all=True, limit=_MOST_IDS)}
 )
-complete_tag = _completer(lambda store: dict.fromkeys(store.status().tags, ""))
-complete_type = _completer(lambda store: dict.fromkeys((*TYPES, *store.status().types), ""))
-complete_domain = _completer(lambda store: dict.fromkeys(store.status().domains, ""))
+complete_tag = _completer(lambda store: dict.fromkeys(store.status(alerts=False).tags, ""))
+complete_type = _completer(lambda store: dict.fromkeys((*TYPES, *store.status(alerts=False).types), ""))
+complete_domain = _completer(lambda store: dict.fromkeys(store.status(alerts=False).domains, ""))
 
 
 @click.command(

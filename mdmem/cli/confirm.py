@@ -1,7 +1,8 @@
 import click
 
+from mdmem.cli.batches import report_batch
 from mdmem.cli.completion import complete_id
-from mdmem.cli.output import emit, emit_json, json_option, open_store, warn
+from mdmem.cli.output import json_option, open_store
 
 
 @click.command("confirm", epilog="\b\nExample:\n  mdmem confirm k7m2q9 c3vd8n")
@@ -15,9 +16,4 @@ def command(references: tuple[str, ...], as_json: bool) -> None:
     """
     from mdmem.render.log import confirmed_text
 
-    confirmed = open_store().confirm(*references)
-    warn(confirmed.warnings)
-    if as_json:
-        emit_json(confirmed.to_dict())
-    else:
-        emit("\n".join(map(confirmed_text, confirmed.results)))
+    report_batch(lambda: open_store().confirm(*references), confirmed_text, as_json)

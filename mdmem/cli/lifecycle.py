@@ -1,13 +1,16 @@
-"""The commands that take one memory and nothing else."""
+"""The commands that take memories and nothing else."""
 
 from collections.abc import Callable
+from functools import partial
 
 import click
 
+from mdmem.cli.batches import report_batch
 from mdmem.cli.completion import complete_id
 from mdmem.cli.fields import report
 from mdmem.cli.output import json_option, open_store
 from mdmem.model.drafts import Written
+from mdmem.render.upkeep import written_text
 from mdmem.store import Store
 
 
@@ -21,7 +24,17 @@ def _command(name: str, action: Callable[[Store, str], Written], verb: str, help
     return command
 
 
-archive = _command("archive", Store.archive, "Archived", "Hide a memory from searches, and keep its file.")
+@click.command(epilog="\b\nExample:\n  mdmem archive k7m2q9 c3vd8n")
+@click.argument("references", metavar="ID...", nargs=-1, required=True, shell_complete=complete_id)
+@json_option
+def archive(references: tuple[str, ...], as_json: bool) -> None:
+    """Hide memories from searches, and keep their files."""
+    if len(references) == 1:
+        report("Archived", open_store().archive(references[0]), as_json)
+    else:
+        report_batch(lambda: open_store().archive_each(references), partial(written_text, "Archived"), as_json)
+
+
 restore = _command("restore", Store.restore, "Restored", "Bring an archived memory back.")
 rm = _command("rm", Store.remove, "Removed", "Delete a memory's file.")
 promote = _command("promote", Store.promote, "Promoted", "Move a private memory into the repository.")

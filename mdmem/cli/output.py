@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from mdmem.model.alerts import SEVERITIES
 from mdmem.render.terminal import Paint, one_line, plain, without_commands
 from mdmem.store import Store
 
@@ -19,6 +20,12 @@ _PROGRESS_EVERY_SECONDS = 0.1
 _BAR_WIDTH = 30
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+severity_option = click.option(
+    "--severity",
+    type=click.Choice(SEVERITIES),
+    default="low",
+    help="With high, leave out what only may matter, such as code that merely changed.",
+)
 
 
 def directory() -> str:

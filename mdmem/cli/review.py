@@ -2,7 +2,7 @@ import os
 
 import click
 
-from mdmem.cli.output import emit, emit_json, json_option, note, open_store, paint, warn
+from mdmem.cli.output import emit, emit_json, json_option, note, open_store, paint, severity_option, warn
 
 
 @click.command(
@@ -11,7 +11,7 @@ from mdmem.cli.output import emit, emit_json, json_option, note, open_store, pai
 Examples:
   mdmem review
   mdmem review origin/release --format markdown > comment.md
-  mdmem review --format github --strict""",
+  mdmem review --format github --strict --severity high""",
 )
 @click.argument("base", required=False)
 @click.option(
@@ -21,9 +21,10 @@ Examples:
     default="terminal",
     help="markdown is for a comment; github prints annotations and writes the job summary.",
 )
-@click.option("--strict", is_flag=True, help="Fail if the change alters a memory's code and not the memory.")
+@click.option("--strict", is_flag=True, help="Fail if the change gives a memory an alert, or cannot be checked.")
+@severity_option
 @json_option
-def command(base: str | None, form: str, strict: bool, as_json: bool) -> None:
+def command(base: str | None, form: str, strict: bool, severity: str, as_json: bool) -> None:
     """Tell a reviewer what a change means for the memories.
 
     Compares the work tree with its merge base with BASE, which is the default branch unless given.
@@ -31,7 +32,7 @@ def command(base: str | None, form: str, strict: bool, as_json: bool) -> None:
     from mdmem.render.pull_request import review_annotations, review_markdown
     from mdmem.render.review import review_text, strict_failure
 
-    review = open_store().review(base)
+    review = open_store().review(base, severity=severity)
     warn(review.warnings)
     if as_json or form == "json":
         emit_json(review.to_dict())
@@ -41,7 +42,7 @@ def command(base: str | None, form: str, strict: bool, as_json: bool) -> None:
         _write_job_summary(review_markdown(review))
     else:
         emit(review_markdown(review) if form == "markdown" else review_text(review, paint()))
-    if strict and review.stale:
+    if strict and not review.ok:
         note("error", strict_failure(review))
         raise click.exceptions.Exit(1)
 

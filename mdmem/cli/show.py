@@ -3,8 +3,8 @@ import click
 from mdmem.cli.completion import complete_id
 from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, warn
 from mdmem.recall.details import Detail
+from mdmem.render.alerts import code_diff_text
 from mdmem.render.hits import memory_text
-from mdmem.render.review import code_diff_text
 
 
 @click.command(

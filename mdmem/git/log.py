@@ -44,6 +44,10 @@ def touched_since(repo: Repo, base: str, head: str) -> list[str]:
     return sorted({*paths_between(repo, base, head), *uncommitted_paths(repo)})
 
 
+def commits_between(repo: Repo, old: str, new: str) -> list[str]:
+    return repo.run("rev-list", new, f"^{old}", "--").decode().split()
+
+
 def paths_between(repo: Repo, old: str, new: str) -> list[str]:
     return split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
 

@@ -2,8 +2,12 @@
 
 from typing import Any, Literal, NamedTuple
 
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import TieStatus
+
 AlertRule = Literal["dead-mention", "changed-value", "stale-tie", "expired", "possible-conflict"]
 Severity = Literal["high", "low"]
+SEVERITIES: tuple[Severity, ...] = ("high", "low")
 
 
 class Alert(NamedTuple):
@@ -31,5 +35,25 @@ class Alert(NamedTuple):
         """A conflict does not say which of two memories is the wrong one."""
         return self.rule != "possible-conflict"
 
+    def is_about(self, status: TieStatus) -> bool:
+        """Whether what happened to this tie's code may have raised it."""
+        if self.rule not in ("stale-tie", "changed-value") or status.state in ("unchanged", "not checked"):
+            return False
+        tie = status.tie
+        # A doubted sentence has its own subject, and its message names the code.
+        is_named = f"`{tie.symbol}`" in self.message if tie.symbol else tie.label in self.message
+        return self.subject == tie.label or (is_named and self.path == (status.moved_to or tie.path))
+
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"replacement": self.replacement or None, "path": self.path or None}
+
+
+def is_severe_enough(severity: Severity, least: Severity) -> bool:
+    return severity == "high" or least == "low"
+
+
+def checked_severity(given: str) -> Severity:
+    for severity in SEVERITIES:
+        if given == severity:
+            return severity
+    raise InvalidInputError(f"unknown severity {given!r}. Use one of: {', '.join(SEVERITIES)}.")

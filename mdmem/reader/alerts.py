@@ -10,11 +10,13 @@ from mdmem.model.memory import TieStatus
 from mdmem.model.query import SESSION_TYPES
 from mdmem.model.remedies import Command, Message
 from mdmem.model.validity import is_expired
+from mdmem.reader.conflicts import Conflicts
 from mdmem.reader.mentions import MentionAlerts
 from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mdmem.reader.dismissals import Dismissal
     from mdmem.ties.alerts import Judgement
     from mdmem.ties.checkout import Checkout
 
@@ -39,6 +41,8 @@ class AlertFinder:
         self.mentions = MentionAlerts(workspace, snapshot, texts, checkout, warnings, thorough=thorough)
         self._ties: dict[int, tuple[Judgement, ...]] = {}
         self._seconds_for_ties = _SECONDS_FOR_TIES
+        self.conflicts = Conflicts(workspace, snapshot)
+        self._dismissals: dict[int, list[Dismissal]] = {}
         self._alerts: dict[int, tuple[Alert, ...]] = {}
 
     def of(self, doc: int) -> tuple[Alert, ...]:
@@ -57,8 +61,21 @@ class AlertFinder:
         for doc in docs:
             # A session records what happened, and so cannot become wrong.
             is_session = self._snapshot.rows[doc].type in SESSION_TYPES
-            found = () if is_session else (*self._tie_alerts(doc), *mentions.get(doc, ()), *self._expiry(doc))
+            found = (
+                []
+                if is_session
+                else [*self._tie_alerts(doc), *mentions.get(doc, ()), *self._expiry(doc), *self._disagreements(doc)]
+            )
+            found = [each for each in found if not self.is_dismissed(doc, each.rule, each.subject, each.line)]
             self._alerts[doc] = tuple(sorted(found, key=lambda alert: (alert.severity != "high", alert.line)))
+
+    def is_dismissed(self, doc: int, rule: str, subject: str, line: int) -> bool:
+        from mdmem.reader.dismissals import dismissals_of
+
+        if doc not in self._dismissals:
+            memory = self._snapshot.document(doc).memory
+            self._dismissals[doc] = dismissals_of(memory, self._workspace.config.check_ignore)
+        return any(each.covers(rule, subject, line) for each in self._dismissals[doc])
 
     def _load_ties(self, docs: list[int]) -> None:
         snapshot = self._snapshot
@@ -88,3 +105,12 @@ class AlertFinder:
     def _expiry(self, doc: int) -> Iterator[Alert]:
         if is_expired(day := self._snapshot.rows[doc].stale_after):
             yield Alert("expired", "high", self._texts.line_of(doc, "stale_after"), 1, day, f"stale since {day}")
+
+    def _disagreements(self, doc: int) -> Iterator[Alert]:
+        for other in self.conflicts.of(doc):
+            # Dismissing it in either memory settles the pair.
+            if not self.is_dismissed(other, "possible-conflict", self._snapshot.rows[doc].id, 0):
+                rival, line = self._snapshot.document(other).memory, self._texts.line_of(doc, "title")
+                yield Alert(
+                    "possible-conflict", "low", line, 1, rival.id, f'may disagree with {rival.id} "{rival.title}"'
+                )

@@ -1,8 +1,11 @@
 """Current memories that seem to disagree. Which one is right is for a person to say."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
+from operator import attrgetter
 
 from mdmem.index.document import IN_TITLE
 from mdmem.index.snapshot import Snapshot
@@ -25,12 +28,12 @@ class Conflicts:
     def of(self, doc: int) -> list[int]:
         """Those whose titles have the very same subject. This is cheap and rarely wrong, so it can raise an alert."""
         snapshot = self._snapshot
-        others = self._by_subject.get(snapshot.rows[doc].subject, ())
-        if len(others) < 2 or not snapshot.is_current(doc):
+        others = self._by_subject.get(snapshot.rows[doc].subject)
+        if not others or not snapshot.is_current(doc):
             return []
         memory = snapshot.document(doc).memory
         own = read_statement(memory.title)
-        rivals = self._rivals(memory, list(others[:_MOST_COMPARED]))
+        rivals = self._rivals(memory, others[:_MOST_COMPARED])
         return [each for each, other in rivals if own.disagrees_with(read_statement(other.title))][:_MOST_CONFLICTS]
 
     def of_new(self, memory: Memory, similar: list[int]) -> list[int]:
@@ -84,10 +87,12 @@ class Conflicts:
 
     @cached_property
     def _by_subject(self) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
-        for doc, row in self._snapshot.rows.items():
-            if row.subject:
-                found.setdefault(row.subject, []).append(doc)
+        """Only the subjects that several memories share. Every search asks, so the rows are read at C speed."""
+        rows = self._snapshot.rows
+        subjects = list(map(attrgetter("subject"), rows.values()))
+        found: dict[int, list[int]] = {each: [] for each, count in Counter(subjects).items() if each and count > 1}
+        for doc in compress(rows, map(found.__contains__, subjects)):
+            found[rows[doc].subject].append(doc)
         return found
 
 

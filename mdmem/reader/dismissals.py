@@ -22,7 +22,11 @@ class Dismissal(NamedTuple):
 
 
 def dismissals_of(memory: Memory, settings: tuple[str, ...]) -> list[Dismissal]:
-    return [*map(_read, dismissed_entries(memory)), *_in_comments(memory), *in_settings(memory.path, settings)]
+    return [
+        *map(_read, dismissed_entries(memory)),
+        *in_comments(memory.body, memory.body_line),
+        *in_settings(memory.path, settings),
+    ]
 
 
 def dismissed_entries(memory: Memory) -> list[str]:
@@ -44,18 +48,18 @@ def in_settings(path: str, settings: tuple[str, ...]) -> Iterator[Dismissal]:
             yield Dismissal(rule, subject)
 
 
-def _in_comments(memory: Memory) -> Iterator[Dismissal]:
+def in_comments(text: str, first_line: int = 1) -> Iterator[Dismissal]:
     """A comment covers its own line. On a line by itself, it covers the text that follows, up to a blank line."""
-    if "mdmem-ignore" not in memory.body:
+    if "mdmem-ignore" not in text:
         return
-    lines = memory.body.split("\n")
+    lines = text.split("\n")
     for index, line in enumerate(lines):
         for comment in _COMMENT.finditer(line):
             end = index + 1
             if line.strip() == comment[0]:
                 end = next((at for at in range(end, len(lines)) if lines[at].strip()), end)
                 end = next((at for at in range(end, len(lines)) if not lines[at].strip()), len(lines))
-            covered = None if comment[1] else range(memory.body_line + index, memory.body_line + end)
+            covered = None if comment[1] else range(first_line + index, first_line + end)
             yield _read(comment[2])._replace(lines=covered)
 
 

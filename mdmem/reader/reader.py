@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from mdmem.ties.checkout import Checkout
 
 _MOST_PROBLEMS = 3
-_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "texts", "conflicts", "_alerts", "_review_states")
+_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "texts", "_alerts", "_review_states")
 
 
 class Reader:
@@ -160,9 +160,9 @@ class Reader:
     def texts(self) -> FileTexts:
         return FileTexts(self.workspace, self.snapshot)
 
-    @cached_property
+    @property
     def conflicts(self) -> Conflicts:
-        return Conflicts(self.workspace, self.snapshot)
+        return self._alerts.conflicts
 
     def resolve(self, reference: str) -> int:
         """The one memory that an id, the start of one, a citation, a path or a session's id names."""
@@ -217,6 +217,9 @@ class Reader:
 
     def alerts(self, doc: int) -> tuple[Alert, ...]:
         return self._alerts.of(doc)
+
+    def is_dismissed(self, doc: int, rule: str, subject: str, line: int) -> bool:
+        return self._alerts.is_dismissed(doc, rule, subject, line)
 
     def load_alerts(self, docs: Iterable[int]) -> None:
         """Work out the ties and alerts of many memories together, which is far quicker than one by one."""

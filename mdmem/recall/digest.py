@@ -1,12 +1,12 @@
 """A memory in one line. Budgets are kept on this very text, which is why it is worded here and not in `render`."""
 
+from mdmem.model.memory import CITATION_PREFIX
 from mdmem.model.results import Hit
 from mdmem.text.markdown import Markdown
-from mdmem.ties.stamping import describe
 
 GIST_BYTES = 200
 _TITLE_BYTES = 160
-_TIE_BYTES = 120
+_ALERT_BYTES = 200
 _NAME_BYTES = 100
 _REVIEW_MARKS = {"private": "private", "uncommitted": "unreviewed: uncommitted", "branch": "unreviewed: on a branch"}
 
@@ -41,16 +41,23 @@ def _with_labels(text: str) -> str:
 
 
 def _marks(hit: Hit) -> list[str]:
+    doubts = [each for each in hit.alerts if each.makes_stale and each.rule != "expired"]
+    about_ties = [each for each in doubts if each.rule != "dead-mention"]
     drifted = [
-        f"{clipped(describe(each.tie), _NAME_BYTES)} {each.state}"
+        f"{clipped(each.tie.label, _NAME_BYTES)} {each.state}"
         for each in hit.ties
-        if each.state != "unchanged" and hit.alerts and not each.cosmetic
+        if any(alert.is_about(each) for alert in about_ties)
     ]
+    labels = {each.tie.label for each in hit.ties}
+    claims = dict.fromkeys(each.message for each in doubts if each not in about_ties or each.subject not in labels)
+    rivals = [CITATION_PREFIX + each.subject for each in hit.alerts if not each.makes_stale]
     found = (
         _REVIEW_MARKS.get(hit.review),
         hit.memory.status == "proposed" and "proposed",
         bool(hit.memory.supersedes) and "replaces an earlier memory",
-        bool(drifted) and f"stale: {clipped(', '.join(drifted), _TIE_BYTES)}",
-        hit.expired and f"stale since {hit.memory.stale_after}",
+        bool(drifted) and f"stale: {clipped(', '.join(drifted), _ALERT_BYTES)}",
+        bool(claims) and f"{'' if drifted else 'stale: '}{clipped('; '.join(claims), _ALERT_BYTES)}",
+        bool(rivals) and f"may disagree with {clipped(', '.join(rivals), _ALERT_BYTES)}",
+        any(each.rule == "expired" for each in hit.alerts) and f"stale since {hit.memory.stale_after}",
     )
     return [mark for mark in found if isinstance(mark, str)]

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mdmem.index.snapshot import Snapshot
+from mdmem.model.alerts import SEVERITIES
 from mdmem.model.results import Problem
 from mdmem.reader.reader import Reader
 
@@ -31,16 +32,22 @@ class Status:
     domains: dict[str, int]
     problems: tuple[Problem, ...]
     warnings: tuple[str, ...]
+    stale: int = 0
+    """How many current memories have a reason to be doubted."""
+    alerts: dict[str, int] = field(default_factory=dict)
+    """How many alerts there are, by severity."""
 
     def to_dict(self) -> dict[str, Any]:
         lists = {"include": list(self.include), "warnings": list(self.warnings)}
         return {**vars(self), **lists, "problems": [problem.to_dict() for problem in self.problems]}
 
 
-def status(reader: Reader) -> Status:
+def status(reader: Reader, *, with_alerts: bool) -> Status:
     workspace, snapshot = reader.workspace, reader.snapshot
     curated = {doc: row for doc, row in snapshot.rows.items() if row.type != "session"}
     rows, branch = curated.values(), workspace.default_branch()
+    reader.load_alerts(checked := reader.current if with_alerts else ())
+    severities = Counter(alert.severity for doc in checked for alert in reader.alerts(doc))
     return Status(
         root=str(workspace.root),
         project=workspace.project,
@@ -58,7 +65,9 @@ def status(reader: Reader) -> Status:
         tags=_commonest_first(tag for row in rows for tag in row.tags),
         domains=_domain_tree(row.domain for row in rows),
         problems=tuple(sorted((*snapshot.problems, *_link_problems(snapshot)))),
-        warnings=(*workspace.warnings, *snapshot.report.warnings),
+        warnings=tuple(reader.warnings(problems=False)),
+        stale=sum(any(alert.makes_stale for alert in reader.alerts(doc)) for doc in checked),
+        alerts={severity: severities[severity] for severity in SEVERITIES} if with_alerts else {},
     )
 
 

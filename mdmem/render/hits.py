@@ -14,6 +14,7 @@ from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
 NO_RESULTS = "No results found."
 _INDENT = "   "
 _TIES_IN_THE_INDEX = 5
+_ALERTS_IN_THE_INDEX = 3
 
 
 def results_text(results: Results, paint: Paint = NO_COLOUR, *, full: bool = False) -> str:
@@ -40,6 +41,7 @@ def hit_text(hit: Hit, rank: int, paint: Paint = NO_COLOUR, *, full: bool = Fals
     if full:
         lines += _details(hit)
     lines += tie_lines(hit, paint, most=None if full else _TIES_IN_THE_INDEX)
+    lines += alert_lines(hit, paint, most=None if full else _ALERTS_IN_THE_INDEX)
     if hit.breakdown is not None:
         lines.append(paint(" + ".join(f"{name} {points:g}" for name, points in hit.breakdown.items()), "dim"))
     if hit.explanation:
@@ -61,6 +63,7 @@ def memory_text(hit: Hit, paint: Paint = NO_COLOUR, body: str | None = None) -> 
     lines = [heading(hit, paint), facts(hit, paint, with_time=True), paint(place(hit), "cyan")]
     lines += [f"{key}: {one_line(value)}" for key, value in keys.items() if value]
     lines += tie_lines(hit, paint, most=_TIES_IN_THE_INDEX if memory.type in SESSION_TYPES else None)
+    lines += alert_lines(hit, paint)
     return "\n".join([*lines, "", plain(memory.body if body is None else body).rstrip("\n")]).rstrip("\n")
 
 
@@ -80,7 +83,7 @@ def marks(hit: Hit) -> list[str]:
         (memory.status in ("archived", "rejected", "deprecated", "proposed"), memory.status),
         (memory.private, "private"),
         (hit.stale and not hit.expired, "stale"),
-        (hit.expired, f"stale since {memory.stale_after}"),
+        (hit.stale and hit.expired, f"stale since {memory.stale_after}"),
     )
     return [mark for applies, mark in found if applies]
 
@@ -117,10 +120,22 @@ def tie_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> li
     else:
         ties = sorted(hit.ties, key=lambda status: status.state == "unchanged")
         kept = most and max(most, sum(status.state != "unchanged" for status in ties))
-    calm = {status for status in ties if status.state == "unchanged" or status.cosmetic or not hit.alerts}
+    calm = {status for status in ties if not any(alert.is_about(status) for alert in hit.alerts)}
     shown = [paint(tie_text(status), "dim" if status in calm else "red") for status in ties[:kept]]
     more = [f"and {len(ties) - len(shown)} more"] if len(shown) < len(ties) else []
     return [f"files: {', '.join(shown + more)}"] if ties else []
+
+
+def alert_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> list[str]:
+    """Those that neither the marks nor a tie's state already tell."""
+    told = {status.tie.label for status in hit.ties} if most else set()
+    alerts = (each for each in hit.alerts if each.rule != "expired" and each.subject not in told)
+    messages = list(dict.fromkeys((alert.severity, alert.message) for alert in alerts))
+    lines = [
+        paint(f"{severity}: {text}", "red" if severity == "high" else "yellow") for severity, text in messages[:most]
+    ]
+    more = len(messages) - len(lines)
+    return [*lines, paint(f"and {counted(more, 'more alert')}", "dim")] if more else lines
 
 
 def tie_text(status: TieStatus) -> str:

@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mdmem.checks.findings import Finding
+from mdmem.model.remedies import Command, Message
+from mdmem.render.alerts import cause_text, code_state, evidence_lines, what_to_do
+from mdmem.render.check import annotation, finding_annotation
 from mdmem.render.review import (
     NOTHING_TO_REPORT,
     TITLES,
-    code_state,
+    accepted_lines,
+    by_cause,
     compared_with,
     done_by,
-    short_diff,
+    related,
     touched_files,
-    what_to_do,
 )
 from mdmem.render.terminal import counted, one_line, plain, without_commands
-from mdmem.review.report import Brief, MemoryChange, Outdated, Relevant, Reversal, Review
+from mdmem.review.evidence import Brief, ExplainedAlert
+from mdmem.review.report import MemoryChange, Relevant, Reversal, Review
 
 # GitHub refuses a comment of more than 65,536 characters.
 _GROUP_BUDGET = 12_000
@@ -25,7 +29,8 @@ _MARKUP = re.compile(r"[\\`*_\[\]#~$&<>|@]")
 
 def review_markdown(review: Review) -> str:
     groups = {
-        "stale": [_outdated(each) for each in review.stale],
+        "stale": [item for group in by_cause(review) for item in _alerts(group)],
+        "not_checked": [f"- {_escaped(each)}" for each in review.not_checked],
         "reversals": [_reversal(each) for each in review.reversals],
         "changes": [_change(each) for each in review.changes],
         "standing": [_relevant(each) for each in review.standing],
@@ -35,39 +40,41 @@ def review_markdown(review: Review) -> str:
     for name, items in groups.items():
         if items:
             table = ["| Was | Now |", "|---|---|"] if name == "reversals" else []
-            blocks += [f"### {TITLES[name]} ({len(items)})", "\n".join([*table, *_within_budget(items)])]
+            blocks += [
+                f"### {TITLES[name]} ({len(getattr(review, name))})",
+                "\n".join([*table, *_within_budget(items)]),
+            ]
     footer = _escaped(compared_with(review))
     return without_commands("\n\n".join(["## Memory review", *(blocks or [NOTHING_TO_REPORT]), footer]))
 
 
 def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]:
     """Changed code is annotated where it stands, so that the note shows in the diff."""
-    for outdated in review.stale:
-        memory = outdated.memory
-        for code in outdated.code:
-            place = code.lookalike.path if code.lookalike else code.status.moved_to or code.status.tie.path
-            path = place if code.line else memory.path
-            message = f'{code_state(code)} is tied to "{memory.title}" ({memory.path}). {what_to_do(outdated)}'
-            yield _annotation("error" if strict else "warning", path, code.line or 1, TITLES["stale"], message)
-    for finding in review.findings:
-        yield _annotation(finding.level, finding.path, finding.line, f"mdmem check: {finding.rule}", finding.message)
+    for explained in review.alerts:
+        memory, alert, code = explained.memory, explained.alert, explained.code
+        path, line = memory.path, alert.line
+        if code and code.line:
+            path, line = (
+                code.lookalike.path if code.lookalike else code.status.moved_to or code.status.tie.path,
+                code.line,
+            )
+        message = f'"{memory.title}" ({memory.path}): {alert.message}. {what_to_do(explained)}'
+        yield annotation("error" if strict else "warning", path, line, f"{TITLES['stale']} ({alert.severity})", message)
+    for text in review.not_checked:
+        yield annotation("error" if strict else "warning", text.partition(": ")[0], 1, TITLES["not_checked"], text)
+    yield from map(finding_annotation, review.findings)
+    for change in review.changes:
+        for other in change.conflicts:
+            yield annotation(
+                "notice", change.memory.path, 1, "Possible conflict", f'With "{other.title}" ({other.path}).'
+            )
     for old, new in review.reversals:
-        yield _annotation(
+        yield annotation(
             "notice", new.path, 1, TITLES["reversals"], f'"{new.title}" replaces "{old.title}" ({old.path}).'
         )
-    for memory, touched in review.standing:
-        message = f"{memory.title} ({memory.path}). {memory.what or memory.why}".strip()
-        yield _annotation("notice", touched[0], 1, f"Standing {memory.type.replace('_', '-')}", message)
-
-
-def _annotation(level: str, path: str, line: int, title: str, message: str) -> str:
-    def data(text: str) -> str:
-        return without_commands(plain(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")))
-
-    def value(text: str) -> str:
-        return data(text).replace(":", "%3A").replace(",", "%2C")
-
-    return f"::{level} file={value(path)},line={line},title={value(title)}::{data(message)}"
+    for memory, touched, alerts in review.standing:
+        message = f"{memory.title}{' [stale]' if alerts else ''} ({memory.path}). {memory.what or memory.why}".strip()
+        yield annotation("notice", touched[0], 1, f"Standing {memory.type.replace('_', '-')}", message)
 
 
 def _within_budget(items: Sequence[str]) -> Iterator[str]:
@@ -80,14 +87,29 @@ def _within_budget(items: Sequence[str]) -> Iterator[str]:
         yield item
 
 
-def _outdated(outdated: Outdated) -> str:
-    lines = _item(outdated.memory)
-    for code in outdated.code:
-        lines.append(f"  - {_code(code_state(code))}")
-        if diff := [plain(line) for line in short_diff(code)]:
-            fence = "`" * max(3, _longest_backticks("\n".join(diff)) + 1)
-            lines += [f"    {line}" for line in (f"{fence}diff", *diff, fence)]
-    return "\n".join([*lines, f"  - {what_to_do(outdated, _code)}"])
+def _alerts(group: list[ExplainedAlert]) -> Iterator[str]:
+    """One item for each alert. The first opens with their cause."""
+    lines, shown = [f"- **{group[0].alert.severity.title()}:** {_code(cause_text(group[0]))}"], None
+    for explained in group:
+        memory = explained.memory
+        lines += [f"  - {_title(memory)} {_code(memory.path)}", f"    - {_escaped(explained.alert.message)}"]
+        lines += [f"    - Says: {_escaped(explained.claim)}"] if explained.claim != memory.title else []
+        lines.append(f"    - {_with_commands(what_to_do(explained))}")
+        if (evidence := evidence_lines(explained)) != shown:
+            lines += _diff_block(shown := evidence, "      ")
+        yield "\n".join(lines)
+        lines = []
+
+
+def _with_commands(message: str) -> str:
+    parts = message.parts if isinstance(message, Message) else (message,)
+    return "".join(_code(part.shell_line()) if isinstance(part, Command) else str(part) for part in parts)
+
+
+def _diff_block(lines: list[str], margin: str) -> list[str]:
+    diff = [plain(line) for line in lines]
+    fence = "`" * max(3, _longest_backticks("\n".join(diff)) + 1)
+    return [margin + line for line in (f"{fence}diff", *diff, fence)] if diff else []
 
 
 def _reversal(reversal: Reversal) -> str:
@@ -99,12 +121,18 @@ def _reversal(reversal: Reversal) -> str:
 
 
 def _change(change: MemoryChange) -> str:
-    similar = (f"  - Similar to {_title(other)}" for other in change.similar)
-    return "\n".join([f"- {_title(change.memory)}, {_escaped(done_by(change))}: {_code(change.memory.path)}", *similar])
+    lines = [f"- {_title(change.memory)}, {_escaped(done_by(change))}: {_code(change.memory.path)}"]
+    lines += [f"  - {why.capitalize()} {_title(other)}" for why, other in related(change)]
+    if change.accepted and (claim := change.memory.what or change.memory.why):
+        lines.append(f"  - Says: {_escaped(claim)}")
+    for code in change.accepted:
+        lines += [f"  - Accepts {_code(code_state(code))}", *_diff_block(accepted_lines(code), "    ")]
+    return "\n".join(lines)
 
 
 def _relevant(relevant: Relevant) -> str:
-    return "\n".join([*_item(relevant.memory), f"  - Covers {_escaped(touched_files(relevant))}"])
+    stale = (f"  - **Stale:** {_escaped(alert.message)}" for alert in relevant.alerts)
+    return "\n".join([*_item(relevant.memory), f"  - Covers {_escaped(touched_files(relevant))}", *stale])
 
 
 def _finding(finding: Finding) -> str:

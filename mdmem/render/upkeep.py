@@ -78,7 +78,12 @@ def status_text(status: "Status") -> str:
     lines = [f"{label + ':':<10}{value}" for label, value in rows.items() if value]
     lines += ["Domains:"] if status.domains else []
     lines += [f"{'  ' * (path.count('/') + 1)}{path.rpartition('/')[2]} ({n})" for path, n in status.domains.items()]
-    lines += [f"Problems: {len(status.problems) or 'none'}", *(f"  {problem}" for problem in status.problems)]
+    if any(status.alerts.values()):
+        stale = counted(status.stale, "stale memory", "stale memories")
+        alerts = f"{status.alerts['high']:,} high, {status.alerts['low']:,} low"
+        lines.append(f"Alerts:   {alerts}; {stale}. `mdmem triage` goes through them.")
+    if status.problems or not any(status.alerts.values()):
+        lines += [f"Problems: {len(status.problems) or 'none'}", *(f"  {problem}" for problem in status.problems)]
     return "\n".join(map(one_line, lines))
 
 

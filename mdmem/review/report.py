@@ -4,28 +4,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mdmem.checks.findings import Finding
+from mdmem.model.alerts import Alert
+from mdmem.review.evidence import Brief, ExplainedAlert
 from mdmem.ties.diffs import CodeDiff
 
 
-class Brief(NamedTuple):
-    """Enough of a memory to judge it by. Secrets are redacted and long text is cut."""
-
-    id: str
-    path: str
-    type: str
-    title: str
-    what: str
-    why: str
-
-
 class Outdated(NamedTuple):
-    """A memory whose code the change alters or removes."""
+    """A memory that the change gives an alert, with its ties that the change alters or removes."""
 
     memory: Brief
     code: tuple[CodeDiff, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {**self.memory._asdict(), "files": [each.to_dict() for each in self.code]}
 
 
 class Reversal(NamedTuple):
@@ -37,26 +25,42 @@ class Reversal(NamedTuple):
 
 
 class MemoryChange(NamedTuple):
-    """`author` is None until the change is committed. `similar` are standing memories that a new one resembles."""
+    """`author` is None until the change is committed."""
 
     memory: Brief
     action: str
     author: str | None
     similar: tuple[Brief, ...] = ()
+    """Current memories that a new one resembles."""
+    conflicts: tuple[Brief, ...] = ()
+    """Current memories that a new or reworded one seems to disagree with."""
+    accepted: tuple[CodeDiff, ...] = ()
+    """The changes to its code that a `confirm` has accepted."""
+    superseded_by: tuple[Brief, ...] = ()
+    """Set if the edit went to a memory that was already superseded, where no reader will look for it."""
 
     def to_dict(self) -> dict[str, Any]:
-        similar = [each._asdict() for each in self.similar]
-        return {**self.memory._asdict(), "action": self.action, "author": self.author, "similar": similar}
+        return {
+            **self.memory._asdict(),
+            "action": self.action,
+            "author": self.author,
+            "similar": [each._asdict() for each in self.similar],
+            "conflicts": [each._asdict() for each in self.conflicts],
+            "accepted": [each.to_dict() for each in self.accepted],
+            "superseded_by": [each._asdict() for each in self.superseded_by],
+        }
 
 
 class Relevant(NamedTuple):
-    """A standing decision or pitfall, and the touched files that it covers."""
+    """A standing decision or pitfall, the touched files that it covers, and the alerts that it already had."""
 
     memory: Brief
     touched: tuple[str, ...]
+    alerts: tuple[Alert, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self.memory._asdict(), "touched": list(self.touched)}
+        alerts = [alert.to_dict() for alert in self.alerts]
+        return {**self.memory._asdict(), "touched": list(self.touched), "stale": bool(alerts), "alerts": alerts}
 
 
 @dataclass(frozen=True)
@@ -71,15 +75,37 @@ class Review:
     standing: tuple[Relevant, ...]
     findings: tuple[Finding, ...]
     warnings: tuple[str, ...] = ()
+    alerts: tuple[ExplainedAlert, ...] = ()
+    """Those of the memories in `stale`. The high ones come first, and those with one cause stand together."""
+    not_checked: tuple[str, ...] = ()
+    """What the change touches and this checkout does not show, each with what would help."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether a strict review passes."""
+        return not (self.stale or self.not_checked)
 
     def to_dict(self) -> dict[str, Any]:
+        alerts: dict[str, list[dict[str, Any]]] = {}
+        for each in self.alerts:
+            alerts.setdefault(each.memory.path, []).append(each.to_dict())
         return {
+            "ok": self.ok,
             "base": self.base,
             "merge_base": self.merge_base,
-            "stale": [each.to_dict() for each in self.stale],
+            "stale": [
+                {
+                    **memory._asdict(),
+                    "severity": alerts[memory.path][0]["severity"],
+                    "alerts": alerts[memory.path],
+                    "files": [each.to_dict() for each in code],
+                }
+                for memory, code in self.stale
+            ],
             "reversals": [each.to_dict() for each in self.reversals],
             "changes": [each.to_dict() for each in self.changes],
             "standing": [each.to_dict() for each in self.standing],
             "findings": [each.to_dict() for each in self.findings],
+            "not_checked": list(self.not_checked),
             "warnings": list(self.warnings),
         }

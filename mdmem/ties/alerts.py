@@ -64,7 +64,7 @@ def judge_ties(checkout: Checkout, notes: Sequence[Note], seconds: float | None 
             key = digest(status, signature_of_code(status.moved_to or status.tie.path, status.state == "missing"))
             if key in kept:
                 state, cosmetic, alert = pages[index][key] = kept[key]
-                known = status._replace(state=state, cosmetic=cosmetic)
+                known = status._replace(state=state).with_cosmetic(cosmetic)
                 judgements[index][place] = Judgement(known, Alert(*alert) if alert else None)
             else:
                 unknown[index, place] = key

@@ -100,7 +100,7 @@ class _Judge:
         if self._past.deadline and not pins_code(tie) and len(new.content) > _MOST_BYTES_IN_A_HURRY:
             return Judgement(changed, pending=True)
         verdict = compare(claims, status.tie, old, new)
-        changed = changed._replace(cosmetic=verdict.level == "cosmetic")
+        changed = changed.with_cosmetic(verdict.level == "cosmetic")
         if status.moved_to and verdict.level != "high":
             return _plain(claims, changed, self._departure(tie))
         if verdict.alert() is None:

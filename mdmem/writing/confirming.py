@@ -1,66 +1,57 @@
 """`confirm`: saying that memories still hold for the code as it is now."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
-from mdmem.model.memory import Memory, Tie
-from mdmem.model.remedies import Argument, Command, Message
+from mdmem.model.memory import Memory, Tie, TieStatus
+from mdmem.model.remedies import Argument, Command, Message, joined
 from mdmem.model.validity import is_expired
 from mdmem.reader.reader import Reader
-from mdmem.ties.checkout import Checkout
 from mdmem.ties.lookalikes import lookalike, retie_command
-from mdmem.ties.stamping import describe, restamp
+from mdmem.ties.stamping import restamp
 from mdmem.ties.states import tie_states
-from mdmem.writing.editing import edit, opened
+from mdmem.writing.batches import Batch, for_each
+from mdmem.writing.editing import edit
 
 
-@dataclass(frozen=True)
-class Confirmed:
-    results: tuple[Written, ...]
-    warnings: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"results": [written.to_dict() for written in self.results], "warnings": list(self.warnings)}
+def confirm(reader: Reader, references: Sequence[str]) -> Batch:
+    reader.load_alerts(map(reader.resolve, references))
+    return for_each(reader, references, partial(confirm_one, reader))
 
 
-def confirm(reader: Reader, references: Sequence[str]) -> Confirmed:
-    docs = dict.fromkeys(map(reader.resolve, references))
-    paths = [reader.rows[doc].path for doc in docs]
-    reader.load_alerts(docs)
-    changed = {
-        reader.rows[doc].path: {each.tie for each in reader.ties(doc) if each.state == "changed"} for doc in docs
-    }
-    # A mistake in the last of them should not leave the first ones written.
-    for path in paths:
-        if reader.workspace.is_included(path):
-            cause = f"cannot confirm {path}: it is in an include folder, which mdmem only reads. Replace it with "
-            replacing = Command("add", arguments=(Argument("supersedes"),))
-            raise InvalidInputError(Message(cause, replacing, ", or move it into the store."))
-        with opened(reader, path) as file:
-            file.refuse_if_broken()
-            _stamped(reader.checkout, changed[path], file.memory)
-    results = tuple(edit(reader, path, partial(_stamped, reader.checkout, changed[path])) for path in paths)
-    written = (text for each in results for text in each.warnings)
-    remaining = (text for doc in docs for text in _remaining_doubts(reader, doc))
-    return Confirmed(results, (*reader.workspace.warnings, *written, *remaining))
+def confirm_one(reader: Reader, doc: int) -> Written:
+    """If a tie cannot be stamped, the others still are, and the memory does not count as confirmed."""
+    row, checkout = reader.rows[doc], reader.checkout
+    if reader.is_included(doc):
+        cause = f"cannot confirm {row.path}: it is in an include folder, which mdmem only reads. Replace it with "
+        replacing = Command("add", arguments=(Argument("supersedes"),))
+        raise InvalidInputError(Message(cause, replacing, ", or move it into the store."))
+    changed, faults = {each.tie for each in reader.ties(doc) if each.state == "changed"}, list[str]()
+    doubts = list(_remaining_doubts(reader, doc))
 
+    def stamped(status: TieStatus) -> Tie:
+        try:
+            if status.state == "missing":
+                likely = lookalike(checkout, status)
+                command = retie_command(row.id, status.tie, likely.label if likely else "NEW")
+                raise InvalidInputError(Message(f"{status.tie.label} is gone. Replace the tie, as with ", command, "."))
+            return restamp(checkout, status.tie, changed=status.tie in changed)
+        except InvalidInputError as error:
+            faults.append(error.message)
+            return status.tie
 
-def _stamped(checkout: Checkout, changed: set[Tie], memory: Memory) -> Changes:
-    for status in tie_states(checkout, memory.files):
-        if status.state == "missing":
-            likely = lookalike(checkout, status)
-            cause = f"cannot confirm {memory.id}: {describe(status.tie)} is gone. Replace the tie, as with "
-            command = retie_command(memory.id, status.tie, describe(likely) if likely else "NEW")
-            raise InvalidInputError(Message(cause, command, "."))
-    try:
-        ties = [restamp(checkout, tie, changed=tie in changed) for tie in memory.files]
-        return Changes(files=ties, confidence="confirmed")
-    except InvalidInputError as error:
-        raise InvalidInputError(Message(f"cannot confirm {memory.id}: ", error.message)) from error
+    def changes(memory: Memory) -> Changes:
+        ties = [stamped(status) for status in tie_states(checkout, memory.files)]
+        return Changes(files=ties, confidence=None if faults else "confirmed")
+
+    written = edit(reader, row.path, changes)
+    if faults:
+        rest = " Its other ties were stamped." if written.changed else ""
+        raise InvalidInputError(Message(f"cannot confirm {row.id}: ", joined(" ", faults), rest))
+    return replace(written, warnings=(*written.warnings, *doubts))
 
 
 def _remaining_doubts(reader: Reader, doc: int) -> Iterator[str]:
@@ -68,5 +59,9 @@ def _remaining_doubts(reader: Reader, doc: int) -> Iterator[str]:
     if is_expired(row.stale_after):
         command = Command("edit", row.id, (Argument("stale_after"),))
         yield Message(f"{row.id} is still past its `stale_after`. Set a later day with ", command, ".")
+    for alert in reader.alerts(doc):
+        if alert.rule == "dead-mention":
+            dismissing = Command("dismiss", f"{row.id} dead-mention")
+            yield Message(f"{row.id} still names what is gone: {alert.message}. Correct it, or run ", dismissing, ".")
     if reader.lineage.is_superseded(doc):
         yield Message(f"{row.id} is still superseded. ", Command("log", row.id), " shows by what.")

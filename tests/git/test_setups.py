@@ -115,6 +115,7 @@ def test_the_remote_may_have_any_name(origin, tmp_path, remote):
 
 
 def test_a_partial_clone_answers_with_what_it_has(origin, tmp_path):
+    origin.write("app/copy.py", CODE + "\n")
     memory = tied(origin)
     origin.store.edit(memory.id, add_tags=["auth"])
     origin.git("mv", memory.path, "memories/tokens.md")

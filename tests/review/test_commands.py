@@ -46,7 +46,7 @@ def test_review_does_not_advise_confirming_code_that_is_gone(shop, rule):
     assert "touches no memory" in shop.run("review", "--strict").stdout
     shop.git("rm", "-q", "src/auth.py")
     report = shop.run("review").stdout
-    assert "(missing)\n    Tie it to other code" in report
+    assert "is missing\n      Tie it to other code" in report
     assert "confirm" not in report
 
 

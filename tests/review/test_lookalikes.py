@@ -4,8 +4,9 @@ import shlex
 import pytest
 
 from mdmem import InvalidInputError
+from mdmem.render.alerts import code_diff_text
 from mdmem.render.pull_request import review_annotations, review_markdown
-from mdmem.render.review import code_diff_text, review_text
+from mdmem.render.review import review_text
 from tests.review.conftest import AUTH
 
 

@@ -51,7 +51,7 @@ def test_removed_code_is_reported(shop, rule, tie):
         (lambda store, rule: store.archive(rule.id), {"changes": 1}),
         (lambda store, rule: store.remove(rule.id), {"changes": 1}),
         (lambda store, rule: store.add("An hour", supersedes=rule.id), {"reversals": 1, "changes": 1}),
-        (lambda store, rule: store.edit(rule.id, title="An hour"), {"changes": 1, "findings": 1}),
+        (lambda store, rule: store.edit(rule.id, title="An hour"), {"changes": 1}),
         (lambda store, rule: store.edit(rule.id, add_tags=["auth"]), {"stale": 1, "changes": 1}),
         (lambda store, rule: store.add("An hour", supersedes=rule.id, private=True), {"stale": 1}),
     ],

@@ -38,13 +38,32 @@ def test_confirm_follows_code_that_moved_and_changed(shop, rule):
         ("docs/a.md", "# Record\n", "include folder"),
     ],
 )
-def test_confirm_writes_all_or_nothing(shop, rule, path, text, message):
+def test_a_memory_that_cannot_be_confirmed_does_not_stop_the_rest(shop, rule, path, text, message):
     shop.write(".mdmem.toml", '[store]\ninclude = ["docs"]\n')
     shop.write(path, text)
     shop.commit()
     with pytest.raises(InvalidInputError, match=message):
-        shop.store.confirm(rule.id, path)
-    assert shop.git("status", "--porcelain") == ""
+        shop.store.confirm(path, rule.id)
+    assert shop.git("diff", "--name-only") == rule.path
+
+
+def test_a_tie_that_is_gone_does_not_stop_the_other_ties(shop):
+    memory = shop.store.add("Both", files=["src/auth.py#issue", "src/api/orders.py#orders"]).memory
+    shop.replace("src/auth.py", "900", "3600")
+    shop.git("rm", "-rq", "src/api")
+    assert "other ties were stamped" in shop.run("confirm", memory.id, status=1).stderr
+    assert states(shop, memory) == [("unchanged", None), ("missing", None)]
+    assert shop.store.get(memory.id).memory.confidence == "unverified"
+
+
+def test_archive_and_edit_take_several_ids(shop):
+    ids = [shop.store.add(title).memory.id for title in ("Queues", "Mail")]
+    assert [each["tags"] for each in shop.json("edit", *ids, "--add-tag", "old")["results"]] == [["old"], ["old"]]
+    assert "one memory at a time" in shop.run("edit", *ids, "--title", "Same", status=2).stderr
+    assert "no memory" in shop.run("archive", *ids, "nosuchid", status=1).stderr
+    assert len(shop.titles()) == 2
+    assert shop.run("archive", *ids).stdout.count("Archived") == 2
+    assert shop.titles() == []
 
 
 def test_confirm_says_when_a_memory_is_still_expired(shop):

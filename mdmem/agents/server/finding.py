@@ -8,9 +8,9 @@ from mdmem.agents.server.tool import Call, Tool
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.query import OPTIONS
 from mdmem.recall.details import Detail
+from mdmem.render.alerts import code_diff_text
 from mdmem.render.hits import memory_text
 from mdmem.render.remedies import for_agents
-from mdmem.render.review import code_diff_text
 from mdmem.render.terminal import one_line
 
 _KINDS: dict[str, Literal["string", "array", "boolean", "integer", "number"]] = {
@@ -26,7 +26,7 @@ _HELP = {
     "file": "Path, name or folder",
     "when": "today, yesterday, this|last week|month, N days|weeks ago",
     "since": "Date or timestamp",
-    "stale": "Only those whose code changed",
+    "stale": "Only those with an alert",
     "all": "Archived too",
     "repo": "Other repositories too",
     "at": "As of a git revision",

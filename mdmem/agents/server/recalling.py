@@ -11,6 +11,7 @@ from mdmem.model.errors import InvalidInputError
 from mdmem.recall.briefing import LEAST_BUDGET
 from mdmem.recall.timeline import Timeline
 from mdmem.render.recall import summary_text, timeline_text
+from mdmem.render.remedies import for_agents
 from mdmem.render.review import review_text
 from mdmem.store import DEFAULT_BUDGET
 
@@ -57,7 +58,9 @@ def _review(call: Call, arguments: dict[str, Any]) -> str:
     base = arguments.get("base", "")
     review = call.store.review(base or None)
     again = f"review base={json.dumps(base)}" if base else "review"
-    return Reply(call.max_tokens, review.warnings).paged(review_text(review), arguments.get("offset", 0), again)
+    return Reply(call.max_tokens, review.warnings).paged(
+        review_text(review, word=for_agents), arguments.get("offset", 0), again
+    )
 
 
 CONTEXT = Tool(

@@ -23,6 +23,7 @@ def _save(call: Call, arguments: dict[str, Any]) -> str:
 
 def _update(call: Call, arguments: dict[str, Any]) -> str:
     reference, archive, confirm = arguments.pop("id"), arguments.pop("archive", None), arguments.pop("confirm", False)
+    dismissal = arguments.pop("dismiss", "")
     if "body" in arguments and not arguments["body"].strip():
         raise InvalidInputError("an empty `body` would erase the text. Leave it out to keep the text.")
     steps = [call.store.edit(reference, **arguments)] if arguments else []
@@ -30,6 +31,10 @@ def _update(call: Call, arguments: dict[str, Any]) -> str:
         if confirm:
             confirmed = call.store.confirm(reference)
             steps.append(replace(confirmed.results[0], warnings=confirmed.warnings))
+        if dismissal:
+            rule, _, subject = dismissal.strip().partition(" ")
+            call.store.dismiss(reference, rule, subject)
+            steps.append(Written(call.store.get(reference).memory))
         if archive is not None:
             steps.append((call.store.archive if archive else call.store.restore)(reference))
     except MdmemError as error:
@@ -86,6 +91,7 @@ UPDATE = Tool(
         Parameter("pinned", "boolean"),
         Parameter("archive", "boolean", "true hides it or closes a task; false restores"),
         Parameter("confirm", "boolean", "You checked that it holds for the code as it is now"),
+        Parameter("dismiss", description="RULE SUBJECT of an alert that is mistaken"),
     ),
     _update,
     writes=True,

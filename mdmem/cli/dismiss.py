@@ -1,0 +1,31 @@
+import click
+
+from mdmem.cli.completion import complete_id
+from mdmem.cli.output import emit, emit_json, json_option, open_store, warn
+from mdmem.render.terminal import one_line
+
+
+@click.command(
+    "dismiss",
+    context_settings={"ignore_unknown_options": True},
+    epilog="""\b
+Examples:
+  mdmem dismiss k7m2q9 dead-mention load_cart
+  mdmem dismiss docs/examples.md secret""",
+)
+@click.argument("reference", metavar="ID", shell_complete=complete_id)
+@click.argument("rule")
+@click.argument("subject", default="")
+@json_option
+def command(reference: str, rule: str, subject: str, as_json: bool) -> None:
+    """Silence a finding of `check` for good.
+
+    ID is a memory, or the path of any file that is checked. RULE and SUBJECT are as `check --json` gives them. Without
+    a SUBJECT, the rule is silenced for the whole file. For a file outside the store, this goes into .mdmem.toml.
+    """
+    dismissed = open_store().dismiss(reference, rule, subject)
+    warn(dismissed.warnings)
+    if as_json:
+        emit_json(dismissed.to_dict())
+    else:
+        emit(one_line(f'Dismissed: "{dismissed.entry}" is now in {dismissed.path}'))

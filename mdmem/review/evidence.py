@@ -1,0 +1,127 @@
+"""An alert as it is put before a person: the memory, the sentence in doubt, and the lines of code that matter."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from mdmem.git.commits import find_commit
+from mdmem.git.revisions import Revision, blobs_of
+from mdmem.model.alerts import Alert
+from mdmem.model.errors import GitError
+from mdmem.model.memory import Memory
+from mdmem.reader.reader import Reader
+from mdmem.text.secrets import redact
+from mdmem.text.sections import sections
+from mdmem.ties.code_file import CodeFile
+from mdmem.ties.diff_excerpts import focus_of, lines_that_matter
+from mdmem.ties.diffs import CodeDiff, code_diffs, file_diff
+from mdmem.ties.severity.claims import Claim, Claims
+
+EVIDENCE_LINES = 16
+_LONGEST_TEXT = 240
+
+
+class Brief(NamedTuple):
+    """Enough of a memory to judge it by. Secrets are redacted and long text is cut."""
+
+    id: str
+    path: str
+    type: str
+    title: str
+    what: str
+    why: str
+
+
+class ExplainedAlert(NamedTuple):
+    memory: Brief
+    alert: Alert
+    claim: str
+    diff: str = ""
+    code: CodeDiff | None = None
+    """The tie that it is about, if it is about one."""
+    commit_title: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.alert.to_dict() | {"claim": self.claim, "diff": self.diff or None}
+
+
+class Explainer:
+    """All that it gives is redacted, as a review is posted where more people read it than read the code."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._commit_title = cache(self._find_commit_title)
+        self._versions = cache(self._find_versions)
+
+    def explained(self, doc: int, alert: Alert, code: CodeDiff | None = None) -> ExplainedAlert:
+        """`code` is the change to show. Without it, that is all that happened since the memory was written."""
+        memory, focus = self._reader.memory(doc), focus_of(alert)
+        code = code or self._tied_code(doc, alert)
+        diff = code.diff if code else ""
+        if not code and alert.path and not alert.path.endswith(alert.subject.rstrip("/")):
+            diff = file_diff(*self._versions(alert.commit, alert.path), focus)
+        lines = lines_that_matter(diff.split("\n"), focus, EVIDENCE_LINES)
+        return ExplainedAlert(
+            self.brief(memory),
+            self.redacted_alert(alert),
+            self._excerpt(_claim(memory, alert)),
+            self.redacted("\n".join(lines)),
+            code and self.redacted_code(code),
+            self._commit_title(alert.commit) if alert.commit else "",
+        )
+
+    def brief(self, memory: Memory) -> Brief:
+        parts = sections(self.redacted(memory.body))
+        texts = (memory.title, parts.get("what", memory.description), parts.get("why", ""))
+        return Brief(memory.id, memory.path, memory.type, *map(self._excerpt, texts))
+
+    def redacted(self, text: str) -> str:
+        return redact(text, self._reader.workspace.config.redact_patterns)[0]
+
+    def redacted_alert(self, alert: Alert) -> Alert:
+        return alert._replace(message=self.redacted(alert.message), subject=self.redacted(alert.subject))
+
+    def redacted_code(self, code: CodeDiff) -> CodeDiff:
+        tie = code.status.tie
+        shown = tie._replace(start=tie.start and self.redacted(tie.start), end=tie.end and self.redacted(tie.end))
+        return code._replace(status=code.status._replace(tie=shown), diff=self.redacted(code.diff))
+
+    def _excerpt(self, text: str) -> str:
+        line = " ".join(self.redacted(text).split())
+        return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT].rstrip()}…"
+
+    def _tied_code(self, doc: int, alert: Alert) -> CodeDiff | None:
+        changed = list(filter(alert.is_about, self._reader.ties(doc)))
+        return next(iter(code_diffs(self._reader.checkout, changed[:1], focus_of(alert))), None)
+
+    def _find_versions(self, commit: str | None, path: str) -> tuple[CodeFile | None, CodeFile | None]:
+        """A file before and after a commit, or the uncommitted change."""
+        checkout = self._reader.checkout
+        if not (checkout.repo and checkout.tip):
+            return None, None
+
+        def source(revision: str) -> CodeFile | None:
+            assert checkout.repo
+            blob = blobs_of(checkout.repo, [(revision, path)]).get((revision, path))
+            return checkout.past.source(Revision(revision, 0, path, blob)) if blob else None
+
+        try:
+            return (source(f"{commit}^"), source(commit)) if commit else (source(checkout.tip), checkout.source(path))
+        except GitError:
+            return None, None
+
+    def _find_commit_title(self, commit: str) -> str:
+        repo = self._reader.workspace.repo
+        found = find_commit(repo, commit) if repo else None
+        return self._excerpt(found.subject) if found else ""
+
+
+def _claim(memory: Memory, alert: Alert) -> str:
+    """The sentence that the alert points at or, if it doubts the memory as a whole, what the memory says."""
+    if alert.line >= memory.body_line and alert.rule != "possible-conflict":
+        claims, lines = Claims(memory), memory.body.split("\n")
+        offset = sum(len(line) + 1 for line in lines[: alert.line - memory.body_line]) + alert.column - 1
+        if offset < len(memory.body):
+            return claims.sentence(Claim(alert.subject, len(claims.text) - len(memory.body) + offset)).strip()
+    headings = [text for text in (memory.title, memory.description) if alert.subject in text]
+    parts = memory.sections
+    return next(filter(None, (*headings, parts.get("what"), memory.description, parts.get("why"), memory.title)))

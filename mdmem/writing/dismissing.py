@@ -1,0 +1,55 @@
+"""Dismissing a finding for good: in the memory or, for a file that mdmem never writes, in the settings."""
+
+import glob
+import os
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mdmem.model.drafts import Changes, Written
+from mdmem.model.memory import DISMISSED_KEY, Memory
+from mdmem.reader.dismissals import dismissed_entries
+from mdmem.reader.reader import Reader
+from mdmem.workspace import real_path_inside
+from mdmem.writing.editing import edit
+from mdmem.writing.settings import add_to_list
+
+
+@dataclass(frozen=True)
+class Dismissed:
+    """`entry` is what the file at `path` now holds: the memory, or the settings."""
+
+    path: str
+    entry: str
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"path": self.path, "entry": self.entry, "warnings": list(self.warnings)}
+
+
+def dismiss(reader: Reader, reference: str, rule: str, subject: str) -> Dismissed:
+    workspace = reader.workspace
+    file = real_path_inside(workspace.root, workspace.cwd / reference)
+    if file and os.path.isfile(file) and not reader.references.candidates(reference):
+        return _in_settings(reader, workspace.relative(file), rule, subject)
+    doc = reader.resolve(reference)
+    if reader.is_included(doc):
+        return _in_settings(reader, reader.rows[doc].path, rule, subject)
+    written = dismiss_in_memory(reader, doc, [(rule, subject)])
+    return Dismissed(written.memory.path, f"{rule} {subject}".strip(), written.warnings)
+
+
+def dismiss_in_memory(reader: Reader, doc: int, findings: list[tuple[str, str]]) -> Written:
+    def changes(memory: Memory) -> Changes:
+        entries = [*dismissed_entries(memory), *(f"{rule} {subject}".strip() for rule, subject in findings)]
+        return Changes(extra={DISMISSED_KEY: list(dict.fromkeys(entries))})
+
+    return edit(reader, reader.rows[doc].path, changes)
+
+
+def _in_settings(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:
+    workspace = reader.workspace
+    pattern = re.sub(r"\s", "?", glob.escape(path)) if re.search(r"\s", path) else path
+    entry = f"{rule} {pattern} {subject}".strip()
+    add_to_list(workspace, "check", "ignore", [entry])
+    return Dismissed(workspace.relative(workspace.config_path), entry, workspace.warnings)

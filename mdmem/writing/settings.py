@@ -1,0 +1,20 @@
+"""Adding to the repository's settings file. Its comments and its layout stay."""
+
+import tomlkit
+
+from mdmem.config import FORMAT
+from mdmem.text.encoding import decode
+from mdmem.workspace import Workspace
+from mdmem.writing.disk import writing
+
+
+def add_to_list(workspace: Workspace, table: str, key: str, values: list[str]) -> None:
+    path = workspace.relative(workspace.config_path)
+    with writing(workspace) as disk:
+        source = decode(disk.read(path) if disk.exists(path) else f"format = {FORMAT}\n".encode())
+        settings = tomlkit.parse(source.text)
+        section = settings.setdefault(table, tomlkit.table())
+        if not isinstance(section.get(key), list):
+            section[key] = tomlkit.item([section[key]] if key in section else []).multiline(True)
+        section[key].extend([value for value in values if value not in section[key]])
+        disk.write(path, source.encode(tomlkit.dumps(settings)))
