@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
+from mdmem.ties.naming import text_of
 from mdmem.ties.severity.dialects import Dialect
 from mdmem.ties.severity.tokens import Role
-from mdmem.ties.severity.variables import text_of
 
 _ATTRIBUTES = frozenset(
     "attribute_item attribute_list attribute_declaration attribute annotation marker_annotation".split()

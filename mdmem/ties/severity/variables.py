@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from mdmem.ties.naming import text_of
 from mdmem.ties.severity.dialects import Dialect
 
 VARIABLES = frozenset(("identifier", "simple_identifier", "variable_name", "implicit_parameter"))
@@ -17,10 +18,6 @@ _NAMED_PARAMETERS = (
     *("simple_parameter", "property_promotion_parameter"),
 )
 _LABELLED = ("keyword_argument", "argument", "value_argument")
-
-
-def text_of(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
 
 
 def local_slots(function: Node, dialect: Dialect) -> dict[str, int]:
