@@ -18,7 +18,7 @@ CONFIG_NAME = ".mdmem.toml"
 FORMAT = 1
 MAX_CONFIG_BYTES = 64 * 1024
 _USER_ONLY = ("semantic.model", "semantic.endpoint", "semantic.api_key")
-_REPOSITORY_ONLY = ("project", "store.path", "store.include", "check.ignore")
+_REPOSITORY_ONLY = ("project", "store.path", "store.include", "store.exclude", "check.ignore")
 
 
 class Config(NamedTuple):
@@ -42,6 +42,7 @@ class Config(NamedTuple):
     semantic_endpoint: str = ""
     semantic_api_key: str = ""
     semantic_threshold: float = 0.0
+    store_exclude: tuple[str, ...] = ()
 
 
 _TABLES = ("store", "check", "redact", "deep", "semantic")

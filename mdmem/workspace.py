@@ -2,17 +2,26 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from mdmem.config import CONFIG_NAME, Config, load_config
+from mdmem.git.pathspecs import glob_pathspecs
 from mdmem.git.repo import Repo, find_repo
 from mdmem.model.errors import ConfigError, InvalidInputError
+from mdmem.model.globs import Globs, expand_braces, has_glob_syntax, split_fixed
 from mdmem.model.remedies import Argument, Message
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many steps are finished and how many there are."""
+
+# Deleted notes, backups, templates and other people's packages.
+_CLUTTER = re.compile(
+    r"(?:^|/)(\.git|\.trash|\.obsidian|node_modules|Templates|[_.]templates|logseq/(?:bak|version-files|\.recycle))(?=/)"
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,9 @@ class Workspace:
     warnings: tuple[str, ...] = ()
     progress: Progress | None = None
     wait: bool = True
+    include_globs: tuple[str, ...] = ()
+    """The entries of `include` that are globs. `includes` has its folders and files."""
+    excludes: tuple[str, ...] = ()
 
     @property
     def project(self) -> str:
@@ -40,7 +52,13 @@ class Workspace:
 
     @property
     def shared_folders(self) -> tuple[str, ...]:
-        return (self.store, *self.includes)
+        """For git: pathspecs that cover every shared memory. `is_memory_path` tells which files are memories."""
+        return (self.store, *self.includes, *glob_pathspecs(self.include_globs))
+
+    @cached_property
+    def include_roots(self) -> tuple[str, ...]:
+        """The included folders and files, and the folders that the included globs start from."""
+        return tuple(dict.fromkeys((*self.includes, *(split_fixed(glob)[0] for glob in self.include_globs))))
 
     @property
     def private(self) -> str | None:
@@ -93,7 +111,33 @@ class Workspace:
 
     def is_included(self, path: str) -> bool:
         """Whether the file belongs to an `include` folder, which mdmem reads and never writes."""
-        return any(is_under(path, folder) and not self._store_is_nearer(path, folder) for folder in self.includes)
+        if any(is_under(path, folder) and not self._store_is_nearer(path, folder) for folder in self.includes):
+            return True
+        return not is_under(path, self.store) and not self.is_private(path) and self._included.matches(path)
+
+    def is_excluded(self, path: str) -> bool:
+        return self._excluded.matches(path)
+
+    def takes_in(self, path: str) -> bool:
+        """Whether `include` covers the file, and nothing leaves it out."""
+        return self._reaches(path, self._included.matches(path)) and not self.is_excluded(path)
+
+    def may_take_from(self, folder: str) -> bool:
+        return self._reaches(f"{folder}/", self._included.may_match_in(folder)) and not self.is_excluded(folder)
+
+    def _reaches(self, path: str, by_glob: bool) -> bool:
+        """Clutter counts only where an entry names that very folder."""
+        entries = [*(each for each in self.includes if is_under(path, each)), *(self.include_globs if by_glob else ())]
+        clutter = _CLUTTER.findall(path)
+        return ".git" not in clutter and any(all(f"/{name}/" in f"/{each}/" for name in clutter) for each in entries)
+
+    @cached_property
+    def _included(self) -> Globs:
+        return Globs(self.include_globs)
+
+    @cached_property
+    def _excluded(self) -> Globs:
+        return Globs(self.excludes)
 
     def _store_is_nearer(self, path: str, folder: str) -> bool:
         return is_under(path, self.store) and is_under(self.store, folder)
@@ -125,8 +169,27 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
     store = _confined(root, home, config.store_path, "store.path")
     if not config.store_path.strip() or os.path.isfile(root / store):
         raise ConfigError(f"store.path {config.store_path!r} is not a folder. Name one, in {CONFIG_NAME}.")
-    includes = tuple(_confined(root, home, folder, "store.include") for folder in config.store_include)
-    return Workspace(root, cwd, repo, config, home / CONFIG_NAME, store, includes, tuple(warnings), progress, wait)
+    patterns = [each for each in config.store_include if has_glob_syntax(each) and not os.path.lexists(home / each)]
+    includes = tuple(
+        _confined(root, home, each, "store.include") for each in config.store_include if each not in patterns
+    )
+    globs = tuple(glob for each in patterns for glob in _globs(root, home, each, "store.include"))
+    # `.gitignore` spells "beside this file" with a leading slash.
+    anchored = (f".{each}" if each.startswith("/") else each for each in config.store_exclude)
+    excludes = tuple(glob for each in anchored for glob in _globs(root, home, each, "store.exclude"))
+    path = home / CONFIG_NAME
+    return Workspace(root, cwd, repo, config, path, store, includes, tuple(warnings), progress, wait, globs, excludes)
+
+
+def _globs(root: Path, home: Path, written: str, setting: str) -> Iterator[str]:
+    """From the top of the repository. As in `.gitignore`, a pattern without a slash applies at any depth."""
+    for pattern in expand_braces(written.replace("\\", "/").strip().rstrip("/")):
+        fixed, rest = split_fixed(pattern if "/" in pattern else f"**/{pattern}")
+        if ".." in rest.split("/") or "\0" in rest or rest.startswith("**/!"):
+            raise ConfigError(f"{setting} {written!r} cannot be read as a glob. Write it without `..` or `!`.")
+        folder = re.sub(r"([*?[])", r"[\1]", _confined(root, home, fixed, setting))
+        if pattern:
+            yield "/".join(name for name in f"{folder}/{rest}".split("/") if name not in ("", "."))
 
 
 def is_under(path: str, folder: str) -> bool:

@@ -10,6 +10,8 @@ from mdmem.model.dates import read_moment
 from mdmem.model.ids import SHORT_LENGTH
 
 EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc")
+RULE_FILES = (".cursorrules", ".clinerules", ".windsurfrules")
+"""Markdown without an extension."""
 _MAX_SLUG_BYTES = 60
 _LEADING_DATE = r"((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T]?([01]\d|2[0-3])([0-5]\d)([0-5]\d)?)?(?![^\W_])"
 

@@ -2,16 +2,17 @@
 
 import os
 import stat
-import time
 from typing import NamedTuple
 
-from mdmem.files.naming import EXTENSIONS
+from mdmem.files.included import find_included
+from mdmem.files.naming import EXTENSIONS, RULE_FILES
+from mdmem.files.signatures import signature_of
 from mdmem.model.memory import MAX_MEMORY_BYTES
 from mdmem.model.results import Problem
 from mdmem.workspace import Workspace, is_under, real_path_inside
 
-_FINE_TICK_NS = 50_000_000
-_COARSE_TICK_NS = 2_000_000_000
+_TRASH = ".trash"
+"""Where Obsidian moves deleted notes."""
 
 
 class Sweep(NamedTuple):
@@ -19,21 +20,13 @@ class Sweep(NamedTuple):
     problems: list[Problem]
 
 
-def signature_of(status: os.stat_result) -> int:
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
-
-
-def is_settled(status: os.stat_result) -> bool:
-    """Whether the signature can be trusted. A second write within the same clock tick would not change it."""
-    changed = max(status.st_mtime_ns, status.st_ctime_ns) if os.name == "nt" else status.st_ctime_ns
-    tick = _FINE_TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS
-    return abs(time.time_ns() - changed) > tick
-
-
 def is_memory_path(workspace: Workspace, path: str) -> bool:
     """Whether a file at this path of the repository would be a memory."""
-    in_a_folder = any(is_under(path, folder) for folder in workspace.shared_folders)
-    return in_a_folder and path.lower().endswith(EXTENSIONS) and path != store_readme(workspace)
+    is_note = path.lower().endswith(EXTENSIONS) or (path.endswith(RULE_FILES) and path in workspace.includes)
+    if not is_note or path == store_readme(workspace) or workspace.is_excluded(path):
+        return False
+    in_store = is_under(path, workspace.store) and f"/{_TRASH}/" not in "/" + path.removeprefix(f"{workspace.store}/")
+    return in_store or workspace.takes_in(path)
 
 
 def read_memory_file(workspace: Workspace, path: str) -> tuple[bytes, os.stat_result]:
@@ -45,13 +38,12 @@ def read_memory_file(workspace: Workspace, path: str) -> tuple[bytes, os.stat_re
 
 def sweep(workspace: Workspace) -> Sweep:
     found = Sweep({}, [])
-    for folder in dict.fromkeys(workspace.shared_folders):
-        if os.path.isfile(workspace.root / folder) and folder.lower().endswith(EXTENSIONS):
-            found.signatures[folder] = signature_of(os.stat(workspace.root / folder))
-        elif os.path.exists(workspace.root / folder):
-            _walk(workspace, folder, found)
-        elif folder != workspace.store:
-            found.problems.append(Problem(folder, 1, "skipped: this include folder does not exist.", "folder"))
+    _walk(workspace, workspace.store, found)
+    if workspace.excludes:
+        for path in list(filter(workspace.is_excluded, found.signatures)):
+            del found.signatures[path]
+        found.problems[:] = [each for each in found.problems if not workspace.is_excluded(each.path)]
+    _add_included(workspace, found)
     if workspace.private:
         _walk(workspace, workspace.private, found)
     found.signatures.pop(store_readme(workspace), None)
@@ -60,6 +52,26 @@ def sweep(workspace: Workspace) -> Sweep:
 
 def store_readme(workspace: Workspace) -> str:
     return f"{workspace.store}/README.md".removeprefix("./")
+
+
+def _add_included(workspace: Workspace, found: Sweep) -> None:
+    files, links, problems = find_included(workspace)
+    found.problems.extend(problems)
+    for path in workspace.includes:
+        if not os.path.exists(workspace.root / path) and path != workspace.store:
+            found.problems.append(Problem(path, 1, "skipped: this include folder does not exist.", "folder"))
+        elif os.path.isfile(workspace.root / path) and is_memory_path(workspace, path):
+            files.append(path)
+    root = f"{workspace.root}/"
+    for path in files:
+        try:
+            found.signatures[path] = signature_of(os.stat(root + path))
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            found.problems.append(Problem(path, 1, f"skipped: cannot be read: {error.strerror}."))
+    for path in dict.fromkeys(links):
+        _follow_link(workspace, path, found)
 
 
 def _walk(workspace: Workspace, top: str, found: Sweep) -> None:
@@ -92,7 +104,7 @@ def _list_folder(workspace: Workspace, folder: str, found: Sweep) -> list[str]:
                             continue
                 elif entry.is_symlink():
                     _follow_link(workspace, prefix + name, found)
-                elif entry.is_dir() and name != ".git":
+                elif entry.is_dir() and name not in (".git", _TRASH):
                     subfolders.append(prefix + name)
     finally:
         if descriptor is not None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mdmem.git.pathspecs import with_globs
 from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo, name_statuses
 from mdmem.model.errors import GitError
 
@@ -23,17 +24,18 @@ def diff_commits(repo: Repo, old: str, new: str, folders: Sequence[str]) -> Comm
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     import git
 
+    paths, for_globs = with_globs(["--", *folders])
     try:
         with git.Repo(repo.root, expand_vars=False) as repository:
-            repository.git.update_environment(**QUIET_ENVIRONMENT, **_location(repo))
+            repository.git.update_environment(**QUIET_ENVIRONMENT | for_globs, **_location(repo))
             # `Commit.diff` runs the same command, but fails on a file name that is not UTF-8.
-            listing = repository.git.diff_tree(*_NAMES_ONLY, old, new, "--", *folders, stdout_as_string=False)
+            listing = repository.git.diff_tree(*_NAMES_ONLY, old, new, *paths, stdout_as_string=False)
             fast_forward = repository.is_ancestor(repository.commit(old), repository.commit(new))
     except (git.GitError, git.exc.ODBError, ValueError, OSError) as error:
         raise GitError(f"git cannot compare {old[:12]} with {new[:12]}: {error}") from error
     entries = name_statuses(listing)
-    renames = {paths[1]: paths[0] for status, paths in entries if status == "R"}
-    return CommitDiff(frozenset(path for _, paths in entries for path in paths), renames, fast_forward)
+    renames = {names[1]: names[0] for status, names in entries if status == "R"}
+    return CommitDiff(frozenset(path for _, names in entries for path in names), renames, fast_forward)
 
 
 def _location(repo: Repo) -> dict[str, str]:

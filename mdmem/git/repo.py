@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from mdmem.git.pathspecs import with_globs
 from mdmem.model.errors import GitError, OutOfTimeError
 
 # Git sets these for its hooks. Inherited, they would point every command at the hook's repository.
@@ -39,11 +40,12 @@ class Repo(NamedTuple):
             # So that the files of a submodule's commits can be read like this repository's own.
             environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = os.pathsep.join(objects)
         settings = [part for setting in _SETTINGS for part in ("-c", setting)]
+        command, for_globs = with_globs(arguments)
         try:
             done = subprocess.run(
-                ["git", *settings, *arguments],
+                ["git", *settings, *command],
                 cwd=self.root,
-                env=environment | QUIET_ENVIRONMENT,
+                env=environment | QUIET_ENVIRONMENT | for_globs,
                 input=stdin,
                 capture_output=True,
                 check=False,

@@ -6,7 +6,9 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mdmem.git.pathspecs import GLOB
 from mdmem.git.repo import Repo, split_paths
+from mdmem.model.globs import Globs, split_fixed
 
 _BLOBS_PER_CALL = 200
 _LINK, _SUBMODULE = "120000", "160000"
@@ -34,6 +36,12 @@ def blob_id(content: bytes, *, like: str = "") -> str:
 
 def tree_entries(repo: Repo, commit: str, folders: Sequence[str] = ()) -> dict[str, TreeEntry]:
     """All files under `folders`, or all there are. A submodule stands for itself only if its commit is not here."""
+    if globs := [each.removeprefix(GLOB) for each in folders if each.startswith(GLOB)]:
+        # `ls-tree` takes no globs.
+        plain, matcher = [each for each in folders if not each.startswith(GLOB)], Globs(globs)
+        below = tree_entries(repo, commit, sorted({split_fixed(glob)[0] for glob in globs}))
+        matching = {path: entry for path, entry in below.items() if matcher.matches(path)}
+        return matching | (tree_entries(repo, commit, plain) if plain else {})
     submodules = repo.submodules()
     around = [path for path in submodules if any(folder.startswith(f"{path}/") for folder in folders)]
     entries: dict[str, TreeEntry] = {}

@@ -87,7 +87,7 @@ def submodule_warnings(workspace: Workspace) -> list[str]:
     return [
         f"the history of the submodule {path} is not read. Run mdmem inside it."
         for path in (workspace.repo.submodules() if workspace.repo else ())
-        if any(is_under(folder, path) for folder in workspace.shared_folders)
+        if any(is_under(folder, path) for folder in (workspace.store, *workspace.include_roots))
     ]
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mdmem.files.atomic import flush_to_disk
-from mdmem.files.sweep import is_settled, signature_of
+from mdmem.files.signatures import is_settled, signature_of
 from mdmem.index.document import Document
 from mdmem.index.library import FileStorage, SegmentReader, TermNotFound, W3Segment, fields, formats
 from mdmem.index.postings import BlockCodec, read_postings, write_postings

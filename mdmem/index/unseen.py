@@ -1,10 +1,12 @@
 """Memories that git tracks but has not put in the work tree: outside a sparse checkout, or in an absent submodule."""
 
 import contextlib
+import posixpath
 import shlex
 
 from mdmem.files.sealed import read_sealed, write_sealed
-from mdmem.files.sweep import is_memory_path, signature_of
+from mdmem.files.signatures import signature_of
+from mdmem.files.sweep import is_memory_path
 from mdmem.git.repo import Repo
 from mdmem.model.errors import ConfigError
 from mdmem.model.results import Problem
@@ -18,7 +20,7 @@ def unseen_folders(workspace: Workspace) -> list[Problem]:
     reasons = {
         folder: f"lies in the submodule {path}, which is not checked out. Run `git submodule update --init`."
         for path, inner in repo.submodules().items()
-        for folder in workspace.shared_folders
+        for folder in (workspace.store, *workspace.include_roots)
         if inner is None and is_under(folder, path)
     }
     for folder in _outside_sparse_checkout(workspace, repo) if repo.is_sparse() else ():
@@ -36,12 +38,16 @@ def _outside_sparse_checkout(workspace: Workspace, repo: Repo) -> list[str]:
         for path in (repo.git_dir / "info/sparse-checkout", repo.git_dir / "index")
         if path.exists()
     ]
-    if (cached := read_sealed(cache)) and cached[0] == (state, folders):
+    subject = (state, folders, workspace.excludes)
+    if (cached := read_sealed(cache)) and cached[0] == subject:
         return list(cached[1])
     from mdmem.git.contents import outside_sparse_checkout
 
     paths = [path for path in outside_sparse_checkout(repo, folders) if is_memory_path(workspace, path)]
     found = [folder for folder in folders if any(is_under(path, folder) for path in paths)]
+    found += sorted(
+        {posixpath.dirname(path) or path for path in paths if not any(is_under(path, each) for each in found)}
+    )
     with contextlib.suppress(OSError):
-        write_sealed(cache, ((state, folders), found))
+        write_sealed(cache, (subject, found))
     return found

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
-from mdmem.files.sweep import is_settled, read_memory_file, signature_of, sweep
+from mdmem.files.signatures import is_settled, signature_of
+from mdmem.files.sweep import read_memory_file, sweep
 from mdmem.git.trees import blob_id
 from mdmem.index.catalog import Catalog, Signature
 from mdmem.index.document import Row

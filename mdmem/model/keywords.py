@@ -38,6 +38,8 @@ class QueryFields(TypedDict, total=False):
     """Only these statuses. `current` and `superseded` count as statuses too."""
     confidence: str | None
     """Only `unverified`, `confirmed` or `contradicted` memories."""
+    path: Sequence[str] | None
+    """Only memories whose own file is one of these, lies under one, or matches one as a glob."""
     limit: int | None
     """How many results to give."""
     offset: int | None

@@ -69,6 +69,7 @@ class Query:
     author: Sequence[str] = _option((), Option("texts", "Only memories that these people added.", "NAME"))
     status: Sequence[str] = _option((), Option("texts", "Only these statuses, such as proposed or current.", "STATUS"))
     confidence: str = _option("", Option("text", "Only this confidence.", choices=CONFIDENCES))
+    path: Sequence[str] = _option((), Option("texts", "Only memories kept under this folder or glob.", "PATH"))
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from mdmem.index.analysis import fold
 from mdmem.index.document import Row
 from mdmem.model.errors import GitError, InvalidInputError
+from mdmem.model.globs import Globs, expand_braces
 from mdmem.model.memory import TYPES, canonical_type
 from mdmem.model.query import PROMPT_TYPE, Query
 from mdmem.model.remedies import Argument, Message, joined
 from mdmem.model.validity import is_current
 from mdmem.reader.reader import Reader
-from mdmem.workspace import Workspace
+from mdmem.workspace import Workspace, is_under
 
 Test = Callable[[Row], bool]
 
@@ -54,6 +55,8 @@ def row_filters(query: Query, reader: Reader) -> Iterator[RowFilter]:
             yield field_filter("tag", (each,), reader)
     if query.file:
         yield field_filter("file", tuple(query.file), reader)
+    if query.path:
+        yield field_filter("path", tuple(query.path), reader)
     if query.source:
         yield field_filter("source", tuple(query.source), reader)
     if query.domain:
@@ -82,8 +85,13 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
             types = set(map(canonical_type, values))
             return RowFilter(label, lambda row: row.type in types, lambda row: (row.type,))
         case "tag":
-            tags = {tag.lstrip("#") for tag in wanted}
-            return RowFilter(label, lambda row: not tags.isdisjoint(map(fold, row.tags)), lambda row: row.tags)
+            # A tag covers those nested under it: `db` finds `db/postgres`.
+            tags = tuple(f"{tag.lstrip('#').rstrip('/')}/" for tag in wanted)
+            return RowFilter(
+                label, lambda row: any(f"{fold(tag)}/".startswith(tags) for tag in row.tags), lambda row: row.tags
+            )
+        case "path":
+            return RowFilter(label, _path_test(values, reader.workspace), lambda row: (os.path.dirname(row.path),))
         case "source":
             return RowFilter(label, lambda row: fold(row.source) in wanted, lambda row: (row.source,))
         case "domain":
@@ -95,6 +103,22 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
     return RowFilter(
         label, lambda row: is_mentioned(row) or is_tied(row), is_weak=lambda row: is_mentioned(row) and not is_tied(row)
     )
+
+
+def _path_test(typed: tuple[str, ...], workspace: Workspace) -> Test:
+    """A path counts from here, from the top or from the store. A name that is none of these counts at any depth."""
+    patterns, places = [], []
+    for each in (each.strip().replace("\\", "/") for each in typed):
+        starts = (workspace.cwd, workspace.root, workspace.root / workspace.store)
+        readings = [workspace.relative(start / each) for start in starts]
+        if os.path.isabs(each) and "\0" not in each:
+            readings = [workspace.relative(workspace.root / os.path.realpath(each))]
+        if existing := [path for path in readings if os.path.lexists(workspace.root / path)]:
+            places.append(existing[0])
+        else:
+            patterns += [*readings, *([] if "/" in each.rstrip("/") else [f"**/{each.rstrip('/')}"])]
+    globs = Globs(glob for pattern in patterns for glob in expand_braces(pattern))
+    return lambda row: any(is_under(row.path, place) for place in places) or globs.matches(row.path)
 
 
 def _status_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:

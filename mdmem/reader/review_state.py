@@ -64,7 +64,11 @@ class ReviewStates:
         """A submodule's checkout may be ahead of the commit that this repository records."""
         ids: list[str] = []
         for path, inner in (self.workspace.repo.submodules() if self.workspace.repo else {}).items():
-            if inner and (head := inner.head()) and any(is_under(each, path) for each in self.workspace.shared_folders):
+            if (
+                inner
+                and (head := inner.head())
+                and any(is_under(each, path) for each in (self.workspace.store, *self.workspace.include_roots))
+            ):
                 with contextlib.suppress(GitError):
                     ids += list_tree(inner, head, ()).values()
         return " ".join(ids).encode()

@@ -52,7 +52,7 @@ def status(reader: Reader, *, with_alerts: bool) -> Status:
         root=str(workspace.root),
         project=workspace.project,
         store=workspace.store,
-        include=workspace.includes,
+        include=(*workspace.includes, *workspace.include_globs),
         default_branch=branch[0] if branch else None,
         memories=len(curated),
         archived=sum(row.status == "archived" for row in rows),

@@ -9,7 +9,7 @@ from mdmem.model.errors import InvalidInputError
 
 MAX_DEPTH = 20
 TEXT_FIELDS = ("title", "body")
-FILTER_FIELDS = ("tag", "type", "domain", "file", "source")
+FILTER_FIELDS = ("tag", "type", "domain", "file", "source", "path")
 
 _TOKEN = re.compile(
     rf"""(?P<open>\()

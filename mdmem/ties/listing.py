@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from mdmem.files.sweep import is_settled, signature_of
+from mdmem.files.signatures import is_settled, signature_of
 from mdmem.git.contents import ignored_paths
 from mdmem.git.repo import Repo
 from mdmem.model.errors import GitError

@@ -3,24 +3,27 @@
 import posixpath
 from fnmatch import fnmatchcase
 
+from mdmem.model.globs import expand_braces
+
 MAX_PATH_LENGTH = 4096
-_MAX_ALTERNATIVES = 64
 
 
 def covers(pattern: str, path: str) -> bool:
     """Whether a file, a folder or a glob applies to `path`. Both are relative to the repository.
 
-    `*` stays within one name and `**` crosses folders. As in `.gitignore`, `*.sql` applies at any depth.
+    `*` stays within one name and `**` crosses folders. As in `.gitignore`, `*.sql` applies at any depth,
+    and `./*.sql` only at the top.
     """
     if not pattern or len(pattern) > MAX_PATH_LENGTH:
         return False
+    from_top = pattern.startswith("./")
     pattern, path = posixpath.normpath(pattern), posixpath.normpath(path)
     if pattern in (".", path) or path.startswith(pattern + "/"):
         return True
     if not is_glob(pattern):
         return False
     names = path.split("/")
-    return any(_matches(_segments(alternative), names) for alternative in _expand_braces(pattern))
+    return any(_matches(_segments(alternative, from_top), names) for alternative in expand_braces(pattern))
 
 
 def is_glob(pattern: str) -> bool:
@@ -56,11 +59,11 @@ def _has_wildcard(segment: str) -> bool:
     return "*" in segment or "?" in segment or ("[" in segment and not segment.startswith("["))
 
 
-def _segments(pattern: str) -> list[str]:
+def _segments(pattern: str, from_top: bool) -> list[str]:
     segments = pattern.split("/")
     if not _has_wildcard(segments[-1]):
         return [*segments, "**"]
-    return ["**", *segments] if len(segments) == 1 else segments
+    return ["**", *segments] if len(segments) == 1 and not from_top else segments
 
 
 def _matches(segments: list[str], names: list[str]) -> bool:
@@ -78,14 +81,3 @@ def _matches(segments: list[str], names: list[str]) -> bool:
 
 def _name_matches(segment: str, name: str) -> bool:
     return segment == name or (_has_wildcard(segment) and fnmatchcase(name, segment))
-
-
-def _expand_braces(pattern: str) -> list[str]:
-    expanded, rest = [""], pattern
-    while (opening := rest.find("{")) >= 0 and (closing := rest.find("}", opening)) >= 0:
-        choices = rest[opening + 1 : closing].split(",")
-        if len(choices) == 1:
-            choices = [rest[opening : closing + 1]]
-        expanded = [done + rest[:opening] + choice for done in expanded for choice in choices][:_MAX_ALTERNATIVES]
-        rest = rest[closing + 1 :]
-    return [done + rest for done in expanded]

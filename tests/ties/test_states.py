@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from mdmem.files.sweep import is_settled
+from mdmem.files.signatures import is_settled
 from mdmem.model.memory import Tie
 from mdmem.ties.states import former_paths
 

@@ -61,5 +61,5 @@ def _workspaces(given: HookInput, directory: str) -> Iterator[Workspace]:
 
 
 def _uses_mdmem(workspace: Workspace) -> bool:
-    folders = filter(None, (*workspace.shared_folders, workspace.private))
-    return any(os.path.isdir(workspace.root / folder) for folder in folders) or capture.is_allowed(workspace)
+    folders = filter(None, (workspace.store, *workspace.include_roots, workspace.private))
+    return any(os.path.exists(workspace.root / folder) for folder in folders) or capture.is_allowed(workspace)

@@ -4,7 +4,7 @@ import os
 import time
 from functools import cached_property
 
-from mdmem.files.sweep import is_settled, signature_of
+from mdmem.files.signatures import is_settled, signature_of
 from mdmem.git.edits import shallow_commits
 from mdmem.git.repo import Repo
 from mdmem.ties.cache import digest
