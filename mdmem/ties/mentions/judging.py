@@ -17,7 +17,7 @@ from mdmem.ties.mentions.model import PATH_KINDS, Mention, NoteResult, NoteText,
 from mdmem.ties.mentions.reading import words_of
 from mdmem.ties.mentions.removals import Dead, find_removals
 from mdmem.ties.mentions.signatures import FileSignatures
-from mdmem.ties.mentions.values import MOST_DEFINITIONS, changed_value, value_probe
+from mdmem.ties.mentions.values import changed_value, defining_files, value_probe
 from mdmem.ties.mentions.worktree import WorkTreeSearch
 from mdmem.ties.mentions.written import WritingHistory
 from mdmem.workspace import Progress
@@ -65,7 +65,7 @@ class MentionJudge:
         }
         writing = WritingHistory(history)
         written = writing.commits([*absent, *sentences]) if absent or sentences else {}
-        self._read_history({**absent, **{claim: [probe] for claim, probe in sentences.items()}}, written)
+        self._read_history(absent, written)
         dead = self._dead(absent, written)
         removals = self._removals(set(dead.values())) if dead else {}
         verdicts = {note: NoteResult([], set(), set(), set()) for note in notes}
@@ -86,11 +86,11 @@ class MentionJudge:
                     verdict.rests_on.add("shallow")
                 elif writing.lacks_versions or not history.incomplete.isdisjoint(written[claim]):
                     verdict.rests_on.add("partial")
-        for (note, mention), probe in sentences.items():
+        defining = defining_files(history, {(probe, written[claim][0]) for claim, probe in sentences.items()})
+        for (note, mention), probe in sorted(sentences.items(), key=lambda item: written[item[0]]):
             commit, verdict = written[note, mention][0], verdicts[note]
-            paths = list(history.holders(commit, [probe])[probe])
             verdict.rests_on.add("history")
-            if 0 < len(paths) <= MOST_DEFINITIONS:
+            if paths := defining[probe, commit]:
                 verdict.files.update((*paths, homes[probe]))
                 if alert := changed_value(history, self._checkout, mention, commit, paths, homes[probe]):
                     verdict.alerts.append(alert)

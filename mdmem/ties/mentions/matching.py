@@ -29,6 +29,8 @@ _BEFORE_A_USE = frozenset(
 _DECLARER = re.compile(r"(?:(\w+)[>\]?*&]*|\bfunc \(.*\)|[\]>]>|\})[ \t]+[*&$:]*(?:self\.|\w+::)?$|\(\*$|^\w+::$")
 _ASSIGNED = re.compile(r"""["']?\??[ \t]*(?::?=(?![=>~])|:(?!:)|[?+]=)""")
 _OPENS_A_LINE = re.compile(r"""[ \t]*(?:,|;?$|\(.*\{\s*\}?$|\($|<.*\(|[ \t][\w*\[])""")
+_FUNCTION = re.compile(r"\b(?:def|fn|func|function|sub|type|class|struct|mod|module) (?:self\.)?$")
+_SETTINGS_FILES = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".properties")
 _READS_FLAGS = re.compile(r"opt|arg|flag|switch|case|when|==|\beq\b|help|long|usage|\.on\b", re.IGNORECASE)
 _RUNS_A_PROGRAM = re.compile(r"subprocess|exec|spawn|\brun\b|system\(|\.push\(|\.append\(|\.args?\(", re.IGNORECASE)
 _RUNNERS = {
@@ -113,6 +115,8 @@ def presence(probe: Probe, source: SourceText) -> int:
         places = [] if source.is_test else list(_places(text, source.code))
         return _level(False, any(_defines(*place, distinctive=False) and place[1].strip(" ,") for place in places))
     level = _name(text, source)
+    if level == USED and owner and any(_defines(*place, distinctive=False) for place in _places(text, source.bare)):
+        level = DEFINED
     if kind == "name":
         return level
     has_owner = owner.lower() in re.split(r"[/._]+|(?:^|/)_", source.path.lower()) or f"/{owner}." in f"/{source.path}"
@@ -131,6 +135,8 @@ def _words(probe: Probe) -> list[str]:
     kind, text, owner = probe
     if kind == "flag":
         return [max(re.findall(r"\w+", spelling), key=len) for spelling in _flag_spellings(text)]
+    if kind == "name" and text.isupper():
+        return [text, f"D{text}", text.partition("_")[2] or text]
     return [max(re.findall(r"\w+", text), key=len), *([owner] if kind == "member" else [])]
 
 
@@ -142,6 +148,8 @@ def _may_have(probe: Probe, path: str, content: bytes) -> bool:
         name, *others = _flag_spellings(text)
         marked = (f"-{name}", f'"{name}"', f"'{name}'", f"{name}:", *others)
         return any(spelling.encode() in content for spelling in marked)
+    if kind == "name" and text.isupper() and text.encode() not in content:
+        return any(f"{text.partition('_')[2]}{quote}".encode() in content for quote in "\"'")
     return owner.encode() in content or owner in path if kind == "member" else text.encode() in content
 
 
@@ -164,11 +172,28 @@ def _name(name: str, source: SourceText) -> int:
     distinctive = is_distinctive(name)
     if not any(_places(name, source.code)):
         # A compiler's flag, as in -DUSE_SSL.
-        return _level(distinctive and f"-D{name}" in source.code, False)
+        return _level(distinctive and (f"-D{name}" in source.code or _is_composed(name, source.code)), False)
     if distinctive and name.isupper():
         return DEFINED
     places = list(_places(name, source.bare))
+    if name.islower() and not distinctive:
+        return _level(places, any(_declares_a_word(*place, source) for place in places))
     return _level(places or distinctive, any(_defines(before, after, distinctive) for before, after in places))
+
+
+def _is_composed(name: str, code: str) -> bool:
+    """An environment variable that is put together from a prefix and the rest."""
+    prefix, _, rest = name.partition("_")
+    return bool(name.isupper() and prefix and all(re.search(f"[\"']_?{each}_?[\"']", code) for each in (prefix, rest)))
+
+
+def _declares_a_word(before: str, after: str, source: SourceText) -> bool:
+    """Some variable is named after every ordinary word, so it takes a function, a global or a setting."""
+    if source.name.endswith(_SETTINGS_FILES):
+        return not source.is_test and not before.strip(" \t-\"'") and bool(_ASSIGNED.match(after))
+    is_function = _FUNCTION.search(before) or after.startswith(("(", "<"))
+    is_global = not source.is_test and not before.startswith((" ", "\t")) and "(" not in before
+    return bool(is_function or is_global) and _defines(before, after, distinctive=False)
 
 
 def _defines(before: str, after: str, distinctive: bool) -> bool:
@@ -204,7 +229,7 @@ def _flag_spellings(flag: str) -> list[str]:
 def _flag(flag: str, source: SourceText) -> int:
     name, *derived = _flag_spellings(flag)
     code, used = source.code, False
-    declares = not source.is_test and not source.name.endswith((".json", ".yml", ".yaml", ".toml"))
+    declares = not source.is_test and not source.name.endswith(_SETTINGS_FILES)
     for before, after in _places(flag, code, r"[\w-]"):
         used = True
         is_quoted = re.search(r"""["'\[/](?:-\w,? )?$""", before) and not _RUNS_A_PROGRAM.search(before)

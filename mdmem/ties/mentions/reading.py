@@ -101,6 +101,9 @@ def _in_code(block: Block, lines: list[str], folder: str) -> Iterator[_Placed]:
         command = re.split(r"(?:^|\s)#", lines[index])[0][: 10 * _REACH]
         if has_prompts and not command.lstrip().startswith("$ "):
             continue
+        # A drawing of folders gives no whole paths.
+        if re.match(r"\s*(?:[│├└▾▸|`+]|[^\s.]\S*\s*$)", command):
+            continue
         if language or command.lstrip().startswith(("$ ", "./")):
             found = spelling.in_command(command, folder)
         else:

@@ -19,7 +19,12 @@ _SEPARATOR = re.compile(r"\.|::|#|->")
 _FLAG = re.compile(r"--[a-zA-Z][\w-]*[a-zA-Z0-9]")
 _FILE = re.compile(r"[\w@.+-]*\.[a-zA-Z][\w-]{0,11}|[A-Z]\w*file")
 _PROSE_FILE = re.compile(
-    r".*\w\w\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|[ch]|cpp|sh|sql|md|toml|ya?ml|json)"
+    r".*\w\w\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|[ch]|cpp|sh|sql|md|toml|ya?ml|json|lock|txt)"
+)
+# In a guide these are as often the reader's own files, so a namesake deep in the repository proves nothing.
+_IN_EVERY_PROJECT = re.compile(
+    r"(?:main|index|app|mod|lib|config|settings|setup|package|tsconfig|README|__init__|conftest)\.\w+"
+    r"|src|lib|cmd|bin|app|docs|tests?|dist|build|\w+file|\.env|\.gitignore"
 )
 _PATH = re.compile(r"[\w@.+*/\[\]() -]+")
 _LITERAL = re.compile(r"[a-zA-Z@][\w@/-]*(?:[.:/-][\w-]+)+")
@@ -109,6 +114,14 @@ def _in_words(text: str, folder: str, *, is_code: bool) -> Iterator[Found]:
         if not is_code and word.startswith("_") and word.endswith("_") and not word.startswith("__"):
             continue
         start = match.start() + match[0].find(word)
+        # Part of a pattern, as in <NAME>_TOKEN or $HOME/bin.
+        if (
+            (text.endswith(("<", "%", ">", "}", "]"), 0, start)
+            and not word[:1].isalpha())
+            or (word.endswith("_")
+            and word[0] != "_")
+        ):
+            continue
         is_call = marked.endswith("(") and (is_code or text.startswith(")", match.end()))
         if "/" in word:
             is_path = _FILE.fullmatch(word.rpartition("/")[2]) or word.startswith("./") or word.endswith("/")
@@ -171,4 +184,6 @@ def _path_probes(word: str, folder: str) -> tuple[Probe, ...]:
     if word.startswith("/"):
         # It is more often a URL's path, or one of the machine.
         return (exact,) if "/" in path and _FILE.fullmatch(posixpath.basename(path)) else ()
+    if _IN_EVERY_PROJECT.fullmatch(path):
+        return (exact,)
     return (exact, ("ending", path, "")) if "/" in path else (("ending", path, ""),)

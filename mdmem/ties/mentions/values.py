@@ -1,5 +1,6 @@
 """Values that a note states of a definition which it names, and that the definition no longer has."""
 
+import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
@@ -18,13 +19,35 @@ if TYPE_CHECKING:
     from mdmem.ties.severity.verdicts import Verdict
 
 # A name that more files define could mean any of them.
-MOST_DEFINITIONS = 4
+_MOST_DEFINITIONS = 4
+_LINES_OF_A_DEFINITION = 60
+_LITERAL = re.compile(r"\b\d|[\"'`]|\b(?:true|false)\b", re.IGNORECASE)
 
 
 def value_probe(mention: Mention) -> Probe | None:
     """What finds the name's definition, if the mention's sentence states a value."""
     names = [name for kind, name, _ in mention.probes if kind in ("name", "attribute")]
     return ("definition", names[-1], "") if names and mention.sentence else None
+
+
+def defining_files(history: CodeHistory, asked: set[tuple[Probe, str]]) -> dict[tuple[Probe, str], list[str]]:
+    """The files that defined each name at a commit.
+
+    Those that define it now will do if they were there, which spares reading all the code of that commit.
+    """
+    unknown = sorted((each for each in asked if each not in history.values), key=lambda each: each[1])
+    history.look_for({probe for probe, _ in asked})
+    now = history.holders(history.tip, {probe for probe, _ in unknown})
+    for probe, commit in unknown:
+        paths = list(now[probe])
+        if len(paths) <= _MOST_DEFINITIONS:
+            history.budget.step()
+            paths = [path for path in paths if path in history.tree(commit)]
+            if not paths and probe[1].isupper():
+                history.look_for({probe})
+                paths = list(history.holders(commit, [probe])[probe])
+        history.values[probe, commit] = paths if len(paths) <= _MOST_DEFINITIONS else []
+    return {each: history.values[each] for each in asked}
 
 
 def changed_value(
@@ -56,7 +79,7 @@ def _compare(
     tree = history.tree(commit)
     contents = history.read([tree[path] for path in sources])
     pairs = [(CodeFile(path, contents.get(tree[path], b"")), new) for path, new in sources.items()]
-    if all(old.content == new.content for old, new in pairs):
+    if not any(_may_have_changed(name, old, new) for old, new in pairs):
         return None
     names = [f"{owner}.{name}" for kind, _, owner in mention.probes if kind == "member"] or [name]
     defined = [(old, new, each) for old, new in pairs for each in old.outline.matching(names[0])]
@@ -74,6 +97,17 @@ def _compare(
     edits = [edit for edit in history.edits([new.path], commit)[::-1] if edit.blob]
     first = bisect_left(edits, True, key=lambda edit: is_changed(edit.blob))
     return verdict.subject, verdict.message, edits[first].commit if first < len(edits) else None, new.path
+
+
+def _may_have_changed(name: str, old: CodeFile, new: CodeFile) -> bool:
+    """Whether a line with a literal changed just after the name. It spares most files their parsing."""
+
+    def literals(source: CodeFile) -> list[str]:
+        starts = [index for index, line in enumerate(source.lines) if name in line]
+        near = sorted({index + step for index in starts for step in range(_LINES_OF_A_DEFINITION)})
+        return [source.lines[i] for i in near if i < len(source.lines) and _LITERAL.search(source.lines[i])]
+
+    return old.content != new.content and literals(old) != literals(new)
 
 
 def _contradiction(mention: Mention, tie: Tie, old: CodeFile, new: CodeFile) -> "Verdict | None":

@@ -42,6 +42,9 @@ LOST = [
     ("src/legacy/a.ts", "1\n", None, "Views are `src/legacy/*.ts`.", "src/legacy/*.ts"),
 ]
 KEPT = [
+    ("u.py", "def run():\n    requests = []\n", "", "It works like `requests`."),
+    ("v.go", 'const a = "SHOP_HELP"\n', 'const a, b = "SHOP", "HELP"\n', "Set `SHOP_HELP` or `<NAME>_HELP`."),
+    ("demo/main.go", "package main\n", None, "Put this in your `main.go`."),
     ("o.c", "int main() { return strtol(x); }\n", "", "Never call `strtol`."),
     ("p.sh", "docker build --no-cache .\n", "", "Try `--no-cache`."),
     ("q.py", "# frob_it is an idea\n", "", "We want `frob_it`."),
