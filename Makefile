@@ -14,6 +14,7 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/mdmem check --strict
+	$(BIN)/mdmem check --strict README.md docs
 	$(BIN)/pytest -q -n auto
 
 stress: .venv/installed-dev

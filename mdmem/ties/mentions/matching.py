@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from mdmem.ties.fingerprint import UTF16_MARKS
 from mdmem.ties.mentions.model import Probe
@@ -44,6 +45,7 @@ class ProbeMatcher:
     """Looks for many probes at once, and reads a file closely only if it has one of their words."""
 
     def __init__(self, probes: Iterable[Probe]) -> None:
+        self._levels: dict[tuple[object, ...], int] = {}
         self._by_word: dict[bytes, set[Probe]] = defaultdict(set)
         for probe in probes:
             for word in _words(probe):
@@ -65,7 +67,17 @@ class ProbeMatcher:
             if (among is None or probe in among) and _may_have(probe, path, content)
         }
         source = SourceText(path, content) if probes else None
-        return {probe: level for probe in probes if source and (level := presence(probe, source))}
+        return {probe: level for probe in probes if source and (level := self._presence(probe, source, content))}
+
+    def _presence(self, probe: Probe, source: SourceText, content: bytes) -> int:
+        """Most versions of a file have the same text around a name, and so need no new look."""
+        parts = content.split(probe[1].encode()) if probe[0] == "name" else []
+        if len(parts) < 2:
+            return presence(probe, source)
+        key = (probe, source.path, hash(tuple(a[-_REACH:] + b[:_REACH] for a, b in pairwise(parts))))
+        if key not in self._levels:
+            self._levels[key] = presence(probe, source)
+        return self._levels[key]
 
 
 class PathSet:

@@ -23,6 +23,7 @@ _STATES_A_VALUE = re.compile(
     r"|(?:\b(?:is|be|to|of|returns?|defaults?)|[=:(]) ?`\S",
     re.IGNORECASE,
 )
+_CALLED_A_PARAMETER = re.compile(r"` (?:arg(?:ument)?|param(?:eter)?|kwarg|keyword|option|setting|attribute|field)\b")
 _CONTEXT_WORDS = 3
 _REACH = 300
 
@@ -126,6 +127,8 @@ def _in_context(block: Block, lines: list[str], found: Iterator[_Placed]) -> Ite
         )
         if not probes or says_it_is_gone(before, after):
             continue
+        if probes == (("name", text, ""),) and _CALLED_A_PARAMETER.match(after):
+            probes += (("keyword", text, ""),)
         left, right = words_of(before).split()[-_CONTEXT_WORDS:], words_of(after).split()[:_CONTEXT_WORDS]
         sides = [" ".join(words) for words in ([*left, text], [text, *right]) if len(words) > 1]
         line_words = words_of(lines[line][max(column - _REACH, 0) : column + _REACH])

@@ -74,7 +74,7 @@ def in_command(text: str, folder: str) -> Iterator[Found]:
     for command in _COMMAND.finditer(text):
         is_foreign = next(iter(command[0].replace("$ ", "").split()), "") in _OTHER_PROGRAMS
         for offset, word, probes in _in_words(command[0], folder, is_code=True):
-            if not (is_foreign and probes[0][0] == "flag"):
+            if not (is_foreign and probes[0][0] == "flag") and not _IN_EVERY_PROJECT.fullmatch(word):
                 yield command.start() + offset, word, probes
 
 
@@ -115,11 +115,8 @@ def _in_words(text: str, folder: str, *, is_code: bool) -> Iterator[Found]:
             continue
         start = match.start() + match[0].find(word)
         # Part of a pattern, as in <NAME>_TOKEN or $HOME/bin.
-        if (
-            (text.endswith(("<", "%", ">", "}", "]"), 0, start)
-            and not word[:1].isalpha())
-            or (word.endswith("_")
-            and word[0] != "_")
+        if (text.endswith(("<", "%", ">", "}", "]"), 0, start) and not word[:1].isalpha()) or (
+            word.endswith("_") and word[0] != "_"
         ):
             continue
         is_call = marked.endswith("(") and (is_code or text.startswith(")", match.end()))

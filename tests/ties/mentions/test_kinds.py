@@ -6,6 +6,7 @@ from mdmem.ties.mentions.reading import read_mentions
 
 # A file, its text before and after, a note, and what is dead in it.
 LOST = [
+    ("w.py", "def post(url, verify): ...\n", "def post(url): ...\n", "The `verify` argument.", "verify"),
     (
         "a.py",
         "class Timer:\n    pass\n",
