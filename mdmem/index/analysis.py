@@ -6,6 +6,7 @@ A word has *parts*, which stand in sequence, and *wholes*: `load_user_cart` and 
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,22 +14,45 @@ from typing import NamedTuple
 import Stemmer
 
 from mdmem.index.irregular import BASE_FORMS
+from mdmem.index.scripts import stem, without_prefixes
 from mdmem.index.stop_words import STOP_WORDS
 
 STOP_MARK = "~"
 """Starts the term of a stop word, which is kept for phrases and for queries that have nothing else."""
 SPELLING_MARK = "="
 """Starts a word as it was spelt, where stemming changed it. Prefix queries and spelling hints need it."""
-ANALYSIS_VERSION = f"2/{Stemmer.version()}"
+ACCENTS_MARK = "^"
+"""Starts a word without its accents, which a space and the word with them follow. Some stemmers need those."""
+ANALYSIS_VERSION = f"3/{Stemmer.version()}"
 
-# `\w` leaves out combining marks, which would cut decomposed, Indic and Thai words apart.
-_LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u3099\u309a]"
+# `\w` leaves out combining marks, which would cut decomposed, Hebrew, Arabic, Indic and Thai words apart.
+_MARKS = r"\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670"
+_LETTER = rf"[\w{_MARKS}\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u3099\u309a]"
 WORD = re.compile(rf"{_LETTER}+(?:[-.'’]{_LETTER}+)*(?:(?:\+\+|#)(?!\w))?")
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "ё": "е"})
+_PLAIN_LETTERS = str.maketrans(
+    {
+        "أ": "ا",
+        "إ": "ا",
+        "آ": "ا",
+        "ی": "ي",
+        "ک": "ك",
+        "ø": "o",
+        "ł": "l",
+        "đ": "d",
+        "æ": "ae",
+        "œ": "oe",
+        "ı": "i",
+        "ё": "е",
+    }
+)
 _CYRILLIC = ("\u0400", "\u0530")
 _LONGEST_TERM = 80
-_ENGLISH, _RUSSIAN = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)
+_SHORTEST_NAME = 3
+# The French, Italian and Catalan words that lose their vowel before another.
+_ELISION = r"(?i)(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|un|quest|(?:a|da|de|ne|su|que)ll)'(?=[^\W\d]\w)"
+# Vowel points, which most writing leaves out, and Arabic's lengthening stroke.
+_OPTIONAL_MARKS = dict.fromkeys([*range(0x591, 0x5BE), 0x5BF, 0x5C1, 0x5C2, 0x5C7, 0x640, *range(0x64B, 0x660), 0x670])
 
 
 class Word(NamedTuple):
@@ -61,10 +85,10 @@ def is_unspaced(term: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """Without case, and without accents on Latin and Greek letters. In other scripts a mark makes another letter."""
+    """Without case, Latin and Greek accents, and vowel points. In other scripts a mark makes another letter."""
     if text.isascii():
         return text.lower()
-    composed = unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_LETTERS)
+    composed = unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_LETTERS).translate(_OPTIONAL_MARKS)
     bases = (
         unicodedata.normalize("NFD", each)[0] if each < _CYRILLIC[0] or "Ḁ" <= each <= "῿" else each
         for each in composed
@@ -96,7 +120,9 @@ def _spaced(word: str) -> Word:
     if (number := _without_v(word)) != word:
         version = _spaced(number)
         return version._replace(aids=(*version.aids, fold(word.partition(".")[0])))
-    word = word.removesuffix("'s").replace("'", "")
+    if "'" in word and (elided := re.match(_ELISION, word)):
+        return _spaced(word[elided.end() :])
+    typed, word = word, word.removesuffix("'s").replace("'", "")
     identifiers = [parts for piece in word.replace("-", ".").split(".") if (parts := _identifier_parts(piece))]
     spellings = [part for parts in identifiers for part in parts]
     joined = ["".join(parts) for parts in identifiers if len(parts) > 1]
@@ -108,7 +134,25 @@ def _spaced(word: str) -> Word:
     aids = (
         SPELLING_MARK + spelling[:_LONGEST_TERM] for spelling, term in changed if spelling != term.lstrip(STOP_MARK)
     )
-    return Word(terms, wholes, tuple(aids))
+    if typed.isascii() and typed.isalpha():
+        return Word(terms, wholes, tuple(aids))
+    unprefixed = tuple(term for spelling in spellings for term in without_prefixes(spelling))
+    return Word(terms, wholes + unprefixed, (*aids, *_other_readings(typed, [*spellings, *joined])))
+
+
+def _other_readings(word: str, spellings: list[str]) -> Iterator[str]:
+    for spelling in spellings:
+        # `Postgres16` is found by `postgres`.
+        name = spelling.rstrip("0123456789.")
+        if name != spelling and len(name) >= _SHORTEST_NAME and name.isalpha() and name not in STOP_WORDS:
+            yield _stem(name)
+    # Turkish sets off the ending of a name: `Redis'te`.
+    name, apostrophe, ending = word.partition("'")
+    if apostrophe and ending != "s" and len(name) >= _SHORTEST_NAME and name[0].isupper() and name.isalpha():
+        yield _stem(fold(name))
+    for piece in () if word.isascii() else word.lower().split("-"):
+        if piece.isalpha() and fold(piece) != piece:
+            yield f"{ACCENTS_MARK}{fold(piece)[:_LONGEST_TERM]} {piece[:_LONGEST_TERM]}"
 
 
 def prefix_term(start: str) -> str:
@@ -146,8 +190,7 @@ def _split_at_capitals(piece: str) -> list[str]:
 
 
 def _stem(spelling: str) -> str:
-    stemmer = _RUSSIAN if _CYRILLIC[0] <= spelling[0] < _CYRILLIC[1] else _ENGLISH
-    return str(stemmer.stemWord(BASE_FORMS.get(spelling) or spelling[:_LONGEST_TERM]))
+    return stem(BASE_FORMS.get(spelling) or spelling[:_LONGEST_TERM])
 
 
 @cache

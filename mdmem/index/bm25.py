@@ -23,6 +23,8 @@ class Corpus:
         self.rows = rows
         self._lengths = {doc: row.length for doc, row in rows.items()}
         self.average_length = max(sum(self._lengths.values()) / max(len(rows), 1), 1)
+        self.variants: dict[str, dict[str, set[str]]] = {}
+        """For a term of the query, the other terms that it stands for, each with the languages in which it does."""
         self._postings: dict[str, dict[int, int]] = {}
         self._all_postings: dict[str, dict[int, int]] = {}
 
@@ -37,7 +39,7 @@ class Corpus:
     def postings_anywhere(self, term: str) -> dict[int, int]:
         """The same, in the documents that do not compete too."""
         if term not in self._all_postings:
-            self._all_postings[term] = self._expand(term[:-1]) if term.endswith("*") else self.snapshot.postings(term)
+            self._all_postings[term] = self._expand(term[:-1]) if term.endswith("*") else self._with_variants(term)
         return self._all_postings[term]
 
     def idf(self, documents: int) -> float:
@@ -59,6 +61,15 @@ class Corpus:
             if doc in scores:
                 frequency = posting >> PLACE_BITS
                 scores[doc] += top * frequency / (frequency + fixed + per_term * lengths[doc])
+
+    def _with_variants(self, term: str) -> dict[int, int]:
+        merged, rows = self.snapshot.postings(term), self.snapshot.rows
+        for variant, languages in self.variants.get(term, {}).items():
+            for doc, weight in self.snapshot.postings(variant).items():
+                if not rows[doc].languages or not languages.isdisjoint(rows[doc].languages):
+                    before = merged.get(doc, 0)
+                    merged[doc] = (before & ~_PLACES) + (weight & ~_PLACES) | (before | weight) & _PLACES
+        return merged
 
     def _expand(self, prefix: str) -> dict[int, int]:
         merged: dict[int, int] = {}

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from mdmem.files.naming import read_name
 from mdmem.index.analysis import STOP_MARK, sequence, words
+from mdmem.index.languages import languages_of
 from mdmem.index.statements import read_statement
 from mdmem.model.memory import Memory
 from mdmem.model.query import PROMPT_TYPE
@@ -59,6 +60,8 @@ class Row(NamedTuple):
     """Equal for memories that differ at most in case, punctuation, word endings and articles."""
     subject: int
     """Equal for titles that are about the same thing, whatever they say of it."""
+    languages: tuple[str, ...]
+    """Empty if the text is too short to tell."""
 
     def dated_at(self, text: str) -> "Row":
         return self._replace(created=datetime.fromisoformat(text).timestamp(), created_text=text)
@@ -110,6 +113,7 @@ def make_row(key: str, blob: str, entry: NewDocument, document: Document, *, dat
         superseded_by=entry.superseded_by,
         files=tuple(tie.path for tie in memory.files),
         length=len(terms) - document.heading.count(STOP_MARK) - document.lines.count(STOP_MARK),
+        languages=languages_of(terms),
         subject=read_statement(memory.title).key,
         wording=zlib.crc32(wording) << 32 | zlib.adler32(wording),
     )

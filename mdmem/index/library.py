@@ -19,4 +19,13 @@ __all__ = [
     "W3Segment",
     "fields",
     "formats",
+    "snowball_stop_words",
 ]
+
+
+def snowball_stop_words(language: str) -> frozenset[str]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        from whoosh.lang.stopwords import stoplists
+
+    return frozenset(stoplists.get(language, ()))

@@ -45,7 +45,7 @@ class QueryFields(TypedDict, total=False):
     offset: int | None
     """How many results to skip."""
     sort: str | None
-    """`relevance`, `newest` or `oldest`."""
+    """`relevance`, `newest`, `oldest`, or `score` to order `deep` as `search` would."""
     repo: Sequence[str] | None
     """The paths of other repositories to search too."""
     at: str | None

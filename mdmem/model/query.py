@@ -50,7 +50,14 @@ class Query:
     all: bool = _option(False, Option("flag", "Include archived memories."))
     limit: int = _option(10, Option("count", "How many results to give.", "N"))
     offset: int = _option(0, Option("count", "How many results to skip.", "N"))
-    sort: str = _option("relevance", Option("text", "The order.", choices=("relevance", "newest", "oldest")))
+    sort: str = _option(
+        "relevance",
+        Option(
+            "text",
+            "The order. score is that of search, for deep too.",
+            choices=("relevance", "newest", "oldest", "score"),
+        ),
+    )
     repo: Sequence[str] = _option((), Option("texts", "Also search this repository's memories.", "PATH"))
     at: str = _option("", Option("text", "Answer as of this tag or commit.", "REV"))
     mode: str = _option(
@@ -80,6 +87,10 @@ class Query:
             )
         for name, option in OPTIONS.items():
             object.__setattr__(self, name, _checked(name, option, getattr(self, name)))
+
+    @property
+    def is_sorted_by_date(self) -> bool:
+        return self.sort in ("newest", "oldest")
 
     @classmethod
     def of(cls, query: "str | Query", options: dict[str, Any]) -> "Query":

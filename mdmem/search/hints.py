@@ -13,6 +13,7 @@ from mdmem.search.syntax import Filter, Text, leaves
 
 _MOST_VALUES = 12
 _MOST_RESPELT = 5
+_SHORTEST_START = 5
 _CLOSENESS = 0.78
 
 
@@ -61,7 +62,12 @@ def _emptying_clauses(ranker: Ranker) -> Iterator[str]:
 
 def _spelling(snapshot: Snapshot, texts: list[Text]) -> Iterator[str]:
     typed = [word for leaf in texts for word in WORD.findall(leaf.text)]
+    if texts and not typed:
+        yield "Symbols are not searched. Give a word that stands near them, or grep the files."
     unknown = [word for word in typed if word.isalpha() and not any(map(snapshot.postings, analyse(word).parts))]
+    for word in unknown[:_MOST_RESPELT]:
+        if len(word) >= _SHORTEST_START and any(map(snapshot.postings, snapshot.terms_starting(fold(word)))):
+            yield f"Longer words start with {word}. To find them: {word}*"
     better = {word: close for word in unknown[:_MOST_RESPELT] if (close := _closest(snapshot, fold(word)))}
     if better:
         yield f"Did you mean: {' '.join(better.get(word, word) for word in typed)}"

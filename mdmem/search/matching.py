@@ -8,6 +8,7 @@ from mdmem.index.bm25 import Corpus
 from mdmem.index.document import IN_BODY, IN_TITLE, PLACE_BITS, Row
 from mdmem.search.named_dates import named_day
 from mdmem.search.syntax import Filter, Group, Node, Not, Text, leaves
+from mdmem.search.widening import widen_by_language
 
 _PLACES = {"title": IN_TITLE, "body": IN_BODY}
 
@@ -32,6 +33,7 @@ class Matcher:
     def __init__(self, corpus: Corpus, node: Node, field_test: Callable[[Filter], Callable[[Row], bool]]) -> None:
         self.corpus, self._field_test = corpus, field_test
         self.texts = [leaf for leaf in leaves(node) if isinstance(leaf, Text)]
+        self._foreign_stop_words = widen_by_language(corpus, self.texts)
         self._keeps_stop_words = not any(word.subject_parts for leaf in self.texts for word in _words_of(leaf))
         self.words = list(dict.fromkeys(word for leaf in self.texts for word in self._asked(leaf)))
         self.phrase_docs: dict[Text, set[int]] = {}
@@ -66,7 +68,7 @@ class Matcher:
         return by_parts | self.having(word.wholes[-1], place) if word.wholes else by_parts
 
     def _asked(self, leaf: Text) -> list[Word]:
-        return [word for word in _words_of(leaf) if self.parts(word)]
+        return [word for word in _words_of(leaf) if self.parts(word) and word not in self._foreign_stop_words]
 
     def _evaluate(self, node: Node, *, strict: bool) -> set[int] | None:
         """None for a clause that asks nothing. Under AND and NOT, `strict` wants all of a path or identifier."""

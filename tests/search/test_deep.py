@@ -64,3 +64,14 @@ def test_everything_is_searched_and_marked(repo):
     assert all(mark in text for mark in ("old [superseded by", "archived [archived]", "private [private]"))
     assert list(breakdowns(repo, "supplier", type="task")) == ["Supplier private"]
     assert set(breakdowns(repo, "supplier NOT (old OR archived)")) == {"Supplier private"}
+
+
+def test_sort_by_score_gives_the_order_of_search_and_keeps_the_points(repo):
+    repo.note("cache-eviction", "Notes on many things. " * 20 + "Eviction came up.", created="2020-01-01")
+    repo.note("b", "The cache eviction policy is LRU.", title="Cache eviction policy", created="2020-01-02")
+    repo.note("c", "Eviction is rare.", created="2020-01-03")
+    by_points, by_score = (repo.store.deep("cache eviction", sort=sort) for sort in ("relevance", "score"))
+    searched = repo.store.search("cache eviction")
+    assert [(hit.memory.id, hit.score) for hit in by_score] == [(hit.memory.id, hit.score) for hit in searched]
+    assert [hit.memory.id for hit in by_points] != [hit.memory.id for hit in by_score]
+    assert {hit.memory.id: hit.points for hit in by_score} == {hit.memory.id: hit.points for hit in by_points}

@@ -9,6 +9,7 @@ from mdmem.index.analysis import fold
 from mdmem.index.document import IN_BODY, IN_DESCRIPTION, IN_NAME
 from mdmem.model.dates import Window
 from mdmem.model.results import Hit
+from mdmem.search.modes import ranker_for
 from mdmem.search.ranking.ranker import Ranking
 from mdmem.search.ranking.relevance import Relevance
 from mdmem.search.scope import Scope
@@ -37,14 +38,27 @@ class Deep(Relevance):
     def rank(self, window: Window) -> Ranking:
         bm25 = self.keyword.bm25
         docs = self.scope.passing(self.candidates(), window)
+        if self.scope.query.sort == "score":
+            return self._as_search_would(docs, window)
         ranking = Ranking(docs, self.keyword.calibrated({doc: bm25.get(doc, 0.0) for doc in docs}))
         for doc in set(self.cited).intersection(docs):
             ranking.scores[doc], ranking.sources[doc] = 1.0, "id"
         docs.sort(key=lambda doc: self.merge_key(doc, ranking))
         return ranking
 
+    def _as_search_would(self, docs: list[int], window: Window) -> Ranking:
+        """Copies that a search folds stay, after the one that stands for them. What only `deep` finds comes last."""
+        searched, wanted = ranker_for(self.scope.workspace, self.scope.query)(self.scope).rank(window), set(docs)
+        scores = {
+            each: searched.scores[doc] for doc in searched.docs for each in (doc, *searched.collapsed.get(doc, ()))
+        }
+        order = [*(doc for doc in scores if doc in wanted), *sorted(wanted - scores.keys(), key=self.date_key)]
+        return Ranking(order, {doc: scores.get(doc, 0.0) for doc in docs}, searched.sources)
+
     def merge_key(self, doc: int, ranking: Ranking) -> tuple[Any, ...]:
-        if self.scope.query.sort != "relevance":
+        if self.scope.query.sort == "score":
+            return super().merge_key(doc, ranking)
+        if self.scope.query.is_sorted_by_date:
             return self.date_key(doc)
         row = self.scope.snapshot.rows[doc]
         return doc not in ranking.sources, -sum(self._points(doc)), -ranking.scores[doc], -row.created, row.path

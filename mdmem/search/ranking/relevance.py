@@ -36,7 +36,7 @@ class Relevance(Ranker):
         ranking.docs = cited + ([doc for doc in others if _shown(scores[doc]) >= least] if least else others)
         put_successors_first(ranking, snapshot, lambda doc: self._may_succeed(doc, window))
         fold_copies(ranking, snapshot)
-        if scope.query.sort == "relevance":
+        if not scope.query.is_sorted_by_date:
             put_contradicted_last(ranking, snapshot)
         else:
             ranking.docs.sort(key=self.date_key)
@@ -51,7 +51,7 @@ class Relevance(Ranker):
         return bool(self.scope.passing([doc], window)) and not self.scope.matcher.excludes(doc)
 
     def merge_key(self, doc: int, ranking: Ranking) -> tuple[Any, ...]:
-        if self.scope.query.sort != "relevance":
+        if self.scope.query.is_sorted_by_date:
             return self.date_key(doc)
         is_cited = ranking.sources.get(doc) == "id"
         return not is_cited, self.scope.snapshot.rows[doc].confidence == "contradicted", -ranking.scores[doc]
@@ -71,6 +71,7 @@ class Relevance(Ranker):
     def _passages(self, doc: int) -> tuple[Passage, ...]:
         count = SESSION_PASSAGES if self.scope.snapshot.rows[doc].type == "session" else 1
         document, weights, corpus = self.scope.snapshot.document(doc), self.keyword.weights, self.scope.matcher.corpus
+        weights = {other: weights[term] for term in weights for other in (*corpus.variants.get(term, ()), term)}
         found = best_passages(document, weights, count)
         if not found and any(corpus.postings(term).get(doc, 0) & IN_BODY for term in weights):
             return best_passages(document, weights, count, thorough=True)

@@ -20,6 +20,9 @@ class TextSignals:
 
     def __init__(self, corpus: Corpus, sequence: Sequence[str], weights: Mapping[str, float]) -> None:
         self._corpus, self._weights = corpus, weights
+        self._asked_as = {
+            variant: term for term, found in corpus.variants.items() for variant in found if variant not in weights
+        }
         self._pairs = set(pairwise(term for term in sequence if term[0] != STOP_MARK))
         self._verbatim = f" {' '.join(sequence)} " if len(sequence) > 1 else ""
         self._roots = {
@@ -31,6 +34,8 @@ class TextSignals:
     def of(self, doc: int) -> dict[str, float]:
         document = self._corpus.snapshot.document(doc)
         all_terms = document.terms()
+        if self._asked_as:
+            all_terms = [self._asked_as.get(term, term) for term in all_terms]
         terms = [term for term in all_terms if term[0] != STOP_MARK]
         found = [(position, term) for position, term in enumerate(terms) if term in self._weights]
         text = f" {' '.join(all_terms)} "
