@@ -25,11 +25,16 @@ class Variants:
         self._snapshot, self._rows, self._languages = snapshot, rows, sorted(languages)
         self._spellings = cache(self._find_spellings)
 
-    def is_stop_word(self, term: str) -> bool:
-        """Unless a memory in another language means something by it, as an English one does by `die`."""
+    def stop_words_among(self, terms: Collection[str]) -> set[str]:
+        """Two of one language show that the query is in it. A lone one may mean something elsewhere, as `die` does."""
+        found = {code: stop_terms(code).intersection(terms) for code in self._languages}
+        certain = {term for among in found.values() if len(among) > 1 for term in among}
+        return certain | {term for among in found.values() for term in among if not self._is_a_subject(term)}
+
+    def _is_a_subject(self, term: str) -> bool:
         codes = {code for code in self._languages if term in stop_terms(code)}
         written_in = (self._rows[doc].languages for doc in self._snapshot.postings(term) if doc in self._rows)
-        return bool(codes) and not any(others and codes.isdisjoint(others) for others in written_in)
+        return any(others and codes.isdisjoint(others) for others in written_in)
 
     def of(self, word: str) -> dict[str, set[str]]:
         """The other terms that `word` stands for, each with the languages in which it does."""

@@ -22,7 +22,9 @@ def widen_by_language(corpus: Corpus, texts: list[Text]) -> set[Word]:
     plain = (leaf.text for leaf in texts if not (leaf.is_phrase or leaf.is_prefix))
     typed = list(dict.fromkeys(word for text in plain for word in WORD.findall(text)))[:_MOST_WORDS]
     subjects = {word: analyse(word) for word in typed if analyse(word).subject_parts}
-    stop_words = {word for word in subjects.values() if len(word.parts) == 1 and variants.is_stop_word(word.parts[0])}
+    simple = {word.parts[0] for word in subjects.values() if len(word.parts) == 1}
+    stop_terms = variants.stop_words_among(simple)
+    stop_words = {word for word in subjects.values() if len(word.parts) == 1 and word.parts[0] in stop_terms}
     for piece in (piece for word in subjects if subjects[word] not in stop_words for piece in re.split("[-'’]", word)):
         terms = analyse(piece).subject_parts if piece.isalpha() or not piece.isascii() else ()
         if len(terms) == 1 and not is_unspaced(terms[0]) and (found := variants.of(piece)):
