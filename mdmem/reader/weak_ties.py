@@ -67,6 +67,10 @@ class WeakTies:
         subject, signature = f"symbols of {path}", digest(source.content)
         known = checkout.cache.get(subject, signature)
         if not known:
+            # The parser is slow to load, and is of no use unless some memory has one of the file's names.
+            candidates = filter(lambda word: _is_telling((word,)), set(re.findall(r"\w+", "\n".join(source.lines))))
+            if not any(word in text for word in candidates for _, text in self._having(word)):
+                return []
             defined = (symbol.names for symbol in source.outline.symbols)
             known = {"names": sorted({names[-1] for names in defined if _is_telling(names)})}
             checkout.cache.put(subject, signature, known)
