@@ -126,17 +126,20 @@ class Store:
 
     # Recalling
 
-    def context(self, *, budget: int = DEFAULT_BUDGET, file: str | Sequence[str] = (), domain: str = "") -> Briefing:
+    def context(
+        self, *, budget: int = DEFAULT_BUDGET, file: str | Sequence[str] = (), domain: str = "", agent: str = ""
+    ) -> Briefing:
         """A briefing for a cold start.
 
         budget: the most tokens that it may take.
         file: the files to brief on, in place of those that this branch changes.
         domain: only this domain and everything under it.
+        agent: who reads it, such as `claude` or `cursor`. The rules that this agent loads by itself are left out.
         """
         from mdmem.recall.briefing import brief
 
         with self._reader() as reader:
-            return brief(reader, budget, _paths(file), domain)
+            return brief(reader, budget, _paths(file), domain, agent)
 
     def timeline(
         self,
@@ -169,19 +172,25 @@ class Store:
         with self._reader() as reader:
             return summarise(reader, period)
 
-    def recall_files(self, file: str | Sequence[str]) -> Results:
-        """The few current memories that someone who opens `file`, one path or several, should know."""
+    def recall_files(self, file: str | Sequence[str], *, agent: str = "") -> Results:
+        """The few current memories that someone who opens `file`, one path or several, should know.
+
+        agent: as for `context`.
+        """
         from mdmem.recall.reminders import for_files
 
         with self._reader() as reader:
-            return for_files(reader, _paths(file))
+            return for_files(reader, _paths(file), agent)
 
-    def recall_prompt(self, prompt: str) -> Results:
-        """At most three current memories that match `prompt` strongly."""
+    def recall_prompt(self, prompt: str, *, agent: str = "") -> Results:
+        """At most three current memories that match `prompt` strongly.
+
+        agent: as for `context`.
+        """
         from mdmem.recall.reminders import for_prompt
 
         with self._reader() as reader:
-            return for_prompt(reader, prompt)
+            return for_prompt(reader, prompt, agent)
 
     # Writing
 

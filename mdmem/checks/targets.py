@@ -36,7 +36,9 @@ def find_targets(reader: Reader, typed: Iterable[str | os.PathLike[str]]) -> Tar
         parsed = parse(path, raw)
         if parsed.memory is None:
             targets.warnings.extend(map(str, parsed.problems))
-        elif is_current(parsed.memory, superseded=bool(parsed.superseded_by) or parsed.memory.status == "superseded"):
+        elif not parsed.is_boilerplate and is_current(
+            parsed.memory, superseded=bool(parsed.superseded_by) or parsed.memory.status == "superseded"
+        ):
             targets.others[path] = with_line_feeds(decode(raw).text)
         else:
             targets.others[path] = ""

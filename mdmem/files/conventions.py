@@ -1,92 +1,137 @@
-"""What a note written without mdmem says of itself in its body: a title, a date, a status, what replaced it."""
+"""What a note written without mdmem shows of itself: its title, the line that sums it up, and whether it is a note."""
 
 import re
-from datetime import datetime
-from typing import NamedTuple
 from urllib.parse import unquote
 
-from mdmem.model.dates import read_moment
-from mdmem.text.markdown import Markdown
+from mdmem.files.naming import slug, stem
+from mdmem.files.places import record_folder
+from mdmem.files.records import (
+    LONGEST_LINE,
+    OPENING_LINES,
+    RECORD_LABELS,
+    STATUS_LABELS,
+    decision_heading,
+    is_named_a_record,
+    plain_name,
+)
+from mdmem.files.wikis import PROPERTY, without_links
+from mdmem.text.markdown import Block, Markdown
 from mdmem.text.sections import SECTION_NAMES
 
-_OPENING_LINES = 40
-_LONGEST_LABELLED_LINE = 500
-_LABELLED = re.compile(r"[\s>*_|-]*+([^\W\d_][^:：|*_]{1,20})[*_]*+\s*+[:：|][\s*_]*+(.*)")
-_DATE_LABELS = ("date", "created", "datum", "fecha", "data", "дата", "日付", "作成日", "日期")
-_STATUS_LABELS = ("status", "statut", "estado", "статус", "ステータス", "状态")
-_RECORD_LABELS = (*_STATUS_LABELS, *_DATE_LABELS, "deciders", "supersedes", "superseded by")
-_REVERSAL = re.compile(r"[\s>*_-]*+super[sc]ee?de(s|d[ _-]by)\b[\s*_:]*+(.*)", re.IGNORECASE)
-_REFERENCE = re.compile(r"\[[^\]]*\]\(<?([^)#>]+)[^)]*\)|\[\[([^\]|#]+)|([\w./-]+\.md)\b")
-_NUMBERED = re.compile(r"(?:^|\bADR[-_ #]*+)(\d{1,5})\b(?!-\d\d-)", re.IGNORECASE)
+_ANY_PAGE = ("readme", "index", "_index")
+_CONTENTS_PAGES = (*_ANY_PAGE, "summary", "toc", "contents", "memory", "_sidebar", "log")
+_LOGSEQ_FOLDERS = ("pages", "journals")
+_NO_TITLES = (*SECTION_NAMES, *RECORD_LABELS, "context", "decision")
+_SLOT = re.compile(r"\{\{.*\}\}|<%.*%>")
+_TITLE_SLOT = re.compile(
+    r"(?:ADR\W*)?(?:(?:N+|X+|NUMBER|\d+|[\[{<]\w+[\]}>])\W+)?([\[{<][^\[\]]+[\]}>]|title)", re.IGNORECASE
+)
+_TEMPLATE_NAME = re.compile(r"(?:^|[\W_])(?:templates?|vorlage)(?:$|[\W_])", re.IGNORECASE)
+_NO_WORDS = re.compile(r"\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|!\[\[.*?\]\]|(?<!\S)#[^\s#]+|\{\{.*?\}\}|\[![\w-]+\]")
 
 
-class Record(NamedTuple):
-    moment: datetime | None
-    status: str
-    supersedes: tuple[str, ...]
-    superseded_by: tuple[str, ...]
+def title_of(path: str, name: str, markdown: Markdown) -> str:
+    """The heading that names the note, or else the file's name. `name` is that without its date."""
+    heading = _title_heading(path, name, markdown)
+    if heading:
+        text = re.sub(r"\[([^\[\]]+)\]\([^()]*\)", r"\1", heading.text[:LONGEST_LINE])
+        return without_links(text).replace("**", "")
+    name = name or stem(path) or path.rpartition("/")[2]
+    # Logseq spells a slash so, and escapes what a file system may refuse.
+    name = unquote(name.replace("___", "/")) if _is_logseq_page(path) else name
+    # Bytes that are not UTF-8 would break whatever prints the title.
+    return name.encode("utf-8", "replace").decode()
 
 
-def first_heading(markdown: Markdown) -> str:
-    """The title, if the note has one: in its opening, the first top-level heading, or else the first of any level."""
-    opening = (heading for heading in markdown.headings if heading.line < _OPENING_LINES)
+def _title_heading(path: str, name: str, markdown: Markdown) -> Block | None:
+    """Where people type file names, as in a vault, a heading is more often the first of the note's parts."""
+    opening = (heading for heading in markdown.headings if heading.line < OPENING_LINES)
     # People also use a row of dashes to rule off a paragraph.
     opening = (heading for heading in opening if heading.end == heading.line + 1 or heading.level == 1)
     found = [heading for heading in opening if heading.text and "{{" not in heading.text and "\n" not in heading.text]
-    top = [heading for heading in found if heading.level == 1]
     # Otherwise `edit --why` would rename a note that has its title from its file name.
-    titles = top or [heading for heading in found if heading.name not in SECTION_NAMES]
-    text = titles[0].text[:_LONGEST_LABELLED_LINE] if titles else ""
-    return re.sub(r"\[([^\[\]]+)\]\([^()]*\)", r"\1", text).replace("**", "")
+    titles = [each for each in found if each.level == 1] or [each for each in found if each.name not in _NO_TITLES]
+    if not titles:
+        return None
+    heading, words = titles[0], _words(name)
+    above = (block for block in markdown.blocks if block.line < heading.line and block.kind == "paragraph")
+    opens = not any(_is_prose(line) for block in above for line in markdown.lines[block.line : block.end])
+    is_alone = sum(each.level <= heading.level for each in markdown.headings) == 1
+    if heading.level == 1:
+        is_typed = " " in name or _is_logseq_page(path) or (name.istitle() and name.isalpha())
+        return heading if not is_typed or (opens and (is_alone or words & _words(heading.text))) else None
+    is_nameless = name.casefold() in _ANY_PAGE or (name and not words)
+    is_slug = " " not in name and len(words) > 1
+    heads_all = is_alone and (is_named_a_record(path) or (is_slug and len(markdown.headings) > 1))
+    repeats_name = words and words <= _words(heading.text)
+    return heading if opens and (is_nameless or heads_all or repeats_name) else None
 
 
-def opening_line(markdown: Markdown) -> int | None:
-    """The first line of prose that is more than a record's date or status, or else the first there is."""
+def _words(text: str) -> set[str]:
+    return {word for word in slug(text).split("-") if not word.isdigit()} if text else set()
+
+
+def _is_logseq_page(path: str) -> bool:
+    return path.rpartition("/")[0].rpartition("/")[2] in _LOGSEQ_FOLDERS
+
+
+def opening_line(markdown: Markdown, *, is_decision: bool = False) -> int | None:
+    """The first line of what was decided, or of prose that is more than labels, tags and images, or else any."""
+    decided = decision_heading(markdown) if is_decision else None
     first, is_status = None, False
     for block in markdown.blocks:
+        if decided and block.line < decided.line:
+            continue
         if block.kind == "heading":
-            is_status = block.name in _STATUS_LABELS
+            is_status = plain_name(block) in (*STATUS_LABELS, "date", "tags", "metadata")
         elif block.kind == "paragraph":
             for index, line in enumerate(markdown.lines[block.line : block.end], block.line):
-                if line.startswith("<") or not re.search(r"\w", line):
-                    continue
-                label, colon, _ = line[:30].replace("：", ":").partition(":")
-                if not is_status and not (colon and label.strip("*_-> ").casefold() in _RECORD_LABELS):
+                if not is_status and _is_prose(line):
                     return index
-                first = index if first is None else first
-    return first
+                if first is None and not line.startswith("<") and re.search(r"\w", line):
+                    first = index
+    return opening_line(markdown) if decided else first
 
 
-def read_record(markdown: Markdown, declared_status: str) -> Record:
-    """Only the opening lines and the Status section count: further down, a note may merely discuss another."""
-    lines = [line[:_LONGEST_LABELLED_LINE] for line in markdown.lines[:_OPENING_LINES]]
-    moment, statuses, reversals = None, [declared_status], []
-    fenced = {index for fence in markdown.fences for index in range(fence.line, min(fence.end, _OPENING_LINES))}
-    for index, line in enumerate(lines):
-        if index in fenced or not (labelled := _LABELLED.match(line)):
-            continue
-        label = labelled[1].strip().casefold()
-        if label in _DATE_LABELS:
-            moment = moment or read_moment(labelled[2])
-        elif label in _STATUS_LABELS:
-            statuses.append(labelled[2])
-        else:
-            reversals.append(line)
-    for label in dict.fromkeys(heading.name for heading in markdown.headings):
-        if label in _STATUS_LABELS and (span := markdown.section(label)):
-            statuses += lines[span.start : span.end]
-    statuses = [text for status in statuses if (text := status.strip(" \t*_|>-"))]
-    links: dict[bool, list[str]] = {True: [], False: []}
-    for line in (*statuses, *reversals):
-        if found := _REVERSAL.match(line):
-            links[found[1].lower() == "s"] += references(found[2])
-    is_superseded = links[False] or any(re.match(r"super[sc]ee?ded\b", text, re.IGNORECASE) for text in statuses)
-    status = "superseded" if is_superseded else statuses[0].casefold() if statuses else ""
-    # A sentence under a Status heading is a progress report, not a status.
-    return Record(moment, status if len(status.split()) <= 3 else "", tuple(links[True]), tuple(links[False]))
+def _is_prose(line: str) -> bool:
+    label, colon, _ = line[:30].replace("：", ":").partition(":")
+    is_label = PROPERTY.match(line) or (colon and label.strip("*_-> ").casefold() in RECORD_LABELS)
+    is_markup = line.lstrip().startswith(("<", "|", "#+", ":LOGBOOK:", "CLOCK:", ":END:", "%%"))
+    return not is_label and not is_markup and bool(re.search(r"\w", _NO_WORDS.sub("", line[:LONGEST_LINE])))
 
 
-def references(text: str) -> list[str]:
-    """The records that `text` points at: link targets, or else `ADR-7` for a number."""
-    targets = [unquote("".join(groups)).strip() for groups in _REFERENCE.findall(text)]
-    return targets or [f"ADR-{int(number)}" for number in _NUMBERED.findall(text)]
+def is_placeholder(text: str) -> bool:
+    return text.startswith(("{{", "<%")) or (text.startswith("{") and text.endswith("}"))
+
+
+def is_template(path: str, markdown: Markdown, title: str, date: str) -> bool:
+    """`title` and `date` are the keys' values. A page about templates is none, nor is a note with one slot left."""
+    heading = next((each.text for each in markdown.headings[:1] if each.level == 1), "")
+    heading = re.sub(r"<!--.*?-->", "", heading[:LONGEST_LINE]).strip()
+    name = stem(path)
+    if _TEMPLATE_NAME.search(path):
+        words = _words(name) - {"adr", "madr", "decision", "record", "bare", "minimal", "short", "long", "xxxx", "nnnn"}
+        if words <= {"template", "vorlage"} and words and is_named_a_record(path):
+            return True
+        has_slot = _TITLE_SLOT.fullmatch(title or heading) or _SLOT.search(heading) or is_placeholder(date)
+        return bool(has_slot or is_placeholder(title) or "/templates/" in f"/{record_folder(path) and path}")
+    if _TITLE_SLOT.fullmatch(heading) and re.search(r"(?i)[\[{<].*\btitle\b", heading):
+        return True
+    return is_placeholder(date) and (is_placeholder(title) or bool(_SLOT.search(heading)) or not _has_text(markdown))
+
+
+def _has_text(markdown: Markdown) -> bool:
+    return any(
+        _is_prose(line) for block in markdown.blocks if block.kind != "heading" for line in block.text.split("\n")
+    )
+
+
+def is_index_page(path: str, markdown: Markdown) -> bool:
+    """The front page of a folder of records, or a table of contents."""
+    if stem(path).casefold() not in _CONTENTS_PAGES:
+        return False
+    if record_folder(path) == path.rpartition("/")[0]:
+        return stem(path).casefold() in _ANY_PAGE or not decision_heading(markdown)
+    lines = [line for block in markdown.blocks if block.kind == "paragraph" for line in block.text.split("\n")]
+    links = sum(bool(re.match(r"[\W\d]*?\[(?:\[|[^\]]*+\]\((?!\w+:))", line[:LONGEST_LINE])) for line in lines)
+    return links > 1 and links >= 0.7 * len(lines)

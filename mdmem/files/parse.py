@@ -1,14 +1,18 @@
 """A file's bytes as a memory. No key is required, and broken frontmatter keeps what can be recovered."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from mdmem.files.conventions import first_heading, opening_line, read_record
+from mdmem.files.conventions import is_index_page, is_placeholder, is_template, opening_line, title_of
 from mdmem.files.header import Header, canonical_key, entries, find_header, split_lines
-from mdmem.files.naming import read_name, stem
-from mdmem.files.values import HeaderError, HeaderLimitError, read_values, recover_values
+from mdmem.files.naming import read_name
+from mdmem.files.places import RULE_TYPE, rule_place
+from mdmem.files.records import is_named_a_record, read_record
+from mdmem.files.scope import read_scope
+from mdmem.files.values import HeaderError, HeaderLimitError, read_values, recover_values, strings_in
+from mdmem.files.wikis import MAY_HAVE_TAGS, inline_tags, page_properties, split_aliases, split_tags
 from mdmem.model.dates import UNDATED, read_moment
 from mdmem.model.ids import derived_id
 from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, MAX_MEMORY_BYTES, Memory, Tie, canonical_type
@@ -23,6 +27,7 @@ KEYS = (
 )
 FORMER_STATUS = "former_status"
 """Where `archive` keeps a status that the file had, for `restore`."""
+_OTHER_DATE_KEYS = ("created_at", "createdat", "date_created", "creation_date")
 _EMPTY = Markdown("")
 _ID = re.compile(r"\w[\w.:-]{0,79}")
 
@@ -36,6 +41,8 @@ class Parsed(NamedTuple):
     superseded_by: tuple[str, ...] = ()
     titled: bool = True
     """False where a heading or the file name stands in for a `title` key."""
+    is_boilerplate: bool = False
+    """True for a template or an index page, which is not searched."""
 
 
 def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
@@ -60,7 +67,14 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
     if decoded.lossy:
         fields.problems.append(Problem(path, 1, "some bytes are not valid text. Save the file as UTF-8."))
     memory, superseded_by = fields.memory(private)
-    return Parsed(memory, tuple(fields.problems), bool(error) or decoded.lossy, superseded_by, bool(fields.title()))
+    return Parsed(
+        memory,
+        tuple(fields.problems),
+        bool(error) or decoded.lossy,
+        superseded_by,
+        bool(fields.title()),
+        fields.is_boilerplate,
+    )
 
 
 def _read_or_recover(lines: list[str], header: Header | None) -> tuple[dict[str, Any], HeaderError | None]:
@@ -89,45 +103,61 @@ class _Fields:
         self.values = {canonical_key(key): value for key, value in values.items()}
         self.extra = {key: value for key, value in values.items() if canonical_key(key) not in KEYS}
         self.problems: list[Problem] = []
+        self.is_boilerplate = False
 
     def memory(self, private: bool) -> tuple[Memory, tuple[str, ...]]:
         start = self.header.body_start if self.header else 0
         while start < len(self.lines) and not self.lines[start].strip():
             start += 1
         body = "".join(self.lines[start:])
-        markdown = parse_needed(body)
         memory_id = self.text("id") if _ID.fullmatch(self.text("id")) else derived_id(self.identity(private))
         name = read_name(self.path, memory_id)
-        declared_type = self.text("type") or self.nested("metadata", "type")
-        # In mdmem's own files the body is free text: only the keys carry a status or a reversal.
-        conventional = _EMPTY if name.generated and self.text("created") else markdown
-        record = read_record(conventional, self.text(FORMER_STATUS) or self.text("status"))
+        # In mdmem's own files the body is free text: only the keys carry a status, a tag or a reversal.
+        is_own = name.generated and bool(self.text("created"))
+        has_tags = not is_own and bool(MAY_HAVE_TAGS.search(body))
+        is_whole = has_tags or (not is_own and (is_named_a_record(self.path) or "# Decision" in body))
+        markdown = Markdown(body) if is_whole else parse_needed(body)
+        listed_tags = [tag for key in ("tags", "tag") for tag in split_tags(self.values.get(key))]
+        properties = {} if is_own else page_properties(body)
+        self.values = properties | self.values
+        record = read_record(self.path, _EMPTY if is_own else markdown, self.status())
+        written = (*split_tags(properties.get("tags")), *record.tags, *(inline_tags(markdown) if has_tags else ()))
+        text_tags = _new_tags(written, listed_tags)
+        ties = tuple(read_ties(self.values.get("files")))
+        scope = [glob for glob in (() if is_own else read_scope(self.path, self.values)) if Tie(glob) not in ties]
+        opening = opening_line(markdown, is_decision=record.is_decision)
+        if not is_own and not self.text("id"):
+            title, date = self.text("title"), self.text("created") or self.text("date")
+            self.is_boilerplate = is_template(self.path, markdown, title, date) or is_index_page(self.path, markdown)
         superseded_by = (*record.superseded_by, *self.references("superseded_by"))
         stale_after = self.moment("stale_after")
         memory = Memory(
             id=memory_id,
             path=self.path,
-            title=self.title() or first_heading(markdown) or _readable(name.description or stem(self.path)),
-            created=self.moment("created") or self.moment("date") or name.moment or record.moment or UNDATED,
-            type=canonical_type(declared_type) or "note",
+            title=self.title() or title_of(self.path, name.description, markdown),
+            created=self.created() or name.moment or record.moment or self.other_date() or UNDATED,
+            type=self.type() or ("decision" if record.is_decision else "note"),
             description=self.text("description"),
-            tags=tuple(dict.fromkeys(split_tags(self.values.get("tags")))),
+            tags=tuple(dict.fromkeys((*listed_tags, *text_tags))),
             domain=clean_domain(self.text("domain")),
             project=self.text("project"),
             source=self.text("source"),
             session=self.text("session"),
             confidence=word if (word := self.text("confidence").casefold()) in CONFIDENCES else CONFIDENCES[0],
             status="archived" if self.text("status").casefold() == "archived" else record.status,
-            pinned=self.text("pinned").casefold() in ("true", "yes", "on", "1"),
+            pinned=self.is_on("pinned"),
             stale_after=stale_after.date() if stale_after else None,
             supersedes=tuple(dict.fromkeys((*self.references("supersedes"), *record.supersedes))),
-            files=tuple(read_ties(self.values.get("files"))),
+            files=(*ties, *map(Tie, scope)),
             body=body,
             body_line=start + 1,
             private=private,
             extra=self.extra,
-            parts=find_parts(markdown),
-            opening_line=opening_line(markdown),
+            parts=find_parts(markdown, None if is_own else opening),
+            opening_line=opening,
+            aliases=tuple(name for key in ("aliases", "alias") for name in split_aliases(self.values.get(key))),
+            text_tags=tuple(text_tags),
+            scope=tuple(scope),
         )
         return memory, superseded_by
 
@@ -136,40 +166,60 @@ class _Fields:
         return self.path[self.path.rfind("mdmem-private/") :] if private else self.path
 
     def text(self, key: str) -> str:
-        return " ".join(next(_strings(self.values.get(key)), "").split())
+        return " ".join(next(strings_in(self.values.get(key)), "").split())
+
+    def type(self) -> str:
+        """Logseq can give a page several, as in `[[Feature]], [[Command]]`."""
+        written = self.text("type") or self.nested("metadata", "type")
+        declared = canonical_type(next(split_aliases(written), ""))
+        is_rule = rule_place(self.path) or self.path.endswith((".mdc", ".instructions.md"))
+        return declared or (RULE_TYPE if is_rule else "")
+
+    def status(self) -> str:
+        return self.text(FORMER_STATUS) or self.text("status") or ("draft" if self.is_on("draft") else "")
+
+    def is_on(self, key: str) -> bool:
+        return self.text(key).casefold() in ("true", "yes", "on", "1")
+
+    def created(self) -> datetime | None:
+        return self.moment("created") or self.moment("date")
+
+    def other_date(self) -> datetime | None:
+        """Keys of other tools, which may hold anything and so earn no warning."""
+        return next(filter(None, (read_moment(self.text(key).strip("[]")) for key in _OTHER_DATE_KEYS)), None)
 
     def nested(self, table: str, key: str) -> str:
         inner = self.values.get(table)
-        return next(_strings(inner.get(key)), "") if isinstance(inner, dict) else ""
+        return next(strings_in(inner.get(key)), "") if isinstance(inner, dict) else ""
 
     def title(self) -> str:
         """A template's `{{title}}` is none, but a memory that has an id means what it says."""
         given = (text for key in ("title", "name") if (text := self.text(key)))
-        return next((text for text in given if self.text("id") or not _is_placeholder(text)), "")
+        return next((text for text in given if self.text("id") or not is_placeholder(text)), "")
 
     def references(self, key: str) -> list[str]:
         found = (part.strip().removeprefix(CITATION_PREFIX) for text in self.texts(key) for part in text.split(","))
         return [reference for reference in found if reference.casefold() not in ("", "none", "n/a", "-")]
 
     def texts(self, key: str) -> Iterator[str]:
-        return _strings(self.values.get(key))
+        return strings_in(self.values.get(key))
 
     def moment(self, key: str) -> datetime | None:
         text = self.text(key)
         moment = read_moment(text.strip("[]")) if text else None
-        if text and not moment and self.header and not _is_placeholder(text):
+        if text and not moment and self.header and not is_placeholder(text):
             line = next((each.start for each in entries(self.lines, self.header) if canonical_key(each.key) == key), 0)
             message = f"{key} {text!r} is not a clear date. Write YYYY-MM-DD."
             self.problems.append(Problem(self.path, line + 1, message, "date"))
         return moment
 
 
-def split_tags(value: Any) -> Iterator[str]:
-    """Tags from a list, or from one string: `a, b` or `#a #b`."""
-    pieces = re.split(r"[,;]|\s#", value.strip("[]")) if isinstance(value, str) else _strings(value)
-    for piece in pieces:
-        if tag := " ".join(piece.split()).strip("\"'").lstrip("#"):
-            yield tag
+def _new_tags(tags: Iterable[str], known: list[str]) -> list[str]:
+    """Each in its first spelling."""
+    spellings = {tag.casefold(): "" for tag in known}
+    for tag in tags:
+        spellings.setdefault(tag.casefold(), tag)
+    return list(filter(None, spellings.values()))
 
 
 def clean_domain(text: str) -> str:
@@ -191,20 +241,3 @@ def read_ties(value: Any) -> Iterator[Tie]:
 
 def _clean_path(path: str) -> str:
     return path.replace("\\", "/").removeprefix("./")
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _strings(item)
-
-
-def _is_placeholder(text: str) -> bool:
-    return text.startswith(("{{", "<%")) or (text.startswith("{") and text.endswith("}"))
-
-
-def _readable(name: str) -> str:
-    """A file name as a title. Bytes that are not UTF-8 would break whatever prints it."""
-    return name.encode("utf-8", "replace").decode()

@@ -19,6 +19,9 @@ _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("null", "Null", "NULL", "~")
 _TEXT_KEYS = ("title", "name", "description", "summary", "tags")
+# Cursor reads `globs: **/*.py` and `globs: "a", "b"`, and a template has `created: {{date}}`.
+_NOT_YAML = re.compile(r"(?m)^((?:globs|applyTo|paths|fileMatchPattern): *+(?=[*{!\"'])|[\w-]++: *+(?=\{\{))(.*)$")
+_NOT_YAML_ITEM = re.compile(r"(?m)^( *+- ++)(\*[*./].*)$")
 
 
 class HeaderError(Exception):
@@ -56,13 +59,28 @@ def read_values(lines: list[str], header: Header) -> dict[str, Any]:
         raise HeaderLimitError("it is larger than 64 KiB")
     if not header.closed:
         raise HeaderError(f"the closing {header.fence} is missing", -1)
-    if "globs:" in text:
-        # Cursor's rules have `globs: **/*.py`, which is not YAML, and which Cursor would not read in quotes.
-        text = re.sub(r"(?m)^globs: *(\*[^'\n]*?) *$", r"globs: '\1'", text)
+    if not header.is_toml:
+        text = _NOT_YAML_ITEM.sub(_quoted, _NOT_YAML.sub(_quoted, text))
     values: dict[str, Any] = frontmatter.parse(f"---\n{text}---", handler=_StringsHandler(header.is_toml))[0]
     if "#" in text and not header.is_toml:
         _keep_hash_signs(lines, header, values)
     return values
+
+
+def _quoted(found: re.Match[str]) -> str:
+    """Only what would not be read otherwise: an open quote may go on in the next line."""
+    value = found[2].strip()
+    is_string = value[0] in "\"'" and not re.match(r"""("[^"]*+"|'[^']*+') *,""", value)
+    is_yaml = is_string or re.fullmatch(r"\*[\w-]+|\{[^{}]*: .*\}", value)
+    return found[0] if is_yaml else "{} '{}'".format(found[1].rstrip(), value.replace("'", "''"))
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from strings_in(item)
 
 
 def recover_values(lines: list[str], header: Header) -> dict[str, Any]:

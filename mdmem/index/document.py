@@ -132,7 +132,7 @@ def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[s
     for text, weight, place in (
         (memory.title, _TITLE_WEIGHT, IN_TITLE | (IN_DESCRIPTION if titled else 0)),
         (memory.description, _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
-        (" ".join((*memory.tags, memory.domain)), _TAG_WEIGHT, 0),
+        (" ".join((*memory.tags, *memory.aliases, memory.domain)), _TAG_WEIGHT, 0),
         (" ".join((ties, *_texts(dict(memory.extra)))), ONE_OCCURRENCE, 0),
         # A generated name repeats the title, or an outdated one; it counts only in `deep`.
         ("" if is_prompt else name.description, 0 if name.generated else ONE_OCCURRENCE, IN_NAME),

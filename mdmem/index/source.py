@@ -56,4 +56,6 @@ def parsed_content(path: str, raw: bytes, *, private: bool = False) -> Content:
     from mdmem.files.parse import parse
 
     parsed = parse(path, raw, private=private)
+    if parsed.is_boilerplate:
+        return [], []
     return [NewDocument(parsed.memory, parsed.superseded_by, parsed.titled)] if parsed.memory else [], parsed.problems

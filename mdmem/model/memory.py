@@ -121,6 +121,12 @@ class Memory:
     """Found when the file is read and kept in the index, like `opening_line`, so that a search parses no markdown."""
     opening_line: int | None = field(default=None, compare=False, repr=False)
     """The index of the first line of the body that is prose, and more than a record's date or status."""
+    aliases: tuple[str, ...] = ()
+    """Other names, which wiki links may use."""
+    text_tags: tuple[str, ...] = field(default=(), repr=False)
+    """Those of `tags` that stand in the body, and not under the key."""
+    scope: tuple[str, ...] = field(default=(), repr=False)
+    """The paths of those of `files` that say where an agent's rule applies. They need not match anything."""
 
     @property
     def sections(self) -> dict[str, str]:

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.alerts import Alert
-from mdmem.model.memory import TieStatus
+from mdmem.model.memory import Memory, Tie, TieStatus
 from mdmem.model.query import SESSION_TYPES
 from mdmem.model.remedies import Command, Message
 from mdmem.model.validity import is_expired
@@ -52,7 +53,9 @@ class AlertFinder:
 
     def ties(self, doc: int) -> tuple[TieStatus, ...]:
         self._load_ties([doc])
-        return tuple(each.status for each in self._ties[doc])
+        # A rule may well apply to files that do not exist yet.
+        scope = self._snapshot.document(doc).memory.scope if self._snapshot.rows[doc].files else ()
+        return (*(each.status for each in self._ties[doc]), *(TieStatus(Tie(path), "unchanged") for path in scope))
 
     def load(self, docs: Iterable[int]) -> None:
         docs = [doc for doc in docs if doc not in self._alerts]
@@ -84,7 +87,7 @@ class AlertFinder:
         if tied := [doc for doc in new if snapshot.rows[doc].files]:
             from mdmem.ties.alerts import Note, judge_ties
 
-            notes = [Note(snapshot.document(doc).memory, self._texts.raw(doc)) for doc in tied]
+            notes = [Note(_without_scope(snapshot.document(doc).memory), self._texts.raw(doc)) for doc in tied]
             started = time.monotonic()
             found = judge_ties(self._checkout(), notes, None if self._thorough else self._seconds_for_ties)
             self._seconds_for_ties -= time.monotonic() - started
@@ -114,3 +117,7 @@ class AlertFinder:
                 yield Alert(
                     "possible-conflict", "low", line, 1, rival.id, f'may disagree with {rival.id} "{rival.title}"'
                 )
+
+
+def _without_scope(memory: Memory) -> Memory:
+    return replace(memory, files=memory.files[: -len(memory.scope)]) if memory.scope else memory

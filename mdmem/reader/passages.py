@@ -1,7 +1,7 @@
 """The piece of a memory to show beside its title."""
 
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, takewhile
 
 from mdmem.index.analysis import SPELLING_MARK, WORD, analyse, is_unspaced
 from mdmem.index.document import Document
@@ -18,12 +18,16 @@ _OPENING_CHARACTERS = 4000
 
 def opening_passage(memory: Memory) -> Passage:
     """The description, or else the start of the first paragraph that is more than a record's date or status."""
-    lines = memory.body[:_OPENING_CHARACTERS].split("\n")
     first = memory.opening_line
-    if memory.description or first is None or first >= len(lines):
+    lines = memory.body.split("\n", first or 0)[-1][:_OPENING_CHARACTERS].split("\n")
+    if memory.description or first is None:
         text = " ".join((memory.description or " ".join(lines)).split())
         return _cut(text, 0, [], memory.body_line if memory.body else 1)
-    return _cut(" ".join(" ".join(_paragraph(lines, first)).split()), 0, [], memory.body_line + first)
+    opening = _paragraph(lines, 0)
+    # A record often gives its choice, or the reasons for it, as a list.
+    if memory.type == "decision" and opening[-1].rstrip().endswith((":", "because")):
+        opening += takewhile(lambda line: not line.startswith(("#", "```", "~~~", "|", "<")), lines[len(opening) :])
+    return _cut(" ".join(" ".join(opening).split()), 0, [], memory.body_line + first)
 
 
 def passage_at(memory: Memory, start: int) -> Passage:
@@ -116,7 +120,8 @@ def _paragraph(lines: list[str], index: int) -> list[str]:
 
 def _continues(line: str) -> bool:
     start = line.lstrip()
-    return bool(start) and not start.startswith(("#", "```", "~~~", "|", "- ", "* ", "---", "==="))
+    is_property = start.partition(" ")[0].endswith("::")
+    return bool(start) and not is_property and not start.startswith(("#", "```", "~~~", "|", "- ", "* ", "---", "==="))
 
 
 def _cut(text: str, focus: int, spans: list[tuple[int, int]], line: int) -> Passage:

@@ -23,10 +23,11 @@ from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mdmem.reader.links import Links
     from mdmem.ties.checkout import Checkout
 
 _MOST_PROBLEMS = 3
-_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "texts", "_alerts", "_review_states")
+_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "links", "texts", "_alerts", "_review_states")
 
 
 class Reader:
@@ -155,6 +156,12 @@ class Reader:
     @cached_property
     def references(self) -> References:
         return References(self.workspace, self.snapshot)
+
+    @cached_property
+    def links(self) -> "Links":
+        from mdmem.reader.links import Links
+
+        return Links(self.snapshot)
 
     @cached_property
     def texts(self) -> FileTexts:

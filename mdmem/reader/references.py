@@ -4,7 +4,7 @@ import os
 import re
 from functools import cached_property
 
-from mdmem.files.naming import EXTENSIONS
+from mdmem.files.naming import EXTENSIONS, RULE_FILES
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import NotFoundError
 from mdmem.model.ids import SHORT_LENGTH, could_start_an_id
@@ -68,7 +68,7 @@ class References:
     def _by_path(self, reference: str) -> list[int]:
         """`path:line`, as hits print it, and a bare file name count too."""
         typed = re.sub(r":\d+$", "", reference.strip())
-        if not typed.lower().endswith(EXTENSIONS) or "\0" in typed:
+        if not typed.lower().endswith(EXTENSIONS + RULE_FILES) or "\0" in typed:
             return []
         workspace, docs = self._workspace, self._docs_by_path
         places = (workspace.cwd / typed, workspace.root / typed)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
+from mdmem.files.places import RULE_TYPE
 from mdmem.git.commits import branch_changes
 from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
@@ -18,7 +19,7 @@ from mdmem.reader.filters import RowFilter, field_filter
 from mdmem.reader.reader import Reader
 from mdmem.recall.digest import GIST_BYTES, clipped, digest
 from mdmem.recall.history import split_seconds
-from mdmem.recall.offering import offered, offered_for_files
+from mdmem.recall.offering import new_to, offered, offered_for_files
 from mdmem.ties.paths import covers, is_glob
 
 LEAST_BUDGET = 40
@@ -64,7 +65,7 @@ class _Section:
     lines: list[str] = field(default_factory=list)
 
 
-def brief(reader: Reader, budget: int, files: Sequence[str], domain: str) -> Briefing:
+def brief(reader: Reader, budget: int, files: Sequence[str], domain: str, agent: str = "") -> Briefing:
     if not isinstance(budget, int) or budget < LEAST_BUDGET:
         raise InvalidInputError(f"a budget of {budget!r} tokens holds no briefing. Give {LEAST_BUDGET} or more.")
     snapshot = reader.snapshot
@@ -73,7 +74,7 @@ def brief(reader: Reader, budget: int, files: Sequence[str], domain: str) -> Bri
     if domain and not docs:
         used = _commonest(row.domain for row in snapshot.rows.values())
         reader.notices.append(f"no memory has the domain {domain!r}." + (f" In use: {used}." if used else ""))
-    sections = _sections(reader, docs, files)
+    sections = _sections(reader, new_to(agent, reader, docs), files)
     sessions = len({row.session or row.id for row in snapshot.rows.values() if row.type == "session"})
     notes = _notes([snapshot.rows[doc] for section in sections for doc in section.docs], sessions)
     text = _compose(reader, sections, notes, budget)
@@ -93,6 +94,10 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str]) -> list[_Se
         unlisted.difference_update(taken)
         return taken
 
+    def is_reference(doc: int) -> bool:
+        """A manual has many pages, and they would crowd out what the team has decided and learnt."""
+        return rows[doc].type in ("note", RULE_TYPE) and reader.is_included(doc)
+
     pinned = take(_newest_first(reader, offered(reader, (doc for doc in docs if rows[doc].pinned))))
     checkpoints = [doc for doc in current if rows[doc].type == "checkpoint"]
     latest = take(checkpoints[:1])
@@ -107,7 +112,7 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str]) -> list[_Se
         _Section("open", "Open tasks and handoffs", 0.15, tasks),
         _Section("files", "Tied to these files" if files else "Tied to files this branch changes", 0.2, take(tied)),
         _Section("corrections", "Recent corrections", 0.1, take(_corrections(snapshot, current))),
-        _Section("recent", "Recent", 0, take(current)),
+        _Section("recent", "Recent", 0, take(sorted(current, key=is_reference))),
     ]
 
 

@@ -53,7 +53,7 @@ def _marks(hit: Hit) -> list[str]:
     rivals = [CITATION_PREFIX + each.subject for each in hit.alerts if not each.makes_stale]
     found = (
         _REVIEW_MARKS.get(hit.review),
-        hit.memory.status == "proposed" and "proposed",
+        hit.memory.status in ("proposed", "draft") and hit.memory.status,
         bool(hit.memory.supersedes) and "replaces an earlier memory",
         bool(drifted) and f"stale: {clipped(', '.join(drifted), _ALERT_BYTES)}",
         bool(claims) and f"{'' if drifted else 'stale: '}{clipped('; '.join(claims), _ALERT_BYTES)}",

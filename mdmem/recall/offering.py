@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from mdmem.files.places import is_loaded_by
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.filters import RowFilter
 from mdmem.reader.reader import Reader
@@ -15,6 +16,12 @@ def offered(reader: Reader, docs: Iterable[int]) -> list[int]:
     lineage = reader.lineage
     latest = (new for doc in docs for new in (lineage.current(doc) if doc in lineage.successors else []) or [doc])
     return list(filter(reader.snapshot.is_current, dict.fromkeys(latest)))
+
+
+def new_to(agent: str, reader: Reader, docs: Iterable[int]) -> list[int]:
+    """Without the files that the agent loads by itself."""
+    rows = reader.rows
+    return [doc for doc in docs if not is_loaded_by(agent, rows[doc].path)]
 
 
 def offered_for_files(reader: Reader, files: RowFilter) -> list[int]:

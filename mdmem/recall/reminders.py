@@ -8,7 +8,7 @@ from mdmem.model.query import Query
 from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import field_filter
 from mdmem.reader.reader import Reader
-from mdmem.recall.offering import offered, offered_for_files
+from mdmem.recall.offering import new_to, offered, offered_for_files
 from mdmem.search.find import search
 
 _MOST_FOR_FILES = 8
@@ -28,20 +28,20 @@ _CHORES = LIGHT_TERMS.union(
 )
 
 
-def for_files(reader: Reader, files: Sequence[str]) -> Results:
-    docs = offered_for_files(reader, field_filter("file", tuple(files), reader))
+def for_files(reader: Reader, files: Sequence[str], agent: str = "") -> Results:
+    docs = new_to(agent, reader, offered_for_files(reader, field_filter("file", tuple(files), reader)))
     reader.load_alerts(docs[:_MOST_FOR_FILES])
     hits = tuple(map(reader.hit, docs[:_MOST_FOR_FILES]))
     return Results(hits, len(docs), warnings=tuple(reader.warnings()))
 
 
-def for_prompt(reader: Reader, prompt: str) -> Results:
+def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
     text = prompt[:_PROMPT_CHARACTERS]
     if not (asked := set(subject_terms(text))):
         return Results((), 0)
     found = search(reader, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
     strong = {reader.by_path[hit.memory.path]: hit for hit in found if _is_strong(hit, asked)}
-    docs = offered(reader, strong)
+    docs = new_to(agent, reader, offered(reader, strong))
     hits = tuple(strong.get(doc) or reader.hit(doc) for doc in docs[:_MOST_FOR_A_PROMPT])
     return Results(hits, len(docs), warnings=found.warnings)
 

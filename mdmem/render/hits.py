@@ -80,7 +80,7 @@ def marks(hit: Hit) -> list[str]:
         (hit.origin, f"{hit.origin}, {hit.commit[:10]}"),
         (hit.superseded, f"superseded{successors}"),
         (memory.confidence == "contradicted", "contradicted"),
-        (memory.status in ("archived", "rejected", "deprecated", "proposed"), memory.status),
+        (memory.status in ("archived", "rejected", "deprecated", "proposed", "draft"), memory.status),
         (memory.private, "private"),
         (hit.stale and not hit.expired, "stale"),
         (hit.stale and hit.expired, f"stale since {memory.stale_after}"),

@@ -34,11 +34,16 @@ def parse_needed(body: str) -> Markdown:
     return Markdown(body if end < 0 or _MAY_START_A_SECTION.search("\n" + body) else body[:end])
 
 
-def find_parts(markdown: Markdown) -> tuple[Part, ...]:
-    """Where `what` and each recognised section are."""
+def find_parts(markdown: Markdown, opening: int | None = None) -> tuple[Part, ...]:
+    """Where `what` and each recognised section are. `what` starts no earlier than the line `opening`."""
     offsets = list(accumulate((len(line) + 1 for line in markdown.lines), initial=0))
     parts = []
-    for name, place in _places(markdown).items():
+    places = _places(markdown)
+    if opening is not None and "what" in places and opening > places["what"].start:
+        ends = (end for _, end in _paragraphs(markdown, len(markdown.lines)) if end > opening)
+        if not any(place.top <= opening < place.end for name, place in places.items() if name != "what"):
+            places["what"] = _Place(opening, opening, next(ends, opening + 1))
+    for name, place in places.items():
         own = [block for block in _blocks_in(markdown, place) if not _stands_apart(block)]
         end = min(own[-1].end, place.end) if own else place.start
         parts.append((name, offsets[place.start] + place.column, offsets[end]))

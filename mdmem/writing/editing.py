@@ -116,15 +116,22 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
     memory, fields = file.memory, file.fields
     given = {key: value for key in KEYS if (value := getattr(changes, key, None)) is not None and key != "files"}
     values = {key: fields.value(key, value) for key, value in given.items()}
+    listed = tuple(tag for tag in memory.tags if tag not in memory.text_tags)
     if changes.add_tags or changes.remove_tags:
         unwanted = {tag.casefold() for tag in fields.tags(changes.remove_tags)}
-        tags = list(values.get("tags", memory.tags))
+        if written := [tag for tag in memory.text_tags if tag.casefold() in unwanted]:
+            raise InvalidInputError(f"not saved: the tag {written[0]!r} stands in the note's text. Remove it there.")
+        tags = list(values.get("tags", listed))
         tags += [tag for tag in fields.tags(changes.add_tags) if tag.casefold() not in map(str.casefold, tags)]
         values["tags"] = [tag for tag in tags if tag.casefold() not in unwanted]
     if changes.files is not None or changes.add_files or changes.remove_files:
         ties = _new_ties(file, changes)
-        values |= {} if tuple(ties) == memory.files else {"files": tie_values(ties)}
-    if tuple(values.get("tags", ())) == memory.tags:
+        values |= (
+            {}
+            if tuple(ties) == memory.files
+            else {"files": tie_values([tie for tie in ties if tie.path not in memory.scope or tie.hash])}
+        )
+    if tuple(values.get("tags", ())) == listed:
         values.pop("tags", None)
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
     return values | {key: fields.value("", value) for key, value in extra.items()}

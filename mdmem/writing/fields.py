@@ -5,7 +5,8 @@ from datetime import date, datetime
 from typing import Any
 
 from mdmem.files.compose import Commented, Quoted
-from mdmem.files.parse import Parsed, clean_domain, parse, split_tags
+from mdmem.files.parse import Parsed, clean_domain, parse
+from mdmem.files.wikis import split_tags
 from mdmem.model.dates import local, read_moment
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import CONFIDENCES, TYPES, Memory, Tie, canonical_type

@@ -13,7 +13,7 @@ def store(repo):
 def test_every_memory_is_read_with_no_warning_and_no_change(repo, store):
     found = store.list(all=True, sort="oldest")
     assert [(hit.memory.title, hit.memory.type, hit.review) for hit in found] == [
-        ("1. Use one queue", "note", "merged"),
+        ("1. Use one queue", "decision", "merged"),
         ("Access tokens last a day", "decision", "merged"),
         ("Deploy on Fridays", "note", "merged"),
         ("Access tokens expire after 15 minutes", "decision", "merged"),

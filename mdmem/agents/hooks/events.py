@@ -50,7 +50,7 @@ def _session_start(workspace: Workspace, given: HookInput) -> str:
     seen = _seen(workspace, given)
     if given.source in ("compact", "clear"):
         seen.forget()
-    briefing = Store(workspace).context()
+    briefing = Store(workspace).context(agent=given.agent)
     warnings = [f"Warning: {clipped(warning, _WARNING_BYTES)}" for warning in briefing.warnings[:_MOST_WARNINGS]]
     text = "\n".join(([briefing.text] if briefing.sections or briefing.sessions else []) + warnings)
     # Cursor and VS Code also run the hooks in Claude Code's settings.
@@ -63,7 +63,7 @@ def _file(workspace: Workspace, given: HookInput) -> str:
     inside = (real_path_inside(workspace.root, path) for path in spellings if os.path.isfile(path))
     if not (files := list(dict.fromkeys(filter(None, inside)))):
         return ""
-    found, seen = Store(workspace).recall_files(list(map(str, files))), _seen(workspace, given)
+    found, seen = Store(workspace).recall_files(list(map(str, files)), agent=given.agent), _seen(workspace, given)
     hits = [hit for hit in found if seen.claim(hit.memory.id)]
     more = found.total - len(found)
     rest = f"\n{more:,} more are tied there; mdmem's search lists them by file." if hits and more else ""
@@ -75,7 +75,7 @@ def _spellings(folder: Path, path: str) -> list[Path]:
 
 
 def _prompt(workspace: Workspace, given: HookInput) -> str:
-    return _listed("that match this prompt", Store(workspace).recall_prompt(given.prompt).hits)
+    return _listed("that match this prompt", Store(workspace).recall_prompt(given.prompt, agent=given.agent).hits)
 
 
 def _session_end(workspace: Workspace, given: HookInput) -> str:

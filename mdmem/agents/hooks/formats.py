@@ -36,6 +36,7 @@ class HookInput(NamedTuple):
     """The arguments of shell commands that print files. Some of them are paths."""
     firing: str = ""
     """What tells this occurrence of the event from the next, for agents that also run each other's hooks."""
+    agent: str = ""
 
 
 def read_input(raw: bytes) -> HookInput:
@@ -57,6 +58,7 @@ def read_input(raw: bytes) -> HookInput:
         files=tuple(dict.fromkeys([*_paths(payload), *_paths(tool_input), *patched]))[:MAX_FILES],
         shell_words=() if patched else tuple(_shell_words(command))[:MAX_FILES],
         firing=_text(payload, "timestamp", "generation_id") or ("cursor" if is_cursor else ""),
+        agent="cursor" if is_cursor else _agent(payload, trigger),
     )
 
 
@@ -68,6 +70,16 @@ def write_output(event: str, given: HookInput, context: str) -> str:
         return "" if event == "prompt" else json.dumps({"additional_context": context})
     trigger = given.trigger if given.trigger in _TRIGGERS[event] else _TRIGGERS[event][0]
     return json.dumps({"hookSpecificOutput": {"hookEventName": trigger, "additionalContext": context}})
+
+
+def _agent(payload: Mapping[str, Any], trigger: str) -> str:
+    """None of them says who it is. The format is Claude Code's, and each of the others adds something to it."""
+    transcript = _text(payload, "transcript_path").replace("\\", "/")
+    if trigger in ("BeforeAgent", "AfterTool") or "/.gemini/" in transcript:
+        return "gemini"
+    if "turn_id" in payload or posixpath.basename(transcript).startswith("rollout-"):
+        return "codex"
+    return "copilot" if "timestamp" in payload else "claude" if trigger else ""
 
 
 def _as_object(value: object) -> Mapping[str, Any]:

@@ -21,7 +21,7 @@ _TOKENS_OF_THE_SHORTEST_EVENT = 10
 def _context(call: Call, arguments: dict[str, Any]) -> str:
     # A quarter of a reply may go to warnings.
     budget = min(arguments.pop("budget", DEFAULT_BUDGET), call.max_tokens * 3 // 4) - TRAILER_TOKENS
-    briefing = call.store.context(budget=budget, **arguments)
+    briefing = call.store.context(budget=budget, agent=call.client, **arguments)
     return Reply(call.max_tokens, briefing.warnings).finish(briefing.text)
 
 
