@@ -6,14 +6,14 @@ A word has *parts*, which stand in sequence, and *wholes*: `load_user_cart` and 
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import Stemmer
 
-from mdmem.index.irregular import BASE_FORMS
+from mdmem.index.irregular import BASE_FORMS, PHRASAL_VERBS
 from mdmem.index.scripts import stem, without_prefixes
 from mdmem.index.stop_words import STOP_WORDS
 
@@ -80,6 +80,11 @@ def subject_terms(text: str) -> list[str]:
     return [part for part in sequence(text) if part[0] != STOP_MARK]
 
 
+def joined_verbs(terms: Iterable[str]) -> list[str]:
+    """The term of `timeout` for each `time out` in a sequence."""
+    return list(filter(None, map(_phrasal_verbs().get, pairwise(terms))))
+
+
 def is_unspaced(term: str) -> bool:
     return not term.isascii() and _unspaced_runs().match(term) is not None
 
@@ -142,10 +147,11 @@ def _spaced(word: str) -> Word:
 
 def _other_readings(word: str, spellings: list[str]) -> Iterator[str]:
     for spelling in spellings:
-        # `Postgres16` is found by `postgres`.
-        name = spelling.rstrip("0123456789.")
-        if name != spelling and len(name) >= _SHORTEST_NAME and name.isalpha() and name not in STOP_WORDS:
-            yield _stem(name)
+        # `Postgres16` is found by `postgres`, and `UUIDv7` by `uuid`.
+        bare = spelling.rstrip("0123456789.")
+        for name in dict.fromkeys((bare, bare.removesuffix("v"))) if bare != spelling else ():
+            if len(name) >= _SHORTEST_NAME and name.isalpha() and name not in STOP_WORDS:
+                yield _stem(name)
     # Turkish sets off the ending of a name: `Redis'te`.
     name, apostrophe, ending = word.partition("'")
     if apostrophe and ending != "s" and len(name) >= _SHORTEST_NAME and name[0].isupper() and name.isalpha():
@@ -191,6 +197,11 @@ def _split_at_capitals(piece: str) -> list[str]:
 
 def _stem(spelling: str) -> str:
     return stem(BASE_FORMS.get(spelling) or spelling[:_LONGEST_TERM])
+
+
+@cache
+def _phrasal_verbs() -> dict[tuple[str, ...], str]:
+    return {tuple(sequence(" ".join(pair))): _stem("".join(pair)) for pair in PHRASAL_VERBS}
 
 
 @cache

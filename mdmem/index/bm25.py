@@ -23,10 +23,15 @@ class Corpus:
         self.rows = rows
         self._lengths = {doc: row.length for doc, row in rows.items()}
         self.average_length = max(sum(self._lengths.values()) / max(len(rows), 1), 1)
-        self.variants: dict[str, dict[str, set[str]]] = {}
-        """For a term of the query, the other terms that it stands for, each with the languages in which it does."""
+        self.variants: dict[str, Mapping[str, set[str] | None]] = {}
+        """For a term of the query, the other terms that it stands for, each with its languages, or None for all."""
         self._postings: dict[str, dict[int, int]] = {}
         self._all_postings: dict[str, dict[int, int]] = {}
+
+    def widen(self, term: str, variants: Mapping[str, set[str] | None]) -> None:
+        self.variants[term] = {**self.variants.get(term, {}), **variants}
+        self._postings.pop(term, None)
+        self._all_postings.pop(term, None)
 
     def postings(self, term: str) -> dict[int, int]:
         """Posting weights by document. A term that ends in `*` stands for every word that starts so."""
@@ -66,7 +71,7 @@ class Corpus:
         merged, rows = self.snapshot.postings(term), self.snapshot.rows
         for variant, languages in self.variants.get(term, {}).items():
             for doc, weight in self.snapshot.postings(variant).items():
-                if not rows[doc].languages or not languages.isdisjoint(rows[doc].languages):
+                if not (languages and rows[doc].languages) or not languages.isdisjoint(rows[doc].languages):
                     before = merged.get(doc, 0)
                     merged[doc] = (before & ~_PLACES) + (weight & ~_PLACES) | (before | weight) & _PLACES
         return merged

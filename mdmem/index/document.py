@@ -9,7 +9,7 @@ from sys import intern
 from typing import Any, NamedTuple, TypeVar
 
 from mdmem.files.naming import read_name
-from mdmem.index.analysis import STOP_MARK, sequence, words
+from mdmem.index.analysis import STOP_MARK, joined_verbs, sequence, words
 from mdmem.index.languages import languages_of
 from mdmem.index.statements import read_statement
 from mdmem.model.memory import Memory
@@ -140,6 +140,8 @@ def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[s
         for term in chain.from_iterable(map(_all_terms, text.split())):
             weights[term] = weights.get(term, 0) + (weight << PLACE_BITS) | place
     heading = " ".join(sequence(f"{memory.title} {memory.description}"))
+    for term in joined_verbs(heading.split()):
+        weights[term] = weights.get(term, 0) + (_TITLE_WEIGHT << PLACE_BITS)
     term_lines = "\n".join([" ".join(filter(None, map(_parts, line))) for line in lines])
     return Document(memory, heading, term_lines, titled), weights
 

@@ -1,4 +1,4 @@
-"""English forms that no stemmer leads back to their word: "why did we choose" must find "we chose"."""
+"""English forms that no stemmer leads back to their word: "choose" must find "chose", and "timeout" "timed out"."""
 
 _FORMS = """
 begin:began:begun become:became break:broke:broken bring:brought build:built buy:bought catch:caught child:children
@@ -12,3 +12,11 @@ throw:threw:thrown understand:understood win:won write:wrote:written
 """
 
 BASE_FORMS = {form: group.partition(":")[0] for group in _FORMS.split() for form in group.split(":")[1:]}
+
+_PHRASAL_VERBS = """
+back:up check:out clean:up fail:over fall:back hand:off hand:over log:in log:out look:up opt:in opt:out roll:back
+roll:out set:up shut:down sign:in sign:up start:up tear:down time:out work:around
+"""
+
+PHRASAL_VERBS = [tuple(pair.split(":")) for pair in _PHRASAL_VERBS.split()]
+"""Those that are written as one word when they are nouns."""

@@ -8,7 +8,7 @@ from mdmem.index.bm25 import Corpus
 from mdmem.index.document import IN_BODY, IN_TITLE, PLACE_BITS, Row
 from mdmem.search.named_dates import named_day
 from mdmem.search.syntax import Filter, Group, Node, Not, Text, leaves
-from mdmem.search.widening import widen_by_language
+from mdmem.search.widening import widen_by_language, widen_by_vocabulary
 
 _PLACES = {"title": IN_TITLE, "body": IN_BODY}
 
@@ -34,6 +34,7 @@ class Matcher:
         self.corpus, self._field_test = corpus, field_test
         self.texts = [leaf for leaf in leaves(node) if isinstance(leaf, Text)]
         self._foreign_stop_words = widen_by_language(corpus, self.texts)
+        widen_by_vocabulary(corpus, self.texts)
         self._keeps_stop_words = not any(word.subject_parts for leaf in self.texts for word in _words_of(leaf))
         self.words = list(dict.fromkeys(word for leaf in self.texts for word in self._asked(leaf)))
         self.phrase_docs: dict[Text, set[int]] = {}

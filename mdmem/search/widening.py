@@ -1,13 +1,26 @@
-"""Reading a query in each language that the store is written in."""
+"""Other terms that a query's words stand for: in the store's languages, and in programmers' vocabulary."""
 
 import re
+from itertools import pairwise
 from operator import attrgetter
 
-from mdmem.index.analysis import WORD, Word, analyse, is_unspaced
+from mdmem.index.analysis import STOP_MARK, WORD, Word, analyse, is_unspaced, words
 from mdmem.index.bm25 import Corpus
 from mdmem.search.syntax import Text
 
 _MOST_WORDS = 40
+_ASKING = ((f"{STOP_MARK}which",), (f"{STOP_MARK}what",))
+
+
+def widen_by_vocabulary(corpus: Corpus, texts: list[Text]) -> None:
+    """For a word that no memory has, and for the kind of thing that "which database" asks for."""
+    asked = [word.parts for leaf in texts if not (leaf.is_phrase or leaf.is_prefix) for word in words(leaf.text)]
+    for before, (term, *others) in pairwise([(), *filter(None, asked)]):
+        if not others and term[0] != STOP_MARK and (before in _ASKING or not corpus.postings_anywhere(term)):
+            from mdmem.search.vocabulary import other_names
+
+            if names := other_names().get(term):
+                corpus.widen(term, dict.fromkeys(names))
 
 
 def widen_by_language(corpus: Corpus, texts: list[Text]) -> set[Word]:
@@ -28,6 +41,6 @@ def widen_by_language(corpus: Corpus, texts: list[Text]) -> set[Word]:
     for piece in (piece for word in subjects if subjects[word] not in stop_words for piece in re.split("[-'’]", word)):
         terms = analyse(piece).subject_parts if piece.isalpha() or not piece.isascii() else ()
         if len(terms) == 1 and not is_unspaced(terms[0]) and (found := variants.of(piece)):
-            corpus.variants[terms[0]] = found
+            corpus.widen(terms[0], found)
     # A query of nothing else still searches for them.
     return stop_words if len(stop_words) < len(set(subjects.values())) else set()

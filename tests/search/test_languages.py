@@ -87,3 +87,17 @@ def test_a_query_of_symbols_is_told_that_they_are_not_searched(store):
 def test_a_longer_word_is_hinted_at_where_its_language_is_unknown(repo):
     repo.note("a", "Datenbankverbindung")
     assert "Datenbank*" in repo.store.search("Datenbank").hints[0]
+
+
+def test_a_word_that_no_memory_has_is_tried_under_its_other_names(repo):
+    repo.note("orders", "We need transactions.", title="Orders live in MariaDB")
+    repo.note("cluster", "One for each region.", title="We run on k8s")
+    assert (repo.titles("which database"), repo.titles("kubernetes")) == (["Orders live in MariaDB"], ["We run on k8s"])
+    assert repo.titles('"database"') == []
+    repo.note("backups", "Nightly.", title="Database backups")
+    assert (repo.titles("database"), len(repo.titles("which database"))) == (["Database backups"], 2)
+
+
+def test_a_noun_finds_its_phrasal_verb_and_a_name_its_version(repo):
+    repo.note("a", "They are TLSv1.3 only.", title="Deploys are rolled back by hand")
+    assert [repo.store.search(query).total for query in ("rollback", "tls", "backup")] == [1, 1, 0]
