@@ -14,11 +14,13 @@ from mdmem.workspace import Progress, Workspace, open_workspace
 
 if TYPE_CHECKING:
     from mdmem.checks.findings import CheckReport
+    from mdmem.files.discovery import FoundNotes
     from mdmem.model.drafts import Changes, Draft, Written
     from mdmem.model.keywords import ChangeFields, DraftFields, QueryFields
     from mdmem.reader.reader import Reader
     from mdmem.recall.briefing import Briefing
     from mdmem.recall.details import Details
+    from mdmem.recall.overview import Overview
     from mdmem.recall.status import Status
     from mdmem.recall.summary import Summary
     from mdmem.recall.timeline import Timeline
@@ -194,15 +196,32 @@ class Store:
 
     # Writing
 
-    def init(self, *, project: str = "", include: Sequence[str] = ()) -> Initialised:
+    def init(
+        self, *, project: str = "", include: Sequence[str] = (), exclude: Sequence[str] = (), adopt: bool = False
+    ) -> Initialised:
         """Create the settings file, the store's folder and its README, where they are missing.
 
         project: the project's name, if not the repository's.
-        include: folders of existing notes to search too.
+        include: folders, files or globs of existing notes to search too.
+        exclude: globs of files to leave out.
+        adopt: also include all that `find_notes` finds.
         """
         from mdmem.writing.initialising import init
 
-        return init(self._workspace(), project, include)
+        return init(self._workspace(), project, include, exclude, adopt=adopt)
+
+    def find_notes(self) -> tuple[FoundNotes, ...]:
+        """The decision records, agents' rules and notes, vaults and docs that are not searched yet."""
+        from mdmem.files.discovery import find_notes
+
+        return find_notes(self._workspace())
+
+    def overview(self) -> Overview:
+        """How many memories and commits there are, how many memories name code that is gone, and commands to try."""
+        from mdmem.recall.overview import overview
+
+        with self._reader() as reader:
+            return overview(reader)
 
     def add(self, title: str | Draft, body: str | None = None, **values: Unpack[DraftFields]) -> Written:
         """Write a new memory.

@@ -173,23 +173,27 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
     includes = tuple(
         _confined(root, home, each, "store.include") for each in config.store_include if each not in patterns
     )
-    globs = tuple(glob for each in patterns for glob in _globs(root, home, each, "store.include"))
-    # `.gitignore` spells "beside this file" with a leading slash.
-    anchored = (f".{each}" if each.startswith("/") else each for each in config.store_exclude)
-    excludes = tuple(glob for each in anchored for glob in _globs(root, home, each, "store.exclude"))
+    globs = tuple(glob for each in patterns for glob in read_globs(root, home, each, "store.include"))
+    excludes = tuple(glob for each in config.store_exclude for glob in read_globs(root, home, each, "store.exclude"))
     path = home / CONFIG_NAME
     return Workspace(root, cwd, repo, config, path, store, includes, tuple(warnings), progress, wait, globs, excludes)
 
 
-def _globs(root: Path, home: Path, written: str, setting: str) -> Iterator[str]:
+def read_globs(root: Path, home: Path, written: str, setting: str) -> Iterator[str]:
     """From the top of the repository. As in `.gitignore`, a pattern without a slash applies at any depth."""
-    for pattern in expand_braces(written.replace("\\", "/").strip().rstrip("/")):
+    # `.gitignore` spells "beside this file" with a leading slash.
+    start = "." if setting == "store.exclude" and written.startswith("/") else ""
+    for pattern in expand_braces(start + written.replace("\\", "/").strip().rstrip("/")):
         fixed, rest = split_fixed(pattern if "/" in pattern else f"**/{pattern}")
         if ".." in rest.split("/") or "\0" in rest or rest.startswith("**/!"):
             raise ConfigError(f"{setting} {written!r} cannot be read as a glob. Write it without `..` or `!`.")
         folder = re.sub(r"([*?[])", r"[\1]", _confined(root, home, fixed, setting))
         if pattern:
             yield "/".join(name for name in f"{folder}/{rest}".split("/") if name not in ("", "."))
+
+
+def is_clutter(path: str) -> bool:
+    return _CLUTTER.search(path) is not None
 
 
 def is_under(path: str, folder: str) -> bool:

@@ -37,6 +37,8 @@ def title_of(path: str, name: str, markdown: Markdown) -> str:
         text = re.sub(r"\[([^\[\]]+)\]\([^()]*\)", r"\1", heading.text[:LONGEST_LINE])
         return without_links(text).replace("**", "")
     name = name or stem(path) or path.rpartition("/")[2]
+    if name.casefold() in _ANY_PAGE:
+        name = "/".join([*path.split("/")[-2:-1], name])
     # Logseq spells a slash so, and escapes what a file system may refuse.
     name = unquote(name.replace("___", "/")) if _is_logseq_page(path) else name
     # Bytes that are not UTF-8 would break whatever prints the title.
@@ -96,7 +98,7 @@ def opening_line(markdown: Markdown, *, is_decision: bool = False) -> int | None
 def _is_prose(line: str) -> bool:
     label, colon, _ = line[:30].replace("：", ":").partition(":")
     is_label = PROPERTY.match(line) or (colon and label.strip("*_-> ").casefold() in RECORD_LABELS)
-    is_markup = line.lstrip().startswith(("<", "|", "#+", ":LOGBOOK:", "CLOCK:", ":END:", "%%"))
+    is_markup = line.lstrip().startswith(("<", "|", "#+", ":LOGBOOK:", "CLOCK:", ":END:", "%%", "!!! ", ":::"))
     return not is_label and not is_markup and bool(re.search(r"\w", _NO_WORDS.sub("", line[:LONGEST_LINE])))
 
 

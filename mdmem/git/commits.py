@@ -25,13 +25,17 @@ class Person(NamedTuple):
     email: str
 
 
-def list_commits(repo: Repo, path: str | None = None) -> list[Commit]:
-    """The checked-out history, children first, up to `MAX_COMMITS`. A file's is followed through its renames."""
+def list_commits(repo: Repo, path: str | None = None, most: int = MAX_COMMITS) -> list[Commit]:
+    """The checked-out history, children first, up to `most`. A file's is followed through its renames."""
     if repo.head() is None:
         return []
     follow = ["--follow"] if path and not (repo.root / path).is_dir() else []
-    arguments = (*_LOG, _FORMAT, f"--max-count={MAX_COMMITS}", *follow, "HEAD", "--", *([path] if path else []))
+    arguments = (*_LOG, _FORMAT, f"--max-count={most}", *follow, "HEAD", "--", *([path] if path else []))
     return _parse_commits(repo.run(*arguments))
+
+
+def count_commits(repo: Repo) -> int:
+    return int(repo.run("rev-list", "--count", "HEAD", "--")) if repo.head() else 0
 
 
 def find_commit(repo: Repo, revision: str) -> Commit | None:

@@ -58,6 +58,10 @@ class MentionAlerts:
         self._warnings += [warning for warning in warnings if warning not in self._warnings]
         return found
 
+    @property
+    def is_pending(self) -> bool:
+        return _PENDING in self._warnings
+
     def _is_tied(self, doc: int, alert: Alert) -> bool:
         """A tie answers for the values of its own code."""
         ties = self._snapshot.document(doc).memory.files if alert.rule == "changed-value" else ()

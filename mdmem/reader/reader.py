@@ -232,6 +232,11 @@ class Reader:
         """Work out the ties and alerts of many memories together, which is far quicker than one by one."""
         self._alerts.load(docs)
 
+    @property
+    def has_pending_mentions(self) -> bool:
+        """Whether time ran out for some of the alerts that were asked for."""
+        return self._alerts.mentions.is_pending
+
     def alerts_of_texts(self, texts: Mapping[str, str]) -> dict[str, list[Alert]]:
         """The alerts on what any markdown mentions, saved or not. `texts` has whole files, by repository path."""
         from mdmem.ties.mentions.model import note_of

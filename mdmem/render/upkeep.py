@@ -10,18 +10,8 @@ from mdmem.render.terminal import counted, one_line
 
 if TYPE_CHECKING:
     from mdmem.recall.status import Status
-    from mdmem.writing.initialising import Initialised
 
 _MOST_TAGS = 40
-
-
-def init_text(done: "Initialised") -> str:
-    lines = [f"Created {path}" for path in done.created] or [f"Already set up: memories are in {done.store}/"]
-    lines += [f"Searching {folder}/ too" for folder in done.included]
-    lines += [
-        f"Found notes in {folder}/. To search them in place: mdmem init --include {folder}" for folder in done.suggested
-    ]
-    return "\n".join(map(one_line, [*lines, *(['Next: mdmem add "TITLE" -m "TEXT"'] if done.created else [])]))
 
 
 def written_text(verb: str, written: Written) -> str:

@@ -13,8 +13,15 @@ def add_to_list(workspace: Workspace, table: str, key: str, values: list[str]) -
     with writing(workspace) as disk:
         source = decode(disk.read(path) if disk.exists(path) else f"format = {FORMAT}\n".encode())
         settings = tomlkit.parse(source.text)
-        section = settings.setdefault(table, tomlkit.table())
-        if not isinstance(section.get(key), list):
-            section[key] = tomlkit.item([section[key]] if key in section else []).multiline(True)
-        section[key].extend([value for value in values if value not in section[key]])
+        extend_list(settings, table, key, values)
         disk.write(path, source.encode(tomlkit.dumps(settings)))
+
+
+def extend_list(
+    settings: tomlkit.TOMLDocument, table: str, key: str, values: list[str], *, multiline: bool = True
+) -> None:
+    """`multiline` is the layout of a list that is new."""
+    section = settings.setdefault(table, tomlkit.table())
+    if not isinstance(section.get(key), list):
+        section[key] = tomlkit.item([section[key]] if key in section else []).multiline(multiline)
+    section[key].extend([value for value in values if value not in section[key]])

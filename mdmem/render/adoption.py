@@ -1,0 +1,76 @@
+"""What `init` found, did and learnt."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from mdmem.files.naming import EXTENSIONS, RULE_FILES
+from mdmem.render.terminal import counted, one_line
+
+if TYPE_CHECKING:
+    from mdmem.files.discovery import FoundNotes
+    from mdmem.recall.overview import Overview
+    from mdmem.writing.initialising import Initialised
+
+_NOUNS = {
+    "decisions": "decision record",
+    "rules": "agent rule",
+    "agent notes": "agent note",
+    "vault": "vault note",
+    "docs": "docs page",
+}
+_MOST_PLACES = 4
+
+
+def found_text(found: "Sequence[FoundNotes]") -> str:
+    lines = ["This repository has:"]
+    for kind, count in _counts(found).items():
+        places = [each.path for each in found if each.kind == kind]
+        more = f" and {len(places) - _MOST_PLACES:,} more" if len(places) > _MOST_PLACES else ""
+        lines.append(f"  {counted(count, _NOUNS[kind])} in {one_line(', '.join(places[:_MOST_PLACES]))}{more}")
+    return "\n".join(lines)
+
+
+def init_text(done: "Initialised", left: "Sequence[FoundNotes]" = ()) -> str:
+    """`left` are the notes that were not adopted."""
+    lines = [f"Created {path}" for path in done.created] or [f"Already set up: memories are in {done.store}/"]
+    if len(done.included) > _MOST_PLACES:
+        lines.append(f"Searching {len(done.included):,} more places too: `include` in .mdmem.toml lists them")
+    else:
+        lines += [
+            f"Searching {path} too"
+            if "*" in path or path.lower().endswith(EXTENSIONS + RULE_FILES)
+            else f"Searching {path}/ too"
+            for path in done.included
+        ]
+    lines += [
+        f"Found notes in {folder}/. To search them in place: mdmem init --include {folder}"
+        for folder in done.suggested
+        if all(each.path != folder for each in left)
+    ]
+    if left:
+        counts = ", ".join(counted(count, _NOUNS[kind]) for kind, count in _counts(left).items())
+        places = ", ".join(each.path for each in left[:_MOST_PLACES]) + (", …" if left[_MOST_PLACES:] else "")
+        lines.append(f"Found {counts} ({places}). To search them in place: mdmem init --adopt")
+    return "\n".join(map(one_line, lines))
+
+
+def overview_text(overview: "Overview") -> str:
+    types = overview.types
+    counts = {
+        "decision": types.get("decision", 0),
+        "rule": types.get("rule", 0),
+        "note": sum(count for name, count in types.items() if name not in ("decision", "rule")),
+        "commit": overview.commits,
+    }
+    learnt = ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "No notes or commits yet"
+    if dead := overview.dead_code:
+        learnt += (
+            f"; {counted(dead, 'note')} {'names' if dead == 1 else 'name'} code that is gone (mdmem check shows it)"
+        )
+    pending = ["The check for code that is gone is still pending for some notes: mdmem check finishes it."]
+    commands = (f"  {one_line(command)}" for command in overview.commands)
+    return "\n".join(["", f"{learnt}.", *(pending if overview.pending else []), "", "Try:", *commands])
+
+
+def _counts(found: "Sequence[FoundNotes]") -> dict[str, int]:
+    return {each.kind: sum(other.files for other in found if other.kind == each.kind) for each in found}
