@@ -90,7 +90,7 @@ def opening_line(markdown: Markdown, *, is_decision: bool = False) -> int | None
             for index, line in enumerate(markdown.lines[block.line : block.end], block.line):
                 if not is_status and _is_prose(line):
                     return index
-                if first is None and not line.startswith("<") and re.search(r"\w", line):
+                if first is None and not line.startswith("<") and not PROPERTY.match(line) and re.search(r"\w", line):
                     first = index
     return opening_line(markdown) if decided else first
 

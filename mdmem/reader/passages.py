@@ -1,7 +1,7 @@
 """The piece of a memory to show beside its title."""
 
 from collections.abc import Mapping
-from itertools import islice, takewhile
+from itertools import filterfalse, islice, takewhile
 
 from mdmem.index.analysis import SPELLING_MARK, WORD, analyse, is_unspaced
 from mdmem.index.document import Document
@@ -21,7 +21,7 @@ def opening_passage(memory: Memory) -> Passage:
     first = memory.opening_line
     lines = memory.body.split("\n", first or 0)[-1][:_OPENING_CHARACTERS].split("\n")
     if memory.description or first is None:
-        text = " ".join((memory.description or " ".join(lines)).split())
+        text = " ".join((memory.description or " ".join(filterfalse(_is_property, lines))).split())
         return _cut(text, 0, [], memory.body_line if memory.body else 1)
     opening = _paragraph(lines, 0)
     # A record often gives its choice, or the reasons for it, as a list.
@@ -118,10 +118,18 @@ def _paragraph(lines: list[str], index: int) -> list[str]:
     return found
 
 
+def _is_property(line: str) -> bool:
+    """As Logseq writes them: `key:: value`."""
+    return line.lstrip("-\t ").partition(" ")[0].endswith("::")
+
+
 def _continues(line: str) -> bool:
     start = line.lstrip()
-    is_property = start.partition(" ")[0].endswith("::")
-    return bool(start) and not is_property and not start.startswith(("#", "```", "~~~", "|", "- ", "* ", "---", "==="))
+    return (
+        bool(start)
+        and not _is_property(line)
+        and not start.startswith(("#", "```", "~~~", "|", "- ", "* ", "---", "==="))
+    )
 
 
 def _cut(text: str, focus: int, spans: list[tuple[int, int]], line: int) -> Passage:
