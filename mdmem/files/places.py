@@ -67,6 +67,9 @@ def is_loaded_by(agent: str, path: str) -> bool:
     """Whether the agent reads this file by itself. An unknown agent is taken to read AGENTS.md and its like."""
     if (found := rule_place(path)) is None:
         return False
+    # Cursor reads no plain markdown among its rules.
+    if found[0].place == ".cursor/rules/" and not path.endswith(".mdc"):
+        return False
     known = next((name for name, pattern in _AGENTS.items() if re.search(pattern, agent, re.IGNORECASE)), None)
     return known in found[0].loaded_by if known else not found[0].is_folder
 

@@ -16,11 +16,12 @@ def read_scope(path: str, values: Mapping[str, Any]) -> tuple[str, ...]:
     place, folder = rule_place(path) or (None, "")
     if place and not place.is_folder:
         return (f"{folder}**",) if folder else ()
-    # To Cursor and Kiro `*.py` means any depth. To Copilot and Claude Code it means the top.
+    # To Cursor, Kiro and Claude Code `*.py` means any depth. To Copilot and Cline it means the top.
     anywhere = [*_globs(values.get("globs"))]
     if next(strings_in(values.get("inclusion")), "").casefold() == "filematch":
         anywhere += _globs(values.get("filematchpattern"))
-    from_top = [*_globs(values.get("applyto")), *_globs(values.get("paths"))]
+    from_top = [*_globs(values.get("applyto"))]
+    (from_top if place and place.owner == "Cline" else anywhere).extend(_globs(values.get("paths")))
     found = [*(_within(folder, each, "**/") for each in anywhere), *(_within(folder, each, "./") for each in from_top)]
     return tuple(dict.fromkeys(found or ([f"{folder}**"] if folder else [])))
 

@@ -134,6 +134,11 @@ class Memory:
         return {name: text for name, start, end in self.parts if (text := self.body[start:end].strip())}
 
     @property
+    def listed_files(self) -> tuple[Tie, ...]:
+        """The ties under the `files` key. Only these are checked and edited."""
+        return self.files[: len(self.files) - len(self.scope)]
+
+    @property
     def uri(self) -> str:
         return CITATION_PREFIX + self.id
 

@@ -120,4 +120,4 @@ class AlertFinder:
 
 
 def _without_scope(memory: Memory) -> Memory:
-    return replace(memory, files=memory.files[: -len(memory.scope)]) if memory.scope else memory
+    return replace(memory, files=memory.listed_files, scope=()) if memory.scope else memory

@@ -134,7 +134,10 @@ def _follow(reader: Reader, doc: int, alerts: list[Alert]) -> Written:
 
     def retied(memory: Memory) -> Changes:
         # A tie that moved keeps its hash, so that a change to its code is still noticed.
-        ties = (tie._replace(path=moved[tie]) if tie in moved else renamed.get(tie.label, tie) for tie in memory.files)
+        ties = (
+            tie._replace(path=moved[tie]) if tie in moved else renamed.get(tie.label, tie)
+            for tie in memory.listed_files
+        )
         return Changes(files=list(ties))
 
     written = follow_renames(reader, path, mentions) if mentions else None

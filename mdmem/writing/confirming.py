@@ -44,7 +44,7 @@ def confirm_one(reader: Reader, doc: int) -> Written:
             return status.tie
 
     def changes(memory: Memory) -> Changes:
-        ties = [stamped(status) for status in tie_states(checkout, memory.files)]
+        ties = [stamped(status) for status in tie_states(checkout, memory.listed_files)]
         return Changes(files=ties, confidence=None if faults else "confirmed")
 
     written = edit(reader, row.path, changes)

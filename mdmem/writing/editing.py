@@ -126,11 +126,7 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
         values["tags"] = [tag for tag in tags if tag.casefold() not in unwanted]
     if changes.files is not None or changes.add_files or changes.remove_files:
         ties = _new_ties(file, changes)
-        values |= (
-            {}
-            if tuple(ties) == memory.files
-            else {"files": tie_values([tie for tie in ties if tie.path not in memory.scope or tie.hash])}
-        )
+        values |= {} if tuple(ties) == memory.listed_files else {"files": tie_values(ties)}
     if tuple(values.get("tags", ())) == listed:
         values.pop("tags", None)
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
@@ -140,7 +136,7 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
 def _new_ties(file: Opened, changes: Changes) -> list[Tie]:
     """A tie that the memory already has keeps its hash when it is named again: only `confirm` stamps anew."""
     old = {tie._replace(hash=None): tie for tie in file.memory.files if tie.hash}
-    kept = file.memory.files if changes.files is None else changes.files
+    kept = file.memory.listed_files if changes.files is None else changes.files
 
     def made(items: Any) -> Iterator[Tie]:
         for item in as_list(items):

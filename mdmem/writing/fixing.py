@@ -33,7 +33,7 @@ def fix_moved_paths(reader: Reader, among: Collection[str] | None = None) -> tup
     warnings: list[str] = []
 
     def with_new_paths(memory: Memory) -> Changes:
-        statuses = tie_states(reader.checkout, memory.files)
+        statuses = tie_states(reader.checkout, memory.listed_files)
         return Changes(files=[each.tie._replace(path=each.moved_to or each.tie.path) for each in statuses])
 
     docs = [doc for doc in reader.current if not reader.is_included(doc)]

@@ -138,6 +138,8 @@ def test_wiki_links_resolve_through_aliases(repo):
         ("web/.cursor/rules/a.mdc", 'globs: ["*.css", "lib/**"]', ["web/**/*.css", "web/lib/**"]),
         (".github/instructions/a.instructions.md", "applyTo: '**/*.ts,*.py'", ["**/*.ts", "./*.py"]),
         (".claude/rules/a.md", 'paths:\n  - "src/**"\n  - **/*.sql\n  - "!src/x"', ["src/**", "**/*.sql"]),
+        (".claude/rules/a.md", "paths: *.sql", ["*.sql"]),
+        (".clinerules/a.md", "paths: ['*.sql']", ["./*.sql"]),
         (".kiro/steering/a.md", 'inclusion: fileMatch\nfileMatchPattern: "api/**"', ["api/**"]),
         (".kiro/steering/a.md", 'inclusion: manual\nfileMatchPattern: "api/**"', []),
         ("web/AGENTS.md", "owner: web", ["web/**"]),
@@ -146,6 +148,13 @@ def test_wiki_links_resolve_through_aliases(repo):
 def test_a_rules_scope_is_its_ties(path, header, scope):
     memory = read(path, f"---\n{header}\n---\nText")
     assert (memory.type, [tie.path for tie in memory.files]) == ("rule", scope)
+
+
+def test_a_glob_from_the_top_finds_no_deeper_file_and_an_edit_leaves_it(repo):
+    repo.note("a", "Text", title="A", applyTo="'*.py,gone/**'")
+    assert [repo.titles(file=repo.write(path, "") and path) for path in ("a.py", "src/b.py")] == [["A"], []]
+    repo.store.confirm("memories/a.md")
+    assert "files:" not in repo.read("memories/a.md")
 
 
 @pytest.fixture
