@@ -60,8 +60,12 @@ def _title_heading(path: str, name: str, markdown: Markdown) -> Block | None:
     opens = not any(_is_prose(line) for block in above for line in markdown.lines[block.line : block.end])
     is_alone = sum(each.level <= heading.level for each in markdown.headings) == 1
     if heading.level == 1:
-        is_typed = " " in name or _is_logseq_page(path) or (name.istitle() and name.isalpha())
-        return heading if not is_typed or (opens and (is_alone or words & _words(heading.text))) else None
+        is_typed = " " in name or (_is_logseq_page(path) and not name.islower())
+        if not is_typed and not (name.istitle() and name.isalpha()):
+            return heading
+        # `# To-do` names a part, even where it is the only one.
+        stands_alone = is_alone and (not is_typed or len(heading.text.split()) > 2)
+        return heading if opens and (stands_alone or words & _words(heading.text)) else None
     is_nameless = name.casefold() in _ANY_PAGE or (name and not words)
     is_slug = " " not in name and len(words) > 1
     heads_all = is_alone and (is_named_a_record(path) or (is_slug and len(markdown.headings) > 1))

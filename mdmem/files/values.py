@@ -21,6 +21,7 @@ _NULLS = ("null", "Null", "NULL", "~")
 _TEXT_KEYS = ("title", "name", "description", "summary", "tags")
 # Cursor reads `globs: **/*.py` and `globs: "a", "b"`, and a template has `created: {{date}}`.
 _NOT_YAML = re.compile(r"(?m)^((?:globs|applyTo|paths|fileMatchPattern): *+(?=[*{!\"'])|[\w-]++: *+(?=\{\{))(.*)$")
+_CURSOR_DESCRIPTION = re.compile(r"(?m)^(description: *+)([^\"'>|\n].*: .*)$(?!\n[ \t])")
 _NOT_YAML_ITEM = re.compile(r"(?m)^( *+- ++)(\*[*./].*)$")
 
 
@@ -60,6 +61,8 @@ def read_values(lines: list[str], header: Header) -> dict[str, Any]:
     if not header.closed:
         raise HeaderError(f"the closing {header.fence} is missing", -1)
     if not header.is_toml:
+        if re.search(r"(?m)^(?:globs|alwaysApply):", text):
+            text = _CURSOR_DESCRIPTION.sub(_quoted, text)
         text = _NOT_YAML_ITEM.sub(_quoted, _NOT_YAML.sub(_quoted, text))
     values: dict[str, Any] = frontmatter.parse(f"---\n{text}---", handler=_StringsHandler(header.is_toml))[0]
     if "#" in text and not header.is_toml:

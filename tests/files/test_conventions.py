@@ -17,6 +17,7 @@ def read(path, text):
     ("path", "text", "title"),
     [
         ("Billing service.md", "## To-do\n\n- Retry\n", "Billing service"),
+        ("Billing service.md", "# To-do\n\n- Retry\n", "Billing service"),
         ("billing.md", "## To-do\n\n- Retry\n", "billing"),
         ("Billing service.md", "# To-do\n\nRetry\n\n# Done\n", "Billing service"),
         ("Billing service.md", "# How invoices are made\n\n## To-do\n", "How invoices are made"),
@@ -134,6 +135,7 @@ def test_wiki_links_resolve_through_aliases(repo):
     [
         (".cursor/rules/a.mdc", 'globs: "db/**", "etl/**"', ["db/**", "etl/**"]),
         (".cursor/rules/a.mdc", "globs: *.{ts,tsx},src/**", ["*.{ts,tsx}", "src/**"]),
+        (".cursor/rules/a.mdc", "description: Use when: editing\nglobs: db/**", ["db/**"]),
         (".cursor/rules/a.mdc", "globs:\nalwaysApply: true", []),
         ("web/.cursor/rules/a.mdc", 'globs: ["*.css", "lib/**"]', ["web/**/*.css", "web/lib/**"]),
         (".github/instructions/a.instructions.md", "applyTo: '**/*.ts,*.py'", ["**/*.ts", "./*.py"]),
