@@ -13,16 +13,22 @@ from mdmem.model.ids import derived_id
 from mdmem.model.memory import canonical_type
 from mdmem.sessions.claude_code import typed_text
 from mdmem.sessions.extract import Extractor
-from mdmem.sessions.transcript import Edited, Event, Session, Utterance, modified, read_time
+from mdmem.sessions.jsonstream import JsonStream
+from mdmem.sessions.transcript import Edited, Event, Session, Utterance, modified, read_time, text_at
 
 KIND = "claude-mem"
 
+_DATA_DIR = "CLAUDE_MEM_DATA_DIR"
 _PRIVATE_TYPES = ("sensitive", "security_alert", "security_note")
 _SUMMARY_COLUMNS = ("request", "investigated", "learned", "completed", "next_steps", "notes")
 
 
 def default_path(reading: Reading) -> Path:
-    return Path(os.environ.get("CLAUDE_MEM_DATA_DIR") or Path.home() / ".claude-mem")
+    usual = Path.home() / ".claude-mem"
+    settings = usual / "settings.json"
+    records = JsonStream(settings, (_DATA_DIR, "env").__contains__) if settings.is_file() else ()
+    saved = (text_at(record, _DATA_DIR) or text_at(record, "env", _DATA_DIR) for record in records)
+    return Path(os.environ.get(_DATA_DIR) or next(saved, "") or usual)
 
 
 def read(path: Path, reading: Reading) -> Iterator[Draft]:

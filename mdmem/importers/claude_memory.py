@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from mdmem.files.parse import parse
+from mdmem.git.repo import find_repo
 from mdmem.importers.reading import EMPTY, Reading, read_text
 from mdmem.model.dates import UNDATED, read_moment
 from mdmem.model.drafts import Draft
@@ -34,10 +35,8 @@ _ABOUT_THE_USER = re.compile(r"user$|(?:user|personal)[ _-](?:pref|profile|info|
 
 
 def default_path(reading: Reading) -> Path:
-    settings = claude_code.home() / "settings.json"
-    for record in JsonStream(settings, "autoMemoryDirectory".__eq__) if settings.is_file() else ():
-        if moved := text_at(record, "autoMemoryDirectory"):
-            return Path(moved)
+    if moved := _configured_folder(reading):
+        return moved
     projects = claude_code.home() / "projects"
     for folder in sorted(projects.glob("*/memory")):
         if reading.all_projects:
@@ -48,6 +47,36 @@ def default_path(reading: Reading) -> Path:
         if (committed := real_path_inside(top, top / ".claude/memory")) and committed.is_dir():
             return committed
     raise InvalidInputError(f"{claude_code.home()} has no auto-memory for this repository. Give its folder's path.")
+
+
+def _configured_folder(reading: Reading) -> Path | None:
+    """In Claude Code's order: the local settings, the project's, the user's."""
+    root = reading.root
+    for settings in (
+        root / ".claude/settings.local.json",
+        root / ".claude/settings.json",
+        claude_code.home() / "settings.json",
+    ):
+        records = JsonStream(settings, "autoMemoryDirectory".__eq__) if settings.is_file() else ()
+        if not (named := next((text_at(record, "autoMemoryDirectory") for record in records), "")):
+            continue
+        folder = root / os.path.expanduser(named)
+        # A clone can bring either of the project's files along.
+        is_from_a_clone = settings.is_relative_to(root) and _is_tracked(root, settings)
+        if is_from_a_clone and not real_path_inside(root, folder):
+            raise InvalidInputError(
+                f"{settings} puts the auto-memory in {named}, outside the repository, and anyone could have committed "
+                "that. If it is right, give that folder's path."
+            )
+        return folder
+    return None
+
+
+def _is_tracked(root: Path, settings: Path) -> bool:
+    """Without git there is no telling where a file came from. `.claude` itself may be a link or a submodule."""
+    repo = find_repo(root)
+    names = ("ls-files", "--", settings.relative_to(root).as_posix())
+    return not repo or settings.resolve() != settings or find_repo(settings.parent) != repo or bool(repo.run(*names))
 
 
 def read(path: Path, reading: Reading) -> Iterator[Draft]:

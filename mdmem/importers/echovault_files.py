@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from mdmem.importers.database import Row
-from mdmem.importers.reading import read_text
+from mdmem.importers.reading import paragraphs, read_text
 from mdmem.text.turns import clean_text
 
 _CATEGORIES = {
@@ -14,6 +14,11 @@ _CATEGORIES = {
     "bugs fixed": "bug",
     "context": "context",
     "learnings": "learning",
+    "playbooks": "playbook",
+    "known fixes": "known_fix",
+    "constraints": "constraint",
+    "project state": "project_state",
+    "active work": "active_work",
 }
 _COLUMNS = {
     "what": "what",
@@ -30,7 +35,9 @@ _FRONTMATTER = re.compile(r"\s*---+[ \t]*\n(.*?)\n---+[ \t]*$", re.DOTALL | re.M
 _LABEL = re.compile(r"\*\*([A-Za-z\s]+)(?::\*\*|\*\*:)\s*(.*)")
 _ID = re.compile(r"<!--\s*memory-id:\s*(\S+)\s*-->")
 # Details are free markdown: a heading starts an entry only if an id or a `What` follows it.
-_ENTRY = re.compile(r"^###[^\S\n]+(.*)\n(?=\s*(?:<!--\s*memory-id:|\*\*What\b))", re.MULTILINE | re.IGNORECASE)
+_ENTRY = re.compile(
+    r"^###[^\S\n]+(.*)\n(?=\s*(?:<!--\s*memory-id:|\*\*What\s*(?::\*\*|\*\*:)))", re.MULTILINE | re.IGNORECASE
+)
 _CLOSING_HEADINGS = re.compile(r"(?:^##[^\S\n]+(.*)\n\s*)+\Z", re.MULTILINE)
 
 
@@ -42,11 +49,18 @@ def read_vault_file(path: Path) -> list[Row]:
         for key, value in re.findall(r"(?m)^(\w+):(.*)", header[1] if header else "")
     }
     before, *entries = _ENTRY.split(text)
-    rows = []
-    heading = _split_off_heading(before)[1]
+    rows: list[Row] = []
+    heading, is_in_details = _split_off_heading(before)[1], False
     for title, entry in zip(entries[::2], entries[1::2], strict=True):
         entry, next_heading = _split_off_heading(entry)
         row = _read_entry(entry)
+        if rows and (not row["what"] or (is_in_details and not row["id"])):
+            # EchoVault itself, when it rewrites a file, makes an empty entry of a heading within the details.
+            text = entry.replace("</details>", "") if row["what"] else paragraphs(row["why"], row["details"])
+            rows[-1]["details"] = paragraphs(rows[-1]["details"], f"### {title.strip()}", text)
+            is_in_details, heading = is_in_details and "</details>" not in entry, next_heading or heading
+            continue
+        is_in_details = entry.count("<details>") > entry.count("</details>")
         row["title"] = title.strip()
         row["project"] = fields.get("project") or path.absolute().parent.name
         row["created_at"] = fields.get("created") or path.name[:10]

@@ -49,7 +49,7 @@ def import_from(
     workspace = reader.workspace
     places, fields = Places(workspace.root, workspace.repo), Fields(reader, private=False)
     names = (project,) if project else (workspace.project, Path(places.roots[0]).name)
-    reading = Reading(places, fields.without_secrets, names, all_projects)
+    reading = Reading(workspace.root, places, fields.without_secrets, names, all_projects)
     source = workspace.cwd / (path or IMPORTERS[kind].default_path(reading)).expanduser()
     if not source.exists():
         raise InvalidInputError(f"{source} does not exist. Give the path of what {kind} has stored.")

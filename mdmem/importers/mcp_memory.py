@@ -20,7 +20,8 @@ KIND = "mcp-memory"
 _FILE_NAMES = ("memory.jsonl", "memory.json")
 _INSTALLED = "_npx/*/node_modules/@modelcontextprotocol/server-memory/dist/memory.json*"
 _MOST_NAMED = 3
-_PERSONAL = frozenset({"person", "people", "user", "contact", "employee", "preference", "preferences", "personal"})
+_PERSONAL = frozenset({"person", "people", "user", "contact", "employee", "preference", "personal"})
+_DESCRIPTIONS = frozenset("profile info information detail details data fact facts record entity context".split())
 
 
 def default_path(reading: Reading) -> Path:
@@ -81,7 +82,13 @@ def _name(record: Any, key: str) -> str:
 
 
 def _is_personal(kind: str) -> bool:
-    return not _PERSONAL.isdisjoint(word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", kind))
+    """The last word says what a thing is: `user_service` is a service, and `user_profile` describes a person."""
+    words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", kind)]
+    while len(words) > 1 and words[-1] in _DESCRIPTIONS:
+        words.pop()
+    return bool(words) and (
+        words[-1] in _PERSONAL or words[-1].removesuffix("s") in _PERSONAL or words[0] == "personal"
+    )
 
 
 def _records(text: str, reading: Reading) -> Iterator[Any]:

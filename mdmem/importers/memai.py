@@ -13,7 +13,7 @@ from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section
 from mdmem.importers.reversals import link_reversals
 from mdmem.model.drafts import Draft
 from mdmem.model.ids import derived_id
-from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, canonical_type
+from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, DOMAIN_PIN_KEY, canonical_type
 from mdmem.sessions.transcript import modified, read_time
 
 KIND = "memai"
@@ -24,9 +24,19 @@ _LABELS = {
     "anti_pattern": "TEMPTATION|WHY WRONG|INSTEAD",
     "reasoning": "HYPOTHESIS|REASONING|RESULT|REVISED BELIEF|NEXT TIME",
 }
-_OWNER_COLUMNS = {"relations": "from_uid"} | dict.fromkeys(
-    ("diagrams", "diagram_nodes", "diagram_edges", "tasks", "task_notes"), "memory_uid"
+_TASK_TABLES = ("task_items", "task_item_links", "task_comments")
+_UPKEEP_TABLES = (
+    "edits meta memory_domains memory_sections memory_usage section_migration optimization_runs "
+    "optimization_suggestions health_daily"
 )
+_OWNER_COLUMNS = {"relations": "from_uid"} | dict.fromkeys(
+    ("diagrams", "diagram_nodes", "diagram_edges", "tasks", "task_notes", *_TASK_TABLES), "memory_uid"
+)
+_KNOWN = dict.fromkeys((*_OWNER_COLUMNS, *_UPKEEP_TABLES.split()), "*") | {
+    "memories": "rowid_pk uid type domain also_domains session tags title content status confidence pin superseded_by "
+    "created_at updated_at review_after source_ref"
+}
+_LINK = re.compile(r"\[\[([0-9a-f]{16})(?:\|([^][\n]+))?\]\]")
 
 
 def default_path(reading: Reading) -> Path:
@@ -60,6 +70,7 @@ def _read_database(database: Database, file: Path, reading: Reading) -> Iterator
     project = file.stem if file.parent.name == _PROJECTS_FOLDER else ""
     rows = [row for row in database.rows("memories") if _is_wanted(row, project, reading)]
     uids, details = {row["uid"] for row in rows}, _Details(database)
+    reading.report_unknown(database.unknown_data(_KNOWN))
     reversals = [(row["uid"], row["superseded_by"]) for row in rows if row["superseded_by"]]
     reversals += [
         (row["to_uid"], row["from_uid"]) for row in database.rows("relations") if row["relation_type"] == "supersedes"
@@ -97,11 +108,18 @@ def _draft(row: Row, details: _Details, uids: set[str], project: str, reading: R
     return Draft(
         id=_id(row["uid"]),
         title=reading.title(row["title"] or diagram["title"], plain, kind),
-        body=paragraphs(
-            body,
-            *notes,
-            section("Source", row["source_ref"]),
-            section("Related", bullets(_related(details.all("relations", row), uids))),
+        body=_with_citations(
+            uids,
+            paragraphs(
+                body,
+                *notes,
+                section("Comments", bullets(_comments(details, row))),
+                section("Source", row["source_ref"]),
+                section(
+                    "Related",
+                    bullets([*_related(details.all("relations", row), uids), *_item_links(details, row, uids)]),
+                ),
+            ),
         ),
         type=kind,
         created=read_time(row["created_at"]) or read_time(row["updated_at"]) or fallback,
@@ -113,7 +131,8 @@ def _draft(row: Row, details: _Details, uids: set[str], project: str, reading: R
         session=row["session"],
         confidence=row["confidence"] if row["confidence"] in CONFIDENCES else "unverified",
         status="archived" if row["status"] == "archived" else "" if state == "open" else state,
-        pinned=bool(row["pin"]),
+        pinned=row["pin"] not in ("", "domain"),
+        extra={DOMAIN_PIN_KEY: True} if row["pin"] == "domain" else {},
         stale_after=review_after.date() if review_after else None,
     )
 
@@ -123,3 +142,33 @@ def _related(relations: list[Row], uids: set[str]) -> Iterator[str]:
         if relation["relation_type"] != "supersedes" and relation["to_uid"] in uids:
             link = f"{relation['relation_type'].replace('_', ' ')} {CITATION_PREFIX}{_id(relation['to_uid'])}"
             yield f"{link}: {relation['note']}" if relation["note"] else link
+
+
+def _comments(details: _Details, task: Row) -> Iterator[str]:
+    for comment in details.all("task_comments", task):
+        item = _item_text(details, task, comment)
+        about = ", ".join(filter(None, (comment["author"], comment["created_at"][:10], item and f'on "{item}"')))
+        yield f"{about}: {comment['body']}" if about else comment["body"]
+
+
+def _item_links(details: _Details, task: Row, uids: set[str]) -> Iterator[str]:
+    for link in details.all("task_item_links", task):
+        if link["target_uid"] in uids:
+            yield f"{_item_text(details, task, link) or 'an item'}: {CITATION_PREFIX}{_id(link['target_uid'])}"
+
+
+def _item_text(details: _Details, task: Row, row: Row) -> str:
+    """Older versions name an item by its key, and newer ones by its id."""
+    column, wanted = ("id", row["item_id"]) if row["item_id"] else ("item_key", row["item_key"])
+    texts = (item["text"] for item in details.all("task_items", task) if wanted and item[column] == wanted)
+    return " ".join(next(texts, "").split())
+
+
+def _with_citations(uids: set[str], text: str) -> str:
+    """A link to a record that stays behind becomes plain text, since it would lead nowhere."""
+
+    def cited(link: re.Match[str]) -> str:
+        target = CITATION_PREFIX + _id(link[1]) if link[1] in uids else f"MemAI record {link[1]}"
+        return f"{link[2]} ({target})" if link[2] else target
+
+    return _LINK.sub(cited, text)

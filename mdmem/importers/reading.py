@@ -24,6 +24,7 @@ _LARGEST_TEXT_FILE = 256 * 1024 * 1024
 
 @dataclass
 class Reading:
+    root: Path
     places: Places
     redact: Callable[[str], str]
     projects: tuple[str, ...]
@@ -49,6 +50,11 @@ class Reading:
         other = projects[0].partition("/")[0]
         self.skipped[f"of another project: {other}" if other else "of no project"] += 1
         return False
+
+    def report_unknown(self, names: list[str]) -> None:
+        """A newer version of the other tool may keep what this importer has never heard of."""
+        if names:
+            self.warnings.append(f"this mdmem does not know, and so did not import, {', '.join(names)}.")
 
     def foreign(self, project: str) -> str:
         """The value of the `project` key, which a memory needs only if it came from another one."""

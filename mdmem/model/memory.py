@@ -26,6 +26,7 @@ TYPES = (
 TYPE_ALIASES = {"bug": "bugfix", "learning": "discovery", "antipattern": "anti_pattern"}
 CONFIDENCES = ("unverified", "confirmed", "contradicted")
 DISMISSED_KEY = "dismissed"
+DOMAIN_PIN_KEY = "pinned_in_domain"
 CITATION_PREFIX = "mdmem://"
 MAX_MEMORY_BYTES = 1024 * 1024
 

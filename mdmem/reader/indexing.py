@@ -14,6 +14,6 @@ def update_index(reader: Reader, *, rebuild: bool, embed: bool) -> IndexReport:
     if embed:
         from mdmem.reader.vectors import embed_store
 
-        report.embedded, warnings = embed_store(reader.workspace, reader.snapshot)
+        report.embedded, warnings = embed_store(reader.workspace, reader.snapshot, keep_spare=not rebuild)
         report.warnings += warnings
     return report

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable
+from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,8 @@ _SEARCH_PATIENCE_SECONDS = 5
 _EMBED_PATIENCE_SECONDS = 120
 
 
-def embed_store(workspace: Workspace, snapshot: Snapshot) -> tuple[int, list[str]]:
-    """Embeds what is not cached yet, sessions last. Returns how many memories that was, and warnings."""
+def embed_store(workspace: Workspace, snapshot: Snapshot, *, keep_spare: bool = True) -> tuple[int, list[str]]:
+    """Embeds what is not cached yet, sessions last, and prunes. Returns how many memories that was, and warnings."""
     index = open_semantic_index(workspace, for_search=False)
     try:
         write_atomically(workspace.hybrid_marker, b"", durable=False)
@@ -44,10 +45,13 @@ def embed_store(workspace: Workspace, snapshot: Snapshot) -> tuple[int, list[str
         index.vectors_of(documents(source, docs), progress=progress)
         return count
 
-    embedded = embed("Embedding", snapshot)
-    if any(row.type in SESSION_TYPES for row in snapshot.rows.values()):
-        with open_prompts(workspace, snapshot) as prompts:
+    embedded, in_use = embed("Embedding", snapshot), documents(snapshot, snapshot.rows)
+    with ExitStack() as stack:
+        if any(row.type in SESSION_TYPES for row in snapshot.rows.values()):
+            prompts = stack.enter_context(open_prompts(workspace, snapshot))
             embed("Embedding prompts", prompts)
+            in_use += documents(prompts, prompts.rows)
+        index.prune(in_use, keep_spare=keep_spare)
     return embedded, [CACHE_WAS_RESET] if index.cache.was_reset else []
 
 

@@ -13,7 +13,7 @@ from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
 from mdmem.model import dates
 from mdmem.model.errors import GitError, InvalidInputError
-from mdmem.model.memory import estimate_tokens
+from mdmem.model.memory import DOMAIN_PIN_KEY, estimate_tokens
 from mdmem.model.results import Hit
 from mdmem.reader.filters import RowFilter, field_filter
 from mdmem.reader.reader import Reader
@@ -74,7 +74,7 @@ def brief(reader: Reader, budget: int, files: Sequence[str], domain: str, agent:
     if domain and not docs:
         used = _commonest(row.domain for row in snapshot.rows.values())
         reader.notices.append(f"no memory has the domain {domain!r}." + (f" In use: {used}." if used else ""))
-    sections = _sections(reader, new_to(agent, reader, docs), files)
+    sections = _sections(reader, new_to(agent, reader, docs), files, in_one_domain=bool(domain))
     sessions = len({row.session or row.id for row in snapshot.rows.values() if row.type == "session"})
     notes = _notes([snapshot.rows[doc] for section in sections for doc in section.docs], sessions)
     text = _compose(reader, sections, notes, budget)
@@ -83,7 +83,7 @@ def brief(reader: Reader, budget: int, files: Sequence[str], domain: str, agent:
     return Briefing(text, budget, shown, _left_out(sections), sessions, warnings)
 
 
-def _sections(reader: Reader, docs: list[int], files: Sequence[str]) -> list[_Section]:
+def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_domain: bool) -> list[_Section]:
     """Each memory is listed once, in the first section that wants it."""
     snapshot, rows = reader.snapshot, reader.rows
     current = _newest_first(reader, offered(reader, docs))
@@ -98,7 +98,10 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str]) -> list[_Se
         """A manual has many pages, and they would crowd out what the team has decided and learnt."""
         return rows[doc].type in ("note", RULE_TYPE) and reader.is_included(doc)
 
-    pinned = take(_newest_first(reader, offered(reader, (doc for doc in docs if rows[doc].pinned))))
+    def is_pinned(doc: int) -> bool:
+        return rows[doc].pinned or (in_one_domain and reader.memory(doc).extra.get(DOMAIN_PIN_KEY) == "true")
+
+    pinned = take(_newest_first(reader, offered(reader, filter(is_pinned, docs))))
     checkpoints = [doc for doc in current if rows[doc].type == "checkpoint"]
     latest = take(checkpoints[:1])
     take(checkpoints)

@@ -3,7 +3,8 @@
 import contextlib
 import sqlite3
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from mdmem.model.errors import StorageError
@@ -39,6 +40,21 @@ class VectorCache:
         rows = [(key, value, _checksum(key, value)) for key, value in values.items()]
         if rows:
             self._use(lambda database: database.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows))
+
+    def prune(self, kept: Collection[bytes], spare: float) -> None:
+        """Keeps `kept`, and the newest of the rest up to `spare` times their size."""
+
+        def delete(database: sqlite3.Connection) -> None:
+            sizes = dict(database.execute("SELECT key, length(value) FROM vectors ORDER BY rowid DESC"))
+            room = spare * sum(sizes.get(key, 0) for key in kept)
+            others = [key for key in sizes if key not in kept]
+            totals = accumulate(sizes[key] or 0 for key in others)
+            if unused := [(key,) for key, total in zip(others, totals, strict=True) if total > room]:
+                database.executemany("DELETE FROM vectors WHERE key = ?", unused)
+                database.commit()
+                database.execute("VACUUM")
+
+        self._use(delete)
 
     def _use(self, action: Callable[[sqlite3.Connection], object]) -> None:
         try:

@@ -2,20 +2,27 @@
 
 import http.client
 import json
+import time
 import urllib.error
 import urllib.request
 from collections.abc import Sequence
+from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 
 from mdmem.semantic.model import ModelError
+from mdmem.text.secrets import redact
 
 if TYPE_CHECKING:
     from mdmem.semantic.model import Vectors
 
 _MAX_REPLY_BYTES = 32 * 1024 * 1024
+_MAX_REASON_BYTES, _LONGEST_REASON = 4096, 200
+_PASSING = (429, 502, 503, 504)
+_MOST_ATTEMPTS = 5
+_SHORTEST_WAIT = 0.25
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
@@ -64,12 +71,40 @@ class EndpointModel:
         if self._api_key:
             headers["Authorization"] = f"Bearer {self._api_key}"
         request = urllib.request.Request(self._url, json.dumps(payload).encode(), headers)
+        deadline = time.monotonic() + timeout
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                return self._send(request, max(deadline - time.monotonic(), _SHORTEST_WAIT))
+            except urllib.error.HTTPError as error:
+                with error:
+                    reason, wait = self._reason(error), _wait_asked(error, attempt)
+                if error.code not in _PASSING or attempt == _MOST_ATTEMPTS or time.monotonic() + wait >= deadline:
+                    later = f", and asked to wait {wait:.0f} s" if "Retry-After" in error.headers else ""
+                    problem = f"answered with status {error.code}{reason} for the model {self._model}{later}"
+                    raise self._failure(problem) from error
+                time.sleep(wait)
+
+    def _reason(self, error: urllib.error.HTTPError) -> str:
+        """The server's own words. They may repeat the key."""
+        try:
+            text = error.read(_MAX_REASON_BYTES).decode(errors="replace")
+            reply = json.loads(text) if text.startswith("{") else {}
+        except (OSError, ValueError, http.client.HTTPException):
+            return ""
+        said = reply.get("error") or reply.get("message") or reply.get("detail") or text
+        text = " ".join(str(said.get("message", said) if isinstance(said, dict) else said).split())
+        for secret in filter(None, (self._api_key, *(value for _, value in parse_qsl(urlsplit(self._url).query)))):
+            text = text.replace(secret, "…")
+        return f" ({redact(text)[0][:_LONGEST_REASON]})" if text else ""
+
+    def _send(self, request: urllib.request.Request, timeout: float) -> bytes:
         try:
             with self._opener.open(request, timeout=timeout) as response:
                 return bytes(response.read(_MAX_REPLY_BYTES))
-        except urllib.error.HTTPError as error:
-            error.close()
-            raise self._failure(f"answered with status {error.code} for the model {self._model}") from error
+        except urllib.error.HTTPError:
+            raise
         except (OSError, ValueError, http.client.HTTPException) as error:
             reason = getattr(error, "reason", error)
             if isinstance(reason, TimeoutError):
@@ -78,3 +113,13 @@ class EndpointModel:
 
     def _failure(self, problem: str) -> ModelError:
         return ModelError(f"{self._name} {problem}. Check the server, and [semantic] in your own settings.")
+
+
+def _wait_asked(error: urllib.error.HTTPError, attempt: int) -> float:
+    """`Retry-After` is seconds or a date. Without it, each wait is twice the last."""
+    asked = error.headers.get("Retry-After", "").strip()
+    try:
+        seconds = float(asked) if asked[:1].isdigit() else parsedate_to_datetime(asked).timestamp() - time.time()
+    except ValueError:
+        return float(_SHORTEST_WAIT * 2 ** (attempt - 1))
+    return max(seconds, 0.0)

@@ -40,6 +40,7 @@ _NONSENSE_MARGIN = 1.1
 _INDISTINCT = 0.9
 _CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.18, 0.035
 _SAVE_EVERY_PASSAGES = 64
+_SPARE, _SPARE_SECONDS = 1.0, 30 * 24 * 3600
 _LAYOUT = 2
 """Raise this when passages are cut, or vectors stored, in another way."""
 
@@ -77,7 +78,8 @@ class SemanticIndex:
         self._dimensions = self._embed(["memory"]).shape[1]
         self._record = np.dtype([("scale", "<f4"), ("values", "i1", (self._dimensions,))])
         name = _key(str(_LAYOUT), model.identity, str(self._dimensions)).hex()
-        self.cache = VectorCache(folder / f"{name}.sqlite")
+        self._path = folder / f"{name}.sqlite"
+        self.cache = VectorCache(self._path)
         self._unrelated = self._typical_cosine(_UNRELATED)
         self._gibberish = [_unit(self._vectors(texts.split(",")).mean(axis=0)) for texts in _GIBBERISH]
 
@@ -99,6 +101,16 @@ class SemanticIndex:
                 self.cache.put({key: known[key]})
                 progress(done, len(missing))
         return [known.get(key) for key in keys]
+
+    def prune(self, documents: Sequence[Embeddable], *, keep_spare: bool) -> None:
+        """Drops most of what these documents do not use. The spare serves other branches, and other models."""
+        kept = {_key("memory", document.content_hash) for document in documents}
+        kept |= {_key("passage", each.text) for document in documents for each in passages_of(document.read())}
+        self.cache.prune(kept, _SPARE if keep_spare else 0)
+        for other in self._path.parent.glob("*.sqlite"):
+            with contextlib.suppress(OSError):
+                if other != self._path and not (keep_spare and time.time() - other.stat().st_mtime < _SPARE_SECONDS):
+                    other.unlink()
 
     def compare(self, query: str, vectors: Sequence[bytes | None]) -> Comparison:
         direction, garbled = self._embed([query, _garbled(query)])

@@ -22,7 +22,7 @@ def test_only_a_strict_check_fails_on_alerts_and_severity_narrows_it(alerts):
 
 def test_github_annotations(alerts):
     (line,) = alerts.run("check", "--format", "github").stdout.splitlines()
-    assert line.startswith("::warning file=memories/odd%2C name.md,line=7,title=mdmem check%3A stale-tie::")
+    assert line.startswith("::warning file=memories/odd%2C name.md,line=8,title=mdmem check%3A stale-tie::")
 
 
 def test_sarif(alerts):
@@ -32,4 +32,4 @@ def test_sarif(alerts):
     assert (log["version"], result["ruleId"], result["level"]) == ("2.1.0", "stale-tie", "note")
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "stale-tie"
     place = result["locations"][0]["physicalLocation"]
-    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("memories/odd%2C%20name.md", 7)
+    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("memories/odd%2C%20name.md", 8)

@@ -24,7 +24,7 @@ def write_database(path, **tables):
 
 def read(importer, root, path=None, **options):
     """The drafts by title, and the tallies."""
-    reading = Reading(places_of(root), redacted, ("shop",), **options)
+    reading = Reading(root, places_of(root), redacted, ("shop",), **options)
     drafts = importer.read(path or importer.default_path(reading), reading)
     return {draft.title: draft for draft in drafts}, reading
 

@@ -1,3 +1,5 @@
+import pytest
+
 from mdmem.importers import claude_mem
 from mdmem.text.turns import changed_files
 from tests.importers.sources import CREATED, observation, read, write_database
@@ -93,3 +95,11 @@ def test_injected_text_is_no_prompt(shop, tmp_path):
     path = write_database(tmp_path / "a.db", observations=rows, sdk_sessions=SESSIONS, user_prompts=prompts)
     drafts, reading = read(claude_mem, shop, path)
     assert (dialogue(drafts["Explain"]), reading.skipped) == ([("user", "Explain")], {"a prompt that nobody typed": 1})
+
+
+@pytest.mark.parametrize("form", ['{{"CLAUDE_MEM_DATA_DIR": "{}"}}', '{{"env": {{"CLAUDE_MEM_DATA_DIR": "{}"}}}}'])
+def test_its_settings_can_move_the_database(shop, home, tmp_path, form):
+    write_database(tmp_path / "moved/claude-mem.db", observations=[observation(1, "Found")])
+    (home / ".claude-mem").mkdir()
+    (home / ".claude-mem/settings.json").write_text(form.format((tmp_path / "moved").as_posix()))
+    assert list(read(claude_mem, shop)[0]) == ["Found"]

@@ -107,3 +107,18 @@ def test_a_damaged_header_never_makes_a_personal_memory_shared(shop, tmp_path, h
 def test_a_file_that_is_not_markdown_is_refused(repo):
     repo.write("app.py", "print(1)\n")
     assert "no markdown" in repo.run("import", "claude-memory", "app.py", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["settings.json", "settings.local.json"])
+def test_a_projects_setting_is_followed_but_a_committed_one_not_out_of_the_repository(repo, home, name):
+    for folder in (repo.root / "notes", home / "notes"):
+        folder.mkdir()
+        (folder / "fact.md").write_text(f"---\nname: In {folder.parent.name}\n---\nText.\n")
+    repo.write(f".claude/{name}", '{"autoMemoryDirectory": "notes"}')
+    repo.commit()
+    assert [each.title for each in repo.store.import_from("claude-memory", dry_run=True).memories] == ["In shop"]
+    repo.write(f".claude/{name}", '{"autoMemoryDirectory": "~/notes"}')
+    with pytest.raises(InvalidInputError, match="outside the repository"):
+        repo.store.import_from("claude-memory", dry_run=True)
+    repo.git("rm", "-q", "--cached", "-f", f".claude/{name}")
+    assert repo.store.import_from("claude-memory", dry_run=True).path == str(home / "notes")

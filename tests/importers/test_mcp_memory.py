@@ -56,3 +56,13 @@ def test_the_servers_own_file_is_found_and_said_to_mix_projects(repo, home):
     assert [memory.title for memory in report.memories] == ["Billing"]
     assert "serves every project" in report.warnings[0]
     assert "--project had no effect" in report.warnings[1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "private"),
+    [("user_service", False), ("ContactForm", False), ("user story", False), ("Users", True), ("user_profile", True)],
+)
+def test_an_entity_is_personal_by_what_it_is(shop, tmp_path, kind, private):
+    file = tmp_path / "memory.jsonl"
+    file.write_text(json.dumps({"type": "entity", "name": "It", "entityType": kind, "observations": ["A fact"]}))
+    assert read(mcp_memory, shop, file)[0]["It"].private == private

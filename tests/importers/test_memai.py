@@ -100,3 +100,28 @@ def test_a_diagram_becomes_mermaid_and_its_labels_stay_text(shop, tmp_path):
         '    n1 -->|"a#124;b"| n2',
         "```",
     ]
+
+
+def test_links_comments_and_a_pin_for_one_domain_are_carried_over(repo, tmp_path):
+    note, task, absent = "a" * 16, "b" * 16, "c" * 16
+    path = write_database(
+        tmp_path / "a.db",
+        memories=[
+            memai_row(note, "Cents", pin="domain"),
+            memai_row(task, f"Migrate\n\nSee [[{note}]] and [[{absent}]].", type="task", pin=""),
+        ],
+        task_items=[{"id": 7, "memory_uid": task, "text": "Convert totals"}],
+        task_item_links=[{"memory_uid": task, "item_id": 7, "target_uid": note}],
+        task_comments=[{"memory_uid": task, "item_id": 7, "body": "Half done", "author": "person"}],
+    )
+    assert repo.store.import_from("memai", path).warnings == ()
+    memories = {hit.memory.title: hit.memory for hit in repo.store.list()}
+    cents, body = memories["Cents"], memories["Migrate"].body
+    assert f"See {cents.uri} and MemAI record {absent}." in body
+    assert ('- person, on "Convert totals": Half done' in body, f"- Convert totals: {cents.uri}" in body) == (
+        True,
+        True,
+    )
+    assert repo.store.check(strict=True).ok
+    assert "pinned" not in repo.store.context().sections
+    assert [hit.memory.id for hit in repo.store.context(domain="shop/cart").sections["pinned"]] == [cents.id]

@@ -17,6 +17,9 @@ class MockEndpoint(ThreadingHTTPServer):
         self.dimensions = 2048
         self.reply = None
         """A status and a body, to send in place of embeddings."""
+        self.refusals = []
+        """The same, each for one request."""
+        self.retry_after = ""
         self.synonyms = {}
         self.stall_on = None
         self.stalled = threading.Event()
@@ -47,9 +50,14 @@ class Handler(BaseHTTPRequestHandler):
             return
         server.requests.append({**request, "path": self.path, "authorization": self.headers["Authorization"]})
         rows = [{"index": index, "embedding": server.vector(text)} for index, text in enumerate(request["input"])]
-        status, body = server.reply or (200, json.dumps({"data": rows[::-1]}))
+        status, body = (server.refusals.pop(0) if server.refusals else server.reply) or (
+            200,
+            json.dumps({"data": rows[::-1]}),
+        )
         self.send_response(status)
         self.send_header("Location", f"{server.url}/elsewhere")
+        if server.retry_after:
+            self.send_header("Retry-After", server.retry_after)
         self.end_headers()
         self.wfile.write(body.encode())
 

@@ -9,7 +9,7 @@ from mdmem.model.errors import MdmemError
 
 @pytest.fixture
 def shop(served, endpoint):
-    endpoint.synonyms = {"broker": "queue"}
+    endpoint.synonyms = {"courier": "queue"}
     served.note("queue", "SQS", title="Queue")
     served.note("cache", "Redis", title="Cache")
     served.commit()
@@ -17,11 +17,11 @@ def shop(served, endpoint):
 
 
 def test_embedding_makes_hybrid_the_default(shop, endpoint):
-    assert (shop.titles("broker"), endpoint.requests) == ([], [])
+    assert (shop.titles("courier"), endpoint.requests) == ([], [])
     done = shop.run("index", "--embed")
     assert "Embedded 2 memories" in done.stdout
     assert "Embedding 2/2" in done.stderr
-    assert shop.titles("broker") == ["Queue"]
+    assert shop.titles("courier") == ["Queue"]
     assert {request["authorization"] for request in endpoint.requests} == {"Bearer a-key"}
     assert shop.store.index(embed=True, rebuild=True).embedded == 0
     assert shop.git("status", "--porcelain") == ""
@@ -30,8 +30,8 @@ def test_embedding_makes_hybrid_the_default(shop, endpoint):
 def test_deleting_the_vectors_goes_back_to_keywords(shop):
     shop.store.index(embed=True)
     shutil.rmtree(shop.root / ".git" / "mdmem-vectors")
-    assert shop.titles("broker") == []
-    assert shop.titles("broker", mode="hybrid") == ["Queue"]
+    assert shop.titles("courier") == []
+    assert shop.titles("courier", mode="hybrid") == ["Queue"]
 
 
 def test_branches_worktrees_and_renames_embed_nothing_twice(shop, endpoint, tmp_path):
@@ -40,11 +40,11 @@ def test_branches_worktrees_and_renames_embed_nothing_twice(shop, endpoint, tmp_
     shop.note("queue", "Kafka", title="Queue")
     shop.git("mv", "memories/cache.md", "memories/moved.md")
     shop.commit()
-    assert shop.titles("broker") == ["Queue"]
+    assert shop.titles("courier") == ["Queue"]
     shop.git("switch", "-q", "main")
-    assert shop.titles("broker") == ["Queue"]
+    assert shop.titles("courier") == ["Queue"]
     shop.git("worktree", "add", "-q", tmp_path / "second", "topic")
-    assert type(shop)(tmp_path / "second").titles("broker") == ["Queue"]
+    assert type(shop)(tmp_path / "second").titles("courier") == ["Queue"]
     assert [endpoint.texts.count(text) for text in ("Queue. SQS", "Queue. Kafka", "Cache. Redis")] == [1, 1, 1]
 
 
@@ -52,21 +52,21 @@ def test_a_search_sees_an_edit_by_meaning(shop):
     shop.store.index(embed=True)
     shop.note("queue", "none", title="Threads")
     shop.note("new", "queue", title="Jobs")
-    found = shop.store.search("broker")
+    found = shop.store.search("courier")
     assert ([hit.memory.title for hit in found], found.warnings) == (["Jobs"], ())
 
 
 @pytest.mark.parametrize("mode", ["semantic", "hybrid"])
 def test_a_backlog_is_told_and_competes_by_keyword(shop, endpoint, mode):
     shop.store.index(embed=True)
-    shop.note("slow", "Our broker is sluggish.", title="Broker")
+    shop.note("slow", "Our courier is sluggish.", title="Broker")
     endpoint.stall_on = "sluggish"
-    found = shop.store.search("broker", mode=mode)
+    found = shop.store.search("courier", mode=mode)
     assert {hit.memory.title: hit.match_source for hit in found} == {"Broker": "keyword", "Queue": "semantic"}
     assert found.warnings[0].startswith("1 of 3 memories are not yet in the semantic index")
     endpoint.stall_on = None
     assert shop.store.index(embed=True).embedded == 1
-    assert shop.store.search("broker", mode=mode).warnings == ()
+    assert shop.store.search("courier", mode=mode).warnings == ()
 
 
 @pytest.mark.parametrize("mode", ["semantic", "hybrid"])
@@ -96,7 +96,7 @@ def test_damaged_vectors_are_made_again(shop):
     shop.store.index(embed=True)
     for path in (shop.root / ".git" / "mdmem-vectors").glob("*.sqlite"):
         path.write_bytes(b"junk" * 999)
-    found = shop.store.search("broker")
+    found = shop.store.search("courier")
     assert (found.total, "damaged" in found.warnings[0]) == (1, True)
 
 
@@ -130,3 +130,21 @@ def test_without_the_extra_a_search_says_what_to_install(repo, tmp_path):
     found = repo.json("search", "queue", "--mode", "hybrid", env=without)
     assert (found["total"], "[semantic]" in found["warnings"][0]) == (1, True)
     assert "[semantic]" in repo.run("index", "--embed", status=1, env=without).stderr
+
+
+def test_the_cache_is_pruned_and_keeps_what_is_in_use(repo, endpoint, monkeypatch):
+    def size():
+        return sum(file.stat().st_size for file in (repo.root / ".git/mdmem-vectors").glob("*.sqlite"))
+
+    monkeypatch.setenv("MDMEM_SEMANTIC_ENDPOINT", endpoint.url)
+    monkeypatch.setenv("MDMEM_SEMANTIC_MODEL", "small")
+    for number in range(100):
+        repo.note(f"note{number}", f"Fact number {number}.")
+    repo.store.index(embed=True)
+    full = size()
+    for number in range(5, 100):
+        (repo.root / f"memories/note{number}.md").unlink()
+    assert repo.store.index(embed=True).embedded == 0
+    pruned = size()
+    assert repo.store.index(embed=True, rebuild=True).embedded == 0
+    assert size() < pruned < full / 4
