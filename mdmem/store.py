@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
@@ -17,8 +18,13 @@ if TYPE_CHECKING:
     from mdmem.files.discovery import FoundNotes
     from mdmem.model.drafts import Changes, Draft, Written
     from mdmem.model.keywords import ChangeFields, DraftFields, QueryFields
+    from mdmem.model.memory import Memory
     from mdmem.reader.reader import Reader
+    from mdmem.recall.activity import Activity
+    from mdmem.recall.annotations import AnnotatedFile
     from mdmem.recall.briefing import Briefing
+    from mdmem.recall.code_map import CodeMap
+    from mdmem.recall.connections import Connections
     from mdmem.recall.details import Details
     from mdmem.recall.overview import Overview
     from mdmem.recall.status import Status
@@ -27,6 +33,7 @@ if TYPE_CHECKING:
     from mdmem.review.log import Log
     from mdmem.review.report import Review
     from mdmem.review.triage import Queue
+    from mdmem.search.facets import Browsed
     from mdmem.sessions.paging import Page
     from mdmem.sessions.reports import ImportReport, SyncReport
     from mdmem.ties.diffs import CodeDiff
@@ -193,6 +200,75 @@ class Store:
 
         with self._reader() as reader:
             return for_prompt(reader, prompt, agent)
+
+    # Browsing
+
+    def reading(self, *, published: bool = False) -> AbstractContextManager[Store]:
+        """For a `with` block of many reads in one thread: a store that looks at the files once, and answers from that.
+
+        published: leave out what must not go on a public site: private memories, sessions, and what git ignores.
+        """
+        return _held(self, published)
+
+    def browse(self, query: str | Query = "", **options: Unpack[QueryFields]) -> Browsed:
+        """What `search` gives, with counts of all the matches by type, tag, folder, status, day and alert."""
+        from mdmem.search.facets import browse
+
+        with self._reader() as reader:
+            return browse(reader, Query.of(query, dict(options)))
+
+    def connections(self, reference: str) -> Connections:
+        """The links to a memory, its chain of reversals, and its tied code as it is now."""
+        from mdmem.recall.connections import connections
+
+        with self._reader() as reader:
+            return connections(reader, reference)
+
+    def resolve_link(self, target: str, *, source: str = "", wiki: bool = False) -> Memory | str | None:
+        """The memory that a link leads to, or else the path of the file or folder. None if it leads to neither.
+
+        target: a relative link or a citation or, with `wiki`, what stands between the double brackets.
+        source: the path of the file that has the link.
+        """
+        from mdmem.recall.connections import resolve_link
+
+        with self._reader() as reader:
+            return resolve_link(reader, source, target, wiki)
+
+    def annotate(self, path: str, *, text: str | None = None) -> AnnotatedFile:
+        """A file's lines and its current memories, each at the symbol or the lines that it is about.
+
+        path: from the top of the repository.
+        text: what an editor holds, in place of what is saved.
+        """
+        from mdmem.recall.annotations import annotate
+
+        with self._reader() as reader:
+            return annotate(reader, path, text)
+
+    def code_map(self, folder: str = "") -> CodeMap:
+        """A folder's entries with their memories, alerts and commits, and its often-changed files that have no memory.
+
+        folder: from the top of the repository.
+        """
+        from mdmem.recall.code_map import code_map
+
+        with self._reader() as reader:
+            return code_map(reader, folder)
+
+    def read_file(self, path: str) -> bytes:
+        """A file of up to 10 MiB. Refuses one that git ignores, or that lies in the git dir or outside the tree."""
+        from mdmem.recall.annotations import visible_source
+
+        with self._reader() as reader:
+            return visible_source(reader, path).content
+
+    def activity(self, *, limit: int = 10) -> Activity:
+        """The memories' files that are not committed, and the last `limit` memories that commits added or changed."""
+        from mdmem.recall.activity import activity
+
+        with self._reader() as reader:
+            return activity(reader, limit)
 
     # Writing
 
@@ -364,18 +440,25 @@ class Store:
             return review(reader, base, checked_severity(severity))
 
     def triage(
-        self, *, severity: str = "low", skip: Collection[str] = (), limit: int | None = None, offset: int = 0
+        self,
+        *,
+        severity: str = "low",
+        skip: Collection[str] = (),
+        limit: int | None = None,
+        offset: int = 0,
+        memory: str = "",
     ) -> Queue:
         """The alerts of the current memories, worst first, each with its claim, its evidence and what can be done.
 
         severity: `high` leaves the low ones out.
         skip: the keys of alerts to leave out.
         limit, offset: one page of the queue.
+        memory: only the alerts of the memory that this reference names.
         """
         from mdmem.review.triage import queue
 
         with self._reader(thorough=True) as reader:
-            return queue(reader, checked_severity(severity), skip, limit, offset)
+            return queue(reader, checked_severity(severity), skip, limit, offset, memory)
 
     def settle(self, action: str, keys: Collection[str]) -> Batch:
         """Act on alerts of the `triage` queue.
@@ -459,10 +542,27 @@ class Store:
         """Read anew for each call, since a switch of branch can change the settings."""
         return open_workspace(self._opened.cwd, self._opened.progress, self._opened.wait)
 
-    def _reader(self, *, thorough: bool = False) -> Reader:
+    def _reader(self, *, thorough: bool = False) -> AbstractContextManager[Reader]:
         from mdmem.reader.reader import Reader
 
         return Reader(self._workspace(), thorough=thorough)
+
+
+class _HeldStore(Store):
+    """Answers every call from one open reader."""
+
+    def __init__(self, reader: Reader) -> None:
+        super().__init__(reader.workspace)
+        self._held = reader
+
+    def _reader(self, *, thorough: bool = False) -> AbstractContextManager[Reader]:
+        return nullcontext(self._held)
+
+
+@contextmanager
+def _held(store: Store, published: bool) -> Iterator[Store]:
+    with store._reader(thorough=published) as reader:
+        yield _HeldStore(reader.published() if published else reader)
 
 
 def _paths(given: str | Sequence[str]) -> list[str]:

@@ -6,7 +6,8 @@ from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
 from mdmem.files.sweep import is_memory_path
 from mdmem.model.memory import CITATION_PREFIX
-from mdmem.reader.links import CITATION, linked_paths
+from mdmem.reader.link_table import CITATION
+from mdmem.reader.links import linked_paths
 from mdmem.reader.reader import Reader
 from mdmem.text.markdown import Link, Markdown
 

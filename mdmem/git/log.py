@@ -35,6 +35,18 @@ def last_authors(repo: Repo, base: str, tip: str, folders: Sequence[str]) -> dic
     return {change.path: change.author for change in changes}
 
 
+def latest_changes(repo: Repo, tip: str, folders: Sequence[str], commits: int) -> Iterator[FileChange]:
+    """The changes under `folders` in the last few commits that have any, latest first."""
+    options = ("--no-follow", "--no-renames", "--no-merges", f"--max-count={commits}")
+    return _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
+
+
+def uncommitted_statuses(repo: Repo, folders: Sequence[str]) -> dict[str, str]:
+    """Git's two letters for each path under `folders` that differs from HEAD."""
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
+    return {entry[3:]: entry[:2] for entry in split_paths(repo.run("status", *options, "--", *folders))}
+
+
 def merge_base(repo: Repo, one: str, other: str) -> str | None:
     return repo.run("merge-base", one, other, ok=(0, 1, 128)).decode().strip() or None
 

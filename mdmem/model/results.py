@@ -55,6 +55,8 @@ class Hit:
     origin: str = ""
     """For a hit from `commit`: `deleted`, `earlier wording` or the branch that holds it."""
     alerts: tuple[Alert, ...] = ()
+    replaces: tuple[str, ...] = ()
+    """The paths of the memories that this one supersedes directly."""
 
     @property
     def stale(self) -> bool:

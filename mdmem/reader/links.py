@@ -1,4 +1,4 @@
-"""From a link in a note (a wiki link, a citation or a relative link) to the memories that it leads to."""
+"""From a link in a note (a wiki link, a citation or a relative link) to the memories that it leads to, and back."""
 
 import posixpath
 import re
@@ -9,14 +9,26 @@ from urllib.parse import unquote
 from mdmem.files.naming import EXTENSIONS, slug, stem
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import CITATION_PREFIX
+from mdmem.reader.link_table import CITATION, LinkEntry, link_table
 from mdmem.text.markdown import Link
-
-CITATION = re.compile(rf"{CITATION_PREFIX}(\w[\w.:-]*\w)")
+from mdmem.ties.cache import Cache
 
 
 class Links:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._rows = snapshot, snapshot.rows
+    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
+        self._snapshot, self._rows, self._cache = snapshot, snapshot.rows, cache
+
+    @cached_property
+    def table(self) -> dict[int, LinkEntry]:
+        return link_table(self._snapshot, self._cache)
+
+    def leading_to(self, doc: int) -> list[tuple[int, Link]]:
+        """The links to `doc` in other memories, each with the memory that has it, by path and line."""
+        own = self._rows[doc].id.lower()
+        keys = {*self.table[doc].names, *(CITATION_PREFIX + own[: end + 1] for end in range(len(own)))}
+        candidates = {each for key in keys for each in self._by_target.get(key, ()) if each[0] != doc}
+        found = [each for each in candidates if self.resolve(self._rows[each[0]].path, each[1])[:1] == [doc]]
+        return sorted(found, key=lambda each: (self._rows[each[0]].path, each[1].line, each[1].column))
 
     def resolve(self, source: str, link: Link) -> list[int]:
         """The documents that a link in the file `source` can mean, the likeliest first."""
@@ -34,8 +46,7 @@ class Links:
 
     def named(self, source: str, target: str) -> list[int]:
         """By file name, and then by id, title or alias. Of namesakes, the one in the named or the nearest folder."""
-        name = re.split(r"[#^]", target)[0].strip()
-        name = name.rpartition(".")[0] if name.lower().endswith(EXTENSIONS) else name
+        name = _wiki_name(target)
         if not name:
             return [self._by_path[source]] if source in self._by_path else []
         # A slash is part of a Logseq page's name, and a folder in Obsidian.
@@ -60,12 +71,34 @@ class Links:
     def _by_name(self) -> dict[str, dict[int, bool]]:
         """With each document, whether the name is its file's."""
         found: dict[str, dict[int, bool]] = {}
-        for doc in self._rows:
-            memory = self._snapshot.document(doc).memory
-            for name in filter(None, (memory.id, memory.title, str(memory.extra.get("name", "")), *memory.aliases)):
-                found.setdefault(slug(name), {})[doc] = False
-            found.setdefault(slug(stem(memory.path)), {})[doc] = True
+        for doc, entry in self.table.items():
+            for name in entry.names:
+                found.setdefault(name, {})[doc] = name == entry.names[-1]
         return found
+
+    @cached_property
+    def _by_target(self) -> dict[str, list[tuple[int, Link]]]:
+        """Each link, under the names by which it may find a memory."""
+        found: dict[str, list[tuple[int, Link]]] = {}
+        for doc, entry in self.table.items():
+            for link in map(Link._make, entry.links):
+                for key in _target_keys(link):
+                    found.setdefault(key, []).append((doc, link))
+        return found
+
+
+def _wiki_name(target: str) -> str:
+    name = re.split(r"[#^]", target)[0].strip()
+    return name.rpartition(".")[0] if name.lower().endswith(EXTENSIONS) else name
+
+
+def _target_keys(link: Link) -> set[str]:
+    if found := CITATION.match(link.target):
+        return {found[0].lower()}
+    if link.kind in ("wiki", "embed"):
+        name = _wiki_name(link.target)
+        return {slug(name), slug(posixpath.basename(name))}
+    return {slug(stem(path)) for path in linked_paths("", link.target)[:1]}
 
 
 def linked_paths(source: str, target: str) -> list[str]:

@@ -92,6 +92,12 @@ class Reader:
 
         return self._derive(view)
 
+    def published(self) -> "Reader":
+        """What may go on a public site: the shared memories, but for sessions and the files that git ignores."""
+        shared, visible = self.shared(), self.checkout.visible
+        hidden = {doc for doc, row in shared.rows.items() if row.type == "session" or row.path not in visible}
+        return self._derive(lambda: shared.snapshot.without(hidden))
+
     def prompts(self) -> "Reader":
         """One document for each thing that a user asked in a session."""
         from mdmem.index.prompts import open_prompts
@@ -161,7 +167,7 @@ class Reader:
     def links(self) -> "Links":
         from mdmem.reader.links import Links
 
-        return Links(self.snapshot)
+        return Links(self.snapshot, self.checkout.cache)
 
     @cached_property
     def texts(self) -> FileTexts:
@@ -202,6 +208,7 @@ class Reader:
             expired=is_expired(row.stale_after),
             superseded=self.lineage.is_superseded(doc),
             succeeded_by=tuple(self.rows[new].id for new in self.lineage.current(doc)),
+            replaces=tuple(self.rows[old].path for old in self.lineage.predecessors.get(doc, ())),
             project=row.project or self.workspace.project,
             repo=self.repo_label,
             commit=commit,
@@ -224,6 +231,11 @@ class Reader:
 
     def alerts(self, doc: int) -> tuple[Alert, ...]:
         return self._alerts.of(doc)
+
+    def doubted(self) -> dict[int, tuple[Alert, ...]]:
+        """The current memories that have alerts, in the order of their paths."""
+        self.load_alerts(self.current)
+        return {doc: alerts for doc in self.current if (alerts := self.alerts(doc))}
 
     def is_dismissed(self, doc: int, rule: str, subject: str, line: int) -> bool:
         return self._alerts.is_dismissed(doc, rule, subject, line)

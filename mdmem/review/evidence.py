@@ -59,6 +59,8 @@ class Explainer:
         diff = code.diff if code else ""
         if not code and alert.path and not alert.path.endswith(alert.subject.rstrip("/")):
             diff = file_diff(*self._versions(alert.commit, alert.path), focus)
+        if diff and self._is_hidden(_path_shown(alert, code)):
+            diff, code = "", code and code._replace(diff="")
         lines = lines_that_matter(diff.split("\n"), focus, EVIDENCE_LINES)
         return ExplainedAlert(
             self.brief(memory),
@@ -84,6 +86,11 @@ class Explainer:
         tie = code.status.tie
         shown = tie._replace(start=tie.start and self.redacted(tie.start), end=tie.end and self.redacted(tie.end))
         return code._replace(status=code.status._replace(tie=shown), diff=self.redacted(code.diff))
+
+    def _is_hidden(self, path: str) -> bool:
+        """A file that git once tracked and now ignores may well hold secrets."""
+        checkout = self._reader.checkout
+        return not checkout.commit and checkout.is_file(path) and path not in checkout.visible
 
     def _excerpt(self, text: str) -> str:
         line = " ".join(self.redacted(text).split())
@@ -113,6 +120,12 @@ class Explainer:
         repo = self._reader.workspace.repo
         found = find_commit(repo, commit) if repo else None
         return self._excerpt(found.subject) if found else ""
+
+
+def _path_shown(alert: Alert, code: CodeDiff | None) -> str:
+    if code is None:
+        return alert.path
+    return code.lookalike.path if code.lookalike else code.status.moved_to or code.status.tie.path
 
 
 def _claim(memory: Memory, alert: Alert) -> str:

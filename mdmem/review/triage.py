@@ -51,10 +51,12 @@ class Queue:
         return {"alerts": alerts, "total": self.total, "high": self.high, "warnings": list(self.warnings)}
 
 
-def queue(reader: Reader, severity: Severity, skip: Collection[str], limit: int | None, offset: int) -> Queue:
+def queue(
+    reader: Reader, severity: Severity, skip: Collection[str], limit: int | None, offset: int, memory: str = ""
+) -> Queue:
     pending = {
         key: (doc, alert)
-        for key, (doc, alert) in _pending(reader).items()
+        for key, (doc, alert) in _pending(reader, memory).items()
         if key not in skip and is_severe_enough(alert.severity, severity)
     }
     by_cause = defaultdict(list)
@@ -99,13 +101,14 @@ def settle(reader: Reader, action: str, keys: Collection[str]) -> Batch:
     return for_each(reader, [reader.rows[doc].path for doc in chosen], write)
 
 
-def _pending(reader: Reader) -> dict[str, tuple[int, Alert]]:
+def _pending(reader: Reader, memory: str = "") -> dict[str, tuple[int, Alert]]:
     """A name that a memory repeats is one item, and so is a pair of memories that disagree."""
-    reader.load_alerts(reader.current)
+    docs = filter(reader.snapshot.is_current, [reader.resolve(memory)]) if memory else None
+    doubted = reader.doubted() if docs is None else {doc: reader.alerts(doc) for doc in docs}
     found: dict[str, tuple[int, Alert]] = {}
-    for doc in reader.current:
+    for doc, alerts in doubted.items():
         row = reader.rows[doc]
-        for alert in reader.alerts(doc):
+        for alert in alerts:
             about = (row.path, alert.subject) if alert.makes_stale else sorted((row.id, alert.subject))
             found.setdefault(hashlib.sha256(ascii((alert.rule, *about)).encode()).hexdigest()[:12], (doc, alert))
     return found

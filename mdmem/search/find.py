@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from mdmem.index.document import PLACE_BITS
 from mdmem.model import dates
@@ -25,14 +26,24 @@ _MODERATE_SCORE = 0.5
 _NEARLY_AS_GOOD = 0.8
 
 
+class Matches(NamedTuple):
+    results: Results
+    docs: list[tuple[Reader, list[int]]]
+    """All that matched in each source, on this page or not."""
+
+
 def search(reader: Reader, query: Query) -> Results:
+    return matches(reader, query).results
+
+
+def matches(reader: Reader, query: Query) -> Matches:
     return _find(reader, query, ranker_for(reader.workspace, query), everything=False)
 
 
 def deep(reader: Reader, query: Query) -> Results:
     from mdmem.search.ranking.deep import Deep
 
-    return _find(reader, replace(query, all=True), Deep, everything=True)
+    return _find(reader, replace(query, all=True), Deep, everything=True).results
 
 
 def sessions_left_out(count: int, verb: str) -> list[str]:
@@ -40,7 +51,7 @@ def sessions_left_out(count: int, verb: str) -> list[str]:
     return [Message(f"{subject} too; add ", Argument("type", "session"), f" to {verb} sessions.")] if count else []
 
 
-def _find(reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, everything: bool) -> Results:
+def _find(reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, everything: bool) -> Matches:
     workspace = reader.workspace
     if query.project == CURRENT_PROJECT:
         query = replace(query, project=workspace.project)
@@ -64,7 +75,8 @@ def _find(reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, 
         notes += sessions_left_out(_matching_sessions(scopes[0], window), "search")
     warnings = [*(warning for ranker in rankers for warning in _warnings(ranker)), *notes]
     hints = () if total else tuple(_hints(rankers[-1] if PROMPT_TYPE in query.type else rankers[0], window))
-    return Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints)
+    results = Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints)
+    return Matches(results, [(scope.reader, ranking.docs) for scope, ranking in zip(scopes, rankings, strict=True)])
 
 
 def _with_known_types(query: Query, node: Node, sources: list[Reader]) -> tuple[Node, list[str]]:

@@ -16,7 +16,7 @@ from markdown_it.token import Token
 MarkKind = Literal["code", "inline", "reference", "image", "wiki", "embed", "autolink"]
 
 _DEEPEST = 16
-_WIKI_LINK = re.compile(r"(?<!\w)(!?)\[\[(\w[^\[\]|\n]{0,400}+)(?:\|[^\[\]\n]{0,200}+)?\]\](?!\()")
+WIKI_LINK = re.compile(r"(?<!\w)(!?)\[\[(\w[^\[\]|\n]{0,400}+)(?:\|[^\[\]\n]{0,200}+)?\]\](?!\()")
 
 
 class Mark(NamedTuple):
@@ -122,7 +122,7 @@ def _autolink_mark(state: StateInline, start: int, token: Token) -> Mark:
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
-    found = _WIKI_LINK.match(state.src, state.pos, state.posMax)
+    found = WIKI_LINK.match(state.src, state.pos, state.posMax)
     if not found:
         return False
     if not silent and state.src is state.env["text"]:

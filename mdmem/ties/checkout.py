@@ -22,6 +22,7 @@ from mdmem.workspace import is_under
 if TYPE_CHECKING:
     from mdmem.ties.past import Past
     from mdmem.ties.renames import RenameTracker
+    from mdmem.ties.visible import VisibleFiles
 
 MAX_SOURCE_BYTES = 10 * 1024 * 1024
 _SOURCES_IN_MEMORY = 64
@@ -62,6 +63,12 @@ class Checkout:
         from mdmem.ties.renames import RenameTracker
 
         return RenameTracker(self)
+
+    @cached_property
+    def visible(self) -> "VisibleFiles":
+        from mdmem.ties.visible import VisibleFiles
+
+        return VisibleFiles(self.root, self.repo)
 
     def is_file(self, path: str) -> bool:
         return stat.S_ISREG(self._mode(path)) or path in self._blobs

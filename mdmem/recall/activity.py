@@ -1,0 +1,77 @@
+"""What happened to the memories' files lately: what is not committed, and what the last commits did."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from mdmem.files.sweep import is_memory_path
+from mdmem.git.log import latest_changes, uncommitted_statuses
+from mdmem.git.repo import Repo
+from mdmem.model.errors import GitError
+from mdmem.model.memory import Memory
+from mdmem.reader.reader import Reader
+
+_MOST_UNCOMMITTED = 50
+_COMMITS_PER_CHANGE = 3
+
+
+class MemoryChange(NamedTuple):
+    """`action` is `added`, `edited` or `deleted`. A deleted file has no `memory`, and nor have the settings."""
+
+    path: str
+    action: str
+    memory: Memory | None
+    commit: str = ""
+    date: str = ""
+    author: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"memory": self.memory and self.memory.to_dict()}
+
+
+@dataclass(frozen=True)
+class Activity:
+    """`uncommitted` may be only the first of `uncommitted_total`. `recent` is latest first, and has a memory once."""
+
+    project: str
+    uncommitted: tuple[MemoryChange, ...] = ()
+    uncommitted_total: int = 0
+    recent: tuple[MemoryChange, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = {name: [each.to_dict() for each in getattr(self, name)] for name in ("uncommitted", "recent")}
+        return {**vars(self), **lists, "warnings": list(self.warnings)}
+
+
+def activity(reader: Reader, limit: int) -> Activity:
+    workspace, repo = reader.workspace, reader.workspace.repo
+    if repo is None:
+        return Activity(workspace.project)
+    settings = workspace.relative(workspace.config_path)
+    try:
+        statuses = uncommitted_statuses(repo, (*workspace.shared_folders, settings))
+        recent = tuple(islice(_recent(reader, repo, limit), limit))
+    except GitError as error:
+        return Activity(workspace.project, warnings=(f"recent and uncommitted changes are not shown, because {error}",))
+    paths = sorted((path for path in statuses if path == settings or is_memory_path(workspace, path)), reverse=True)
+    uncommitted = (_change(reader, path, statuses[path]) for path in paths[:_MOST_UNCOMMITTED])
+    return Activity(workspace.project, tuple(uncommitted), len(paths), recent)
+
+
+def _recent(reader: Reader, repo: Repo, limit: int) -> Iterator[MemoryChange]:
+    head, seen = repo.head(), set()
+    for each in (
+        latest_changes(repo, head, reader.workspace.shared_folders, limit * _COMMITS_PER_CHANGE) if head else ()
+    ):
+        if each.path in reader.by_path and each.path not in seen and each.status != "D":
+            seen.add(each.path)
+            yield _change(reader, each.path, each.status)._replace(
+                commit=each.commit, date=each.authored, author=each.author
+            )
+
+
+def _change(reader: Reader, path: str, status: str) -> MemoryChange:
+    action = "deleted" if "D" in status else "added" if status.strip()[0] in "A?" else "edited"
+    return MemoryChange(path, action, reader.memory(reader.by_path[path]) if path in reader.by_path else None)

@@ -1,0 +1,96 @@
+"""The memories of one file, each at the symbol or the lines that it is about."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mdmem.model.errors import NotFoundError
+from mdmem.model.results import Hit
+from mdmem.reader.filters import field_filter
+from mdmem.reader.reader import Reader
+from mdmem.ties.code_file import CodeFile, pins_code
+from mdmem.ties.fingerprint import UTF16_MARKS
+from mdmem.ties.languages import MARKDOWN
+from mdmem.ties.paths import covers, inside_path
+
+_MOST_MEMORIES = 200
+_SAMPLE_BYTES = 8000
+_CODE_SPAN = re.compile(r"`(?:\w+\.)*(\w+)[`(]")
+
+
+class Annotation(NamedTuple):
+    """`first` and `last` are lines, from 1. Both are 0 for a memory about the file as a whole."""
+
+    hit: Hit
+    tied: bool
+    """False where the memory only names the file or the symbol."""
+    symbol: str = ""
+    first: int = 0
+    last: int = 0
+
+
+@dataclass(frozen=True)
+class AnnotatedFile:
+    """`annotations` are in the order of their lines. A binary file has no `lines`."""
+
+    path: str
+    lines: tuple[str, ...]
+    annotations: tuple[Annotation, ...]
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        annotations = [each._asdict() | {"hit": each.hit.to_dict()} for each in self.annotations]
+        return {"path": self.path, "annotations": annotations, "warnings": list(self.warnings)}
+
+
+def annotate(reader: Reader, path: str, text: str | None = None) -> AnnotatedFile:
+    source = visible_source(reader, path)
+    source = source if text is None else CodeFile(source.path, text.encode("utf-8", "replace"))
+    docs, warnings = memories_about(reader, source.path), []
+    if len(docs) > _MOST_MEMORIES:
+        warnings.append(f"only {_MOST_MEMORIES} of the file's {len(docs):,} memories are shown.")
+    reader.load_alerts(docs := docs[:_MOST_MEMORIES])
+    found = sorted((each for doc in docs for each in _placed(reader.hit(doc), source)), key=lambda each: each.first)
+    is_binary = b"\0" in source.content[:_SAMPLE_BYTES] and not source.content.startswith(UTF16_MARKS)
+    lines = () if is_binary else tuple(source.lines)
+    return AnnotatedFile(source.path, lines, tuple(found), (*reader.warnings(problems=False), *warnings))
+
+
+def memories_about(reader: Reader, path: str) -> list[int]:
+    """The current memories that are tied to a file, and then those that name it or a symbol of it. Newest first."""
+    # As an absolute path, so that it does not also stand for its namesakes in other folders.
+    about = field_filter("file", (str(reader.workspace.root / path),), reader)
+    docs = [doc for doc, row in reader.rows.items() if about.test(row) and row.path != path]
+    current = filter(reader.snapshot.is_current, docs)
+    return sorted(current, key=lambda doc: bool(about.is_weak and about.is_weak(reader.rows[doc])))
+
+
+def visible_source(reader: Reader, path: str) -> CodeFile:
+    plain = inside_path(path)
+    if plain is None or plain not in reader.checkout.visible:
+        raise NotFoundError(f"the repository has no file {path!r}, or git ignores it.")
+    source = reader.checkout.source(plain)
+    if source is None:
+        raise NotFoundError(f"{plain} is larger than 10 MiB, or cannot be read. Open it in an editor.")
+    return source
+
+
+def _placed(hit: Hit, source: CodeFile) -> list[Annotation]:
+    ties = [each.tie for each in hit.ties if covers(each.moved_to or each.tie.path, source.path)]
+    places = [
+        Annotation(hit, True, tie.symbol or "", found.blocks[0][0] + 1, found.blocks[-1][1])
+        for tie in ties
+        if pins_code(tie) and (found := source.find(tie))
+    ]
+    return places or list(_named_symbols(hit, source, bool(ties))) or [Annotation(hit, bool(ties))]
+
+
+def _named_symbols(hit: Hit, source: CodeFile, tied: bool) -> Iterator[Annotation]:
+    names = set(_CODE_SPAN.findall(f"{hit.memory.title}\n{hit.memory.description}\n{hit.memory.body}"))
+    symbols = source.outline.symbols if names and source.language != MARKDOWN else []
+    named = [symbol for symbol in symbols if symbol.names[-1] in names]
+    for symbol in named:
+        # A name that the file defines twice does not say which is meant.
+        if sum(other.names[-1] == symbol.names[-1] for other in named) == 1:
+            yield Annotation(hit, tied, ".".join(symbol.names), symbol.blocks[0][0] + 1, symbol.blocks[-1][1])

@@ -1,0 +1,122 @@
+"""What a memory is connected with: the links to it and from it, its chain of reversals, and its code."""
+
+import posixpath
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mdmem.model.memory import Memory, TieStatus
+from mdmem.reader.links import linked_paths
+from mdmem.reader.reader import Reader
+from mdmem.text.markdown import Link
+from mdmem.ties.code_file import pins_code
+from mdmem.ties.paths import inside_path
+
+_LONGEST_LINE = 240
+
+
+class Backlink(NamedTuple):
+    """`line` and `column` are in the file of `memory`, and count from 1."""
+
+    memory: Memory
+    line: int
+    column: int
+    text: str
+
+
+class ChainNode(NamedTuple):
+    memory: Memory
+    superseded: bool
+    replaces: tuple[str, ...]
+    """Paths."""
+
+
+class TiedCode(NamedTuple):
+    """`path` is empty unless the tie leads to one file that may be shown. Only a symbol or a span has `lines`."""
+
+    status: TieStatus
+    path: str = ""
+    line: int = 0
+    lines: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Connections:
+    """`chain` has each memory before those that replace it. It is empty if there was no reversal."""
+
+    backlinks: tuple[Backlink, ...]
+    chain: tuple[ChainNode, ...]
+    code: tuple[TiedCode, ...]
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "backlinks": [each._asdict() | {"memory": each.memory.to_dict()} for each in self.backlinks],
+            "chain": [each._asdict() | {"memory": each.memory.to_dict()} for each in self.chain],
+            "code": [each._asdict() | {"status": each.status.to_dict()} for each in self.code],
+            "warnings": list(self.warnings),
+        }
+
+
+def connections(reader: Reader, reference: str) -> Connections:
+    doc = reader.resolve(reference)
+    code = tuple(_tied_code(reader, status) for status in reader.ties(doc))
+    return Connections(backlinks(reader, doc), _chain(reader, doc), code, tuple(reader.warnings(problems=False)))
+
+
+def backlinks(reader: Reader, doc: int) -> tuple[Backlink, ...]:
+    found = []
+    for source, link in reader.links.leading_to(doc):
+        memory = reader.memory(source)
+        start = max(link.column - _LONGEST_LINE // 2, 0)
+        text = memory.body.split("\n", link.line + 1)[link.line][start : start + _LONGEST_LINE].strip()
+        found.append(Backlink(memory, memory.body_line + link.line, link.column + 1, text))
+    return tuple(found)
+
+
+def resolve_link(reader: Reader, source: str, target: str, wiki: bool) -> Memory | str | None:
+    for doc in reader.links.resolve(source, Link("wiki" if wiki else "inline", target, 0, 0)):
+        return reader.memory(doc)
+    visible = reader.checkout.visible
+    paths = [path for path in map(inside_path, linked_paths(source, target)) if path]
+    for path in paths:
+        if path in visible or (reader.checkout.is_folder(path) and _holds_any(path, visible.listed)):
+            return path
+    # A vault keeps its attachments anywhere, and links them by name.
+    namesakes = (path for path in visible.listed if posixpath.basename(path) == target) if wiki else ()
+    return min((path for path in namesakes if path in visible), default=None)
+
+
+def _holds_any(folder: str, files: set[str]) -> bool:
+    return any(file.startswith(f"{folder}/") for file in files)
+
+
+def _chain(reader: Reader, doc: int) -> tuple[ChainNode, ...]:
+    lineage, rows = reader.lineage, reader.rows
+    members, waiting = {doc}, [doc]
+    while waiting:
+        each = waiting.pop()
+        neighbours = {*lineage.successors.get(each, ()), *lineage.predecessors.get(each, ())} - members
+        members |= neighbours
+        waiting += neighbours
+    ordered = sorted(members, key=lambda each: (-len(lineage.later(each)), rows[each].created, rows[each].path))
+    nodes = tuple(
+        ChainNode(
+            reader.memory(each),
+            lineage.is_superseded(each),
+            tuple(rows[old].path for old in lineage.predecessors.get(each, ())),
+        )
+        for each in ordered
+    )
+    return nodes if len(nodes) > 1 else ()
+
+
+def _tied_code(reader: Reader, status: TieStatus) -> TiedCode:
+    path = inside_path(status.moved_to or status.tie.path)
+    if path is None or path not in reader.checkout.visible:
+        return TiedCode(status)
+    source = reader.checkout.source(path) if pins_code(status.tie) else None
+    found = source.find(status.tie) if source else None
+    if not (source and found):
+        return TiedCode(status, path)
+    first, stop = found.blocks[0][0], found.blocks[-1][1]
+    return TiedCode(status, path, first + 1, tuple(source.lines[first:stop]))

@@ -1,0 +1,80 @@
+"""A search, with counts of all its matches by each thing that could narrow it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from mdmem.model import dates
+from mdmem.model.query import Query
+from mdmem.model.results import Results
+from mdmem.reader.reader import Reader
+from mdmem.search.find import matches
+
+_PERIODS = ("7 days", "30 days", "365 days")
+
+
+@dataclass
+class Facets:
+    """Each key is a value for the filter of its name. As with the filters, a tag or a folder covers those under it."""
+
+    type: Counter[str] = field(default_factory=Counter)
+    tag: Counter[str] = field(default_factory=Counter)
+    path: Counter[str] = field(default_factory=Counter)
+    status: Counter[str] = field(default_factory=Counter)
+    when: Counter[str] = field(default_factory=Counter)
+    stale: int = 0
+    days: Counter[str] = field(default_factory=Counter)
+    """By the day on which they were written, in its ISO form."""
+
+
+@dataclass(frozen=True)
+class Browsed:
+    results: Results
+    facets: Facets
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.results.to_dict() | {"facets": dict(vars(self.facets)), "warnings": list(self.warnings)}
+
+
+def browse(reader: Reader, query: Query) -> Browsed:
+    found, facets = matches(reader, query), Facets()
+    for source, docs in found.docs:
+        _count(source, docs, facets)
+    return Browsed(found.results, facets, tuple(dict.fromkeys((*found.results.warnings, *reader.notices))))
+
+
+def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
+    rows = list(map(reader.rows.__getitem__, docs))
+    facets.type.update([row.type for row in rows])
+    facets.days.update([row.created_text[:10] for row in rows])
+    for tags, count in Counter([row.tags for row in rows]).items():
+        for tag in set(chain.from_iterable(_with_parents(tag.casefold()) for tag in tags)):
+            facets.tag[tag] += count
+    for folder, count in Counter([row.path.rpartition("/")[0] for row in rows if not row.private]).items():
+        facets.path.update(dict.fromkeys(_with_parents(folder) if folder else (), count))
+    for period in _PERIODS:
+        _, start, end = dates.period(period)
+        facets.when[period] += len([row for row in rows if start <= row.created < end])
+    facets.status.update(_statuses(reader, docs))
+    if any(row.type != "session" for row in rows):
+        stale = {doc for doc, alerts in reader.doubted().items() if any(alert.makes_stale for alert in alerts)}
+        facets.stale += len(stale.intersection(docs))
+
+
+def _statuses(reader: Reader, docs: list[int]) -> Counter[str]:
+    rows, lineage = reader.rows, reader.lineage
+    # Most memories have no status and no successor, and need no closer look.
+    marked = [
+        doc for doc in docs if rows[doc].status or doc in lineage.successors or rows[doc].confidence == "contradicted"
+    ]
+    counts = Counter("superseded" if lineage.is_superseded(doc) else rows[doc].status for doc in marked)
+    counts["current"] = len(docs) - len(marked) + sum(map(reader.snapshot.is_current, marked))
+    del counts[""]
+    return +counts
+
+
+def _with_parents(path: str) -> list[str]:
+    names = path.split("/")
+    return ["/".join(names[: end + 1]) for end in range(len(names))]
