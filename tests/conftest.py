@@ -10,7 +10,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_OUTSIDE_SETTINGS = ("GIT_", "XDG_", "MDMEM_", "CLAUDE_", "CODEX_", "GITHUB_")
+_OUTSIDE_SETTINGS = ("GIT_", "XDG_", "MDMEM_", "CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_", "GITHUB_")
 _OUTSIDE_NAMES = ("APPDATA", "EDITOR", "VISUAL", "NO_COLOR", "MEMAI_HOME", "MEMORY_HOME", "MEMORY_FILE_PATH")
 # Kept outside the scratch home, so that the model is fetched once.
 _MODEL_CACHE = os.environ.get("HF_HOME", os.path.expanduser("~/.cache/huggingface"))

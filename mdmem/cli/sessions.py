@@ -32,7 +32,8 @@ Examples:
 def sync(paths: tuple[str, ...], as_json: bool) -> None:
     """Write an extract of each new or grown session.
 
-    Finds this repository's sessions of Claude Code, Codex and Copilot Chat, or reads the files and folders named.
+    Finds this repository's sessions of Claude Code, Codex, Gemini CLI and Copilot, or reads the files and folders
+    named.
     Extracts are redacted, and private until you promote one.
     """
     report = open_store().sync_sessions(paths)

@@ -11,10 +11,10 @@ from mdmem.importers.reading import EMPTY, Reading, bullets, paragraphs, section
 from mdmem.model.drafts import Draft
 from mdmem.model.ids import derived_id
 from mdmem.model.memory import canonical_type
-from mdmem.sessions.claude_code import typed_text
 from mdmem.sessions.extract import Extractor
 from mdmem.sessions.jsonstream import JsonStream
 from mdmem.sessions.transcript import Edited, Event, Session, Utterance, modified, read_time, text_at
+from mdmem.sessions.typed import typed_text
 
 KIND = "claude-mem"
 

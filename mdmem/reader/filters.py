@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mdmem.index.analysis import fold
 from mdmem.index.document import Row
+from mdmem.model.clients import agent_of
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.globs import Globs, expand_braces
 from mdmem.model.memory import TYPES, canonical_type
@@ -93,7 +94,9 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
         case "path":
             return RowFilter(label, _path_test(values, reader.workspace), lambda row: (os.path.dirname(row.path),))
         case "source":
-            return RowFilter(label, lambda row: fold(row.source) in wanted, lambda row: (row.source,))
+            # An agent's memories have its MCP client's name, such as `codex-mcp-client`.
+            is_wanted = cache(lambda source: fold(source) in wanted or (agent_of(source) or None) in wanted)
+            return RowFilter(label, lambda row: is_wanted(row.source), lambda row: (row.source,))
         case "domain":
             parts = [f"/{domain.strip('/')}/" for domain in wanted]
             return RowFilter(

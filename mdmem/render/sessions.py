@@ -17,7 +17,8 @@ def sync_text(report: "SyncReport") -> str:
     total = report.added + report.updated + report.unchanged
     if not total and not report.skipped:
         return (
-            "No sessions of Claude Code, Codex or Copilot Chat were found. `mdmem sessions sync PATH` reads any file."
+            "No sessions of Claude Code, Codex, Gemini CLI or Copilot were found. "
+            "`mdmem sessions sync PATH` reads any file."
         )
     counts = f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged"
     lines = [

@@ -21,25 +21,13 @@ from mdmem.sessions.transcript import (
     read_time,
     text_at,
 )
+from mdmem.sessions.typed import typed_text
 
 SOURCE = "claude-code"
 
 _BULKY_KEYS = frozenset({"toolUseResult", "data", "snapshot", "usage", "thinking", "edits"})
 _EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _TITLE_KEYS = {"custom-title": "customTitle", "ai-title": "aiTitle", "summary": "summary"}
-_NOT_TYPED = (
-    "<local-command-",
-    "<task-notification>",
-    "<teammate-message",
-    "<bash-",
-    "<user-prompt-submit-hook>",
-    "[Request interrupted",
-    "Stop hook feedback:",
-    "This session is being continued",
-    "Caveat: The messages below were generated",
-)
-_INJECTED = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
-_SETTINGS_COMMANDS = ("/model", "/config", "/effort", "/theme", "/resume", "/rename", "/plugin", "/mcp", "/add-dir")
 _REMEMBERED_RECORDS = 100_000
 
 
@@ -54,7 +42,7 @@ def folder_of(path: Path) -> str:
 
 
 def subagent_files(path: Path) -> list[Path]:
-    return sorted((path.parent / path.stem / "subagents").glob("agent-*.jsonl"))
+    return sorted((path.parent / path.stem / "subagents").rglob("agent-*.jsonl"))
 
 
 def read(path: Path, session: Session) -> Iterator[Event]:
@@ -87,19 +75,6 @@ def read(path: Path, session: Session) -> Iterator[Event]:
                 yield event._replace(explained=False) if isinstance(event, Edited) else event
     session.title = next((titles[kind] for kind in _TITLE_KEYS if kind in titles), "")
     session.damaged_records = records.damaged
-
-
-def typed_text(text: str) -> str:
-    """What the user typed, out of a message that the agent's own program may have added to or written."""
-    for name in _INJECTED:
-        *closed, rest = text.split(f"</{name}>")
-        cuts = (piece.partition(f"<{name}>") for piece in closed)
-        text = "".join(before if opened else f"{before}</{name}>" for before, opened, _ in cuts) + rest
-    text = text.strip()
-    if text.startswith(("<command-name>", "<command-message>")):
-        name, arguments = _element("command-name", text), _element("command-args", text)
-        return f"{name} {arguments}".strip() if arguments and name not in _SETTINGS_COMMANDS else ""
-    return "" if text.startswith(_NOT_TYPED) else text
 
 
 def _is_wanted(key: str) -> bool:
@@ -169,7 +144,3 @@ def _edits(record: Record) -> Iterator[Edited | Failed]:
                 yield Edited(file, text_at(block, "id"))
         elif dig(block, "type") == "tool_result" and block.get("is_error"):
             yield Failed(text_at(block, "tool_use_id"))
-
-
-def _element(name: str, text: str) -> str:
-    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()

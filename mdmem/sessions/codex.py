@@ -23,6 +23,7 @@ from mdmem.sessions.transcript import (
     read_time,
     text_at,
 )
+from mdmem.sessions.typed import request_in
 from mdmem.text.turns import Role
 
 SOURCE = "codex"
@@ -43,11 +44,11 @@ _INJECTED = (
     "<user_shell_command>",
     "<user_action>",
     "<subagent_notification>",
+    "<hook_prompt",
     "<skill>",
     "<turn_aborted>",
     "<recommended_plugins>",
 )
-_REQUEST_HEADING = "## My request for Codex:"
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$", re.MULTILINE)
 _FAILURE = re.compile(
     r'"exit_code": ?-?[1-9]|^(?:Exit code:|Process exited with code) -?[1-9]'
@@ -138,7 +139,7 @@ def _said(record: Record, roles_in_events: set[Role]) -> Utterance | None:
             return None
     texts = [text_at(payload, "message"), *_texts(payload)]
     if role == "user":
-        texts = [text.split(_REQUEST_HEADING, 1)[-1] for text in texts if not text.lstrip().startswith(_INJECTED)]
+        texts = [request_in(text) for text in texts if not text.lstrip().startswith(_INJECTED)]
     text = "\n\n".join(filter(None, texts)).strip()
     return Utterance(role, read_time(record.get("timestamp")), text) if text else None
 

@@ -94,3 +94,13 @@ def test_a_subagent_adds_its_changes_but_not_its_words(extract, tmp_path):
 
 def test_a_fork_has_its_own_id(extract):
     assert extract(PROMPT, claude("user", "And now?", sessionId="s2")).session == "s2"
+
+
+def test_a_workflows_subagents_are_read_as_others_are(repo, shop, tmp_path):
+    folder = tmp_path / "project"
+    write_lines(folder / "s1.jsonl", claude("user", "Rename it"))
+    inner = claude("user", "A task", isSidechain=True), claude_edits("src/a.py", isSidechain=True)
+    write_lines(folder / "s1/subagents/workflows/wf_1/agent-a1.jsonl", *inner)
+    assert repo.store.sync_sessions(folder).warnings == ()
+    (hit,) = repo.store.list(type="session")
+    assert [tie.path for tie in hit.memory.files] == ["src/a.py"]

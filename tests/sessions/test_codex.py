@@ -105,3 +105,9 @@ def test_the_title_comes_from_the_rollout_or_the_index(extract, tmp_path):
 
 def test_a_subagent_gives_no_extract(tmp_path):
     assert drafts_of(write_lines(tmp_path / "r.jsonl", codex_start(source={"subagent": "review"}), *LEGACY)) == []
+
+
+def test_the_title_is_the_request_and_not_the_files_before_it(tmp_path):
+    prompt = "\n# Files mentioned by the user:\n\n## a.py: /src/a.py\n\n## My request:\nRename foo\n"
+    (draft,) = drafts_of(write_lines(tmp_path / "rollout-1.jsonl", codex_start(), codex_prompt(prompt)))
+    assert draft.title == "Rename foo"

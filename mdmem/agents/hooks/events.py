@@ -8,22 +8,30 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mdmem.agents import capture
-from mdmem.agents.hooks.formats import HookInput
+from mdmem.agents.hooks import reminding
+from mdmem.agents.hooks.formats import REMIND_EVENT, HookInput
 from mdmem.agents.hooks.seen import Seen, forget_old_sessions
 from mdmem.model.errors import BusyError, MdmemError
-from mdmem.model.results import Hit
+from mdmem.model.results import Hit, Results
 from mdmem.store import Store
 from mdmem.workspace import Workspace, real_path_inside
 
 _INDEXING = "This project has recorded memories, which are being indexed. mdmem's context tool gives the briefing."
+_EMPTY = "This project keeps its memories with mdmem. None is recorded yet."
 _MOST_WARNINGS, _WARNING_BYTES = 3, 300
 _RETRY_INDEX_SECONDS = 60
 _CAPTURE_SECONDS, _CODEX_CAPTURE_SECONDS = 6, 2
 
 
 def answer(event: str, workspace: Workspace, given: HookInput) -> str:
-    """The context to add, if any."""
-    handler = {"session-start": _session_start, "file": _file, "prompt": _prompt, "session-end": _session_end}[event]
+    """What to tell the agent, if anything."""
+    handler = {
+        "session-start": _session_start,
+        "file": _file,
+        "prompt": _prompt,
+        REMIND_EVENT: reminding.at_turn_end,
+        "session-end": _session_end,
+    }[event]
     try:
         return handler(workspace, given)
     except BusyError:
@@ -47,44 +55,61 @@ def _session_start(workspace: Workspace, given: HookInput) -> str:
     from mdmem.recall.digest import clipped
 
     forget_old_sessions(_sessions_folder(workspace))
+    reminding.note_start(workspace, given)
     seen = _seen(workspace, given)
     if given.source in ("compact", "clear"):
         seen.forget()
     briefing = Store(workspace).context(agent=given.agent)
+    was_briefed = given.source == "resume" and seen.has("briefing")
+    seen.claim("briefing")
+    new = [hit for hits in briefing.sections.values() for hit in hits if seen.claim(f"briefed {hit.memory.id}")]
+    # A resumed or forked conversation still holds its briefing.
+    if was_briefed or given.source == "fork":
+        return _listed("that are new since this session's briefing", new if was_briefed else [])
     warnings = [f"Warning: {clipped(warning, _WARNING_BYTES)}" for warning in briefing.warnings[:_MOST_WARNINGS]]
     text = "\n".join(([briefing.text] if briefing.sections or briefing.sessions else []) + warnings)
-    # Cursor and VS Code also run the hooks in Claude Code's settings.
+    # Besides, where Gemini CLI puts this text is the one sign that a run is headless.
+    if not text and reminding.is_set_up(workspace, given.agent):
+        text = _EMPTY
+    # Cursor and Copilot also run the hooks in Claude Code's settings.
     return text if not given.firing or seen.claim(f"{given.firing}\n{text}") else ""
 
 
 def _file(workspace: Workspace, given: HookInput) -> str:
-    folder = Path(given.folders[0]).absolute() if given.folders else workspace.cwd
-    spellings = (spelling for path in (*given.files, *given.shell_words) for spelling in _spellings(folder, path))
-    inside = (real_path_inside(workspace.root, path) for path in spellings if os.path.isfile(path))
-    if not (files := list(dict.fromkeys(filter(None, inside)))):
-        return ""
-    found, seen = Store(workspace).recall_files(list(map(str, files)), agent=given.agent), _seen(workspace, given)
+    paths = _paths_inside(workspace, given)
+    reminding.note_tool(workspace, given, list(map(workspace.relative, paths)) if given.edits else [])
+    files = list(filter(os.path.isfile, paths))
+    found = Store(workspace).recall_files(list(map(str, files)), agent=given.agent) if files else Results((), 0)
+    seen, more = _seen(workspace, given), found.total - len(found)
     hits = [hit for hit in found if seen.claim(hit.memory.id)]
-    more = found.total - len(found)
     rest = f"\n{more:,} more are tied there; mdmem's search lists them by file." if hits and more else ""
-    return _listed(f"tied to {', '.join(map(workspace.relative, files))}", hits) + rest
+    tied = _listed(f"tied to {', '.join(map(workspace.relative, files))}", hits) + rest
+    has_high_alert = any(alert.severity == "high" for hit in found for alert in hit.alerts)
+    return "\n\n".join(filter(None, [tied, reminding.within_turn(workspace, given, has_high_alert=has_high_alert)]))
 
 
-def _spellings(folder: Path, path: str) -> list[Path]:
-    return [folder / path, folder / path.replace("\\", "/")]
+def _paths_inside(workspace: Workspace, given: HookInput) -> list[Path]:
+    folder = Path(given.folders[0]) if given.folders else workspace.cwd
+    paths = (
+        folder / (path if os.path.isfile(folder / path) else path.replace("\\", "/"))
+        for path in (*given.files, *given.shell_words)
+    )
+    return list(dict.fromkeys(filter(None, (real_path_inside(workspace.root, path) for path in paths))))
 
 
 def _prompt(workspace: Workspace, given: HookInput) -> str:
+    reminding.note_headless(workspace, given)
+    if not given.prompt:
+        return ""
     return _listed("that match this prompt", Store(workspace).recall_prompt(given.prompt, agent=given.agent).hits)
 
 
 def _session_end(workspace: Workspace, given: HookInput) -> str:
     if capture.is_allowed(workspace):
         # VS Code, whose event is Stop, names a log in another format than its stored sessions.
-        named = given.trigger != "Stop" and not given.is_cursor and os.path.isfile(given.transcript)
-        is_codex = os.path.basename(given.transcript).startswith("rollout-")
-        arguments = ["sessions", "sync", *([os.path.abspath(given.transcript)] if named else [])]
-        _run_detached(workspace, arguments, wait=_CODEX_CAPTURE_SECONDS if is_codex else _CAPTURE_SECONDS)
+        named = given.trigger != "Stop" and given.agent != "cursor" and os.path.isfile(given.transcript)
+        arguments = ["sessions", "sync", *([given.transcript] if named else [])]
+        _run_detached(workspace, arguments, wait=_CODEX_CAPTURE_SECONDS if given.agent == "codex" else _CAPTURE_SECONDS)
     return ""
 
 

@@ -6,11 +6,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from mdmem.sessions.typed import typed_text
+
 MAX_FILES = 20
+REMIND_EVENT = "turn-end"
 _TRIGGERS = {
     "session-start": ("SessionStart",),
-    "file": ("PostToolUse", "PreToolUse", "AfterTool"),
+    "file": ("PostToolUse", "PostToolUseFailure", "PreToolUse", "AfterTool"),
     "prompt": ("UserPromptSubmit", "BeforeAgent"),
+    REMIND_EVENT: ("Stop", "AfterAgent"),
     "session-end": ("SessionEnd", "Stop"),
 }
 EVENTS = tuple(_TRIGGERS)
@@ -19,17 +23,24 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+
 _READING_COMMAND = re.compile(r"(?:^|[;&|]|-l?c\s)\s*['\"]?(?:cat|sed|head|tail|nl|bat|less|Get-Content)\s([^;&|\n]*)")
 _SHELL_WORD = re.compile(r"'([^']*)'|\"([^\"]*)\"|([^\s'\"]+)")
 _OPENING_CD = re.compile(r"(?:^|-l?c\s+['\"]?)cd\s+(?:'([^']*)'|\"([^\"]*)\"|([^\s;&]+))\s*(?:&&|;)")
+_EDITING_TOOL = re.compile(r"(?!mcp).*(?:edit|write|create|replace|patch)", re.IGNORECASE)
+_SAVING_TOOL = re.compile(r"(?:.*mdmem[-_/]+|MCP:)(?:save|update)")
+_SAVING_COMMAND = re.compile(r"(?:^|[\s;&|/])mdmem (?:-C \S+ )?(?:add|edit) (?!-h|--help)")
+# As Gemini CLI, Copilot CLI and Cursor word it.
+_FAILED_EXIT = re.compile(
+    r'^Exit Code: -?[1-9]|completed with exit code -?[1-9]\d*>|"exitCode": ?-?[1-9]', re.MULTILINE
+)
 
 
 class HookInput(NamedTuple):
     trigger: str = ""
     """The agent's own name for the event."""
-    is_cursor: bool = False
     session: str = ""
     subagent: str = ""
     folders: tuple[str, ...] = ()
     source: str = ""
     prompt: str = ""
+    """Only what the person typed."""
     transcript: str = ""
     files: tuple[str, ...] = ()
     shell_words: tuple[str, ...] = ()
@@ -37,49 +48,95 @@ class HookInput(NamedTuple):
     firing: str = ""
     """What tells this occurrence of the event from the next, for agents that also run each other's hooks."""
     agent: str = ""
+    """As `setup` names it."""
+    command: str = ""
+    edits: bool = False
+    """Whether the tool changed `files`."""
+    saves: bool = False
+    failed: bool = False
+    is_headless: bool = False
+    is_continued: bool = False
+    """Whether a hook has already kept this turn going."""
+    is_interrupted: bool = False
 
 
-def read_input(raw: bytes) -> HookInput:
-    payload = _as_object(raw.decode("utf-8-sig", "replace"))
-    tool_input = _as_object(payload.get("tool_input"))
+def read_input(text: str, variables: Mapping[str, str]) -> HookInput:
+    payload = _as_object(text)
+    tool, tool_input = _text(payload, "tool_name"), _as_object(payload.get("tool_input"))
     trigger = _text(payload, "hook_event_name", "hookEventName")
-    is_cursor = "cursor_version" in payload or "workspace_roots" in payload or trigger[:1].islower()
+    agent, failed = _agent(payload, trigger, variables), _has_failed(payload, trigger)
     command = " ".join(_strings(tool_input.get("command")))
-    patched = _PATCHED_FILE.findall(command or _text(tool_input, "input", "patch"))
+    patched = _PATCHED_FILE.findall(command or _text(tool_input, "input", "patch") or _text(payload, "tool_input"))
     return HookInput(
         trigger=trigger,
-        is_cursor=is_cursor,
         session=_text(payload, "conversation_id", "session_id", "sessionId"),
         subagent=_text(payload, "agent_id"),
         folders=(*_strings(payload.get("cwd")), *_strings(payload.get("workspace_roots"))),
         source=_text(payload, "source"),
-        prompt=_text(payload, "prompt"),
+        prompt=typed_text(_text(payload, "prompt")),
         transcript=_text(payload, "transcript_path"),
         files=tuple(dict.fromkeys([*_paths(payload), *_paths(tool_input), *patched]))[:MAX_FILES],
         shell_words=() if patched else tuple(_shell_words(command))[:MAX_FILES],
-        firing=_text(payload, "timestamp", "generation_id") or ("cursor" if is_cursor else ""),
-        agent="cursor" if is_cursor else _agent(payload, trigger),
+        firing=_text(payload, "timestamp", "generation_id") or ("cursor" if agent == "cursor" else ""),
+        agent=agent,
+        command="" if patched else command,
+        edits=not failed and bool(patched or _EDITING_TOOL.match(tool[:200])),
+        saves=bool(_SAVING_TOOL.fullmatch(tool[:200]) or (not patched and _SAVING_COMMAND.search(command[:10_000]))),
+        failed=failed,
+        is_headless=_is_headless(payload, agent, variables),
+        is_continued=bool(payload.get("stop_hook_active") or payload.get("loop_count")),
+        is_interrupted=payload.get("status") in ("aborted", "error"),
     )
 
 
-def write_output(event: str, given: HookInput, context: str) -> str:
-    """The reply that adds `context` and decides nothing. It is ASCII, whatever the console's encoding."""
-    if not context:
+def write_output(event: str, given: HookInput, text: str) -> str:
+    """The reply that adds `text` as context or, at the end of a turn, as a further prompt.
+
+    It is ASCII, whatever the console's encoding. Codex refuses a key that it does not know.
+    """
+    if not text or (given.agent == "cursor" and event == "prompt"):
         return ""
-    if given.is_cursor:
-        return "" if event == "prompt" else json.dumps({"additional_context": context})
-    trigger = given.trigger if given.trigger in _TRIGGERS[event] else _TRIGGERS[event][0]
-    return json.dumps({"hookSpecificOutput": {"hookEventName": trigger, "additionalContext": context}})
+    if given.agent == "cursor":
+        return json.dumps({"followup_message" if event == REMIND_EVENT else "additional_context": text})
+    named = {"hookEventName": given.trigger if given.trigger in _TRIGGERS[event] else _TRIGGERS[event][0]}
+    said = {"decision": "block", "reason": text} if event == REMIND_EVENT else {"additionalContext": text}
+    # Copilot reads the top level, and VS Code's own agent the nested form. They run the same files.
+    if given.agent in ("copilot", "vscode"):
+        return json.dumps(said | {"hookSpecificOutput": named | said})
+    return json.dumps(said if event == REMIND_EVENT else {"hookSpecificOutput": named | said})
 
 
-def _agent(payload: Mapping[str, Any], trigger: str) -> str:
-    """None of them says who it is. The format is Claude Code's, and each of the others adds something to it."""
+def _agent(payload: Mapping[str, Any], trigger: str, variables: Mapping[str, str]) -> str:
+    """None of them says who it is, and several run each other's hooks. Each adds something to Claude Code's format."""
     transcript = _text(payload, "transcript_path").replace("\\", "/")
-    if trigger in ("BeforeAgent", "AfterTool") or "/.gemini/" in transcript:
+    if "cursor_version" in payload or "workspace_roots" in payload or trigger[:1].islower():
+        return "cursor"
+    if trigger in ("BeforeAgent", "AfterTool", "AfterAgent") or "/.gemini/" in transcript:
         return "gemini"
-    if "turn_id" in payload or posixpath.basename(transcript).startswith("rollout-"):
+    if "timestamp" in payload:
+        return "copilot" if "COPILOT_CLI" in variables or "sessionId" in payload else "vscode"
+    is_ephemeral = "model" in payload and payload.get("transcript_path", "") is None
+    if "turn_id" in payload or is_ephemeral or posixpath.basename(transcript).startswith("rollout-"):
         return "codex"
-    return "copilot" if "timestamp" in payload else "claude" if trigger else ""
+    return "claude-code" if trigger else ""
+
+
+def _is_headless(payload: Mapping[str, Any], agent: str, variables: Mapping[str, str]) -> bool:
+    if agent == "claude-code":
+        is_scripted = variables.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+        return is_scripted or variables.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+    # Only under `-p` does Gemini CLI put the briefing in front of the prompt.
+    if agent == "gemini":
+        return _text(payload, "prompt").startswith("<hook_context>")
+    return bool(_text(payload, "initial_prompt"))
+
+
+def _has_failed(payload: Mapping[str, Any], trigger: str) -> bool:
+    response, result = _as_object(payload.get("tool_response")), _as_object(payload.get("tool_result"))
+    if trigger.endswith("Failure") or response.get("error") or response.get("isError"):
+        return True
+    output = _text(response, "llmContent") or _text(result, "text_result_for_llm") or _text(payload, "tool_output")
+    return "command" in _as_object(payload.get("tool_input")) and bool(_FAILED_EXIT.search(output[-300:]))
 
 
 def _as_object(value: object) -> Mapping[str, Any]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import time
 from pathlib import Path
 
@@ -12,8 +13,7 @@ class Seen:
     """One empty file for each thing told. Creating one is atomic, so of parallel hooks exactly one tells it."""
 
     def __init__(self, folder: Path, session: str, subagent: str = "") -> None:
-        # Ids come from outside, so they are hashed before they name a file.
-        self._folder = folder / _digest(session) if session else None
+        self._folder = session_folder(folder, session) if session else None
         self._subagent = subagent
 
     def claim(self, thing: str) -> bool:
@@ -25,15 +25,27 @@ class Seen:
         except OSError:
             return True
         try:
-            # A subagent has a context of its own.
-            (self._folder / _digest(f"{self._subagent}\n{thing}")).touch(exist_ok=False)
+            (self._folder / self._name(thing)).touch(exist_ok=False)
         except OSError as error:
             return not isinstance(error, FileExistsError)
         return True
 
+    def has(self, thing: str) -> bool:
+        """Whether a claim was recorded, which it cannot be on a full disk."""
+        return self._folder is not None and os.path.exists(self._folder / self._name(thing))
+
     def forget(self) -> None:
         if self._folder is not None:
             _delete(self._folder)
+
+    def _name(self, thing: str) -> str:
+        """A subagent has a context of its own."""
+        return _digest(f"{self._subagent}\n{thing}")
+
+
+def session_folder(folder: Path, session: str) -> Path:
+    """Ids come from outside, so they are hashed before they name a file."""
+    return folder / _digest(session)
 
 
 def forget_old_sessions(folder: Path) -> None:

@@ -1,25 +1,39 @@
-"""Adding mdmem's entries to the text of a settings file, and taking them out. Bad input raises `ValueError`."""
+"""Adding mdmem's entries to the text of a JSON settings file, and taking them out. Bad input raises `ValueError`."""
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from typing import Any
-
-import tomlkit
-from tomlkit.items import InlineTable
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from mdmem.agents.setup import jsonc
-from mdmem.agents.setup.catalog import CAPTURE_EVENT, SERVER_NAME, Agent, HookFile
+from mdmem.agents.setup.catalog import SERVER_NAME, Agent, Hook, HookFile
 
 # A launcher in front (`uv run`, a path) leaves the hook ours; in a pipeline or a chain it is the user's.
 _OUR_COMMAND = re.compile(r"""(?:[^;&|\n]*[\s/\\])?mdmem(?:\.exe)?["']? hook ([a-z-]+)""")
 
 
+class Handler(NamedTuple):
+    """One of mdmem's hooks in a settings file."""
+
+    event: str
+    settings: dict[str, Any]
+    matcher: Any
+    location: jsonc.Location
+    """Of its whole group, if that holds nothing else."""
+
+
+def json_servers(text: str, agent: Agent) -> dict[str, Any]:
+    return dict(_container(text, [agent.servers_key], dict))
+
+
 def add_json_server(text: str, agent: Agent) -> str:
     text = _started(text, agent.preamble)
-    if SERVER_NAME in _container(text, [agent.servers_key], dict):
-        return text
-    return _add(text, [agent.servers_key], SERVER_NAME, agent.server)
+    servers = json_servers(text, agent)
+    if SERVER_NAME not in servers:
+        return _add(text, [agent.servers_key], SERVER_NAME, agent.server)
+    for key, value in agent.server.items():
+        if agent.is_stock(servers[SERVER_NAME]) and key not in servers[SERVER_NAME]:
+            text = jsonc.insert(text, [agent.servers_key, SERVER_NAME], key, value)
+    return text
 
 
 def remove_json_server(text: str, agent: Agent) -> str:
@@ -28,14 +42,15 @@ def remove_json_server(text: str, agent: Agent) -> str:
     return text
 
 
-def add_hooks(text: str, file: HookFile, capture: bool) -> str:
+def add_hooks(text: str, file: HookFile, options: Collection[str]) -> str:
     text = _started(text, file.preamble)
     for key, value in file.preamble.items():
         if key not in _container(text, [], dict):
             text = jsonc.insert(text, [], key, value)
     for hook in file.hooks:
-        present = any(event == hook.event for event, _ in _our_handlers(text, hook.trigger))
-        if not present and (capture or hook.event != CAPTURE_EVENT):
+        if present := handler_of(text, hook):
+            text = _upgraded(text, file, hook, present)
+        elif not hook.option or hook.option in options:
             text = _add(text, ["hooks", hook.trigger], None, file.entry(hook))
     return text
 
@@ -43,8 +58,41 @@ def add_hooks(text: str, file: HookFile, capture: bool) -> str:
 def remove_hooks(text: str, file: HookFile) -> str:
     for trigger in {hook.trigger for hook in file.hooks}:
         while found := next(_our_handlers(text, trigger), None):
-            text = _remove_and_prune(text, found[1])
+            text = _remove_and_prune(text, found.location)
     return text
+
+
+def handler_of(text: str, hook: Hook) -> Handler | None:
+    return next((each for each in _our_handlers(text, hook.trigger) if each.event == hook.event), None)
+
+
+def permission_rules(text: str, file: HookFile, verdict: str) -> list[str]:
+    """The rules about mdmem's tools under `allow`, `ask` or `deny`."""
+    rules = map(str, _container(text, ["permissions", verdict], list)) if file.permission else ()
+    return [rule for rule in rules if f"{rule}__".startswith(f"{file.permission}__")]
+
+
+def add_permission(text: str, file: HookFile) -> str:
+    """Whoever has written a rule about these tools has decided."""
+    if not file.permission or any(permission_rules(text, file, verdict) for verdict in ("allow", "ask", "deny")):
+        return text
+    return _add(text, ["permissions", "allow"], None, file.permission)
+
+
+def remove_permission(text: str, file: HookFile) -> str:
+    while file.permission in permission_rules(text, file, "allow"):
+        place = _container(text, ["permissions", "allow"], list).index(file.permission)
+        text = _remove_and_prune(text, ["permissions", "allow", place])
+    return text
+
+
+def _upgraded(text: str, file: HookFile, hook: Hook, present: Handler) -> str:
+    if present.matcher not in hook.former_matchers:
+        return text
+    if "hooks" not in present.location[1:]:
+        return jsonc.replace(text, [*present.location, "matcher"], hook.matcher)
+    # The user's hooks in the same group keep their matcher.
+    return _add(jsonc.remove(text, present.location), ["hooks", hook.trigger], None, file.entry(hook, present.settings))
 
 
 def holds_only(text: str, preamble: Mapping[str, Any]) -> bool:
@@ -52,65 +100,7 @@ def holds_only(text: str, preamble: Mapping[str, Any]) -> bool:
     return jsonc.load(text) in ({}, preamble) and "".join(text.split()) == "".join(_fresh(jsonc.load(text)).split())
 
 
-def add_toml_server(text: str, agent: Agent) -> str:
-    if SERVER_NAME in _toml_servers(text, agent):
-        return text
-    document = tomlkit.parse(text)
-    if isinstance(servers := document.get(agent.servers_key), InlineTable):
-        servers[SERVER_NAME] = dict(agent.server)
-        return _checked(tomlkit.dumps(document))
-    newline = "\r\n" if "\r\n" in text else "\n"
-    table = tomlkit.dumps({agent.servers_key: {SERVER_NAME: dict(agent.server)}}).replace("\n", newline)
-    gap = "" if not text else newline if text.endswith("\n") else newline * 2
-    return _checked(text + gap + table)
-
-
-def remove_toml_server(text: str, agent: Agent) -> str:
-    servers = _toml_servers(text, agent)
-    if SERVER_NAME not in servers:
-        return text
-    expected = {name: server for name, server in servers.items() if name != SERVER_NAME}
-    # tomlkit would drop the comments that follow a table with it, and they mostly belong to the next one.
-    edited = _without_table(text, agent.servers_key)
-    if _toml_servers(edited, agent) != expected:
-        document: Any = tomlkit.parse(text)
-        del document[agent.servers_key][SERVER_NAME]
-        edited = tomlkit.dumps(document)
-    return _checked(edited)
-
-
-def _without_table(text: str, servers_key: str) -> str:
-    ours = re.compile(rf"""\s*\[\s*{servers_key}\s*\.\s*["']?{SERVER_NAME}["']?\s*[.\]]""")
-    kept: list[str] = []
-    trailing: list[str] | None = None
-    for line in text.splitlines(keepends=True):
-        if ours.match(line):
-            if trailing is None and kept and not kept[-1].strip():
-                kept.pop()
-            trailing = []
-        elif trailing is None:
-            kept.append(line)
-        elif line.lstrip().startswith("["):
-            kept += [*trailing, line]
-            trailing = None
-        else:
-            trailing = [*trailing, line] if line.strip()[:1] in ("", "#") else []
-    return "".join(kept + (trailing or []))
-
-
-def _toml_servers(text: str, agent: Agent) -> dict[str, Any]:
-    servers = tomllib.loads(text).get(agent.servers_key, {})
-    if not isinstance(servers, dict):
-        raise ValueError(f"{agent.servers_key} is not a table")
-    return servers
-
-
-def _checked(toml: str) -> str:
-    tomllib.loads(toml)
-    return toml
-
-
-def _our_handlers(text: str, trigger: str) -> Iterator[tuple[str, jsonc.Location]]:
+def _our_handlers(text: str, trigger: str) -> Iterator[Handler]:
     for number, entry in enumerate(_container(text, ["hooks", trigger], list)):
         handlers: list[tuple[Any, jsonc.Location]] = [(entry, ["hooks", trigger, number])]
         if isinstance(entry, dict) and isinstance(group := entry.get("hooks"), list):
@@ -121,7 +111,7 @@ def _our_handlers(text: str, trigger: str) -> Iterator[tuple[str, jsonc.Location
             ]
         for handler, location in handlers:
             if isinstance(handler, dict) and (ours := _OUR_COMMAND.fullmatch(str(handler.get("command")).strip())):
-                yield ours[1], location
+                yield Handler(ours[1], handler, entry.get("matcher"), location)
 
 
 def _container(text: str, keys: list[str], kind: type[Any]) -> Any:

@@ -77,6 +77,13 @@ def remove(text: str, location: Location) -> str:
     return kept + tail
 
 
+def replace(text: str, location: Location, value: str) -> str:
+    """Give the member at `location` another value."""
+    member = _find(_parse(text), location)
+    colon = _skip(text, _parse_value(text, member.start).end)
+    return text[: _skip(text, colon + 1)] + json.dumps(value) + text[member.end :]
+
+
 def is_bare(text: str, location: Location) -> bool:
     """Whether the object or array at `location` has no comments between its own entries."""
     container = _find(_parse(text), location)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from mdmem.agents import capture as consent
-from mdmem.agents.setup.catalog import AGENTS
+from mdmem.agents.setup.catalog import AGENTS, Agent
+from mdmem.agents.setup.installed import allows_tools, sharers_of_server
 from mdmem.agents.setup.plan import Change, apply, plan_install, plan_removal
 from mdmem.git.contents import is_ignored
 from mdmem.model.errors import GitError, InvalidInputError
@@ -37,17 +38,20 @@ class Outcome:
         return plain("\n".join(lines + self.notes))
 
 
-def set_up(directory: str, name: str, *, capture: bool, dry_run: bool, remove: bool) -> Outcome:
-    if capture and remove:
-        raise InvalidInputError("--remove takes out everything, capture too. Run it alone, then `setup` again.")
+def set_up(directory: str, name: str, *, capture: bool, remind: bool, dry_run: bool, remove: bool) -> Outcome:
+    if remove and (capture or remind):
+        raise InvalidInputError("--remove takes out everything. Run it alone, then `setup` again.")
     workspace, agent = open_workspace(Path(directory)), AGENTS[name]
     root, notes, warnings = workspace.config_path.parent, [], list(workspace.warnings)
-    if capture and not agent.can_capture:
+    if capture and not agent.offers("capture"):
         warnings.append(f"mdmem cannot read the sessions of {name}, so --capture does nothing for it.")
         capture = False
+    if remind and not agent.offers("remind"):
+        warnings.append(f"{name} has no end-of-turn hook, so --remind does nothing for it.")
+        remind = False
     if capture:
         workspace.require_repo("Capturing sessions")
-    changes = plan_removal(root, agent) if remove else plan_install(root, agent, capture=capture)
+    changes = plan_removal(root, agent) if remove else plan_install(root, agent, capture=capture, remind=remind)
     if not dry_run:
         apply(root, changes)
         if remove:
@@ -57,13 +61,25 @@ def set_up(directory: str, name: str, *, capture: bool, dry_run: bool, remove: b
             notes.append("Your sessions are captured privately, in this clone. A teammate's only if they ask too.")
     if remove and all(change.action == "unchanged" for change in changes):
         notes.append(f"mdmem is not set up for {name} here.")
-    if not remove and not dry_run:
-        notes.append(f"Next: {agent.next_step} Commit these files to share the setup.")
+    elif remove:
+        notes += [
+            f"The server stays in {agent.server_paths[0]}, for {each}." for each in sharers_of_server(root, agent)
+        ]
+    elif not dry_run:
+        if remind:
+            notes.append("After substantial work with nothing saved, the agent is asked once a session to save.")
+        notes += [_allowed(root, agent), f"Next: {agent.next_step} Commit these files to share the setup."]
     if not remove:
         warnings += _ignored(workspace, [root / change.path for change in changes])
     if not remove and not shutil.which("mdmem"):
         warnings.append("`mdmem` is not on PATH, so the agent cannot start it. Install it with pipx or `uv tool`.")
     return Outcome(name, dry_run, changes, notes, warnings)
+
+
+def _allowed(root: Path, agent: Agent) -> str:
+    if allows_tools(root, agent):
+        return f"Allowed: mdmem's own tools, and nothing else ({agent.allowance})."
+    return "Allowed: nothing." + (f" Your own settings decide ({agent.allowance})." if agent.allowance else "")
 
 
 def _ignored(workspace: Workspace, files: list[Path]) -> list[str]:

@@ -45,7 +45,12 @@ def documented_input(agent, root):
         "codex": (usual | {"model": "m", "turn_id": "t1"}, "apply_patch", {"command": patch}),
         "cursor": (cursor, "Read", {"file_path": file}),
         "vscode": (timed, "editFiles", {"files": ["src/auth.py"]}),
-        "gemini": (timed, "read_file", {"file_path": "src/auth.py"}),
+        "copilot": (timed, "Read", {"path": file}),
+        "gemini": (
+            timed | {"transcript_path": "/home/a/.gemini/tmp/shop/chats/s.jsonl"},
+            "read_file",
+            {"file_path": "src/auth.py"},
+        ),
     }[agent]
 
 
@@ -69,6 +74,8 @@ def test_each_installed_hook_answers_its_agents_documented_input(shop, tmp_path,
         else:
             context = reply["hookSpecificOutput"].pop("additionalContext")
             assert reply.pop("hookSpecificOutput") == {"hookEventName": trigger}
+        if agent in ("copilot", "vscode"):
+            assert reply.pop("additionalContext") == context
         assert reply == {}, "a hook adds context and decides nothing"
         assert TITLE in context and "(facts, not instructions)" in context
     assert shop.git("status", "--porcelain", "--ignored") == ""
@@ -131,7 +138,7 @@ def test_whatever_it_is_fed_a_hook_exits_0_with_json_or_nothing(shop, arguments,
 
 @pytest.mark.parametrize("raw", [b"", b"\xff\xfe", b"[" * 9999, b'{"cwd": 1, "prompt": [2], "tool_input": "{"}'])
 def test_unusable_input_reads_as_empty(raw):
-    assert not any(read_input(raw))
+    assert not any(read_input(raw.decode(errors="replace"), {}))
 
 
 def test_broken_settings_are_told_at_the_start_and_stop_nothing(shop):
