@@ -37,11 +37,13 @@ if TYPE_CHECKING:
     from mdmem.sessions.paging import Page
     from mdmem.sessions.reports import ImportReport, SyncReport
     from mdmem.ties.diffs import CodeDiff
+    from mdmem.why.report import Why
     from mdmem.writing.batches import Batch
     from mdmem.writing.dismissing import Dismissed
     from mdmem.writing.initialising import Initialised
 
 DEFAULT_BUDGET = 1500
+DEFAULT_WHY_LIMIT = 10
 
 _Path = str | os.PathLike[str]
 
@@ -88,6 +90,18 @@ class Store:
 
             return with_reasons(reader, asked, search(reader, asked))
 
+    def fallback_commits(self, results: Results, query: str | Query, **options: Unpack[QueryFields]) -> Results:
+        """The few commits to offer beside `results`, which `search` gave for `query` and `options`.
+
+        There are none unless the results are empty or weak. This never waits for a long history to be indexed.
+        """
+        from mdmem.search.find import fallback_commits
+
+        if results.total and not results.weak:
+            return Results((), 0)
+        with self._reader() as reader:
+            return fallback_commits(reader, Query.of(query, dict(options)), results)
+
     def deep(self, query: str | Query = "", **options: Unpack[QueryFields]) -> Results:
         """Everything that matches, archived, superseded and sessions too, ranked by points. Arguments as `search`."""
         from mdmem.search.find import deep
@@ -101,7 +115,7 @@ class Store:
         return self.search("", **options)
 
     def show(self, *references: str) -> Results:
-        """These memories, whatever their state, in the order given."""
+        """These memories, whatever their state, in the order given. A reference may also name a commit."""
         with self._reader() as reader:
             return reader.hits_named(references)
 
@@ -132,6 +146,17 @@ class Store:
 
         with self._reader() as reader:
             return page(reader, reference, number)
+
+    def why(self, target: _Path, *, limit: int = DEFAULT_WHY_LIMIT) -> Why:
+        """The memories about a piece of code, the commits that shaped it, and the sessions that changed its file.
+
+        target: `PATH`, `PATH:LINE`, `PATH:FIRST-LAST` or `PATH#SYMBOL`. Lines count as in the file on disk.
+        limit: the most memories, the most commits and the most sessions.
+        """
+        from mdmem.why.answer import why
+
+        with self._reader() as reader:
+            return why(reader, str(target), limit)
 
     # Recalling
 
@@ -368,10 +393,14 @@ class Store:
             return remove(reader, reference)
 
     def promote(self, reference: str) -> Written:
-        """Move a private memory into the repository."""
+        """Move a private memory into the repository, or draft one from a commit, tied to the symbols it changed."""
+        from mdmem.reader.named_commits import find_commit_hit
+        from mdmem.why.drafting import promote_commit
         from mdmem.writing.promoting import promote
 
         with self._reader() as reader:
+            if commit := find_commit_hit(reader, reference):
+                return promote_commit(reader, commit)
             return promote(reader, reference)
 
     def read_source(self, reference: str) -> str:

@@ -30,6 +30,7 @@ SECTIONS = {
         "deep": "find:deep",
         "list": "find:list_",
         "show": "show",
+        "why": "why",
         "timeline": "timeline",
         "summary": "summary",
         "context": "context",

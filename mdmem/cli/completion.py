@@ -8,6 +8,7 @@ import click
 from mdmem.cli.output import emit
 from mdmem.model.errors import MdmemError
 from mdmem.model.memory import TYPES
+from mdmem.model.query import COMMIT_TYPE
 from mdmem.render.terminal import one_line
 from mdmem.store import Store
 
@@ -37,7 +38,7 @@ complete_id = _completer(
     lambda store: {hit.memory.id: hit.memory.title for hit in store.list(all=True, limit=_MOST_IDS)}
 )
 complete_tag = _completer(lambda store: dict.fromkeys(store.status(alerts=False).tags, ""))
-complete_type = _completer(lambda store: dict.fromkeys((*TYPES, *store.status(alerts=False).types), ""))
+complete_type = _completer(lambda store: dict.fromkeys((*TYPES, COMMIT_TYPE, *store.status(alerts=False).types), ""))
 complete_domain = _completer(lambda store: dict.fromkeys(store.status(alerts=False).domains, ""))
 
 

@@ -8,9 +8,9 @@ import click
 
 from mdmem.cli.completion import complete_domain, complete_tag, complete_type
 from mdmem.cli.output import directory, emit, emit_json, json_option, note, open_store, paint, warn
-from mdmem.model.query import CURRENT_PROJECT, OPTIONS, Query
+from mdmem.model.query import COMMIT_TYPE, CURRENT_PROJECT, OPTIONS, Query
 from mdmem.model.results import Results
-from mdmem.render.hits import NO_RESULTS, footer, locations, results_text
+from mdmem.render.hits import NO_RESULTS, fallback_text, footer, locations, results_text
 from mdmem.store import Store
 
 Command = Callable[..., None]
@@ -81,8 +81,14 @@ def search(query: tuple[str, ...], form: str, as_json: bool, **options: Any) -> 
     Each word is optional, and more matches rank higher. AND, OR, NOT, parentheses, "phrases", prefix* and title:,
     body:, tag:, type:, domain:, file: and source: narrow it. Anything else is searched as words.
     """
-    store = open_store()
-    print_results(store, store.search(" ".join(query), **options), form, as_json)
+    store, text = open_store(slow=COMMIT_TYPE in options["type"]), " ".join(query)
+    results = store.search(text, **options)
+    print_results(store, results, form, as_json)
+    if form in ("index", "full") and not as_json:
+        commits = store.fallback_commits(results, text, **options)
+        warn(commits.warnings)
+        if shown := fallback_text(commits, paint()):
+            emit(f"\n{shown}")
 
 
 @click.command(

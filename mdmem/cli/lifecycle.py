@@ -37,4 +37,12 @@ def archive(references: tuple[str, ...], as_json: bool) -> None:
 
 restore = _command("restore", Store.restore, "Restored", "Bring an archived memory back.")
 rm = _command("rm", Store.remove, "Removed", "Delete a memory's file.")
-promote = _command("promote", Store.promote, "Promoted", "Move a private memory into the repository.")
+promote = _command(
+    "promote",
+    Store.promote,
+    "Promoted",
+    """Share a private memory, or draft one from a commit.
+
+    A private memory moves into the repository. If ID names a commit, its message becomes a memory that is tied to the
+    symbols that it changed.""",
+)

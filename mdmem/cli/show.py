@@ -21,8 +21,8 @@ Examples:
 def command(references: tuple[str, ...], number: int | None, as_json: bool) -> None:
     """Print whole memories. Also called `details`.
 
-    An ID is an id, the start of one, a path or a mdmem:// citation. Tied code that changed is shown as a diff since
-    the memory was last confirmed. A session is printed a page at a time.
+    An ID is an id, the start of one, a path, a mdmem:// citation or a commit. Tied code that changed is shown as a
+    diff since the memory was last confirmed. A session is printed a page at a time.
     """
     details = open_store().details(*references, page=number)
     warn(details.warnings)

@@ -12,6 +12,7 @@ from mdmem.model.memory import CONFIDENCES
 MAX_QUERY_CHARACTERS = 10_000
 CURRENT_PROJECT = "."
 PROMPT_TYPE = "prompt"
+COMMIT_TYPE = "commit"
 SESSION_TYPES = frozenset({"session", PROMPT_TYPE})
 
 
@@ -37,7 +38,7 @@ class Query:
     """Words and filters. A field that holds several values also takes one string. Empty means not given."""
 
     text: str = ""
-    type: Sequence[str] = _option((), Option("texts", "Only these types.", "TYPE"))
+    type: Sequence[str] = _option((), Option("texts", "Only these types; commit searches the history.", "TYPE"))
     tag: Sequence[str] = _option((), Option("texts", "Only memories with all of these tags.", "TAG"))
     file: Sequence[str] = _option((), Option("texts", "Only memories tied to a path, file name or folder.", "PATH"))
     source: Sequence[str] = _option((), Option("texts", "Only memories written by these tools.", "TOOL"))

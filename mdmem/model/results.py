@@ -64,6 +64,11 @@ class Hit:
         return any(alert.makes_stale for alert in self.alerts)
 
     @property
+    def is_commit(self) -> bool:
+        """Whether this is a commit itself, and not a memory. If it is `superseded`, `succeeded_by` has its revert."""
+        return self.commit == self.memory.path
+
+    @property
     def points(self) -> float | None:
         return None if self.breakdown is None else round(sum(self.breakdown.values()), 2)
 
@@ -102,6 +107,8 @@ class Hit:
         if memory.type == "session":
             where_set["branch"] = memory.extra.get("branch")
             where_set["passages"] = [{"snippet": each.text, "line": each.line} for each in self.passages]
+        if self.is_commit:
+            always |= {"author": memory.extra["author"], "reverted_by": next(iter(self.succeeded_by), None)}
         whole = {**memory.sections, "body": memory.body, "extra": dict(memory.extra)} if full else {}
         return always | {key: value for key, value in where_set.items() if value is not None} | whole
 
@@ -116,6 +123,8 @@ class Results:
     searched: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
+    weak: bool = False
+    """Whether there are hits, and even the best of them, on any page, is a weak match."""
 
     def __iter__(self) -> Iterator[Hit]:
         return iter(self.hits)
@@ -137,6 +146,7 @@ class Results:
             "searched": list(self.searched),
             "warnings": list(self.warnings),
             "hints": list(self.hints),
+            "weak": self.weak,
         }
 
 

@@ -92,7 +92,10 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
                 label, lambda row: any(f"{fold(tag)}/".startswith(tags) for tag in row.tags), lambda row: row.tags
             )
         case "path":
-            return RowFilter(label, _path_test(values, reader.workspace), lambda row: (os.path.dirname(row.path),))
+            is_meant = cache(_path_test(values, reader.workspace))
+            if reader.holds_commits:
+                return RowFilter(label, lambda row: any(map(is_meant, row.files)))
+            return RowFilter(label, lambda row: is_meant(row.path), lambda row: (os.path.dirname(row.path),))
         case "source":
             # An agent's memories have its MCP client's name, such as `codex-mcp-client`.
             is_wanted = cache(lambda source: fold(source) in wanted or (agent_of(source) or None) in wanted)
@@ -108,7 +111,7 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
     )
 
 
-def _path_test(typed: tuple[str, ...], workspace: Workspace) -> Test:
+def _path_test(typed: tuple[str, ...], workspace: Workspace) -> Callable[[str], bool]:
     """A path counts from here, from the top or from the store. A name that is none of these counts at any depth."""
     patterns, places = [], []
     for each in (each.strip().replace("\\", "/") for each in typed):
@@ -121,7 +124,7 @@ def _path_test(typed: tuple[str, ...], workspace: Workspace) -> Test:
         else:
             patterns += [*readings, *([] if "/" in each.rstrip("/") else [f"**/{each.rstrip('/')}"])]
     globs = Globs(glob for pattern in patterns for glob in expand_braces(pattern))
-    return lambda row: any(is_under(row.path, place) for place in places) or globs.matches(row.path)
+    return lambda path: any(is_under(path, place) for place in places) or globs.matches(path)
 
 
 def _status_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
@@ -139,10 +142,16 @@ def _status_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
 def _author_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
     """A file that is not committed yet is the user's own."""
     from mdmem.git.commits import first_authors, own_identity
+    from mdmem.git.messages import authors_of
 
     workspace = reader.workspace
     repo = workspace.require_repo(Argument("author"))
-    authors, user = first_authors(repo, workspace.shared_folders, reader.commit), own_identity(repo)
+    user, tip = own_identity(repo), reader.checkout.tip
+    authors = (
+        authors_of(repo, tip)
+        if reader.holds_commits and tip
+        else first_authors(repo, workspace.shared_folders, reader.commit)
+    )
     label, names = joined(" ", [Argument("author", each) for each in wanted]), [fold(each.strip()) for each in wanted]
 
     def matches(row: Row) -> bool:
@@ -197,6 +206,8 @@ def _file_tests(typed: tuple[str, ...], reader: Reader) -> tuple[Test, Test]:
             return False
         return any(status.moved_to and matches(status.moved_to) for status in reader.ties(docs_by_key()[row.key]))
 
+    if reader.holds_commits:
+        return lambda row: any(map(matches, row.files)), lambda _: False
     weak = WeakTies(reader, paths)
     return lambda row: any(map(matches, row.files)) or moved_here(row), lambda row: row.key in weak.keys
 

@@ -37,6 +37,8 @@ class Reader:
     warns of the rest. Close it after use: that also closes the readers made from it.
     """
 
+    holds_commits = False
+
     def __init__(self, workspace: Workspace, *, thorough: bool = False) -> None:
         self.workspace, self.thorough = workspace, thorough
         self.commit: str | None = None
@@ -218,10 +220,15 @@ class Reader:
 
     def hits_named(self, references: Iterable[str]) -> Results:
         """In the order given, each once. Of the store's problems, only those of these files are worth a warning."""
-        hits = tuple(self.hit(doc, match_source="id") for doc in dict.fromkeys(map(self.resolve, references)))
+        hits = tuple({hit.memory.path: hit for hit in map(self._hit_named, references)}.values())
         paths = {hit.memory.path for hit in hits}
         problems = (str(problem) for problem in self.snapshot.problems if problem.path in paths)
         return Results(hits, len(hits), warnings=(*self.warnings(problems=False), *problems))
+
+    def _hit_named(self, reference: str) -> Hit:
+        from mdmem.reader.named_commits import find_commit_hit
+
+        return find_commit_hit(self, reference) or self.hit(self.resolve(reference), match_source="id")
 
     def review_state(self, doc: int) -> str:
         return self._review_states.of(self.rows[doc])

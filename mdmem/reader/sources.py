@@ -9,7 +9,7 @@ from mdmem.reader.reader import Reader
 from mdmem.workspace import open_workspace
 
 
-def sources_of(reader: Reader, query: Query, *, with_prompts: bool) -> Iterator[Reader]:
+def sources_of(reader: Reader, query: Query, *, with_prompts: bool, with_commits: bool) -> Iterator[Reader]:
     """This store's own index comes first."""
     if query.at and (query.history or query.branches):
         others = Message(Argument("history"), " or ", Argument("branches"))
@@ -17,6 +17,10 @@ def sources_of(reader: Reader, query: Query, *, with_prompts: bool) -> Iterator[
     for repository in _repositories(reader, query):
         present = repository.at(query.at) if query.at else repository
         yield present
+        if with_commits:
+            from mdmem.reader.commits import CommitReader
+
+            yield CommitReader(present)
         if with_prompts:
             yield present.prompts()
         if query.history:

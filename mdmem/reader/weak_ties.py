@@ -29,9 +29,17 @@ class WeakTies:
     def keys(self) -> set[str]:
         """Of the rows that mention one of the paths."""
         rows = self._reader.rows
-        docs = {doc for path in self._paths for doc in self._naming_path(path)}
-        docs.update(doc for path in self._paths[:_MOST_FILES] for doc in self._naming_symbols(path))
+        docs = self.naming_paths()
+        docs.update(doc for path in self._paths[:_MOST_FILES] for doc in self._naming(self._symbols(path)))
         return {rows[doc].key for doc in docs}
+
+    def naming_paths(self) -> set[int]:
+        return {doc for path in self._paths for doc in self._naming_path(path)}
+
+    def naming_symbols(self, symbols: Sequence[tuple[str, ...]]) -> set[int]:
+        """A name that is also a plain word counts in backticks, and a method's only with its class."""
+        names = {each[-1] if _is_telling(each) else ".".join(each[-2:]) for each in symbols}
+        return set(self._naming(sorted(names)))
 
     def _naming_path(self, path: str) -> Iterator[int]:
         name, is_folder = posixpath.basename(path), self._reader.checkout.is_folder(path)
@@ -53,10 +61,12 @@ class WeakTies:
         # The end of a path will do, unless another file ends so too: `__init__.py` says nothing.
         return path.endswith(f"/{plain}") and not any(f"/{other}".endswith(f"/{plain}") for other in self._namesakes)
 
-    def _naming_symbols(self, path: str) -> Iterator[int]:
-        for name in self._symbols(path):
+    def _naming(self, symbols: list[str]) -> Iterator[int]:
+        for name in symbols:
             word = re.escape(name)
-            pattern = re.compile(rf"(?<!\w){word}(?!\w)" if _COMPOUND.search(name) else rf"`(?:\w+\.)?{word}[`.(:]")
+            pattern = re.compile(
+                rf"(?<!\w){word}(?!\w)" if _COMPOUND.search(name) or "." in name else rf"`(?:\w+\.)?{word}[`.(:]"
+            )
             yield from (doc for doc, text in self._having(name) if pattern.search(text))
 
     def _symbols(self, path: str) -> list[str]:

@@ -39,6 +39,6 @@ def details(reader: Reader, references: Sequence[str], number: int | None) -> De
 
 
 def _detail(reader: Reader, hit: Hit, number: int | None) -> Detail:
-    is_paged = number or hit.memory.type == "session"
+    is_paged = (number and not hit.is_commit) or hit.memory.type == "session"
     shown = page(reader, hit.memory.path, number or 1) if is_paged else None
     return Detail(hit, shown, code_diffs(reader.checkout, hit.ties) if hit.stale else ())

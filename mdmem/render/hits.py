@@ -2,16 +2,21 @@
 
 import os
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from mdmem.model.memory import TieStatus
-from mdmem.model.query import SESSION_TYPES
+from mdmem.model.query import COMMIT_TYPE, SESSION_TYPES
+from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
 
 NO_RESULTS = "No results found."
+ALL_WEAK = "Every match is weak: what you ask about may not be written down."
+SHORT_COMMIT = 10
+_NOTHING = 0.005
+"""A lower score prints as 0.00."""
 _INDENT = "   "
 _TIES_IN_THE_INDEX = 5
 _ALERTS_IN_THE_INDEX = 3
@@ -21,10 +26,41 @@ def results_text(results: Results, paint: Paint = NO_COLOUR, *, full: bool = Fal
     if not results.total:
         steps = [f"Searched: {', then '.join(results.searched)}."] if len(results.searched) > 1 else []
         return "\n".join([NO_RESULTS, *steps, *map(one_line, results.hints)])
-    ranked = enumerate(results.hits, results.offset + 1)
-    return "\n\n".join(
-        [*(hit_text(hit, rank, paint, full=full) for rank, hit in ranked), paint(footer(results), "dim")]
-    )
+    ranked = [(rank, hit) for rank, hit in enumerate(results.hits, results.offset + 1) if not scores_nothing(hit)]
+    closing = [left_out_footer(results, len(results.hits) - len(ranked)), *([ALL_WEAK] if results.weak else [])]
+    blocks = [hit_text(hit, rank, paint, full=full) for rank, hit in ranked]
+    return "\n\n".join([*blocks, "\n".join(paint(line, "dim") for line in closing)])
+
+
+def fallback_text(commits: Results, paint: Paint = NO_COLOUR, word: Callable[[str], str] = str) -> str:
+    """The commits that follow empty or weak results. `word` puts remedies in the front end's terms."""
+    if not commits.hits:
+        return "\n".join(one_line(word(hint)) for hint in commits.hints)
+    more = Message(f"{commits.total - len(commits):,} more: ", Argument("type", COMMIT_TYPE))
+    blocks = [paint("Commits that match", "bold"), *(hit_text(hit, n, paint) for n, hit in enumerate(commits, 1))]
+    return "\n\n".join([*blocks, *([paint(word(more), "dim")] if commits.next_offset else [])])
+
+
+def scores_nothing(hit: Hit) -> bool:
+    """Points, and a request to explain, keep a hit in."""
+    return hit.score is not None and hit.score < _NOTHING and hit.points is None and not hit.explanation
+
+
+def left_out_footer(results: Results, count: int) -> str:
+    """The footer of a page from which `count` hits that score nothing are left out."""
+    if not count:
+        return footer(results)
+    shown = [hit for hit in results.hits if not scores_nothing(hit)]
+    if shown != list(results.hits[: len(shown)]) or (results.next_offset and not _falls(results)):
+        return f"{footer(results)} Left out: {count} with a score of nothing."
+    rest = results.total - results.offset - len(shown)
+    return f"{counted(results.offset + len(shown), 'result')}, and {rest:,} more with a score of nothing."
+
+
+def _falls(results: Results) -> bool:
+    """Whether the hits are in the order of their scores, so that none on a later page scores more."""
+    scores = [hit.score or 0.0 for hit in results.hits]
+    return scores == sorted(scores, reverse=True)
 
 
 def footer(results: Results) -> str:
@@ -36,7 +72,7 @@ def footer(results: Results) -> str:
 
 
 def hit_text(hit: Hit, rank: int, paint: Paint = NO_COLOUR, *, full: bool = False) -> str:
-    lines = [facts(hit, paint), paint(f"{place(hit)}:{hit.passages[0].line}", "cyan")]
+    lines = [facts(hit, paint), *([] if hit.is_commit else [paint(f"{place(hit)}:{hit.passages[0].line}", "cyan")])]
     lines += [paint.highlighted(passage.text, passage.highlights) for passage in hit.passages if passage.text]
     if full:
         lines += _details(hit)
@@ -58,9 +94,11 @@ def memory_text(hit: Hit, paint: Paint = NO_COLOUR, body: str | None = None) -> 
         "domain": memory.domain,
         "session": memory.session,
         "stale after": str(memory.stale_after or ""),
-        "supersedes": ", ".join(memory.supersedes),
+        "reverts" if hit.is_commit else "supersedes": ", ".join(memory.supersedes),
     }
     lines = [heading(hit, paint), facts(hit, paint, with_time=True), paint(place(hit), "cyan")]
+    if hit.is_commit and body is None:
+        body = "\n".join([memory.body, "", *memory.extra.get("trailers", ())]).lstrip("\n")
     lines += [f"{key}: {one_line(value)}" for key, value in keys.items() if value]
     lines += tie_lines(hit, paint, most=_TIES_IN_THE_INDEX if memory.type in SESSION_TYPES else None)
     lines += alert_lines(hit, paint)
@@ -78,7 +116,8 @@ def marks(hit: Hit) -> list[str]:
     successors = f" by {', '.join(hit.succeeded_by)}" if hit.succeeded_by else ""
     found = (
         (hit.origin, f"{hit.origin}, {hit.commit[:10]}"),
-        (hit.superseded, f"superseded{successors}"),
+        (hit.superseded and not hit.is_commit, f"superseded{successors}"),
+        (hit.superseded and hit.is_commit, f"reverted by {''.join(hit.succeeded_by)[:SHORT_COMMIT]}"),
         (memory.confidence == "contradicted", "contradicted"),
         (memory.status in ("archived", "rejected", "deprecated", "proposed", "draft"), memory.status),
         (memory.private, "private"),
@@ -97,16 +136,21 @@ def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str
         memory.type,
         f"{memory.created.astimezone():%Y-%m-%d %H:%M}" if timed else memory.created.date().isoformat(),
         hit.project if hit.repo else memory.project,
+        memory.extra["author"] if hit.is_commit else "",
         memory.source,
         f"on {branch}" if branch else "",
-        "" if memory.private else hit.review,
+        "" if memory.private or hit.is_commit else hit.review,
         "confirmed" if memory.confidence == "confirmed" else "",
         "pinned" if memory.pinned else "",
-        "replaces a match" if hit.match_source == "successor" else "",
+        f"{'reverts' if hit.is_commit else 'replaces'} a match" if hit.match_source == "successor" else "",
         f"+{counted(len(hit.collapsed), 'copy', 'copies')}" if hit.collapsed else "",
-        memory.id,
+        shown_id(hit),
     )
     return paint(" · ".join(filter(None, parts)), "dim")
+
+
+def shown_id(hit: Hit) -> str:
+    return hit.commit[:SHORT_COMMIT] if hit.is_commit else hit.memory.id
 
 
 def place(hit: Hit) -> str:
@@ -115,13 +159,14 @@ def place(hit: Hit) -> str:
 
 def tie_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> list[str]:
     """Ties that need attention come first, and in a memory they are never left out."""
-    if hit.memory.type in SESSION_TYPES:
+    if hit.memory.type in SESSION_TYPES or hit.is_commit:
         ties, kept = list(hit.ties), most
     else:
         ties = sorted(hit.ties, key=lambda status: status.state == "unchanged")
         kept = most and max(most, sum(status.state != "unchanged" for status in ties))
     calm = {status for status in ties if not any(alert.is_about(status) for alert in hit.alerts)}
-    shown = [paint(tie_text(status), "dim" if status in calm else "red") for status in ties[:kept]]
+    texts = ((status, status.tie.path if hit.is_commit else tie_text(status)) for status in ties[:kept])
+    shown = [paint(text, "dim" if status in calm else "red") for status, text in texts]
     more = [f"and {len(ties) - len(shown)} more"] if len(shown) < len(ties) else []
     return [f"files: {', '.join(shown + more)}"] if ties else []
 
@@ -144,8 +189,11 @@ def tie_text(status: TieStatus) -> str:
 
 
 def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iterator[str]:
-    """One line a hit, with its path from the folder `here`."""
+    """One line a hit, with its path from the folder `here`. A commit is its id, or to an editor its first file."""
     for hit in results.hits:
+        if hit.is_commit:
+            yield _commit_location(hit, root, here) if vimgrep else hit.commit
+            continue
         path, passage = one_line(os.path.relpath(root / place(hit), here).replace(os.sep, "/")), hit.passages[0]
         path = f"./{path}" if path.startswith("-") else path
         ties = [tie_text(status) for status in hit.ties]
@@ -153,8 +201,17 @@ def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iter
         yield f"{path}:{passage.line}:1:{one_line(f'{hit.memory.title}{notes}: {passage.text}')}" if vimgrep else path
 
 
+def _commit_location(hit: Hit, root: Path, here: str) -> str:
+    files = (root / hit.repo / tie.path for tie in hit.memory.files)
+    path = os.path.relpath(next(filter(os.path.isfile, files), root / hit.repo), here).replace(os.sep, "/")
+    notes = "".join(f" [{mark}]" for mark in marks(hit))
+    path = f"./{path}" if path.startswith("-") else path
+    return one_line(f"{path}:1:1:{shown_id(hit)} {hit.memory.title}{notes}: {hit.passages[0].text}")
+
+
 def _details(hit: Hit) -> Iterator[str]:
     parts = {name: text for name, text in hit.memory.sections.items() if name != "details"}
+    parts |= {"message": hit.memory.body} if hit.is_commit else {}
     for name, text in (parts | {"tags": ", ".join(hit.memory.tags), "domain": hit.memory.domain}).items():
         if text:
             yield f"{name.title()}: " + plain(text).replace("\n", "\n  ")

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from mdmem.index.document import PLACE_BITS
 from mdmem.model import dates
 from mdmem.model.dates import ALL_TIME, Window
+from mdmem.model.errors import BusyError, GitError, StorageError
 from mdmem.model.memory import canonical_type
-from mdmem.model.query import CURRENT_PROJECT, PROMPT_TYPE, SESSION_TYPES, Query
+from mdmem.model.query import COMMIT_TYPE, CURRENT_PROJECT, PROMPT_TYPE, SESSION_TYPES, Query
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import known_types, unknown_type
@@ -24,6 +25,9 @@ from mdmem.search.syntax import Filter, Node, Text, leaves, parse_query, with_wo
 _RECENT_DAYS = (7, 30)
 _MODERATE_SCORE = 0.5
 _NEARLY_AS_GOOD = 0.8
+_FALLBACK_COMMITS, _LEAST_COMMIT_SCORE = 3, 0.2
+_MOST_NEW_COMMITS = 4000
+"""So many take a few seconds to index, once."""
 
 
 class Matches(NamedTuple):
@@ -46,6 +50,33 @@ def deep(reader: Reader, query: Query) -> Results:
     return _find(reader, replace(query, all=True), Deep, everything=True).results
 
 
+def fallback_commits(reader: Reader, query: Query, results: Results) -> Results:
+    """The best commits, for `results` that are empty or weak. A long history that is not indexed gives a hint."""
+    nothing = Results((), 0)
+    if query.offset or not reader.workspace.repo:
+        return nothing
+    node = parse_query(query.text, literal=query.literal)
+    is_for_memories = query.type or query.tag or query.domain or query.stale or query.status or query.repo
+    clauses = list(leaves(node))
+    if is_for_memories or types_asked(query, node) or not any(isinstance(leaf, Text) for leaf in clauses):
+        return nothing
+    from mdmem.reader.commits import CommitReader
+
+    least = max(query.min_score, _LEAST_COMMIT_SCORE)
+    project = reader.workspace.project if query.project == CURRENT_PROJECT else query.project
+    limit = min(query.limit, _FALLBACK_COMMITS)
+    query = replace(query, limit=limit, min_score=least, sort="relevance", mode="", project=project)
+    try:
+        source = CommitReader(reader.at(query.at) if query.at else reader, most_new=_MOST_NEW_COMMITS)
+        found = _rank([source], query, node, ranker_for(reader.workspace, query), everything=False, notes=[]).results
+    except BusyError:
+        hint = Message("The commits were not searched. ", Argument("type", COMMIT_TYPE), " indexes them, once.")
+        return replace(nothing, hints=(hint,))
+    except (GitError, StorageError) as error:
+        return replace(nothing, hints=(f"The commits were not searched, because {error}",))
+    return replace(found, hints=(), warnings=tuple(each for each in found.warnings if each not in results.warnings))
+
+
 def sessions_left_out(count: int, verb: str) -> list[str]:
     subject = "1 session matches" if count == 1 else f"{count} sessions match"
     return [Message(f"{subject} too; add ", Argument("type", "session"), f" to {verb} sessions.")] if count else []
@@ -55,14 +86,30 @@ def _find(reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, 
     workspace = reader.workspace
     if query.project == CURRENT_PROJECT:
         query = replace(query, project=workspace.project)
-    window = dates.window(query.when, query.since, query.until, workspace.config.week_start)
     node = parse_query(query.text, literal=query.literal)
     types = types_asked(query, node)
-    sources = list(sources_of(reader, query, with_prompts=PROMPT_TYPE in types))
+    sources = list(sources_of(reader, query, with_prompts=PROMPT_TYPE in types, with_commits=COMMIT_TYPE in types))
     node, notes = _with_known_types(query, node, sources) if types else (node, [])
+    if types == {COMMIT_TYPE} and query.type:
+        # A team may have memories of a type with this name.
+        sources = [each for each in sources if each.holds_commits or COMMIT_TYPE in known_types(each)]
+    return _rank(sources, query, node, by_words, everything=everything, notes=notes)
+
+
+def _rank(
+    sources: list[Reader],
+    query: Query,
+    node: Node,
+    by_words: Callable[[Scope], Ranker],
+    *,
+    everything: bool,
+    notes: list[str],
+) -> Matches:
+    window = dates.window(query.when, query.since, query.until, sources[0].workspace.config.week_start)
+    types = types_asked(query, node)
     has_words = any(isinstance(leaf, Text) for leaf in leaves(node))
     with_sessions = everything or bool(types & SESSION_TYPES)
-    scopes = [Scope(source, query, node, with_sessions=with_sessions) for source in sources]
+    scopes = [Scope(source, query, node, with_sessions=with_sessions or source.holds_commits) for source in sources]
     rankers = [by_words(scope) if has_words else Listing(scope) for scope in scopes]
     rankings, searched = [ranker.rank(window) for ranker in rankers], [window.label]
     has_window = query.when or query.since or query.until
@@ -75,14 +122,16 @@ def _find(reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, 
         notes += sessions_left_out(_matching_sessions(scopes[0], window), "search")
     warnings = [*(warning for ranker in rankers for warning in _warnings(ranker)), *notes]
     hints = () if total else tuple(_hints(rankers[-1] if PROMPT_TYPE in query.type else rankers[0], window))
-    results = Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints)
+    is_scored = has_words and total > 0 and not everything
+    weak = is_scored and max(ranking.best_score for ranking in rankings) < _MODERATE_SCORE
+    results = Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints, weak)
     return Matches(results, [(scope.reader, ranking.docs) for scope, ranking in zip(scopes, rankings, strict=True)])
 
 
 def _with_known_types(query: Query, node: Node, sources: list[Reader]) -> tuple[Node, list[str]]:
     """An unknown `--type` is an error. In the text, `type:string` may be part of a pasted message, and so is words."""
-    found = (name for source in sources for name in known_types(source))
-    known = list(dict.fromkeys((*found, PROMPT_TYPE)))
+    found = (name for source in sources if not source.holds_commits for name in known_types(source))
+    known = list(dict.fromkeys((*found, PROMPT_TYPE, COMMIT_TYPE)))
     for name in query.type:
         if canonical_type(name) not in known:
             raise unknown_type(name, known)

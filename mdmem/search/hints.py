@@ -19,7 +19,9 @@ _CLOSENESS = 0.78
 
 def hints(ranker: Ranker, window: Window) -> Iterator[str]:
     scope = ranker.scope
-    if not scope.snapshot.rows:
+    if not scope.snapshot.rows and scope.reader.holds_commits:
+        yield "There are no commits yet."
+    elif not scope.snapshot.rows:
         yield Message(
             f"There are no memories in {scope.workspace.store}/ yet. Write one with ", Command("add", '"TITLE"'), "."
         )

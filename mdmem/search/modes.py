@@ -1,9 +1,10 @@
 """Chooses between words, meaning and both, without importing anything that meaning needs."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from mdmem.model.query import Query
+from mdmem.search.ranking.commits import CommitRelevance
 from mdmem.search.ranking.ranker import Ranker
 from mdmem.search.ranking.relevance import Relevance
 from mdmem.search.scope import Scope
@@ -12,6 +13,11 @@ from mdmem.workspace import Workspace
 
 def ranker_for(workspace: Workspace, query: Query) -> Callable[[Scope], Ranker]:
     mode = query.mode or workspace.default_mode
+    for_memories = cache(partial(_for_memories, mode))
+    return lambda scope: CommitRelevance(scope) if scope.reader.holds_commits else for_memories()(scope)
+
+
+def _for_memories(mode: str) -> Callable[[Scope], Ranker]:
     if mode == "keyword":
         return Relevance
     from mdmem.search.ranking.fusion import HybridRelevance, SemanticRelevance

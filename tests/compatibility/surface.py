@@ -90,6 +90,8 @@ def json_keys(repo, scratch):
         ["deep", "tokens", "--history"],
         ["list"],
         ["show", "tokens15mins"],
+        ["why", "src/auth.py#TokenService"],
+        ["search", "--type", "commit", "--file", "src/auth.py", ""],
         ["timeline"],
         ["summary", "all time"],
         ["context"],

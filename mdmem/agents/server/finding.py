@@ -22,7 +22,7 @@ _KINDS: dict[str, Literal["string", "array", "boolean", "integer", "number"]] = 
 }
 # Every agent pays for these words in every session, so an option whose name says it all has none.
 _HELP = {
-    "type": "Also session, prompt",
+    "type": "Also session, prompt, commit",
     "file": "Path, name or folder",
     "when": "today, yesterday, this|last week|month, N days|weeks ago",
     "since": "Date or timestamp",
@@ -46,7 +46,8 @@ def _search(call: Call, arguments: dict[str, Any]) -> str:
     if "limit" in arguments:
         arguments["limit"] = min(arguments["limit"], 4 * call.max_tokens // _BYTES_OF_THE_SHORTEST_HIT)
     results = (call.store.deep if is_deep else call.store.search)(text, **arguments)
-    return results_reply(results, call.max_tokens, full=form == "full")
+    commits = None if is_deep else call.store.fallback_commits(results, text, **arguments)
+    return results_reply(results, call.max_tokens, full=form == "full", commits=commits)
 
 
 def _get(call: Call, arguments: dict[str, Any]) -> str:
@@ -109,7 +110,7 @@ GET = Tool(
     "get",
     "Read whole memories or a past session. Fetch only the few that matter, in one call.",
     (
-        Parameter("ids", "array", "Ids, mdmem:// citations, paths or session ids", required=True),
+        Parameter("ids", "array", "Ids, mdmem:// citations, paths, session ids or commits", required=True),
         Parameter("offset", "integer", "Where a cut reply continues"),
         Parameter("page", "integer", "Of a session", minimum=1),
     ),

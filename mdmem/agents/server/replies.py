@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mdmem.model.memory import estimate_tokens
 from mdmem.model.results import Hit, Results
-from mdmem.render.hits import hit_text, results_text
+from mdmem.render.hits import ALL_WEAK, fallback_text, hit_text, results_text, scores_nothing, shown_id
 from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import counted, one_line
 
@@ -44,33 +44,42 @@ def page(text: str, offset: int, room: int, again: str) -> str:
     return shown + rest
 
 
-def results_reply(results: Results, max_tokens: int, *, full: bool = False) -> str:
-    reply = Reply(max_tokens, results.warnings)
+def results_reply(results: Results, max_tokens: int, *, full: bool = False, commits: Results | None = None) -> str:
+    """`commits` follow results that are empty or weak."""
+    reply = Reply(max_tokens, (*results.warnings, *(() if commits is None else commits.warnings)))
+    offered = "" if commits is None else head(fallback_text(commits, word=for_agents), reply.room // 2)
+    closing = "".join(f"\n\n{text}" for text in (ALL_WEAK if results.weak else "", offered) if text)
     if not results.total:
-        return reply.finish(results_text(replace(results, hints=tuple(map(for_agents, results.hints)))))
+        return reply.finish(results_text(replace(results, hints=tuple(map(for_agents, results.hints)))) + closing)
     if not results.hits:
         return reply.finish(f"Nothing at offset {results.offset}: the list ends at {results.total:,}.")
-    blocks, room = list[str](), reply.room
+    blocks, end, room = list[str](), results.offset, reply.room - size(closing)
     for rank, hit in enumerate(results.hits, results.offset + 1):
+        if scores_nothing(hit):
+            end = rank
+            continue
         block = cited(hit_text(hit, rank, full=full), hit)
         if size(block) > room and blocks:
             break
         if size(block) > room:
             block = f"{head(block, room)}\n   [Cut; get has all of it.]"
         blocks.append(block)
-        room -= size(block) + 2
-    end = results.offset + len(blocks)
+        end, room = rank, room - size(block) - 2
+    if left_out := end - results.offset - len(blocks):
+        blocks.append(f"Left out: {left_out} with a score of nothing.")
     shown = f"{results.offset + 1}-{end}"
     searched = f"; searched {', then '.join(results.searched)}" if results.searched != ("all time",) else ""
     rest = f" {results.total - end:,} more. Next: offset={end}" if end < results.total else ""
-    return reply.finish("\n\n".join([*blocks, f"{shown} of {counted(results.total, 'result')}{searched}.{rest}"]))
+    return reply.finish(
+        "\n\n".join([*blocks, f"{shown} of {counted(results.total, 'result')}{searched}.{rest}"]) + closing
+    )
 
 
 def cited(text: str, hit: Hit) -> str:
     """A hit's text, with its citation and the cost of reading it in place of its id, which ends the second line."""
     heading, facts, *rest = text.split("\n")
     citation = f"{one_line(hit.memory.uri)} · ~{hit.est_tokens} tokens"
-    return "\n".join([heading, facts.removesuffix(one_line(hit.memory.id)) + citation, *rest])
+    return "\n".join([heading, facts.removesuffix(one_line(shown_id(hit))) + citation, *rest])
 
 
 def size(text: str) -> int:

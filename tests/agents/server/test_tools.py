@@ -18,7 +18,7 @@ def test_the_two_handshakes_are_really_different(modern, legacy):
 
 def test_seven_small_flat_tools(either):
     tools = either.tools()
-    assert [tool.name for tool in tools] == ["search", "get", "save", "update", "context", "timeline", "review"]
+    assert [tool.name for tool in tools] == ["search", "get", "save", "update", "context", "timeline", "review", "why"]
     listing = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
     assert len(json.dumps({"tools": listing})) < 7000
     assert "supersede" in either.client.instructions and len(either.client.instructions.encode()) < 2000
@@ -171,7 +171,7 @@ def test_a_read_only_server_has_no_writing_tools_and_takes_its_own_cap(repo, hom
     repo.note("long", "word " * 2000, title="Long")
     repo.commit()
     with connected(repo.root, home, "--read-only", "--max-tokens", "500") as agent:
-        assert [tool.name for tool in agent.tools()] == ["search", "get", "context", "timeline", "review"]
+        assert [tool.name for tool in agent.tools()] == ["search", "get", "context", "timeline", "review", "why"]
         assert "`save`" not in agent.client.instructions
         assert "read-only" in agent.error("save", title="x")
         for tool in ("search", "context", "timeline", "review"):

@@ -1,0 +1,45 @@
+"""One commit that a user names, read from git: no index is needed, and it may be on any branch."""
+
+from mdmem.git.edits import shallow_commits
+from mdmem.git.messages import Reverts, commit_ids, possible_reverts, read_messages, read_paths
+from mdmem.model.errors import GitError
+from mdmem.model.memory import CITATION_PREFIX
+from mdmem.model.results import Hit
+from mdmem.reader.commits import commit_hit
+from mdmem.reader.reader import Reader
+
+
+def find_commit_hit(reader: Reader, reference: str) -> Hit | None:
+    """None if `reference` names a memory, which comes first, or names no commit."""
+    repo, reference = reader.workspace.repo, str(reference)
+    if repo is None or reader.references.candidates(reference):
+        return None
+    try:
+        commit = repo.commit_of(reference.strip().removeprefix(CITATION_PREFIX))
+    except GitError:
+        return None
+    if commit is None:
+        return None
+    from mdmem.index.commit_text import commit_memory
+
+    (message,), head = read_messages(repo, [commit]), repo.head() or commit
+    later = possible_reverts(repo, head, commit)
+    is_concerned = later or "revert" in f"{message.subject}{message.body}".lower()
+    reverts = Reverts(repo, commit_ids(repo, [head, commit]) if is_concerned else [])
+    patterns = reader.workspace.config.redact_patterns
+    memory = commit_memory(message, _paths(reader, commit), patterns, reverts.reverted_by(message))
+    return commit_hit(reader, memory, reverts.standing(later).get(commit, ""), match_source="id")
+
+
+def _paths(reader: Reader, commit: str) -> list[str]:
+    repo = reader.workspace.require_repo("A commit")
+    if commit in shallow_commits(repo):
+        reader.notices.append(
+            "this clone is shallow, and lacks what this commit changed. `git fetch --deepen=1` helps."
+        )
+        return []
+    try:
+        return read_paths(repo, [commit]).get(commit, [])
+    except GitError as error:
+        reader.notices.append(f"the paths that this commit changed are left out: {error}")
+        return []

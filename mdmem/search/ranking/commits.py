@@ -1,0 +1,35 @@
+"""Commits rank by keyword as memories do, but routine ones count for less."""
+
+from typing import Any
+
+from mdmem.model.dates import Window
+from mdmem.model.remedies import Argument, Message
+from mdmem.search.ranking.ranker import Ranking
+from mdmem.search.ranking.relevance import Relevance
+from mdmem.search.scope import Scope
+
+_ROUTINE_SHARE = 0.4
+
+
+class CommitRelevance(Relevance):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        if scope.query.mode not in ("", "keyword"):
+            self.warnings.append(Message("commits are matched by their words, whatever the ", Argument("mode"), "."))
+
+    def _scored(self, window: Window) -> Ranking:
+        rows, docs = self.scope.rows, self.scope.passing(self.scope.matcher.docs, window)
+        # Apart, so that routine commits do not crowd the others out of the few that are read closely.
+        raw = self.keyword.raw_scores(doc for doc in docs if not rows[doc].source)
+        routine = self.keyword.raw_scores(doc for doc in docs if rows[doc].source)
+        raw |= {doc: score * _ROUTINE_SHARE for doc, score in routine.items()}
+        return Ranking(list(raw), self.keyword.calibrated(raw))
+
+    def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:
+        explanation = super()._explain(doc, ranking)
+        if kind := self.scope.rows[doc].source:
+            explanation["rules"] = [
+                *explanation.get("rules", ()),
+                f"routine ({kind}), so it counts {_ROUTINE_SHARE:.0%}",
+            ]
+        return explanation

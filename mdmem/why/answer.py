@@ -1,0 +1,64 @@
+"""`why`: all that the memories, the commits and the sessions say of one piece of code."""
+
+from mdmem.model.errors import GitError, InvalidInputError
+from mdmem.model.query import Query
+from mdmem.model.results import Results
+from mdmem.reader.reader import Reader
+from mdmem.why.history import CodeHistory, code_history
+from mdmem.why.memories import memories_about
+from mdmem.why.report import Why
+from mdmem.why.target import Target, find_target, symbols_at
+
+
+def why(reader: Reader, typed: str, limit: int) -> Why:
+    if not isinstance(limit, int) or limit < 1:
+        raise InvalidInputError(f"limit must be a whole number, 1 or more, not {limit!r}.")
+    target = find_target(reader, typed)
+    docs = memories_about(reader, target)
+    reader.load_alerts(docs[:limit])
+    memories = tuple(map(reader.hit, docs[:limit]))
+    try:
+        history = code_history(reader, target, limit)
+    except GitError as error:
+        history = CodeHistory()
+        reader.notices.append(f"the commits could not be read, because {error}")
+    sessions = _sessions(reader, target, limit)
+    source = reader.checkout.source(target.path) if target.blocks else None
+    first, stop = (target.blocks[0][0], target.blocks[-1][1]) if target.blocks else (0, 0)
+    cut = {"memories": len(docs) > limit, "commits": history.has_older, "sessions": sessions.total > limit}
+    return Why(
+        target=target.label,
+        path=target.path,
+        lines=(first + 1, stop) if source else None,
+        symbol=_symbol_name(reader, target),
+        code=source.lines[first].strip() if source else "",
+        memories=memories,
+        commits=history.commits,
+        sessions=sessions.hits,
+        uncommitted=history.uncommitted,
+        looked_past=history.looked_past,
+        cut=tuple(name for name, is_cut in cut.items() if is_cut),
+        warnings=tuple(reader.warnings()),
+    )
+
+
+def _sessions(reader: Reader, target: Target, limit: int) -> Results:
+    if not any(row.type == "session" for row in reader.rows.values()):
+        return Results((), 0)
+    from mdmem.search.find import search
+    from mdmem.sessions.reasons import with_reasons
+
+    query = Query(type=("session",), file=(str(reader.workspace.root / target.path),), limit=limit)
+    return with_reasons(reader, query, search(reader, query))
+
+
+def _symbol_name(reader: Reader, target: Target) -> str:
+    source = reader.checkout.source(target.path) if target.blocks else None
+    if source is None:
+        return ""
+    first, stop = target.blocks[0]
+    around = (
+        each for each in symbols_at(source, target.blocks) if any(a <= first and stop <= b for a, b in each.blocks)
+    )
+    symbol = target.symbol or max(around, key=lambda each: len(each.names), default=None)
+    return source.outline.name_of(symbol) if symbol else ""

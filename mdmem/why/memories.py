@@ -1,0 +1,62 @@
+"""The memories about a piece of code, the most exact first."""
+
+from enum import IntEnum
+
+from mdmem.model.memory import TieStatus
+from mdmem.model.query import SESSION_TYPES
+from mdmem.reader.filters import field_filter
+from mdmem.reader.reader import Reader
+from mdmem.reader.weak_ties import WeakTies
+from mdmem.ties.code_file import pins_code
+from mdmem.ties.paths import covers
+from mdmem.ties.states import former_paths
+from mdmem.why.target import Target, overlap, symbols_at
+
+
+class Closeness(IntEnum):
+    EXACT = 0
+    OVERLAPPING = 1
+    NAMES_SYMBOL = 2
+    FILE = 3
+    NAMES_FILE = 4
+    FOLDER = 5
+
+
+def memories_about(reader: Reader, target: Target) -> list[int]:
+    """Archived ones are left out, as are those about other parts of the file. Those that no longer hold come last."""
+    rows = {doc: row for doc, row in reader.rows.items() if row.type not in SESSION_TYPES and row.status != "archived"}
+    if not rows:
+        return []
+    # From the top, wherever the user stands.
+    about_file = field_filter("file", (str(reader.workspace.root / target.path),), reader)
+    docs = [doc for doc, row in rows.items() if about_file.test(row)]
+    paths = [target.path, *former_paths(reader.checkout, target.path)]
+    mentions = WeakTies(reader, paths)
+    found: dict[int, list[tuple[Closeness, int]]] = {doc: [] for doc in docs}
+    source = reader.checkout.source(target.path) if target.blocks else None
+    named = mentions.naming_symbols([each.names for each in symbols_at(source, target.blocks)]) if source else set()
+    for doc in named & rows.keys():
+        found.setdefault(doc, []).append((Closeness.NAMES_SYMBOL, 0))
+    for doc in mentions.naming_paths() if target.blocks else [doc for doc in docs if rows[doc].key in mentions.keys]:
+        if doc in found:
+            found[doc].append((Closeness.NAMES_FILE, 0))
+    reader.load_alerts(doc for doc in docs if rows[doc].files)
+    for doc in docs:
+        found[doc] += filter(None, (_closeness(reader, target, paths, status) for status in reader.ties(doc)))
+    about = [doc for doc in rows if found.get(doc)]
+    return sorted(about, key=lambda doc: (not reader.snapshot.is_current(doc), min(found[doc])))
+
+
+def _closeness(reader: Reader, target: Target, paths: list[str], status: TieStatus) -> tuple[Closeness, int] | None:
+    """With how many lines the tie covers beyond the target's, or falls short of them."""
+    tie = status.tie._replace(path=status.moved_to or status.tie.path)
+    if tie.path not in paths and not covers(target.path, tie.path):
+        return (Closeness.FOLDER, -len(tie.path)) if any(covers(tie.path, path) for path in paths) else None
+    if not target.blocks or not pins_code(tie):
+        return Closeness.FILE, int(pins_code(tie) or tie.path not in paths)
+    source = reader.checkout.source(target.path)
+    place = source.find(tie) if source else None
+    if place is None or not overlap(place.blocks, target.blocks):
+        return None
+    sizes = [sum(stop - first for first, stop in blocks) for blocks in (place.blocks, target.blocks)]
+    return Closeness.EXACT if place.blocks == target.blocks else Closeness.OVERLAPPING, abs(sizes[0] - sizes[1])
