@@ -16,11 +16,11 @@ def test_the_two_handshakes_are_really_different(modern, legacy):
     assert legacy.client.protocol_version < "2026" < modern.client.protocol_version
 
 
-def test_seven_small_flat_tools(either):
+def test_eight_small_flat_tools(either):
     tools = either.tools()
     assert [tool.name for tool in tools] == ["search", "get", "save", "update", "context", "timeline", "review", "why"]
     listing = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(json.dumps({"tools": listing})) < 7000
+    assert len(json.dumps({"tools": listing})) < 8000
     assert "supersede" in either.client.instructions and len(either.client.instructions.encode()) < 2000
     assert OPTIONS.keys() < tools[0].input_schema["properties"].keys()
     for tool in tools:
