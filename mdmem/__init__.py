@@ -1,35 +1,43 @@
 """A team's memory, kept as markdown in its git repository. Start with `Store.open`."""
 
-from typing import TYPE_CHECKING
-
-from mdmem.model.errors import (
-    BusyError,
-    ConfigError,
-    GitError,
-    InvalidInputError,
-    MdmemError,
-    NotFoundError,
-    StorageError,
-)
-from mdmem.model.memory import Memory, Tie, TieStatus
-from mdmem.model.query import Query
-from mdmem.model.results import Hit, IndexReport, Passage, Results
 from mdmem.model.version import __version__
-from mdmem.store import Store
 
+TYPE_CHECKING = False  # Importing `typing` would cost a hook a tenth of its time.
 if TYPE_CHECKING:
+    from mdmem.model.alerts import Alert
     from mdmem.model.drafts import Changes, Draft, Written
+    from mdmem.model.errors import (
+        BusyError,
+        ConfigError,
+        GitError,
+        InvalidInputError,
+        MdmemError,
+        NotFoundError,
+        StorageError,
+    )
+    from mdmem.model.memory import Memory, Tie, TieStatus
+    from mdmem.model.query import Query
+    from mdmem.model.results import Hit, IndexReport, Passage, Results
+    from mdmem.store import Store
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'mdmem' has no attribute {name!r}")
-        from mdmem.model import drafts
+        """Each name is imported on first use, since a hook that a server answers needs none of them."""
+        from importlib import import_module
 
-        return getattr(drafts, name)
+        for module in _HOMES if name in __all__ else ():
+            if name in (found := vars(import_module(f"mdmem.{module}"))):
+                return found[name]
+        raise AttributeError(f"module 'mdmem' has no attribute {name!r}")
 
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+_HOMES = ("model.errors", "model.memory", "model.query", "model.alerts", "model.results", "store", "model.drafts")
 
 __all__ = [
+    "Alert",
     "BusyError",
     "Changes",
     "ConfigError",

@@ -1,12 +1,12 @@
 """Where a store's files and caches are, and the guard that keeps them inside the repository."""
 
-import hashlib
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from mdmem.config import CONFIG_NAME, Config, load_config
 from mdmem.git.pathspecs import glob_pathspecs
@@ -24,7 +24,7 @@ _CLUTTER = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Workspace:
     """A store's surroundings for one operation. Folders given as strings are relative to `root`."""
 
@@ -41,6 +41,8 @@ class Workspace:
     include_globs: tuple[str, ...] = ()
     """The entries of `include` that are globs. `includes` has its folders and files."""
     excludes: tuple[str, ...] = ()
+    kept: dict[Any, Any] = field(default_factory=dict)
+    """What a `Store` keeps between operations, such as open indexes. Whoever takes something checks that it holds."""
 
     @property
     def project(self) -> str:
@@ -221,4 +223,6 @@ def _confined(root: Path, home: Path, path: str, setting: str) -> str:
 
 
 def _digest(text: str) -> str:
+    import hashlib
+
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]

@@ -14,8 +14,10 @@ def main() -> None:
     # Imports and the catalog make many objects and no garbage; collecting would cost a tenth of a search.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from mdmem.cli.app import app
+    from mdmem.cli.light_whoosh import LightWhoosh
     from mdmem.cli.output import prepare_streams
 
+    sys.meta_path.insert(0, LightWhoosh())
     prepare_streams()
     try:
         app(prog_name="mdmem")

@@ -1,6 +1,5 @@
 """The files of a commit, and the ids that git gives to content."""
 
-import hashlib
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
@@ -30,6 +29,8 @@ class TreeEntry(NamedTuple):
 
 def blob_id(content: bytes, *, like: str = "") -> str:
     """Git's id for `content`, in the hash that the object id `like` uses."""
+    import hashlib
+
     algorithm = "sha256" if len(like) == 64 else "sha1"
     return hashlib.new(algorithm, b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
 

@@ -7,7 +7,8 @@ import math
 from collections.abc import Mapping
 
 from mdmem.index.analysis import SPELLING_MARK
-from mdmem.index.document import ONE_OCCURRENCE, PLACE_BITS, Row
+from mdmem.index.document import ONE_OCCURRENCE, PLACE_BITS
+from mdmem.index.rows import Rows
 from mdmem.index.snapshot import Snapshot
 
 K1 = 1.2
@@ -18,11 +19,11 @@ _PLACES = (1 << PLACE_BITS) - 1
 class Corpus:
     """The documents that compete in one search. Statistics come from these alone."""
 
-    def __init__(self, snapshot: Snapshot, rows: Mapping[int, Row]) -> None:
+    def __init__(self, snapshot: Snapshot, rows: Rows) -> None:
         self.snapshot = snapshot
         self.rows = rows
-        self._lengths = {doc: row.length for doc, row in rows.items()}
-        self.average_length = max(sum(self._lengths.values()) / max(len(rows), 1), 1)
+        self._lengths = rows.table.lengths
+        self.average_length = rows.derived(_average_length)
         self.variants: dict[str, Mapping[str, set[str] | None]] = {}
         """For a term of the query, the other terms that it stands for, each with its languages, or None for all."""
         self._postings: dict[str, dict[int, int]] = {}
@@ -36,9 +37,12 @@ class Corpus:
     def postings(self, term: str) -> dict[int, int]:
         """Posting weights by document. A term that ends in `*` stands for every word that starts so."""
         if term not in self._postings:
-            found, rows = self.postings_anywhere(term), self.rows
-            everyone = len(rows) == len(self.snapshot.rows)
-            self._postings[term] = found if everyone else {doc: weight for doc, weight in found.items() if doc in rows}
+            found = self.postings_anywhere(term)
+            if hidden := found.keys() & self.rows.hidden:
+                found = found.copy()
+                for doc in hidden:
+                    del found[doc]
+            self._postings[term] = found
         return self._postings[term]
 
     def postings_anywhere(self, term: str) -> dict[int, int]:
@@ -83,3 +87,7 @@ class Corpus:
                 before = merged.get(doc, 0)
                 merged[doc] = max(before, weight) | (before | weight) & _PLACES
         return merged
+
+
+def _average_length(rows: Rows) -> float:
+    return max(sum(map(rows.table.lengths.__getitem__, rows)) / max(len(rows), 1), 1)

@@ -13,6 +13,7 @@ _PLAINLY_ENGLISH = 0.22
 _LEAST_SHARE = 0.08
 _NEARLY_THE_BEST = 0.7
 _TERMS_READ = 400
+_MOST_LETTERS = 12
 
 
 class Language(NamedTuple):
@@ -87,6 +88,9 @@ def stop_terms(code: str) -> frozenset[str]:
         import stopwordsiso
 
         listed = frozenset(stopwordsiso.stopwords(code))
+        # Some lists have the whole alphabet, by which any text with variables in it would be in that language.
+        if sum(len(word) == 1 and "a" <= word <= "z" for word in listed) > _MOST_LETTERS:
+            listed = frozenset(word for word in listed if len(word) > 1)
     words = (
         analyse(word) for word in (*listed, *LANGUAGES[code].stop_words.split()) if word.isalpha() or not word.isascii()
     )

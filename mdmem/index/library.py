@@ -5,20 +5,21 @@ import warnings
 with warnings.catch_warnings():
     # Whoosh's source has constructs that newer Pythons warn of when they first compile it.
     warnings.simplefilter("ignore")
-    from whoosh import fields, formats
-    from whoosh.codec.whoosh3 import W3Codec, W3PostingsWriter, W3Segment
+    from whoosh.codec.whoosh3 import W3Codec, W3PostingsWriter, W3Segment, W3TermsReader
     from whoosh.filedb.filestore import FileStorage
-    from whoosh.reading import SegmentReader, TermNotFound
+    from whoosh.filedb.structfile import StructFile
+    from whoosh.formats import Existence
+    from whoosh.reading import TermNotFound
 
 __all__ = [
+    "Existence",
     "FileStorage",
-    "SegmentReader",
+    "StructFile",
     "TermNotFound",
     "W3Codec",
     "W3PostingsWriter",
     "W3Segment",
-    "fields",
-    "formats",
+    "W3TermsReader",
     "snowball_stop_words",
 ]
 

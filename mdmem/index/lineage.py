@@ -7,20 +7,19 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from mdmem.files.naming import stem
-from mdmem.index.document import Row
+from mdmem.index.rows import Rows, docs_by_id, docs_by_path
 from mdmem.model.ids import SHORT_LENGTH
 
 
 class Lineage:
     """`successors` and `predecessors` hold direct links; `dangling` the references that name no memory."""
 
-    def __init__(self, rows: Mapping[int, Row]) -> None:
+    def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self.successors: dict[int, list[int]] = {}
         self.predecessors: dict[int, list[int]] = {}
         self.dangling: list[tuple[int, str]] = []
-        linking = [doc for doc, row in rows.items() if row.supersedes or row.superseded_by]
-        for doc in sorted(linking, key=lambda doc: rows[doc].path):
+        for doc in sorted(rows.keys() & rows.table.linking, key=lambda doc: rows[doc].path):
             # A record that was turned down replaces nothing.
             for reference in rows[doc].supersedes if rows[doc].status != "rejected" else ():
                 for old in self._targets(doc, reference):
@@ -31,21 +30,25 @@ class Lineage:
 
     def later(self, doc: int) -> set[int]:
         """All that replace `doc`, directly or through others. It holds `doc` itself only if the links form a cycle."""
-        seen, waiting = set[int](), [doc]
-        while waiting:
-            unseen = [new for new in self.successors.get(waiting.pop(), ()) if new not in seen]
-            seen.update(unseen)
-            waiting += unseen
-        return seen
+        return _reached(doc, self.successors)
 
     def current(self, doc: int) -> list[int]:
         """The ends of the chains that start at `doc`, newest first; archived ones only if there is no other."""
-        ends = [end for end in self.later(doc) if end not in self.successors]
+        ends = self._ends.get(doc, ())
         live = [end for end in ends if self._rows[end].status != "archived"]
         return sorted(live or ends, key=lambda end: (-self._rows[end].created, self._rows[end].path))
 
     def is_superseded(self, doc: int) -> bool:
         return self._rows[doc].status == "superseded" or (doc in self.successors and bool(self.current(doc)))
+
+    @cached_property
+    def _ends(self) -> dict[int, set[int]]:
+        """Walking back from each end takes a long chain once, where walking forward would take it for every link."""
+        found: dict[int, set[int]] = {}
+        for end in self.predecessors.keys() - self.successors.keys():
+            for old in _reached(end, self.predecessors):
+                found.setdefault(old, set()).add(end)
+        return found
 
     def _link(self, old: int, new: int) -> None:
         if new not in self.successors.setdefault(old, []):
@@ -63,8 +66,8 @@ class Lineage:
         folder = posixpath.dirname(self._rows[doc].path)
         beside = posixpath.normpath(posixpath.join(folder, reference))
         for path in (beside, reference.lstrip("/"), f"{beside}.md"):
-            if path in self._by_path:
-                return [self._by_path[path]]
+            if path in (by_path := self._rows.derived(docs_by_path)):
+                return [by_path[path]]
         number = re.fullmatch(r"(?:ADR[-_ ]?)?(\d{1,5})", reference, re.IGNORECASE)
         numbered = self._by_number.get((folder, int(number[1])), []) if number else []
         return numbered if len(numbered) == 1 else []
@@ -74,12 +77,9 @@ class Lineage:
         ids = [each for each in self._by_short_id.get(start[:SHORT_LENGTH], ()) if each.startswith(start)]
         return self._by_id[ids[0]] if len(ids) == 1 else []
 
-    @cached_property
+    @property
     def _by_id(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for doc, row in self._rows.items():
-            found[row.id.lower()].append(doc)
-        return found
+        return self._rows.derived(docs_by_id)
 
     @cached_property
     def _by_short_id(self) -> dict[str, list[str]]:
@@ -89,13 +89,18 @@ class Lineage:
         return found
 
     @cached_property
-    def _by_path(self) -> dict[str, int]:
-        return {row.path: doc for doc, row in self._rows.items()}
-
-    @cached_property
     def _by_number(self) -> dict[tuple[str, int], list[int]]:
         found = defaultdict(list)
         for doc, row in self._rows.items():
             if number := re.match(r"(?:adr[-_]?)?(\d{1,5})(?!\d|-\d\d-)", stem(row.path), re.IGNORECASE):
                 found[posixpath.dirname(row.path), int(number[1])].append(doc)
         return found
+
+
+def _reached(start: int, links: Mapping[int, list[int]]) -> set[int]:
+    seen, waiting = set[int](), [start]
+    while waiting:
+        unseen = [each for each in links.get(waiting.pop(), ()) if each not in seen]
+        seen.update(unseen)
+        waiting += unseen
+    return seen

@@ -4,13 +4,12 @@ import copy
 from bisect import bisect_right
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
 from mdmem.index.catalog import Catalog
-from mdmem.index.document import Document, Row
+from mdmem.index.document import Document
 from mdmem.index.lineage import Lineage
 from mdmem.index.segment import OpenSegment
 from mdmem.model.dates import local
@@ -25,22 +24,15 @@ class Snapshot:
     """`rows` has the live documents, newest first. `refresh` fills in `problems` and `report`."""
 
     def __init__(self, folder: Path, catalog: Catalog) -> None:
-        self.catalog = catalog
-        self.rows: dict[int, Row] = catalog.rows
+        self.catalog, self.rows = catalog, catalog.rows
         self.problems: list[Problem] = []
         self.report = IndexReport()
         self.origins: dict[str, tuple[str, str]] = {}
         """For an index of git's past: the commit that each row's key comes from, and what to call it."""
         self._starts = list(accumulate((segment.size for segment in catalog.segments), initial=0))
-        self._gone = set(range(self._starts[-1])) - self.rows.keys() if self._starts[-1] > len(self.rows) else ()
+        self._gone = set(range(self._starts[-1])) - self.rows.keys() if self._starts[-1] > len(self.rows) else set()
         self._documents: dict[int, Document] = {}
-        self._segments: list[OpenSegment] = []
-        self._is_view = False
-        try:
-            self._segments.extend(OpenSegment(folder, segment) for segment in catalog.segments)
-        except BaseException:
-            self.close()
-            raise
+        self._segments = [OpenSegment(folder, segment) for segment in catalog.segments]
 
     def __enter__(self) -> Self:
         return self
@@ -49,36 +41,37 @@ class Snapshot:
         self.close()
 
     def close(self) -> None:
-        while self._segments and not self._is_view:
-            self._segments.pop().close()
+        """The files close once no view reads them either."""
+        self._segments = []
+
+    def is_intact(self) -> bool:
+        return all(segment.is_intact() for segment in self._segments)
 
     def hide(self, docs: set[int]) -> None:
         """Leave these documents out, as if they were deleted."""
-        self.rows = {doc: row for doc, row in self.rows.items() if doc not in docs}
-        self._gone = {*self._gone, *docs}
+        self.rows, self._gone = self.rows.without(docs), self._gone | docs
 
     def without(self, docs: set[int]) -> "Snapshot":
         """A view that leaves these documents out. It reads this one's open files."""
         view = copy.copy(self)
-        view._is_view = True
-        vars(view).pop("lineage", None)
+        view._documents = {}
         view.hide(docs)
         return view
 
     def is_current(self, doc: int) -> bool:
         return is_current(self.rows[doc], superseded=self.lineage.is_superseded(doc))
 
-    @cached_property
+    @property
     def lineage(self) -> Lineage:
-        return Lineage(self.rows)
+        return self.rows.derived(Lineage)
 
     def postings(self, term: str) -> dict[int, int]:
         """The weight of `term` in each live document that has it."""
         found: dict[int, int] = {}
         for start, segment in zip(self._starts, self._segments, strict=False):
             found |= segment.postings(term, start)
-        for doc in self._gone:
-            found.pop(doc, None)
+        for doc in found.keys() & self._gone:
+            del found[doc]
         return found
 
     def terms_starting(self, prefix: str) -> list[str]:

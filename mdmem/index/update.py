@@ -7,9 +7,11 @@ from itertools import accumulate
 from pathlib import Path
 
 from mdmem.files.atomic import TEMPORARY_SUFFIX
-from mdmem.index.catalog import Catalog, Signature, Signatures, newest_first
+from mdmem.index.catalog import Catalog, Signature, Signatures
 from mdmem.index.document import Row, make_document, make_row
-from mdmem.index.segment import Segment, SegmentWriter
+from mdmem.index.rows import Rows
+from mdmem.index.segment import Segment
+from mdmem.index.segment_writer import SegmentWriter
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Source, SourceFile
 from mdmem.model.dates import UNDATED
@@ -69,7 +71,7 @@ class Update:
         live = {doc: row for doc, row in enumerate(rows) if row}
         signatures = {key: signatures[key] for key in self._listing if key in signatures}
         problems = {key: found for key, found in self._problems.items() if found and key in signatures}
-        return Catalog(segments, newest_first(live), Signatures.of(signatures), problems, self._source.commit), report
+        return Catalog(segments, Rows.of(live), Signatures.of(signatures), problems, self._source.commit), report
 
     def _add(self, file: SourceFile) -> None:
         entries, problems = file.content()

@@ -1,6 +1,5 @@
 """Memory ids: 12 characters of Crockford's base32, the first a letter so that YAML never reads a number."""
 
-import hashlib
 import os
 
 ID_LENGTH = 12
@@ -15,6 +14,8 @@ def random_id() -> str:
 
 def derived_id(seed: str) -> str:
     """The same id for the same seed, on every machine and in every release."""
+    import hashlib
+
     return _encode(hashlib.sha256(seed.encode("utf-8", "backslashreplace")).digest())
 
 

@@ -1,11 +1,8 @@
 """Current memories that seem to disagree. Which one is right is for a person to say."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import compress
-from operator import attrgetter
+from itertools import islice
 
 from mdmem.index.document import IN_TITLE
 from mdmem.index.snapshot import Snapshot
@@ -28,12 +25,13 @@ class Conflicts:
     def of(self, doc: int) -> list[int]:
         """Those whose titles have the very same subject. This is cheap and rarely wrong, so it can raise an alert."""
         snapshot = self._snapshot
-        others = self._by_subject.get(snapshot.rows[doc].subject)
+        sharing = snapshot.rows.table.same_subject.get(snapshot.rows[doc].subject, ())
+        others = list(islice(filter(snapshot.rows.__contains__, sharing), _MOST_COMPARED))
         if not others or not snapshot.is_current(doc):
             return []
         memory = snapshot.document(doc).memory
         own = read_statement(memory.title)
-        rivals = self._rivals(memory, others[:_MOST_COMPARED])
+        rivals = self._rivals(memory, others)
         return [each for each, other in rivals if own.disagrees_with(read_statement(other.title))][:_MOST_CONFLICTS]
 
     def of_new(self, memory: Memory, similar: list[int]) -> list[int]:
@@ -84,16 +82,6 @@ class Conflicts:
             for doc, weight in self._snapshot.postings(term).items():
                 counts[doc] = counts.get(doc, 0) + (2 if weight & IN_TITLE else 1)
         return sorted(counts, key=lambda doc: (-counts[doc], self._snapshot.rows[doc].path))[:_MOST_COMPARED]
-
-    @cached_property
-    def _by_subject(self) -> dict[int, list[int]]:
-        """Only the subjects that several memories share. Every search asks, so the rows are read at C speed."""
-        rows = self._snapshot.rows
-        subjects = list(map(attrgetter("subject"), rows.values()))
-        found: dict[int, list[int]] = {each: [] for each, count in Counter(subjects).items() if each and count > 1}
-        for doc in compress(rows, map(found.__contains__, subjects)):
-            found[rows[doc].subject].append(doc)
-        return found
 
 
 def _statements(memory: Memory) -> list[Statement]:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.alerts import Alert
 from mdmem.model.remedies import Command, Message
 from mdmem.reader.texts import FileTexts
+from mdmem.ties.mentions.losses import lost_names
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 QUICK_SECONDS = 1.0
 """The processor time that a search or a hook spends on mentions which are not cached yet."""
 # Every mention has one of these, so plain prose costs a search nothing.
-_SIGN_OF_CODE = re.compile(r"[`_/]|~~~|\][(:]|\(\)|--\w|\w\.[a-z]|[a-z][A-Z]|(?:make|just|npm|yarn|bun) ")
+_SIGN_OF_CODE = r"[`_/]|~~~|\][(:]|\(\)|--\w|\w\.[a-z]|[a-z][A-Z]|(?:make|just|npm|yarn|bun) "
 _PENDING = Message(
     "alerts are pending: some of what these memories name is not checked against the code yet. Ask again, or run ",
     Command("check"),
@@ -74,7 +76,21 @@ class MentionAlerts:
         if is_foreign or not snapshot.is_current(doc):
             return False
         memory = snapshot.document(doc).memory
-        return any(map(_SIGN_OF_CODE.search, (memory.title, memory.description, memory.body)))
+        text = f"{memory.title}\n{memory.description}\n{memory.body}"
+        if self._lost_names is not None:
+            text = unquote(text).lower()
+            return any(name in text for name in self._lost_names)
+        return re.search(_SIGN_OF_CODE, text) is not None
+
+    @cached_property
+    def _lost_names(self) -> set[str] | None:
+        snapshot, repo = self._snapshot, self._workspace.repo
+        if self._thorough or snapshot.origins or not repo:
+            return None
+        rows, segments = snapshot.catalog.rows, snapshot.catalog.segments
+        # The rows are unpacked only if the answer is not known.
+        paths = (rows[doc].path for doc in rows)
+        return lost_names(repo, self._workspace.index_dir, paths, ([each.name for each in segments], len(rows)))
 
     @cached_property
     def _checker(self) -> "MentionChecker":

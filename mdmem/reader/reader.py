@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
-from mdmem.index.document import Row
 from mdmem.index.lineage import Lineage
+from mdmem.index.rows import Rows, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
 from mdmem.model.alerts import Alert
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from mdmem.ties.checkout import Checkout
 
 _MOST_PROBLEMS = 3
-_PER_SNAPSHOT = ("snapshot", "by_path", "current", "references", "links", "texts", "_alerts", "_review_states")
+_PER_SNAPSHOT = ("snapshot", "current", "references", "links", "texts", "_alerts", "_review_states")
 
 
 class Reader:
@@ -143,7 +143,7 @@ class Reader:
     # Lookup
 
     @property
-    def rows(self) -> dict[int, Row]:
+    def rows(self) -> Rows:
         """Newest first."""
         return self.snapshot.rows
 
@@ -151,10 +151,10 @@ class Reader:
     def lineage(self) -> Lineage:
         return self.snapshot.lineage
 
-    @cached_property
+    @property
     def by_path(self) -> dict[str, int]:
         """In the order of the paths."""
-        return dict(sorted((row.path, doc) for doc, row in self.rows.items()))
+        return self.rows.derived(docs_by_path)
 
     @cached_property
     def current(self) -> dict[int, None]:

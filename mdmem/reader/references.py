@@ -2,9 +2,9 @@
 
 import os
 import re
-from functools import cached_property
 
 from mdmem.files.naming import EXTENSIONS, RULE_FILES
+from mdmem.index.rows import docs_by_id, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import NotFoundError
 from mdmem.model.ids import SHORT_LENGTH, could_start_an_id
@@ -42,17 +42,18 @@ class References:
         wanted = reference.strip().removeprefix(CITATION_PREFIX).lower()
         if not wanted:
             return []
+        by_id = self._rows.derived(docs_by_id)
         return (
-            self._docs_by_id.get(wanted)
+            by_id.get(wanted)
             or self._by_path(reference)
-            or [doc for each, docs in self._docs_by_id.items() if each.startswith(wanted) for doc in docs]
+            or [doc for each, docs in by_id.items() if each.startswith(wanted) for doc in docs]
             or self._by_session(wanted)
         )
 
     def cited_in(self, text: str) -> list[int]:
         """The memories that a query names. A plain word must not be mistaken for a hand-written id."""
         found = []
-        ids = "\n".join(["", *(row.id for row in self._rows.values()), ""]).lower()
+        ids = self._rows.table.ids
         for piece in text.split():
             citation = re.search(rf"{CITATION_PREFIX}([\w.:-]+)", piece) if CITATION_PREFIX in piece else None
             word = (citation[1] if citation else piece).strip(_PUNCTUATION)
@@ -70,7 +71,7 @@ class References:
         typed = re.sub(r":\d+$", "", reference.strip())
         if not typed.lower().endswith(EXTENSIONS + RULE_FILES) or "\0" in typed:
             return []
-        workspace, docs = self._workspace, self._docs_by_path
+        workspace, docs = self._workspace, self._rows.derived(docs_by_path)
         places = (workspace.cwd / typed, workspace.root / typed)
         for place in (*places, *(place.parent.resolve() / place.name for place in places)):
             if (path := workspace.relative(place)) in docs:
@@ -90,17 +91,6 @@ class References:
             return "part" in self._snapshot.document(doc).memory.extra, not row.private, row.path
 
         return [min(parts, key=order) for parts in sessions.values()]
-
-    @cached_property
-    def _docs_by_id(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for doc, row in self._rows.items():
-            found.setdefault(row.id.lower(), []).append(doc)
-        return found
-
-    @cached_property
-    def _docs_by_path(self) -> dict[str, int]:
-        return {row.path: doc for doc, row in self._rows.items()}
 
 
 def _is_coded(word: str) -> bool:

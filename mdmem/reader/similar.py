@@ -17,14 +17,8 @@ def similar_docs(snapshot: Snapshot, memory: Memory) -> list[int]:
         return []
     document, _ = make_document(memory)
     wording, title = Wording.of(document), topic(memory.title)
-    rows = {
-        doc: row
-        for doc, row in snapshot.rows.items()
-        if row.path != memory.path
-        and row.id not in memory.supersedes
-        and row.type != "session"
-        and row.status != "archived"
-    }
+    left_out = {doc for doc, row in snapshot.rows.items() if row.path == memory.path or row.id in memory.supersedes}
+    rows = snapshot.rows.without(left_out | snapshot.rows.table.sessions | snapshot.rows.table.archived)
     corpus, scores = Corpus(snapshot, rows), dict.fromkeys(rows, 0.0)
     for term in [term for term in dict.fromkeys(document.terms()) if term in wording.terms][:_TERMS_TRIED]:
         corpus.add_scores(scores, corpus.postings(term), 1.0)

@@ -1,7 +1,6 @@
 """Hits as text: the index, the full form, and lists of places for other programs."""
 
 import os
-import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -82,7 +81,9 @@ def hit_text(hit: Hit, rank: int, paint: Paint = NO_COLOUR, *, full: bool = Fals
         lines.append(paint(" + ".join(f"{name} {points:g}" for name, points in hit.breakdown.items()), "dim"))
     if hit.explanation:
         lines += [paint(line, "dim") for line in _explained(hit.explanation)]
-    return f"{rank}. {heading(hit, paint)}\n" + textwrap.indent("\n".join(lines), _INDENT)
+    return f"{rank}. {heading(hit, paint)}\n" + "\n".join(
+        _INDENT + line if line else "" for line in "\n".join(lines).split("\n")
+    )
 
 
 def memory_text(hit: Hit, paint: Paint = NO_COLOUR, body: str | None = None) -> str:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import filterfalse
 
 from mdmem.index.bm25 import Corpus
+from mdmem.index.rows import without_sessions
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.dates import ALL_TIME, Window
 from mdmem.model.memory import canonical_type
-from mdmem.model.query import SESSION_TYPES, Query
+from mdmem.model.query import Query
 from mdmem.reader.filters import NOT_ARCHIVED, Test, field_filter, row_filters
 from mdmem.reader.reader import Reader
 from mdmem.search.matching import Matcher
@@ -28,7 +30,7 @@ class Scope:
         self.snapshot: Snapshot = reader.snapshot
         self.reader, self.query, self.node = reader, query, node
         rows = self.snapshot.rows
-        self.rows = rows if with_sessions else {doc: row for doc, row in rows.items() if row.type not in SESSION_TYPES}
+        self.rows = rows if with_sessions else rows.derived(without_sessions)
         self.filters = list(row_filters(query, reader))
 
     @cached_property
@@ -42,8 +44,10 @@ class Scope:
         rows = self.snapshot.rows
         found = list(docs) if window == ALL_TIME else [doc for doc in docs if rows[doc].created in window]
         for each in self.filters:
-            if not (with_archived and each is NOT_ARCHIVED):
+            if each is not NOT_ARCHIVED:
                 found = [doc for doc in found if each.test(rows[doc])]
+            elif rows.table.archived and not with_archived:
+                found = list(filterfalse(rows.table.archived.__contains__, found))
         return self._stale(found) if self.query.stale else found
 
     def only_mentioning(self, docs: list[int]) -> set[int]:

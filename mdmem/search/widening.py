@@ -2,7 +2,6 @@
 
 import re
 from itertools import pairwise
-from operator import attrgetter
 
 from mdmem.index.analysis import STOP_MARK, WORD, Word, analyse, is_unspaced, words
 from mdmem.index.bm25 import Corpus
@@ -25,8 +24,8 @@ def widen_by_vocabulary(corpus: Corpus, texts: list[Text]) -> None:
 
 def widen_by_language(corpus: Corpus, texts: list[Text]) -> set[Word]:
     """Gives `corpus` the variants of the query's terms, and returns the query's words that are stop words there."""
-    kinds = set(map(attrgetter("languages"), corpus.rows.values()))
-    languages = {code for codes in kinds for code in codes} - {"en"}
+    rows = corpus.rows
+    languages = {code for code, docs in rows.table.languages.items() if not rows.hidden.issuperset(docs)}
     if not languages:
         return set()
     from mdmem.index.variants import Variants

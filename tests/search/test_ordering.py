@@ -44,7 +44,7 @@ def test_removing_the_successor_revives_the_old_memory(repo):
 
 def test_a_successor_that_the_filters_hide_is_still_named(repo):
     old = repo.store.add("Use Redis", type="decision").memory
-    new = repo.store.add("Use cookies", supersedes=old.id).memory
+    new = repo.store.add("Use cookies", type="note", supersedes=old.id).memory
     (hit,) = repo.store.search("redis", type="decision")
     assert hit.succeeded_by == (new.id,)
 

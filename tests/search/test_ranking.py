@@ -11,7 +11,7 @@ FILLER = " ".join(f"filler{number}" for number in range(60))
         ("cache", "prominence", f"cache {FILLER}", f"{FILLER} cache"),
         ("cache miss rate", "pairs", f"{FILLER} cache miss x y", f"{FILLER} cache x miss y"),
         ("cache miss", "passage", f"{FILLER} miss cache {FILLER}", f"{FILLER} miss {FILLER} cache"),
-        ("cache config", "related words", "cache configuration", "cache invalidation"),
+        ("cache compress", "related words", "cache compressor", "cache invalidation"),
         ("not found", "verbatim", f"{FILLER} not found", f"{FILLER} found not"),
     ],
     ids=lambda value: value[:14],

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
+from mdmem.index.rows import Rows
 from mdmem.index.snapshot import Snapshot
 from mdmem.reader.wording import Wording
 from mdmem.search.ranking.ranker import Ranking
@@ -53,9 +54,8 @@ def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
 
     kept: list[int] = []
     by_wording: dict[int, int] = {}
-    has_twins = len({rows[doc].wording for doc in ranking.docs}) < len(ranking.docs)
-    examined = ranking.docs if has_twins else ranking.docs[:_COMPARED]
-    for position, doc in enumerate(examined):
+    twins = rows.derived(_with_a_twin)
+    for position, doc in enumerate([*ranking.docs[:_COMPARED], *filter(twins.__contains__, ranking.docs[_COMPARED:])]):
         twin = by_wording.setdefault(rows[doc].wording, doc)
         rivals = kept if position < _COMPARED else [twin] if twin != doc else []
         if rivals and (first := next((each for each in rivals if stands_for(each, doc)), None)) is not None:
@@ -63,9 +63,14 @@ def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
             by_wording[rows[doc].wording] = first
         else:
             kept.append(doc)
-    ranking.docs = kept + ranking.docs[len(examined) :]
+    if folded := {doc for copies in ranking.collapsed.values() for doc in copies}:
+        ranking.docs = [doc for doc in ranking.docs if doc not in folded]
+
+
+def _with_a_twin(rows: Rows) -> set[int]:
+    return {doc for docs in rows.table.same_wording.values() for doc in docs}
 
 
 def put_contradicted_last(ranking: Ranking, snapshot: Snapshot) -> None:
-    rows, sources = snapshot.rows, ranking.sources
-    ranking.docs.sort(key=lambda doc: rows[doc].confidence == "contradicted" and sources.get(doc) != "id")
+    if last := {doc for doc in snapshot.rows.table.contradicted if ranking.sources.get(doc) != "id"}:
+        ranking.docs.sort(key=last.__contains__)

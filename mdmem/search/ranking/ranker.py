@@ -9,7 +9,7 @@ from mdmem.model.results import Hit
 from mdmem.search.scope import Scope
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Ranking:
     """`docs` are in their final order. The other fields hold what was learnt of each on the way."""
 

@@ -1,0 +1,146 @@
+"""An index's rows. A search reads a few dozen of many thousands, so each is unpacked only when it is asked for."""
+
+import marshal
+from collections import defaultdict
+from collections.abc import Callable, Collection, ItemsView, Iterator, KeysView, Mapping, ValuesView
+from itertools import accumulate, filterfalse
+from typing import Any, NamedTuple, TypeVar
+
+from mdmem.index.document import Row
+from mdmem.model.query import SESSION_TYPES
+
+_Result = TypeVar("_Result")
+
+
+class Table(NamedTuple):
+    """The packed rows, and what every search would otherwise read them all for. Made of built-in types."""
+
+    order: list[int]
+    """The live documents, newest first. This order breaks ties in every ranking."""
+    packed: bytes
+    starts: list[int]
+    """By document: where its row starts in `packed`."""
+    lengths: list[int]
+    """By document."""
+    ids: str
+    """By document, in lower case, each between two line feeds."""
+    sessions: set[int]
+    archived: set[int]
+    contradicted: set[int]
+    linking: list[int]
+    """Those that supersede another, or say that they are superseded."""
+    same_wording: dict[int, list[int]]
+    same_subject: dict[int, list[int]]
+    """As with wordings, only those that several documents share."""
+    languages: dict[str, list[int]]
+    """Without English."""
+
+    @classmethod
+    def of(cls, rows: Mapping[int, Row]) -> "Table":
+        order = sorted(rows, key=lambda doc: (-rows[doc].created, rows[doc].path, doc))
+        by_number = list(map(rows.get, range(max(rows, default=-1) + 1)))
+        packed = [marshal.dumps(tuple(row)) if row else b"" for row in by_number]
+        wordings, subjects, languages = defaultdict(list), defaultdict(list), defaultdict(list)
+        for doc in order:
+            row = rows[doc]
+            wordings[row.wording].append(doc)
+            subjects[row.subject].append(doc)
+            for code in row.languages:
+                languages[code].append(doc)
+        return cls(
+            order,
+            b"".join(packed),
+            list(accumulate(map(len, packed), initial=0)),
+            [row.length if row else 0 for row in by_number],
+            "\n".join(["", *(row.id.lower().replace("\n", " ") if row else "" for row in by_number), ""]),
+            {doc for doc, row in rows.items() if row.type in SESSION_TYPES},
+            {doc for doc, row in rows.items() if row.status == "archived"},
+            {doc for doc, row in rows.items() if row.confidence == "contradicted"},
+            [doc for doc, row in rows.items() if row.supersedes or row.superseded_by],
+            {wording: docs for wording, docs in wordings.items() if len(docs) > 1},
+            {subject: docs for subject, docs in subjects.items() if subject and len(docs) > 1},
+            {code: docs for code, docs in languages.items() if code != "en"},
+        )
+
+
+class Rows(Mapping[int, Row]):
+    """By document, newest first. They never change, so threads share them. `table` also covers the `hidden` ones."""
+
+    def __init__(self, table: Table, hidden: frozenset[int] = frozenset()) -> None:
+        self.table, self.hidden = table, hidden
+        self._rows: dict[int, Any] = dict.fromkeys(filterfalse(hidden.__contains__, table.order))
+        self._all_unpacked = False
+        self._derived: dict[Callable[[Rows], Any], Any] = {}
+
+    @classmethod
+    def of(cls, rows: Mapping[int, Row]) -> "Rows":
+        made = cls(Table.of(rows))
+        made._rows.update(rows)
+        made._all_unpacked = True
+        return made
+
+    def without(self, docs: Collection[int]) -> "Rows":
+        if not docs:
+            return self
+        fewer = Rows(self.table, self.hidden.union(docs))
+        if self._all_unpacked:
+            fewer._rows, fewer._all_unpacked = {doc: self._rows[doc] for doc in fewer}, True
+        return fewer
+
+    def derived(self, function: Callable[["Rows"], _Result]) -> _Result:
+        """`function(self)`, worked out once for as long as these rows are in use."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        result: _Result = self._derived[function]
+        return result
+
+    def __getitem__(self, doc: int) -> Row:
+        return self._rows[doc] or self._unpack(doc)
+
+    def __contains__(self, doc: object) -> bool:
+        return doc in self._rows
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def keys(self) -> KeysView[int]:
+        return self._rows.keys()
+
+    def values(self) -> ValuesView[Row]:
+        return self._all().values()
+
+    def items(self) -> ItemsView[int, Row]:
+        return self._all().items()
+
+    def _all(self) -> dict[int, Row]:
+        if not self._all_unpacked:
+            for doc, row in self._rows.items():
+                if row is None:
+                    self._unpack(doc)
+            self._all_unpacked = True
+        return self._rows
+
+    def _unpack(self, doc: int) -> Row:
+        starts = self.table.starts
+        row = self._rows[doc] = tuple.__new__(Row, marshal.loads(self.table.packed[starts[doc] : starts[doc + 1]]))
+        return row
+
+
+def without_sessions(rows: Rows) -> Rows:
+    return rows.without(rows.table.sessions)
+
+
+def docs_by_id(rows: Rows) -> dict[str, list[int]]:
+    """By the id in lower case."""
+    ids, found = rows.table.ids[1:].split("\n"), dict[str, list[int]]()
+    for doc in rows:
+        found.setdefault(ids[doc], []).append(doc)
+    return found
+
+
+def docs_by_path(rows: Rows) -> dict[str, int]:
+    """In the order of the paths."""
+    return dict(sorted((row.path, doc) for doc, row in rows.items()))
