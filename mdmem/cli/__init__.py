@@ -11,6 +11,11 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # Titles and file names come in any script. `-P` keeps the current folder, a clone perhaps, off the import path.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "mdmem", *sys.argv[1:]])
+    if len(sys.argv) == 3 and sys.argv[1] == "hook":
+        from mdmem.agents.hooks.client import run_by_server
+
+        if sys.argv[2][:1] != "-" and run_by_server(sys.argv[2]):
+            return
     # Imports and the catalog make many objects and no garbage; collecting would cost a tenth of a search.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from mdmem.cli.app import app

@@ -7,11 +7,8 @@ import threading
 from pathlib import Path
 
 from mdmem.agents.hooks.answering import VARIABLES, HookCall, answer_hook, catch_up
+from mdmem.agents.hooks.client import DEADLINE_SECONDS, MAX_INPUT_BYTES
 from mdmem.render.terminal import one_line
-
-DEADLINE_SECONDS = 8
-"""Under the timeout that `setup` writes, so that the agent shows no error."""
-_MAX_INPUT_BYTES = 64 * 1024 * 1024
 
 
 def run_hook(event: str, directory: str) -> None:
@@ -28,7 +25,7 @@ def run_hook(event: str, directory: str) -> None:
     watchdog.daemon = True
     watchdog.start()
     try:
-        raw = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(_MAX_INPUT_BYTES)
+        raw = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_INPUT_BYTES)
         variables = {name: os.environ[name] for name in VARIABLES if name in os.environ}
         call = HookCall(event, raw.decode("utf-8-sig", "replace"), _absolute(directory), variables, directory != ".")
         if reply := answer_hook(call):

@@ -14,6 +14,7 @@ import anyio.to_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
+from mdmem.agents.hooks.serving import serve_hooks
 from mdmem.agents.server.arguments import input_schema, read_arguments, suggestion
 from mdmem.agents.server.explaining import WHY
 from mdmem.agents.server.finding import GET, SEARCH
@@ -56,7 +57,7 @@ def serve(directory: str, *, read_only: bool, max_tokens: int) -> None:
     # The command line puts collection off, which suits one search and would let a server's garbage pile up.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    run_process(partial(_serve, directory, read_only, max_tokens))
+    run_process(partial(_serve, directory, read_only, max_tokens), at_exit=serve_hooks(directory))
 
 
 async def _serve(directory: str, read_only: bool, max_tokens: int) -> None:

@@ -15,16 +15,19 @@ from mcp.shared.message import SessionMessage
 GRACE_SECONDS = 15
 
 
-def run_process(serve: Callable[[], Awaitable[None]]) -> None:
+def run_process(serve: Callable[[], Awaitable[None]], at_exit: Callable[[], None]) -> None:
     """Serve, and then leave no process behind. Every write is atomic, so stopping at any moment is safe."""
     # A KeyboardInterrupt would wait for the thread that reads stdin.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    is_pipe_broken = False
     try:
         anyio.run(serve)
     except* BrokenPipeError:
-        os._exit(0)
+        is_pipe_broken = True
+    finally:
+        at_exit()
     # Python would wait for a call that nobody listens to any more, however long it is stuck on a lock.
-    if threading.active_count() > 1:
+    if is_pipe_broken or threading.active_count() > 1:
         os._exit(0)
 
 
