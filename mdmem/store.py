@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
@@ -52,8 +51,8 @@ _Path = str | os.PathLike[str]
 class Store:
     """The memories of one repository.
 
-    Every call sees the checkout as it is then. A store keeps its index open between calls, and threads may share it.
-    A `reference` is an id, a unique start of one, a path, or a `mdmem://` citation.
+    Every call sees the checkout as it is then. The index and the model stay in memory between calls, and threads may
+    share a store. A `reference` is an id, a unique start of one, a path, or a `mdmem://` citation.
     """
 
     def __init__(self, workspace: Workspace) -> None:
@@ -570,8 +569,7 @@ class Store:
 
     def _workspace(self) -> Workspace:
         """Read anew for each call, since a switch of branch can change the settings."""
-        opened = self._opened
-        return replace(open_workspace(opened.cwd, opened.progress, opened.wait), kept=opened.kept)
+        return open_workspace(self._opened.cwd, self._opened.progress, self._opened.wait)
 
     def _reader(self, *, thorough: bool = False) -> AbstractContextManager[Reader]:
         from mdmem.reader.reader import Reader

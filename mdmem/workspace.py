@@ -3,10 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from mdmem.config import CONFIG_NAME, Config, load_config
 from mdmem.git.pathspecs import glob_pathspecs
@@ -41,8 +40,6 @@ class Workspace:
     include_globs: tuple[str, ...] = ()
     """The entries of `include` that are globs. `includes` has its folders and files."""
     excludes: tuple[str, ...] = ()
-    kept: dict[Any, Any] = field(default_factory=dict)
-    """What a `Store` keeps between operations, such as open indexes. Whoever takes something checks that it holds."""
 
     @property
     def project(self) -> str:

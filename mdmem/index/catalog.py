@@ -1,11 +1,14 @@
 """The index's table of contents: its segments, a row for each document, and the signatures of the files."""
 
+import os
 import time
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.files.signatures import signature_of
 from mdmem.index.analysis import ANALYSIS_VERSION
 from mdmem.index.rows import Rows, Table
 from mdmem.index.segment import DamagedIndexError, Segment
@@ -16,6 +19,7 @@ CATALOG_NAME = "catalog"
 _LAYOUT = 21
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 _VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
+_CATALOGS_KEPT = 8
 
 Signature = int | str
 
@@ -50,7 +54,7 @@ class Catalog(NamedTuple):
 
     def save(self, folder: Path) -> None:
         segments, table = list(map(tuple, self.segments)), tuple(self.rows.table)
-        content = (_VERSION, time_zone(), segments, table, tuple(self.signatures), self.problems, self.commit)
+        content = (_VERSION, _zone(), segments, table, tuple(self.signatures), self.problems, self.commit)
         write_sealed(folder / CATALOG_NAME, content, durable=True)
 
     @classmethod
@@ -60,11 +64,29 @@ class Catalog(NamedTuple):
             raise DamagedIndexError
         _, zone, segments, table, signatures, problems, commit = content
         rows = Rows(Table(*table))
-        if zone != time_zone():
+        if zone != _zone():
             rows = Rows.of({doc: row.dated_at(row.created_text) for doc, row in rows.items()})
         return cls(list(map(Segment._make, segments)), rows, Signatures(*signatures), problems, commit)
 
 
-def time_zone() -> tuple[Any, ...]:
+def kept_catalog(folder: Path) -> Catalog:
+    """The last few catalogs stay in memory, with all that was derived from their rows. No file stays open."""
+    try:
+        state = signature_of(os.stat(folder / CATALOG_NAME)), _zone()
+    except OSError as error:
+        raise DamagedIndexError from error
+    slot = _slot(folder)
+    if (catalog := slot.get(state)) is None:
+        slot.clear()
+        catalog = slot[state] = Catalog.load(folder)
+    return catalog
+
+
+@lru_cache(_CATALOGS_KEPT)
+def _slot(folder: Path) -> dict[object, Catalog]:
+    return {}
+
+
+def _zone() -> tuple[Any, ...]:
     """A date without a zone is local, so its epoch time moves with the machine."""
     return (time.tzname, time.timezone, time.altzone)

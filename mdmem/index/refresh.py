@@ -1,11 +1,9 @@
 """Opening an index so that it matches its source. A current index is read without a lock and without a write."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from mdmem.files.signatures import signature_of
-from mdmem.index.catalog import CATALOG_NAME, Catalog, Signature, time_zone
+from mdmem.index.catalog import CATALOG_NAME, Catalog, Signature, kept_catalog
 from mdmem.index.segment import DamagedIndexError
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Source
@@ -22,13 +20,12 @@ _QUICK_WAIT_SECONDS = 0.3
 def refresh(workspace: Workspace, name: str, source: Source, *, rebuild: bool = False) -> Snapshot:
     folder = workspace.index_dir / name
     listing = source.listing()
-    snapshot = None if rebuild else _kept_or_opened(workspace, folder)
+    snapshot = None if rebuild else _open(folder, kept_catalog)
     if snapshot and _is_current(snapshot.catalog, source, listing):
         snapshot.report = _nothing_to_do(snapshot)
     else:
         if snapshot:
             snapshot.close()
-        workspace.kept.pop(folder, None)
         snapshot = _update_patiently(workspace, folder, source, rebuild)
     recorded = (Problem(*problem) for problems in snapshot.catalog.problems.values() for problem in problems)
     snapshot.problems = sorted((*recorded, *source.problems))
@@ -76,24 +73,9 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
     return snapshot
 
 
-def _kept_or_opened(workspace: Workspace, folder: Path) -> Snapshot | None:
-    """Each request gets a view of its own, which it may change and close."""
+def _open(folder: Path, load: Callable[[Path], Catalog] = Catalog.load) -> Snapshot | None:
     try:
-        state = signature_of(os.stat(folder / CATALOG_NAME)), time_zone()
-    except OSError:
-        return None
-    was, snapshot = workspace.kept.get(folder, (None, None))
-    if was != state or not snapshot.is_intact():
-        if not (snapshot := _open(folder)):
-            return None
-        workspace.kept[folder] = state, snapshot
-    view: Snapshot = snapshot.without(set())
-    return view
-
-
-def _open(folder: Path) -> Snapshot | None:
-    try:
-        return Snapshot(folder, Catalog.load(folder))
+        return Snapshot(folder, load(folder))
     except DamagedIndexError:
         return None
 

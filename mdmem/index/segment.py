@@ -7,8 +7,8 @@ readers take no lock.
 import os
 import pickle
 import struct
-import threading
 import zlib
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -37,55 +37,36 @@ class Segment(NamedTuple):
 
 
 class OpenSegment:
-    """Holds its files open while it lives, so that it stays readable after an update has removed them.
+    """Holds its files open, so that it stays readable after an update has removed them.
 
-    Threads may share it. Whoosh is imported only when postings are asked for.
+    Whoosh is imported only when postings are asked for.
     """
 
     def __init__(self, folder: Path, segment: Segment) -> None:
-        self._folder, self._segment = folder / segment.name, segment
-        self._files: dict[str, BinaryIO] = {}
-        self._lock = threading.Lock()
+        self._size, self._files = segment.size, dict[str, BinaryIO]()
         try:
-            for name in segment.files:
-                descriptor = os.open(self._folder / name, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-                # Not left to the file object, which warns if it is collected while open.
-                self._files[name] = open(descriptor, "rb", closefd=False)  # noqa: SIM115
+            with ExitStack() as opened:
+                for name, (signature, checksum) in segment.files.items():
+                    file = self._files[name] = opened.enter_context(open(folder / segment.name / name, "rb"))
+                    status = os.fstat(file.fileno())
+                    if not (signature_of(status) == signature and is_settled(status)) and checksum_of(file) != checksum:
+                        raise DamagedIndexError
+                self.close = opened.pop_all().close
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
             raise DamagedIndexError from error
-        if not self.is_intact():
-            raise DamagedIndexError
-
-    def __del__(self) -> None:
-        for file in self._files.values():
-            os.close(int(file.name))
-
-    def is_intact(self) -> bool:
-        try:
-            for name, (signature, checksum) in self._segment.files.items():
-                status = os.stat(path := self._folder / name)
-                if not (signature_of(status) == signature and is_settled(status)) and checksum_of(path) != checksum:
-                    return False
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-            return False
-        return True
 
     def postings(self, term: str, first_number: int) -> dict[int, int]:
-        with self._lock:
-            return self._reader.postings(term, first_number)
+        return self._reader.postings(term, first_number)
 
     def terms_starting(self, prefix: str) -> list[str]:
-        with self._lock:
-            return self._reader.terms_starting(prefix)
+        return self._reader.terms_starting(prefix)
 
     def document(self, number: int) -> Document:
         file = self._files[DOCUMENTS]
-        with self._lock:
-            file.seek(-OFFSET.size * (self._segment.size + 1 - number), os.SEEK_END)
-            (start,), (end,) = OFFSET.iter_unpack(file.read(2 * OFFSET.size))
-            file.seek(start)
-            packed = file.read(end - start)
-        document: Document = pickle.loads(zlib.decompress(packed))
+        file.seek(-OFFSET.size * (self._size + 1 - number), os.SEEK_END)
+        (start,), (end,) = OFFSET.iter_unpack(file.read(2 * OFFSET.size))
+        file.seek(start)
+        document: Document = pickle.loads(zlib.decompress(file.read(end - start)))
         return document
 
     @cached_property
@@ -95,9 +76,8 @@ class OpenSegment:
         return PostingsReader(self._files[TERMS], self._files[POSTINGS])
 
 
-def checksum_of(path: Path) -> int:
+def checksum_of(file: BinaryIO) -> int:
     checksum = 0
-    with path.open("rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            checksum = zlib.crc32(chunk, checksum)
+    while chunk := file.read(_CHUNK_BYTES):
+        checksum = zlib.crc32(chunk, checksum)
     return checksum

@@ -40,7 +40,7 @@ class SegmentWriter:
         files = [path for path in self._folder.iterdir() if path.is_file()]
         for path in (*files, self._folder):
             flush_to_disk(path)
-        seals = {path.name: (signature_of(path.stat()), checksum_of(path)) for path in files}
+        seals = {path.name: _seal(path) for path in files}
         self.is_open = False
         return Segment(self._folder.name, len(self._offsets) - 1, seals)
 
@@ -49,3 +49,8 @@ class SegmentWriter:
         # What is still in the buffer may well be what did not fit on the disk.
         with contextlib.suppress(OSError):
             self._documents.close()
+
+
+def _seal(path: Path) -> tuple[int, int]:
+    with path.open("rb") as file:
+        return signature_of(os.fstat(file.fileno())), checksum_of(file)

@@ -32,7 +32,13 @@ class Snapshot:
         self._starts = list(accumulate((segment.size for segment in catalog.segments), initial=0))
         self._gone = set(range(self._starts[-1])) - self.rows.keys() if self._starts[-1] > len(self.rows) else set()
         self._documents: dict[int, Document] = {}
-        self._segments = [OpenSegment(folder, segment) for segment in catalog.segments]
+        self._segments: list[OpenSegment] = []
+        self._is_view = False
+        try:
+            self._segments.extend(OpenSegment(folder, segment) for segment in catalog.segments)
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -41,11 +47,8 @@ class Snapshot:
         self.close()
 
     def close(self) -> None:
-        """The files close once no view reads them either."""
-        self._segments = []
-
-    def is_intact(self) -> bool:
-        return all(segment.is_intact() for segment in self._segments)
+        while self._segments and not self._is_view:
+            self._segments.pop().close()
 
     def hide(self, docs: set[int]) -> None:
         """Leave these documents out, as if they were deleted."""
@@ -54,7 +57,7 @@ class Snapshot:
     def without(self, docs: set[int]) -> "Snapshot":
         """A view that leaves these documents out. It reads this one's open files."""
         view = copy.copy(self)
-        view._documents = {}
+        view._is_view = True
         view.hide(docs)
         return view
 

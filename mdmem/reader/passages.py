@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from itertools import filterfalse, islice, takewhile
 
-from mdmem.index.analysis import SPELLING_MARK, WORD, analyse, is_unspaced
+from mdmem.index.analysis import SPELLING_MARK, STOP_MARK, WORD, analyse, is_unspaced
 from mdmem.index.document import Document
+from mdmem.index.irregular import BASE_FORMS
 from mdmem.model.memory import Memory
 from mdmem.model.results import Passage
 
@@ -63,6 +64,7 @@ class _Finder:
     def __init__(self, weights: Mapping[str, float], thorough: bool) -> None:
         self.weights = weights
         self.terms = frozenset(weights)
+        self._initials = {term.lstrip(STOP_MARK + SPELLING_MARK)[:1] for term in weights}
         self.prefixes = [term for term in weights if term.endswith("*")]
         # A line's stored terms are only the parts of its words.
         self.needs_text = (
@@ -75,6 +77,10 @@ class _Finder:
         return set(self.terms.intersection(terms.split()))
 
     def in_word(self, word: str) -> set[str]:
+        # Stemming is what a passage costs, and it keeps a plain word's first letter.
+        is_plain = word.isascii() and word.isalpha() and word[1:].islower() and word.lower() not in BASE_FORMS
+        if is_plain and word[0].lower() not in self._initials:
+            return set()
         parts, wholes, aids = analyse(word)
         terms = (*parts, *wholes, *aids)
         starts = (each for each in self.prefixes if any(t.lstrip(SPELLING_MARK).startswith(each[:-1]) for t in terms))

@@ -16,7 +16,6 @@ from mdmem.ties.fingerprint import source_lines
 from mdmem.ties.lookalikes import lookalike
 from mdmem.ties.paths import inside_path, is_glob
 from mdmem.ties.severity.claims import Claims
-from mdmem.ties.severity.compare import compare
 from mdmem.ties.severity.verdicts import Level, Verdict, about_tie
 
 # Comparing a whole file cannot be cut short, and a larger one takes seconds.
@@ -71,7 +70,7 @@ class _Judge:
         if likely and likely.symbol == tie.symbol:
             # The name alone proves no move.
             old, new = self._past.stamped(tie), self._checkout.source(likely.path)
-            level = "low" if old and compare(claims, tie, old.source, new).level != "high" else "high"
+            level = "low" if old and _compare(claims, tie, old.source, new).level != "high" else "high"
         elif likely:
             level = "low"
         happened = f"is missing, and may now be {likely.label}" if likely else "is missing"
@@ -99,7 +98,7 @@ class _Judge:
             old, later = source, self._baselines.after(baseline)
         if self._past.deadline and not pins_code(tie) and len(new.content) > _MOST_BYTES_IN_A_HURRY:
             return Judgement(changed, pending=True)
-        verdict = compare(claims, status.tie, old, new)
+        verdict = _compare(claims, status.tie, old, new)
         changed = changed.with_cosmetic(verdict.level == "cosmetic")
         if status.moved_to and verdict.level != "high":
             return _plain(claims, changed, self._departure(tie))
@@ -120,7 +119,7 @@ class _Judge:
         """The first of the later commits that gives this verdict; None if only the work tree does."""
 
         def gives(revision: Revision) -> bool:
-            found = compare(claims, tie, old, self._past.source(revision))
+            found = _compare(claims, tie, old, self._past.source(revision))
             return found.level == verdict.level and found.subject == verdict.subject
 
         if not later or not gives(later[0]):
@@ -130,6 +129,13 @@ class _Judge:
 
     def _departure(self, tie: Tie) -> str | None:
         return None if is_glob(tie.path) and not pins_code(tie) else self._past.since(tie, present=False)
+
+
+def _compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Verdict:
+    """The parsers load only once some code has changed."""
+    from mdmem.ties.severity.compare import compare
+
+    return compare(claims, tie, old, new)
 
 
 def _plain(claims: Claims, status: TieStatus, commit: str | None = None) -> Judgement:

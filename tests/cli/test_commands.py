@@ -53,8 +53,8 @@ def test_a_first_day(repo):
 
 def test_the_advice_on_a_similar_memory_keeps_earlier_reversals(repo):
     old, twin = (repo.store.add(title).memory.id for title in ("Sessions never end", "Tokens last 5 minutes"))
-    advice = repo.run("add", "Tokens last 15 minutes", "-m", "", "--supersedes", old).stderr.partition(": mdmem ")[2]
-    assert repo.json(*advice.split())["supersedes"] == [old, twin]
+    advice = repo.run("add", "Tokens last 15 minutes", "-m", "", "--supersedes", old).stderr.partition("`mdmem ")[2]
+    assert repo.json(*advice.partition("`")[0].split())["supersedes"] == [old, twin]
 
 
 def test_json_is_what_the_api_gives(repo, tmp_path):
