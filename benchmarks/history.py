@@ -18,7 +18,7 @@ from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of
 
 FIRST = 5
 _BULLET = re.compile(r"(?m)^ ?[-*o] +(\S.*(?:\n {2,}(?![-*o] )\S.*)*)")
-_NUMBER = re.compile(r"(?:#|/pull/|/issues/|\?i=|(?:\{|:)(?:pr|issue)[}:]`#?)(\d+)`?")
+_NUMBER = re.compile(r"(?:(?<!\w)#|\?i=|(?:\{|:)(?:pr|issue)[}:]`#?)(\d+)`?")
 _NOT_WORDS = re.compile(r"\((?:\w+ )?(?:Pulls?|Issues?)\b[^)]*\)?|[{:]\w+[}:](?=`)|\[\d+\]")
 _ROUNDS = 9
 

@@ -14,6 +14,8 @@ from mdmem.text.secrets import redact
 _TRAILER = re.compile(r"(?im)^(?:[a-z-]{1,30}-by|change-id|git-svn-id|former-commit-id): .*\n?")
 _SQUASH_RULE = re.compile(r"(?m)^-{9}$")
 _BOT = re.compile(r"(?i)\[bot\]|(?:^|[ _-])bot(?:$|[ @])|^(?:dependabot|renovate|github-actions|pre-commit-ci)\b")
+# A merge that has the title of its pull request, as GitHub and GitLab write them.
+_PULL_REQUEST = re.compile(r"\AMerge pull request .*\n\S|\A.* \([#!]\d+\)$|^See merge request ", re.MULTILINE)
 _NUMBER = r"v?\d+(?:\.\w+){1,3}(?:[-+][\w.]+)?"
 _BUMP = re.compile(
     rf"""(?ix) (?:[\w-]+(?:\([^)]*\))?:\ )?
@@ -51,12 +53,16 @@ def commit_memory(
 
 
 def routine_kind(message: CommitMessage) -> str:
-    """`merge`, `bot` or `bump` for a commit that seldom holds a reason; otherwise empty."""
-    if len(message.parents) > 1:
-        return "merge"
+    """`merge`, `pull-request`, `bot` or `bump` for a commit that is seldom the reason itself; otherwise empty."""
     if any(map(_BOT.search, message.author)):
         return "bot"
-    return "bump" if _BUMP.fullmatch(message.subject[:_LONGEST_SUBJECT]) else ""
+    is_merge = len(message.parents) > 1
+    title = message.body.partition("\n")[0] if is_merge and message.subject.startswith("Merge ") else message.subject
+    if _BUMP.fullmatch(title[:_LONGEST_SUBJECT]):
+        return "bump"
+    if is_merge:
+        return "pull-request" if _PULL_REQUEST.search(f"{message.subject}\n{message.body}") else "merge"
+    return ""
 
 
 def _redacted(message: CommitMessage, patterns: Sequence[str]) -> tuple[str, str]:

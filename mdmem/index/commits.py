@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _NAME = "commits"
 _COMMITS_PER_CALL = 2000
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 """Raise this with any change to what `commit_memory` makes of a commit."""
 
 

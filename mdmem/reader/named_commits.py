@@ -25,7 +25,7 @@ def find_commit_hit(reader: Reader, reference: str) -> Hit | None:
     (message,), head = read_messages(repo, [commit]), repo.head() or commit
     later = possible_reverts(repo, head, commit)
     is_concerned = later or "revert" in f"{message.subject}{message.body}".lower()
-    reverts = Reverts(repo, commit_ids(repo, [head, commit]) if is_concerned else [])
+    reverts = Reverts(repo, commit_ids(repo, ["--date-order", head, commit]) if is_concerned else [])
     patterns = reader.workspace.config.redact_patterns
     memory = commit_memory(message, _paths(reader, commit), patterns, reverts.reverted_by(message))
     return commit_hit(reader, memory, reverts.standing(later).get(commit, ""), match_source="id")

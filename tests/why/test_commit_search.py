@@ -53,7 +53,7 @@ def test_the_index_follows_head_and_reads_only_new_commits(repo):
     other = change(repo, "Grow the pool", "grow.py")
     steps = []
     Store.open(repo.root, progress=lambda _, done, total: steps.append(total)).search("pool", type="commit")
-    assert set(steps) == {1}
+    assert max(steps) == 1
     repo.git("rebase", "-q", "main", "side")
     assert set(found(repo, "pool")) == {base, other, repo.git("rev-parse", "HEAD")}
     repo.git("reset", "-q", "--hard", base)

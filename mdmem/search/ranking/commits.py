@@ -1,5 +1,6 @@
 """Commits rank by keyword as memories do, but routine ones count for less."""
 
+import re
 from typing import Any
 
 from mdmem.model.dates import Window
@@ -8,12 +9,15 @@ from mdmem.search.ranking.ranker import Ranking
 from mdmem.search.ranking.relevance import Relevance
 from mdmem.search.scope import Scope
 
-_ROUTINE_SHARE = 0.4
+_SHARES = {"pull-request": 0.8, "merge": 0.4, "bot": 0.4, "bump": 0.4}
+_COMMIT_ID = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
 
 
 class CommitRelevance(Relevance):
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
+        named = map(scope.reader.references.candidates, _COMMIT_ID.findall(scope.query.text))
+        self.cited = list(dict.fromkeys(docs[0] for docs in named if len(docs) == 1))
         if scope.query.mode not in ("", "keyword"):
             self.warnings.append(Message("commits are matched by their words, whatever the ", Argument("mode"), "."))
 
@@ -22,7 +26,7 @@ class CommitRelevance(Relevance):
         # Apart, so that routine commits do not crowd the others out of the few that are read closely.
         raw = self.keyword.raw_scores(doc for doc in docs if not rows[doc].source)
         routine = self.keyword.raw_scores(doc for doc in docs if rows[doc].source)
-        raw |= {doc: score * _ROUTINE_SHARE for doc, score in routine.items()}
+        raw |= {doc: score * _SHARES[rows[doc].source] for doc, score in routine.items()}
         return Ranking(list(raw), self.keyword.calibrated(raw))
 
     def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:
@@ -30,6 +34,6 @@ class CommitRelevance(Relevance):
         if kind := self.scope.rows[doc].source:
             explanation["rules"] = [
                 *explanation.get("rules", ()),
-                f"routine ({kind}), so it counts {_ROUTINE_SHARE:.0%}",
+                f"routine ({kind}), so it counts {_SHARES[kind]:.0%}",
             ]
         return explanation
