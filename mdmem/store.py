@@ -72,6 +72,11 @@ class Store:
         """The folder that memories' paths are relative to."""
         return self._opened.root
 
+    @property
+    def project(self) -> str:
+        """The name in the settings, or else the repository's."""
+        return self._workspace().project
+
     # Finding
 
     def search(self, query: str | Query = "", **options: Unpack[QueryFields]) -> Results:

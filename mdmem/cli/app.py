@@ -37,6 +37,7 @@ SECTIONS = {
         "log": "log",
     },
     "Review": {"check": "check", "review": "review", "triage": "triage", "dismiss": "dismiss"},
+    "Browse": {"serve": "viewer:serve", "export": "viewer:export"},
     "Agents": {"mcp": "mcp", "setup": "setup", "hook": "hook", "sessions": "sessions"},
     "Upkeep": {"index": "index", "status": "status", "completion": "completion"},
 }

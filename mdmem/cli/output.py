@@ -13,6 +13,7 @@ import click
 from mdmem.model.alerts import SEVERITIES
 from mdmem.render.terminal import Paint, one_line, plain, without_commands
 from mdmem.store import Store
+from mdmem.workspace import Progress
 
 _SECONDS_BETWEEN_LINES = 5
 _PROGRESS_AFTER_SECONDS = 0.5
@@ -38,6 +39,11 @@ def open_store(*, slow: bool = False) -> Store:
     return Store.open(
         directory(), progress=_ProgressBar() if sys.stderr.isatty() else _ProgressLines() if slow else None
     )
+
+
+def progress() -> Progress:
+    """For long work that a front end does itself."""
+    return _ProgressBar() if sys.stderr.isatty() else _ProgressLines()
 
 
 def paint() -> Paint:

@@ -57,6 +57,8 @@ class Hit:
     alerts: tuple[Alert, ...] = ()
     replaces: tuple[str, ...] = ()
     """The paths of the memories that this one supersedes directly."""
+    included: bool = False
+    """Whether its file is one that mdmem reads and never writes."""
 
     @property
     def stale(self) -> bool:

@@ -211,6 +211,7 @@ class Reader:
             superseded=self.lineage.is_superseded(doc),
             succeeded_by=tuple(self.rows[new].id for new in self.lineage.current(doc)),
             replaces=tuple(self.rows[old].path for old in self.lineage.predecessors.get(doc, ())),
+            included=self.is_included(doc),
             project=row.project or self.workspace.project,
             repo=self.repo_label,
             commit=commit,

@@ -34,7 +34,6 @@ class MemoryChange(NamedTuple):
 class Activity:
     """`uncommitted` may be only the first of `uncommitted_total`. `recent` is latest first, and has a memory once."""
 
-    project: str
     uncommitted: tuple[MemoryChange, ...] = ()
     uncommitted_total: int = 0
     recent: tuple[MemoryChange, ...] = ()
@@ -48,16 +47,16 @@ class Activity:
 def activity(reader: Reader, limit: int) -> Activity:
     workspace, repo = reader.workspace, reader.workspace.repo
     if repo is None:
-        return Activity(workspace.project)
+        return Activity()
     settings = workspace.relative(workspace.config_path)
     try:
         statuses = uncommitted_statuses(repo, (*workspace.shared_folders, settings))
         recent = tuple(islice(_recent(reader, repo, limit), limit))
     except GitError as error:
-        return Activity(workspace.project, warnings=(f"recent and uncommitted changes are not shown, because {error}",))
+        return Activity(warnings=(f"recent and uncommitted changes are not shown, because {error}",))
     paths = sorted((path for path in statuses if path == settings or is_memory_path(workspace, path)), reverse=True)
     uncommitted = (_change(reader, path, statuses[path]) for path in paths[:_MOST_UNCOMMITTED])
-    return Activity(workspace.project, tuple(uncommitted), len(paths), recent)
+    return Activity(tuple(uncommitted), len(paths), recent)
 
 
 def _recent(reader: Reader, repo: Repo, limit: int) -> Iterator[MemoryChange]:

@@ -1,17 +1,33 @@
-"""Remedies in the terms of the MCP tools. The command line's wording is a remedy's own string."""
+"""Remedies in the terms of the MCP tools and of the viewer. The command line's wording is a remedy's own string."""
 
 import json
 
 from mdmem.model.query import OPTIONS
-from mdmem.model.remedies import Argument, Remedy, worded
+from mdmem.model.remedies import Argument, Command, Remedy, worded
 
 _TOOLS = {"search": "search", "list": "search", "add": "save", "edit": "update", "confirm": "update"}
 _LIST_ARGUMENTS = {"add_file": "add_files", "remove_file": "remove_files", "supersedes": "supersedes"}
+_PAGES = {"search": "Search", "list": "the filters", "edit": "Edit", "confirm": "Confirm", "triage": "Triage"}
+_CONTROLS = {"all": "“Include archived”", "path": "folder", "when": "period", "stale": "“May be out of date”"}
 
 
 def for_agents(message: str) -> str:
     """`--type session` reads `type=session`. What no tool does stays a command, for the agent's shell."""
     return worded(message, _tool_words)
+
+
+def for_browsers(message: str) -> str:
+    """An option is named as the viewer's pages name it. What no page does stays a command."""
+    return worded(message, _page_words)
+
+
+def _page_words(remedy: Remedy) -> str:
+    if isinstance(remedy, Command):
+        return str(remedy) if remedy.arguments else _PAGES.get(remedy.name, str(remedy))
+    name, value = remedy
+    if name == "type" and value in ("session", "commit"):
+        return f"the {value.title()}s tab"
+    return f"{_CONTROLS.get(name, name.replace('_', ' '))}{f' “{value}”' if value else ''}"
 
 
 def _tool_words(remedy: Remedy) -> str:

@@ -1,0 +1,1 @@
+"""The viewer: the memories as web pages, served on this machine or written out as a site."""

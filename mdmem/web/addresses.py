@@ -1,0 +1,79 @@
+"""Where each page is. The server's are here; an exported site has its own."""
+
+import hashlib
+from typing import Protocol
+from urllib.parse import quote, urlencode
+
+IMAGE_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".avif": "image/avif",
+    ".svg": "image/svg+xml",
+}
+_DIAGRAMS_KEPT = 500
+
+
+class Named(Protocol):
+    """A memory, or a brief of one."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def path(self) -> str: ...
+
+
+class Addresses:
+    """An empty address means that there is no such page, and so no link."""
+
+    is_live = True
+    shows_code = True
+
+    def __init__(self) -> None:
+        self.diagrams: dict[str, str] = {}
+        """The source of each diagram that a page has asked for, by its name."""
+
+    def home(self) -> str:
+        return "/"
+
+    def static(self, name: str) -> str:
+        return f"/static/{name}"
+
+    def search(self, **parameters: object) -> str:
+        return with_query("/search", **parameters)
+
+    def decisions(self, status: str = "", page: int = 1) -> str:
+        return with_query("/decisions", status=status, page=page if page > 1 else "")
+
+    def memory(self, memory: Named, page: int = 1) -> str:
+        # A browser would read an id such as `..` as a step in the path.
+        name = memory.id if memory.id[0].isalnum() and "/" not in memory.id else memory.path
+        return with_query(f"/memory/{quoted(name)}", page=page if page > 1 else "")
+
+    def code(self, path: str = "", page: int = 1) -> str:
+        return with_query(f"/code/{quoted(path)}" if path else "/code", page=page if page > 1 else "")
+
+    def image(self, path: str) -> str:
+        return f"/image/{quoted(path)}"
+
+    def diagram(self, source: str) -> str:
+        if len(self.diagrams) > _DIAGRAMS_KEPT:
+            self.diagrams.clear()
+        self.diagrams[name := short_hash(source)] = source
+        return f"/diagram/{name}.svg"
+
+
+def with_query(address: str, /, **parameters: object) -> str:
+    query = urlencode({name: value for name, value in parameters.items() if value}, doseq=True, errors="replace")
+    return f"{address}?{query}" if query else address
+
+
+def quoted(path: str) -> str:
+    return quote(path, errors="surrogateescape")
+
+
+def short_hash(text: str) -> str:
+    return hashlib.sha256(ascii(text).encode()).hexdigest()[:16]

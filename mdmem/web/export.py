@@ -1,0 +1,178 @@
+"""The reading pages as a static site. Every link is relative, so that it works under any base path."""
+
+import base64
+import posixpath
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from importlib import resources
+from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import escape
+
+from mdmem.model.errors import NotFoundError, StorageError
+from mdmem.model.memory import Memory
+from mdmem.store import Store
+from mdmem.web import diagrams, pages
+from mdmem.web.addresses import IMAGE_TYPES, Addresses, Named, short_hash, with_query
+from mdmem.web.site_folder import SiteFolder
+from mdmem.web.templating import Page, render
+
+_PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+
+
+class Exported(NamedTuple):
+    folder: str
+    memories: int
+    pages: int
+    warnings: list[str]
+
+
+class _SiteAddresses(Addresses):
+    """Pages lie at the top or one folder down, and `up` leads from the page at hand to the top."""
+
+    is_live = False
+
+    def __init__(self, store: Store, memories: list[Memory], code: dict[str, bool], with_code: bool) -> None:
+        super().__init__()
+        self.up, self.shows_code, self.images = "", with_code, dict[str, bytes]()
+        self._store, self._code = store, code
+        first = {memory.id: memory.path for memory in sorted(memories, key=lambda each: each.path, reverse=True)}
+        self._names = {
+            memory.path: _file_name(memory.id if first[memory.id] == memory.path else memory.path)
+            for memory in memories
+        }
+
+    def home(self) -> str:
+        return f"{self.up}index.html"
+
+    def static(self, name: str) -> str:
+        return f"{self.up}static/{name}"
+
+    def search(self, **parameters: object) -> str:
+        return with_query(f"{self.up}search.html", **parameters)
+
+    def decisions(self, status: str = "", page: int = 1) -> str:
+        return f"{self.up}decisions/{_file_name(status) if status and status != 'index' else 'index'}{_suffix(page)}"
+
+    def memory(self, memory: Named, page: int = 1) -> str:
+        return f"{self.up}memory/{self._names[memory.path]}.html"
+
+    def code(self, path: str = "", page: int = 1) -> str:
+        name = _file_name(f"/{path}") if path else "index"
+        return f"{self.up}code/{name}{_suffix(page)}" if path in self._code else ""
+
+    def image(self, path: str) -> str:
+        suffix = posixpath.splitext(path)[1].lower()
+        try:
+            content = self._store.read_file(path)
+        except NotFoundError:
+            return ""
+        if suffix == ".svg":
+            return _embedded(content)
+        self.images[name := f"images/{short_hash(path)}{suffix}"] = content
+        return self.up + name
+
+    def diagram(self, source: str) -> str:
+        picture = diagrams.draw(source)
+        return _embedded(picture) if picture else ""
+
+
+def export(store: Store, folder: Path, *, with_code: bool, progress: Callable[[str, int, int], None]) -> Exported:
+    target = SiteFolder(folder)
+    with store.reading(published=True) as published, tempfile.TemporaryDirectory() as scratch:
+        site, found = Path(scratch), published.list(all=True, limit=sys.maxsize)
+        memories, code = [hit.memory for hit in found], {"": True, **dict(_code_with_memories(published, ""))}
+        addresses, count = _SiteAddresses(published, memories, code, with_code), 0
+        project, warnings = store.project, dict.fromkeys(found.warnings)
+        for name, page in _pages(published, addresses, memories, code):
+            warnings |= dict.fromkeys(page.values.get("warnings", ()))
+            _write(site / name, _without_places(render(page, addresses, project, warnings=()), store.root).encode())
+            count += 1
+            progress("Exporting", min(count, len(memories)), len(memories))
+        for name, content in addresses.images.items():
+            _write(site / name, content)
+        with resources.as_file(resources.files("mdmem.web") / "static") as static:
+            shutil.copytree(static, site / "static")
+        if memories:
+            _index_for_search(site)
+        (site / ".nojekyll").touch()
+        target.replace_with(site)
+    return Exported(str(folder), len(memories), count, list(warnings))
+
+
+def _pages(
+    store: Store, to: _SiteAddresses, memories: list[Memory], code: dict[str, bool]
+) -> Iterator[tuple[str, Page]]:
+    def paged(address: Callable[[int], str], make: Callable[[int], Page]) -> Iterator[tuple[str, Page]]:
+        first = make(1)
+        for number in range(1, first.values["paging"].last + 1):
+            yield address(number).removeprefix(to.up), first if number == 1 else make(number)
+
+    yield to.home(), pages.overview(store)
+    yield to.search(), Page("site_search.html", {"is_empty": not memories})
+    to.up = "../"
+    for memory in memories:
+        yield to.memory(memory).removeprefix(to.up), pages.memory(store, to, memory.path)
+    for status in ("", *store.browse(type="decision", all=True, limit=0).facets.status):
+        yield from paged(partial(to.decisions, status), partial(pages.decisions, store, status))
+    for path, is_folder in code.items():
+        yield from paged(partial(to.code, path), partial(pages.folder if is_folder else pages.file, store, to, path))
+
+
+def _code_with_memories(store: Store, folder: str) -> Iterator[tuple[str, bool]]:
+    """Each path, and whether it is a folder."""
+    for entry in store.code_map(folder).entries:
+        if entry.memories and entry.is_folder:
+            yield entry.path, True
+            yield from _code_with_memories(store, entry.path)
+        elif entry.memories:
+            with suppress(NotFoundError):  # too large to show
+                store.read_file(entry.path)
+                yield entry.path, False
+
+
+def _index_for_search(site: Path) -> None:
+    # -P and the folder keep the clone's own `pagefind.py` and `pagefind.yml` out of it.
+    command = [sys.executable, "-P", "-m", "pagefind", "--site", ".", "--glob", "memory/*.html", "--quiet"]
+    done = subprocess.run(command, cwd=site, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise StorageError(f"the site's search could not be built, and nothing was written: {done.stderr.strip()}")
+    # The site has a search page of its own.
+    for unused in (*site.glob("pagefind/pagefind-*ui.*"), *site.glob("pagefind/pagefind-highlight.js")):
+        unused.unlink()
+
+
+def _without_places(html: str, root: Path) -> str:
+    """A memory's text may quote a path of the machine that it was written on."""
+    for place, short in ((root, "."), (Path.home(), "~")):
+        if place.parent != place:
+            html = re.sub(rf"(?<![\w.~-]){re.escape(escape(str(place)))}(?![\w-])", short, html)
+    return html
+
+
+def _file_name(name: str) -> str:
+    """One that every host and file system takes, and that no other name shares."""
+    if _PLAIN_NAME.fullmatch(name):
+        return name
+    return f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[-60:].strip('-')}-{short_hash(name)[:8]}".lstrip("-")
+
+
+def _suffix(page: int) -> str:
+    return f".{page}.html" if page > 1 else ".html"
+
+
+def _embedded(svg: bytes) -> str:
+    """As a file of its own, an SVG could run a script on the site's origin."""
+    return f"data:{IMAGE_TYPES['.svg']};base64,{base64.b64encode(svg).decode()}"
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content)

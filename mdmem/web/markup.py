@@ -1,0 +1,193 @@
+"""A memory's markdown as HTML. Raw HTML stays text, and a link leads only to our pages, the web or mail."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markupsafe import Markup
+from mdit_py_plugins.footnote import footnote_plugin
+
+from mdmem.model.memory import CITATION_PREFIX, Memory
+from mdmem.reader.link_table import CITATION
+from mdmem.store import Store
+from mdmem.text.commonmark import WIKI_LINK
+from mdmem.web import diagrams
+from mdmem.web.addresses import IMAGE_TYPES, Addresses
+from mdmem.web.highlighting import highlighted
+from mdmem.web.sentences import html_token, mark_sentences
+
+_OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
+
+
+class Remark(NamedTuple):
+    """A doubt about the sentence at a place in the body, counted from 0. `html` goes below its block."""
+
+    line: int
+    column: int
+    severity: str
+    html: Markup
+
+
+class MarkdownRenderer:
+    """`source` is the path of the file that relative links start from."""
+
+    def __init__(self, store: Store, addresses: Addresses, source: str) -> None:
+        self._addresses, self._source = addresses, source
+        self._resolve = cache(lambda target, wiki: store.resolve_link(target, source=source, wiki=wiki))
+
+    def render(self, text: str, title: str = "", remarks: Sequence[Remark] = ()) -> Markup:
+        """An opening heading that only repeats `title` is left out."""
+        parser, environment = _parser(), dict[str, object]()
+        tokens = parser.parse(text, environment)
+        mark_sentences(tokens, text.split("\n"), [remark[:3] for remark in remarks])
+        if len(tokens) > 2 and tokens[0].tag == "h1" and title and tokens[1].content.strip().endswith(title):
+            del tokens[:3]
+        _number_headings(tokens)
+        html = parser.renderer.render(list(self._blocks(tokens, remarks)), parser.options, environment)
+        return Markup(html)
+
+    def _blocks(self, tokens: list[Token], remarks: Sequence[Remark]) -> Iterator[Token]:
+        waiting, ends = sorted(remarks, key=lambda remark: remark.line), list[int]()
+        for index, token in enumerate(tokens):
+            if token.type == "inline":
+                token.children = list(self._inline(token.children or []))
+                if index > 1 and tokens[index - 2].type == "list_item_open" and token.children:
+                    _show_task(token.children[0])
+            elif style := token.attrs.pop("style", None):
+                # The content security policy allows no inline style.
+                token.attrSet("class", str(style).removeprefix("text-align:"))
+            elif token.type == "table_open":
+                token.attrSet("tabindex", 0)
+            if token.nesting >= 0:
+                ends.append(token.map[1] if token.map else 0)
+            yield html_token(self._code(token)) if token.type in ("fence", "code_block") else token
+            end = ends.pop() if token.nesting <= 0 else 0
+            while waiting and waiting[0].line < end and token.type != "inline" and token.tag not in _TABLE_PARTS:
+                yield html_token(waiting.pop(0).html)
+        yield from (html_token(remark.html) for remark in waiting)
+
+    def _code(self, token: Token) -> Markup:
+        language = next(iter(token.info.lower().split()), "")
+        lines = highlighted(token.content.removesuffix("\n").split("\n"), language=language)
+        code = Markup('<pre tabindex="0"><code>{}</code></pre>').format(Markup("\n").join(lines))
+        if language == "mermaid" and diagrams.can_draw() and (address := self._addresses.diagram(token.content)):
+            return Markup(
+                '<figure class="diagram"><img src="{}" alt="A diagram, whose source follows">'
+                "<details><summary>Source of the diagram</summary>{}</details></figure>"
+            ).format(address, code)
+        return code
+
+    def _inline(self, children: list[Token]) -> Iterator[Token]:
+        closing: list[str] = []
+        for token in children:
+            if token.type == "link_open":
+                target = str(token.attrs["href"])
+                opening, end = self._link(target, self._address(target))
+                closing.append(end)
+                yield html_token(opening)
+            elif token.type == "link_close":
+                yield html_token(Markup(closing.pop()))
+            elif token.type == "image":
+                yield html_token(self._image(str(token.attrs["src"]), token.content, in_link=bool(closing)))
+            elif token.type == "wiki_link":
+                yield html_token(self._wiki_link(token))
+            elif token.type == "text" and not closing and CITATION_PREFIX in token.content:
+                parts = CITATION.split(token.content)
+                yield html_token(Markup().join(self._cited(part) if at % 2 else part for at, part in enumerate(parts)))
+            else:
+                yield token
+
+    def _address(self, target: str, *, wiki: bool = False) -> str:
+        if not wiki and _OUTSIDE.match(target):
+            return target
+        name, _, fragment = target.partition("#")
+        anchor = f"#{_anchor(unquote(fragment))}" if fragment else ""
+        found = self._resolve(target, wiki) if name else None
+        if isinstance(found, Memory):
+            return self._addresses.memory(found) + anchor
+        return self._addresses.code(found) if found else "" if name else anchor
+
+    def _link(self, target: str, address: str) -> tuple[Markup, Markup]:
+        if not address:
+            return Markup('<span class="unlinked" title="{} leads to no page here">').format(target), Markup("</span>")
+        return Markup('<a href="{}" rel="noreferrer">').format(address), Markup("</a>")
+
+    def _wiki_link(self, token: Token) -> Markup:
+        target, label = token.meta["target"], token.content
+        if token.meta["embed"] and _is_image(target):
+            return self._image(target, target, wiki=True)
+        opening, closing = self._link(target, self._address(target, wiki=True))
+        return opening + label + closing
+
+    def _cited(self, start: str) -> Markup:
+        found = self._resolve(citation := CITATION_PREFIX + start, False)
+        opening, closing = self._link(citation, self._address(citation))
+        return opening + (found.title if isinstance(found, Memory) else citation) + closing
+
+    def _image(self, target: str, text: str, *, wiki: bool = False, in_link: bool = False) -> Markup:
+        found = self._resolve(target, wiki)
+        if isinstance(found, str) and _is_image(found) and (address := self._addresses.image(found)):
+            return Markup('<img src="{}" alt="{}" loading="lazy">').format(address, text or posixpath.basename(found))
+        label = Markup('<span class="absent-image">{}</span>').format(f"Image not shown: {text or target}")
+        opening, closing = self._link(target, target)
+        return opening + label + closing if _OUTSIDE.match(target) and not in_link else label
+
+
+_TABLE_PARTS = ("td", "th", "tr", "thead", "tbody")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("gfm-like", {"html": False}).use(footnote_plugin)
+    assert parser.linkify
+    # Otherwise `setup.py` would be a host in Paraguay.
+    parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
+    parser.inline.ruler.before("link", "wiki_link", _wiki_link)
+    return parser
+
+
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    found = WIKI_LINK.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        token, target = state.push("wiki_link", "", 0), found[2].removesuffix("\\").strip()
+        token.content = found[0][:-2].partition("|")[2].strip() or target
+        token.meta = {"target": target, "embed": bool(found[1])}
+    state.pos = found.end()
+    return True
+
+
+def _number_headings(tokens: list[Token]) -> None:
+    """The page's title is its only `h1`."""
+    levels = [int(token.tag[1]) for token in tokens if token.type == "heading_open"]
+    shift, seen = 2 - min(levels, default=2), Counter[str]()
+    for index, token in enumerate(tokens):
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + shift, 6)}"
+        if token.type == "heading_open":
+            anchor = _anchor(tokens[index + 1].content)
+            token.attrSet("id", f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor)
+            seen[anchor] += 1
+
+
+def _anchor(heading: str) -> str:
+    """With a prefix, so that no heading takes the id of a part of the page."""
+    return "h-" + re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-")
+
+
+def _show_task(token: Token) -> None:
+    if token.type == "text" and token.content[:4] in _TASKS:
+        token.content = _TASKS[token.content[:4]] + token.content[4:]
+
+
+def _is_image(path: str) -> bool:
+    return posixpath.splitext(path)[1].lower() in IMAGE_TYPES

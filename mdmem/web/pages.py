@@ -1,0 +1,161 @@
+"""The pages for reading, which the server and the exported site share."""
+
+import posixpath
+from itertools import groupby
+
+from mdmem.model.errors import InvalidInputError, NotFoundError
+from mdmem.model.results import Hit
+from mdmem.recall.code_map import RECENT_COMMITS
+from mdmem.review.triage import QueueItem
+from mdmem.store import Store
+from mdmem.web.addresses import IMAGE_TYPES, Addresses, quoted
+from mdmem.web.highlighting import highlighted
+from mdmem.web.markup import MarkdownRenderer, Remark
+from mdmem.web.pictures import ROW_HEIGHT, activity_chart, chain_arrows
+from mdmem.web.templating import Page, Paging, fragment
+
+DECISIONS_A_PAGE, ENTRIES_A_PAGE, LINES_A_PAGE = 40, 300, 1000
+_SHOWN = 6
+_UNDECIDED = ("proposed", "draft")
+
+
+def overview(store: Store) -> Page:
+    everything, activity = store.browse(all=True, limit=_SHOWN), store.activity(limit=_SHOWN)
+    if not everything.results.total:
+        return Page("start.html", {"activity": activity, "warnings": everything.warnings})
+    decided = store.browse(type="decision", all=True, limit=0).facets
+    current = store.list(type="decision", status="current", limit=3 * _SHOWN)
+    queue = store.triage(limit=4)
+    values = {
+        "total": everything.results.total,
+        "newest": everything.results.hits,
+        "facets": everything.facets,
+        "in_force": [hit for hit in current if hit.memory.status not in _UNDECIDED][:_SHOWN],
+        "in_force_total": max(current.total - sum(decided.status[status] for status in _UNDECIDED), 0),
+        "proposed": decided.status["proposed"],
+        "queue": queue,
+        "activity": activity,
+        "chart": activity_chart(everything.facets.days, decided.days),
+        "warnings": (*everything.warnings, *activity.warnings, *queue.warnings),
+    }
+    return Page("overview.html", values)
+
+
+def decisions(store: Store, status: str, number: int) -> Page:
+    paging, everything = Paging(number, DECISIONS_A_PAGE), store.browse(type="decision", all=True, limit=0)
+    found = store.list(type="decision", status=status, all=True, limit=paging.size, offset=paging.offset)
+    values = {
+        "months": [(month, list(hits)) for month, hits in groupby(found, lambda hit: f"{hit.memory.created:%B %Y}")],
+        "successors": {hit.memory.path: _successors(store, hit) for hit in found},
+        "predecessors": {hit.memory.path: [store.get(path).memory for path in hit.replaces] for hit in found},
+        "status": status,
+        "statuses": everything.facets.status,
+        "total": everything.results.total,
+        "paging": paging.of(found.total),
+        "warnings": found.warnings,
+    }
+    return Page("decisions.html", values)
+
+
+def memory(store: Store, addresses: Addresses, reference: str, number: int = 1) -> Page:
+    found = store.show(reference)
+    hit = found.hits[0]
+    path, renderer = hit.memory.path, MarkdownRenderer(store, addresses, hit.memory.path)
+    if hit.memory.type == "session":
+        page = store.page(path, number)
+        paging = Paging(page.number, 1, page.count)
+        return Page("session.html", {"hit": hit, "body": renderer.render(page.text), "paging": paging})
+    queue, connections = store.triage(memory=path), store.connections(path)
+    above, remarks = _remarks(hit, queue.items, addresses)
+    try:
+        log = store.log(path)
+        commits, warnings, in_git = log.commits, log.warnings, True
+    except InvalidInputError:  # a plain folder has no history
+        commits, warnings, in_git = (), (), False
+    values = {
+        "hit": hit,
+        "body": renderer.render(hit.memory.body, hit.memory.title, remarks),
+        "alerts_above": above,
+        "successors": _successors(store, hit),
+        "connections": connections,
+        "backlinks": list({link.memory.path: link for link in reversed(connections.backlinks)}.values())[::-1],
+        "arrows": chain_arrows(connections.chain),
+        "row_height": ROW_HEIGHT,
+        "commits": commits,
+        "in_git": in_git,
+        "doubted_title": next(
+            (item.explained.alert.severity for item in above if item.explained.claim == hit.memory.title), ""
+        ),
+        "page_of_line": page_of_line,
+        "warnings": (*found.warnings, *connections.warnings, *warnings),
+    }
+    return Page("memory.html", values)
+
+
+def folder(store: Store, addresses: Addresses, path: str, number: int) -> Page:
+    found = store.code_map(path)
+    entries = [entry for entry in found.entries if addresses.shows_code or entry.memories]
+    paging = Paging(number, ENTRIES_A_PAGE).of(len(entries))
+    values = {
+        "path": found.folder,
+        "entries": entries[paging.offset :][: paging.size],
+        "most_commits": max((entry.commits for entry in entries), default=0),
+        "recent_commits": RECENT_COMMITS,
+        "gaps": found.gaps if addresses.shows_code else (),
+        "paging": paging,
+        "warnings": found.warnings,
+    }
+    return Page("folder.html", values)
+
+
+def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
+    found = store.annotate(path)
+    paging = Paging(number, LINES_A_PAGE).of(len(found.lines) if addresses.shows_code else 0)
+    start, stop = paging.offset, min(paging.offset + paging.size, paging.total)
+    # From the top, since a page may start inside a comment or a string.
+    lines = highlighted(found.lines[:stop], path=found.path)
+    beside = [each for each in found.annotations if start < each.first <= stop]
+    starts = sorted({start + 1, *(each.first for each in beside)})
+    is_image = addresses.shows_code and posixpath.splitext(path)[1].lower() in IMAGE_TYPES
+    values = {
+        "path": found.path,
+        "lines": lines,
+        "address": quoted(found.path),
+        "page_of_line": page_of_line,
+        "parts_of_file": [
+            (range(first, end), [each for each in beside if each.first == first])
+            for first, end in zip(starts, [*starts[1:], stop + 1], strict=True)
+        ],
+        "covered": {line for each in found.annotations if each.first for line in range(each.first, each.last + 1)},
+        "others": [each for each in found.annotations if not start < each.first <= stop],
+        "count": len({each.hit.memory.path for each in found.annotations}),
+        "image": addresses.image(found.path) if is_image else "",
+        "paging": paging,
+        "warnings": found.warnings,
+    }
+    return Page("file.html", values)
+
+
+def page_of_line(line: int) -> int:
+    return max(line - 1, 0) // LINES_A_PAGE + 1
+
+
+def _successors(store: Store, hit: Hit) -> list[Hit]:
+    try:
+        return list(store.show(*hit.succeeded_by)) if hit.succeeded_by else []
+    except NotFoundError:  # two files have the id, and the chain still shows them
+        return []
+
+
+def _remarks(hit: Hit, items: tuple[QueueItem, ...], addresses: Addresses) -> tuple[list[QueueItem], list[Remark]]:
+    """The alerts on the memory as a whole, and those on a sentence. A name that is repeated is explained once."""
+    waiting = {(item.explained.alert.rule, item.explained.alert.subject): item for item in items}
+    above, remarks, first_line = [], [], hit.memory.body_line
+    for alert in hit.alerts if items else ():
+        item = waiting.pop((alert.rule, alert.subject), None)
+        if 0 <= alert.line - first_line <= hit.memory.body.count("\n") and alert.makes_stale:
+            html = fragment("remark.html", addresses, item=item, memory=hit.memory)
+            remarks.append(Remark(alert.line - first_line, alert.column - 1, alert.severity, html))
+        elif item:
+            above.append(item)
+    return [*above, *waiting.values()], remarks

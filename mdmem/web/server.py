@@ -1,0 +1,55 @@
+"""Running the viewer, on loopback only."""
+
+import os
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.remedies import Argument, Message
+from mdmem.store import Store
+from mdmem.web.app import Viewer
+from mdmem.web.guard import Guard
+
+_HOST = "127.0.0.1"
+_USUAL_PORT = 6363
+
+
+def serve(store: Store, port: int | None, announce: Callable[[str], None]) -> None:
+    """Until interrupted. Without a `port`, any free one stands in for the usual one."""
+    with _listen(port) as listener:
+        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+        app = Guard(Viewer(store).app(), port, token)
+        config = uvicorn.Config(
+            app,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=2,
+        )
+        announce(f"http://{_HOST}:{port}/?token={token}")
+        threading.Thread(target=_find_alerts, args=[store], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((_HOST, _USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        cause = f"port {port} cannot be used: {os.strerror(error.errno or 0).lower()}. "
+        raise InvalidInputError(Message(cause, Argument("port", "0"), " picks a free one.")) from error
+
+
+def _find_alerts(store: Store) -> None:
+    """A page waits only briefly for git's history. This waits for all of it, and leaves the answers in the cache."""
+    with suppress(MdmemError):  # the first page says what is wrong
+        store.triage(limit=0)

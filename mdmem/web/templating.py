@@ -1,0 +1,95 @@
+"""From a page's data to its HTML."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mdmem.model.errors import NotFoundError
+from mdmem.model.results import Hit
+from mdmem.model.validity import is_current
+from mdmem.recall.connections import ChainNode
+from mdmem.render.remedies import for_browsers
+from mdmem.render.terminal import counted
+from mdmem.web.addresses import Addresses, quoted, with_query
+from mdmem.web.highlighting import highlighted, passage, with_code_spans
+
+
+class Page(NamedTuple):
+    template: str
+    values: dict[str, Any]
+    status: int = 200
+
+
+class Paging(NamedTuple):
+    """`number` counts from 1."""
+
+    number: int
+    size: int
+    total: int = 0
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def last(self) -> int:
+        return max(-(-self.total // self.size), 1)
+
+    def of(self, total: int) -> "Paging":
+        paging = self._replace(total=total)
+        if paging.number > paging.last:
+            raise NotFoundError(f"there is no page {paging.number}. The last one is {paging.last}.")
+        return paging
+
+
+def render(page: Page, addresses: Addresses, project: str, **more: Any) -> str:
+    values = {"warnings": (), "outcome": None, "to": addresses, "project": project, **page.values, **more}
+    # A file's name need not be UTF-8.
+    return _environment().get_template(page.template).render(values).encode("utf-8", "replace").decode()
+
+
+def fragment(template: str, addresses: Addresses, **values: Any) -> Markup:
+    return Markup(_environment().get_template(template).render(to=addresses, **values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("mdmem.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "code_spans": with_code_spans,
+        "counted": counted,
+        "day": _day,
+        "highlighted": highlighted,
+        "message": _message,
+        "number": "{:,}".format,
+        "passage": passage,
+        "quoted": quoted,
+        "with_query": with_query,
+    }
+    environment.globals["is_past"] = _is_past
+    return environment
+
+
+def _is_past(each: Hit | ChainNode) -> bool:
+    return each.memory.type != "session" and not is_current(each.memory, superseded=each.superseded)
+
+
+def _day(moment: datetime | str) -> Markup:
+    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return Markup('<time datetime="{}">{} {}</time>').format(moment.date(), moment.day, f"{moment:%b %Y}")
+
+
+def _message(message: str) -> Markup:
+    """As a sentence, unless it starts with a name or a path."""
+    text = for_browsers(message)
+    return with_code_spans(text[0].upper() + text[1:] if text.partition(" ")[0].isalpha() else text)
