@@ -42,6 +42,8 @@ class AlertFinder:
         self.mentions = MentionAlerts(workspace, snapshot, texts, checkout, warnings, thorough=thorough)
         self._ties: dict[int, tuple[Judgement, ...]] = {}
         self._seconds_for_ties = _SECONDS_FOR_TIES
+        self.has_pending_ties = False
+        self.unchecked: set[str] = set()
         self.conflicts = Conflicts(workspace, snapshot)
         self._dismissals: dict[int, list[Dismissal]] = {}
         self._alerts: dict[int, tuple[Alert, ...]] = {}
@@ -93,6 +95,7 @@ class AlertFinder:
             self._seconds_for_ties -= time.monotonic() - started
             self._ties |= {doc: tuple(judgements) for doc, judgements in zip(tied, found, strict=True)}
             if any(each.pending for judgements in found for each in judgements):
+                self.has_pending_ties = True
                 cause = "some alerts are pending: not all tied code was compared with its history in time. "
                 self._warnings.append(Message(cause, Command("check"), " waits for that."))
 
@@ -100,7 +103,9 @@ class AlertFinder:
         for status, alert, _ in self._ties[doc]:
             tie = status.tie
             if status.state == "not checked":
-                self._warnings.append(f"some tied code was not checked: {self._checkout().why_unseen(tie.path)}")
+                warning = f"some tied code was not checked: {self._checkout().why_unseen(tie.path)}"
+                self._warnings.append(warning)
+                self.unchecked.add(warning)
             # In an included file, a plain `files` key may mean something else.
             if alert and (tie.symbol or tie.start or not self._workspace.is_included(self._snapshot.rows[doc].path)):
                 yield alert

@@ -4,9 +4,11 @@ import posixpath
 import re
 from bisect import bisect_left
 from functools import cached_property
+from typing import Any
 from urllib.parse import unquote
 
 from mdmem.files.naming import EXTENSIONS, slug, stem
+from mdmem.index.rows import Rows, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.reader.link_table import CITATION, LinkEntry, link_table
@@ -15,18 +17,19 @@ from mdmem.ties.cache import Cache
 
 
 class Links:
-    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
-        self._snapshot, self._rows, self._cache = snapshot, snapshot.rows, cache
+    def __init__(self, snapshot: Snapshot, cache: Cache, kept: dict[Any, Any]) -> None:
+        self._snapshot, self._rows, self._cache, self._kept = snapshot, snapshot.rows, cache, kept
+        self._by_path = self._rows.derived(docs_by_path)
 
-    @cached_property
+    @property
     def table(self) -> dict[int, LinkEntry]:
-        return link_table(self._snapshot, self._cache)
+        return self._index.table
 
     def leading_to(self, doc: int) -> list[tuple[int, Link]]:
         """The links to `doc` in other memories, each with the memory that has it, by path and line."""
         own = self._rows[doc].id.lower()
         keys = {*self.table[doc].names, *(CITATION_PREFIX + own[: end + 1] for end in range(len(own)))}
-        candidates = {each for key in keys for each in self._by_target.get(key, ()) if each[0] != doc}
+        candidates = {each for key in keys for each in self._index.by_target.get(key, ()) if each[0] != doc}
         found = [each for each in candidates if self.resolve(self._rows[each[0]].path, each[1])[:1] == [doc]]
         return sorted(found, key=lambda each: (self._rows[each[0]].path, each[1].line, each[1].column))
 
@@ -41,7 +44,7 @@ class Links:
 
     def cited(self, start: str) -> list[int]:
         """Those whose id starts so."""
-        start, ids = start.lower(), self._ids
+        start, ids = start.lower(), self._rows.derived(_sorted_ids)
         return [doc for _, doc in ids[bisect_left(ids, (start, -1)) : bisect_left(ids, (f"{start}\uffff", -1))]]
 
     def named(self, source: str, target: str) -> list[int]:
@@ -50,7 +53,7 @@ class Links:
         if not name:
             return [self._by_path[source]] if source in self._by_path else []
         # A slash is part of a Logseq page's name, and a folder in Obsidian.
-        found = self._by_name.get(slug(name)) or self._by_name.get(slug(posixpath.basename(name)), {})
+        found = self._index.by_name.get(slug(name)) or self._index.by_name.get(slug(posixpath.basename(name)), {})
 
         def order(doc: int) -> tuple[bool, bool, int, str]:
             path = self._rows[doc].path
@@ -60,15 +63,19 @@ class Links:
         return sorted(found, key=order)
 
     @cached_property
-    def _ids(self) -> list[tuple[str, int]]:
-        return sorted((row.id.lower(), doc) for doc, row in self._rows.items())
+    def _index(self) -> "_LinkIndex":
+        kept: _LinkIndex | None = self._kept.get(_LinkIndex)
+        if kept is None or kept.rows is not self._rows:
+            kept = self._kept[_LinkIndex] = _LinkIndex(self._rows, link_table(self._snapshot, self._cache))
+        return kept
+
+
+class _LinkIndex:
+    def __init__(self, rows: Rows, table: dict[int, LinkEntry]) -> None:
+        self.rows, self.table = rows, table
 
     @cached_property
-    def _by_path(self) -> dict[str, int]:
-        return {row.path: doc for doc, row in self._rows.items()}
-
-    @cached_property
-    def _by_name(self) -> dict[str, dict[int, bool]]:
+    def by_name(self) -> dict[str, dict[int, bool]]:
         """With each document, whether the name is its file's."""
         found: dict[str, dict[int, bool]] = {}
         for doc, entry in self.table.items():
@@ -77,7 +84,7 @@ class Links:
         return found
 
     @cached_property
-    def _by_target(self) -> dict[str, list[tuple[int, Link]]]:
+    def by_target(self) -> dict[str, list[tuple[int, Link]]]:
         """Each link, under the names by which it may find a memory."""
         found: dict[str, list[tuple[int, Link]]] = {}
         for doc, entry in self.table.items():
@@ -85,6 +92,10 @@ class Links:
                 for key in _target_keys(link):
                     found.setdefault(key, []).append((doc, link))
         return found
+
+
+def _sorted_ids(rows: Rows) -> list[tuple[str, int]]:
+    return sorted((row.id.lower(), doc) for doc, row in rows.items())
 
 
 def _wiki_name(target: str) -> str:

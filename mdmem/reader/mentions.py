@@ -64,6 +64,10 @@ class MentionAlerts:
     def is_pending(self) -> bool:
         return _PENDING in self._warnings
 
+    @property
+    def gaps(self) -> list[str]:
+        return self._checker.warnings
+
     def _is_tied(self, doc: int, alert: Alert) -> bool:
         """A tie answers for the values of its own code."""
         ties = self._snapshot.document(doc).memory.files if alert.rule == "changed-value" else ()

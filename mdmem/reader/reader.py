@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from mdmem.ties.checkout import Checkout
 
 _MOST_PROBLEMS = 3
-_PER_SNAPSHOT = ("snapshot", "current", "references", "links", "texts", "_alerts", "_review_states")
+_PER_SNAPSHOT = ("snapshot", "current", "references", "links", "texts", "doubted", "_alerts", "_review_states")
 
 
 class Reader:
@@ -169,7 +169,7 @@ class Reader:
     def links(self) -> "Links":
         from mdmem.reader.links import Links
 
-        return Links(self.snapshot, self.checkout.cache)
+        return Links(self.snapshot, self.checkout.cache, self.workspace.kept)
 
     @cached_property
     def texts(self) -> FileTexts:
@@ -240,10 +240,21 @@ class Reader:
     def alerts(self, doc: int) -> tuple[Alert, ...]:
         return self._alerts.of(doc)
 
+    @cached_property
     def doubted(self) -> dict[int, tuple[Alert, ...]]:
         """The current memories that have alerts, in the order of their paths."""
-        self.load_alerts(self.current)
-        return {doc: alerts for doc in self.current if (alerts := self.alerts(doc))}
+        from mdmem.reader.doubted import doubted
+
+        return doubted(self)
+
+    @property
+    def has_pending_alerts(self) -> bool:
+        return self._alerts.has_pending_ties or self.has_pending_mentions
+
+    @property
+    def alert_gaps(self) -> list[str]:
+        """Those of `notices` that say what could not be checked."""
+        return [*self._alerts.unchecked, *self._alerts.mentions.gaps]
 
     def is_dismissed(self, doc: int, rule: str, subject: str, line: int) -> bool:
         return self._alerts.is_dismissed(doc, rule, subject, line)

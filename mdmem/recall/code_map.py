@@ -60,7 +60,7 @@ def code_map(reader: Reader, folder: str) -> CodeMap:
     memories, names = defaultdict[str, set[int]](set), set(map(entry_of, files))
     for doc, path in chain(_tied(reader, files), _named(reader, code)):
         memories[entry_of(path)].add(doc)
-    alerts = Counter(entry_of(alert.path) for each in reader.doubted().values() for alert in each)
+    alerts = Counter(entry_of(alert.path) for each in reader.doubted.values() for alert in each)
     changes = _recent_changes(reader)
     commits = Counter(name for paths in changes for name in set(map(entry_of, paths)))
     entries = tuple(

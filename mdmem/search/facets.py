@@ -58,8 +58,8 @@ def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
         _, start, end = dates.period(period)
         facets.when[period] += len([row for row in rows if start <= row.created < end])
     facets.status.update(_statuses(reader, docs))
-    if any(row.type != "session" for row in rows):
-        stale = {doc for doc, alerts in reader.doubted().items() if any(alert.makes_stale for alert in alerts)}
+    if not reader.holds_commits and any(row.type != "session" for row in rows):
+        stale = {doc for doc, alerts in reader.doubted.items() if any(alert.makes_stale for alert in alerts)}
         facets.stale += len(stale.intersection(docs))
 
 

@@ -21,6 +21,7 @@ from mdmem.web.addresses import IMAGE_TYPES, Addresses, with_query
 from mdmem.web.templating import Page, render
 from mdmem.web.tending import Form, Outcome
 
+_REASONS = 5
 _LARGEST_FIELD = 16 * 1024 * 1024
 # An SVG can hold a script, which would run if its address were opened.
 _IMAGE_HEADERS = {"content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"}
@@ -40,6 +41,7 @@ class Viewer:
             "/memory/{name:path}": self._memory,
             "/code": self._code,
             "/code/{name:path}": self._code,
+            "/why/{name:path}": _why,
             "/image/{name:path}": self._image,
             "/triage": self._triage,
             "/new": lambda store, request: tending.new_form(store, request.query_params),
@@ -121,6 +123,10 @@ class Viewer:
         return Response(picture, 200 if picture else 404, _IMAGE_HEADERS, IMAGE_TYPES[".svg"])
 
 
+def _why(store: Store, request: Request) -> Page:
+    return pages.why(store, _name(request), _number(request, "line"), _number(request, "limit") or _REASONS)
+
+
 def _no_page(_: Store, request: Request) -> Page:
     raise NotFoundError(f"there is no page {request.url.path!r}.")
 
@@ -142,7 +148,11 @@ def _name(request: Request) -> str:
 
 
 def _page(request: Request) -> int:
-    number = _asked(request, "page") or "1"
-    if not (number.isascii() and number.isdecimal() and len(number) < 9 and int(number)):
-        raise InvalidInputError(f"the page must be a number from 1, not {number!r}.")
-    return int(number)
+    return _number(request, "page") or 1
+
+
+def _number(request: Request, name: str) -> int | None:
+    number = _asked(request, name)
+    if number and not (number.isascii() and number.isdecimal() and len(number) < 9 and int(number)):
+        raise InvalidInputError(f"the {name} must be a number from 1, not {number!r}.")
+    return int(number) if number else None

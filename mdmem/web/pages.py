@@ -4,18 +4,19 @@ import posixpath
 from itertools import groupby
 
 from mdmem.model.errors import InvalidInputError, NotFoundError
+from mdmem.model.memory import Memory
 from mdmem.model.results import Hit
 from mdmem.recall.code_map import RECENT_COMMITS
 from mdmem.review.triage import QueueItem
 from mdmem.store import Store
-from mdmem.web.addresses import IMAGE_TYPES, Addresses, quoted
+from mdmem.web.addresses import IMAGE_TYPES, Addresses, quoted, with_query
 from mdmem.web.highlighting import highlighted
 from mdmem.web.markup import MarkdownRenderer, Remark
 from mdmem.web.pictures import ROW_HEIGHT, activity_chart, chain_arrows
 from mdmem.web.templating import Page, Paging, fragment
 
 DECISIONS_A_PAGE, ENTRIES_A_PAGE, LINES_A_PAGE = 40, 300, 1000
-_SHOWN = 6
+_SHOWN, _MOST_FILES = 6, 30
 _UNDECIDED = ("proposed", "draft")
 
 
@@ -61,6 +62,10 @@ def memory(store: Store, addresses: Addresses, reference: str, number: int = 1) 
     found = store.show(reference)
     hit = found.hits[0]
     path, renderer = hit.memory.path, MarkdownRenderer(store, addresses, hit.memory.path)
+    if hit.is_commit:
+        files = [(tie.path, _address_of(store, addresses, tie.path)) for tie in hit.memory.files[:_MOST_FILES]]
+        body = renderer.render(hit.memory.body)
+        return Page("commit.html", {"hit": hit, "body": body, "files": files, "warnings": found.warnings})
     if hit.memory.type == "session":
         page = store.page(path, number)
         paging = Paging(page.number, 1, page.count)
@@ -136,8 +141,20 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
     return Page("file.html", values)
 
 
+def why(store: Store, path: str, line: int | None, limit: int) -> Page:
+    store.read_file(path)  # refuses what git ignores
+    found = store.why(f"{store.root / path}:{line}" if line else store.root / path, limit=limit)
+    more = with_query(f"/why/{quoted(path)}", line=line, limit=4 * limit)
+    return Page("why.html", {"why": found, "more": more, "page_of_line": page_of_line})
+
+
 def page_of_line(line: int) -> int:
     return max(line - 1, 0) // LINES_A_PAGE + 1
+
+
+def _address_of(store: Store, addresses: Addresses, path: str) -> str:
+    found = store.resolve_link(quoted(path))
+    return addresses.memory(found) if isinstance(found, Memory) else addresses.code(found) if found else ""
 
 
 def _successors(store: Store, hit: Hit) -> list[Hit]:

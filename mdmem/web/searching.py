@@ -44,6 +44,7 @@ def search(store: Store, addresses: Addresses, given: QueryParams, number: int) 
     values |= {
         "error": "",
         "results": found.results,
+        "commits": () if tab or chosen else store.fallback_commits(found.results, text).hits,
         "groups": [group for group in _groups(found.facets, state, addresses) if group[1]],
         "paging": paging.of(found.results.total),
         "warnings": found.warnings,

@@ -1,0 +1,45 @@
+"""The alerts of all the current memories. A `Store` keeps them for as long as no file and no commit changes."""
+
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from mdmem.index.rows import Rows
+from mdmem.model.alerts import Alert
+from mdmem.ties.listing import stat_signature
+from mdmem.ties.paths import inside_path
+from mdmem.ties.states import history_signature
+
+if TYPE_CHECKING:
+    from mdmem.reader.reader import Reader
+
+
+class _Kept(NamedTuple):
+    rows: Rows
+    state: object
+    alerts: dict[int, tuple[Alert, ...]]
+    notices: list[str]
+
+
+def doubted(reader: "Reader") -> dict[int, tuple[Alert, ...]]:
+    state, kept = _state(reader), reader.workspace.kept.get(_Kept)
+    if kept and kept.rows is reader.rows and kept.state == state:
+        reader.notices += kept.notices
+        return dict(kept.alerts)
+    reader.load_alerts(reader.current)
+    found = {doc: alerts for doc in reader.current if (alerts := reader.alerts(doc))}
+    if not reader.has_pending_alerts:
+        reader.workspace.kept[_Kept] = _Kept(reader.rows, state, found, reader.alert_gaps)
+    return found
+
+
+def _state(reader: "Reader") -> object:
+    """All that alerts rest on, but for the memories."""
+    checkout, notes = reader.checkout, reader.by_path
+    code = [path for path in checkout.files if path not in notes]
+    files = stat_signature(checkout.root, [*code, *reader.rows.derived(_tied_paths)])
+    return reader.workspace.config, date.today(), history_signature(checkout), files
+
+
+def _tied_paths(rows: Rows) -> list[str]:
+    """Git may ignore some of them."""
+    return sorted({plain for row in rows.values() for path in row.files if (plain := inside_path(path))})
