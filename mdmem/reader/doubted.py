@@ -1,4 +1,4 @@
-"""The alerts of all the current memories. A `Store` keeps them for as long as no file and no commit changes."""
+"""The alerts of all the current memories. A process keeps them for as long as no file and no commit changes."""
 
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,22 +13,28 @@ if TYPE_CHECKING:
     from mdmem.reader.reader import Reader
 
 
-class _Kept(NamedTuple):
-    rows: Rows
+class _Found(NamedTuple):
     state: object
     alerts: dict[int, tuple[Alert, ...]]
     notices: list[str]
 
 
+class _Latest:
+    """Lives as long as the rows."""
+
+    def __init__(self, _: Rows) -> None:
+        self.found: _Found | None = None
+
+
 def doubted(reader: "Reader") -> dict[int, tuple[Alert, ...]]:
-    state, kept = _state(reader), reader.workspace.kept.get(_Kept)
-    if kept and kept.rows is reader.rows and kept.state == state:
+    state, latest = _state(reader), reader.rows.derived(_Latest)
+    if (kept := latest.found) and kept.state == state:
         reader.notices += kept.notices
         return dict(kept.alerts)
     reader.load_alerts(reader.current)
     found = {doc: alerts for doc in reader.current if (alerts := reader.alerts(doc))}
     if not reader.has_pending_alerts:
-        reader.workspace.kept[_Kept] = _Kept(reader.rows, state, found, reader.alert_gaps)
+        latest.found = _Found(state, found, reader.alert_gaps)
     return found
 
 

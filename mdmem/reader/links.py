@@ -4,7 +4,6 @@ import posixpath
 import re
 from bisect import bisect_left
 from functools import cached_property
-from typing import Any
 from urllib.parse import unquote
 
 from mdmem.files.naming import EXTENSIONS, slug, stem
@@ -17,8 +16,8 @@ from mdmem.ties.cache import Cache
 
 
 class Links:
-    def __init__(self, snapshot: Snapshot, cache: Cache, kept: dict[Any, Any]) -> None:
-        self._snapshot, self._rows, self._cache, self._kept = snapshot, snapshot.rows, cache, kept
+    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
+        self._snapshot, self._rows, self._cache = snapshot, snapshot.rows, cache
         self._by_path = self._rows.derived(docs_by_path)
 
     @property
@@ -64,15 +63,17 @@ class Links:
 
     @cached_property
     def _index(self) -> "_LinkIndex":
-        kept: _LinkIndex | None = self._kept.get(_LinkIndex)
-        if kept is None or kept.rows is not self._rows:
-            kept = self._kept[_LinkIndex] = _LinkIndex(self._rows, link_table(self._snapshot, self._cache))
-        return kept
+        index = self._rows.derived(_LinkIndex)
+        if not index.table:
+            index.table = link_table(self._snapshot, self._cache)
+        return index
 
 
 class _LinkIndex:
-    def __init__(self, rows: Rows, table: dict[int, LinkEntry]) -> None:
-        self.rows, self.table = rows, table
+    """Lives as long as the rows. Its first user fills `table`, which takes an open snapshot."""
+
+    def __init__(self, _: Rows) -> None:
+        self.table: dict[int, LinkEntry] = {}
 
     @cached_property
     def by_name(self) -> dict[str, dict[int, bool]]:

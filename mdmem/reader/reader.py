@@ -169,7 +169,7 @@ class Reader:
     def links(self) -> "Links":
         from mdmem.reader.links import Links
 
-        return Links(self.snapshot, self.checkout.cache, self.workspace.kept)
+        return Links(self.snapshot, self.checkout.cache)
 
     @cached_property
     def texts(self) -> FileTexts:

@@ -1,6 +1,5 @@
 """Where each page is. The server's are here; an exported site has its own."""
 
-import hashlib
 from typing import Protocol
 from urllib.parse import quote, urlencode
 
@@ -13,7 +12,6 @@ IMAGE_TYPES = {
     ".avif": "image/avif",
     ".svg": "image/svg+xml",
 }
-_DIAGRAMS_KEPT = 500
 
 
 class Named(Protocol):
@@ -31,10 +29,6 @@ class Addresses:
 
     is_live = True
     shows_code = True
-
-    def __init__(self) -> None:
-        self.diagrams: dict[str, str] = {}
-        """The source of each diagram that a page has asked for, by its name."""
 
     def home(self) -> str:
         return "/"
@@ -59,12 +53,6 @@ class Addresses:
     def image(self, path: str) -> str:
         return f"/image/{quoted(path)}"
 
-    def diagram(self, source: str) -> str:
-        if len(self.diagrams) > _DIAGRAMS_KEPT:
-            self.diagrams.clear()
-        self.diagrams[name := short_hash(source)] = source
-        return f"/diagram/{name}.svg"
-
 
 def with_query(address: str, /, **parameters: object) -> str:
     query = urlencode({name: value for name, value in parameters.items() if value}, doseq=True, errors="replace")
@@ -73,7 +61,3 @@ def with_query(address: str, /, **parameters: object) -> str:
 
 def quoted(path: str) -> str:
     return quote(path, errors="surrogateescape")
-
-
-def short_hash(text: str) -> str:
-    return hashlib.sha256(ascii(text).encode()).hexdigest()[:16]

@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 
 from mdmem.model.errors import InvalidInputError, MdmemError, NotFoundError
 from mdmem.store import Store
-from mdmem.web import diagrams, pages, searching, tending
+from mdmem.web import pages, searching, tending
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, with_query
 from mdmem.web.templating import Page, render
 from mdmem.web.tending import Form, Outcome
@@ -51,7 +51,6 @@ class Viewer:
         writing = {"/triage": tending.settle, "/new": tending.add, "/edit": tending.save, "/preview": tending.preview}
         routes = [
             Mount("/static", StaticFiles(packages=[("mdmem.web", "static")])),
-            Route("/diagram/{name}.svg", self._diagram),
             *(self._form_route(path, write) for path, write in writing.items()),
             *(self._page_route(path, read) for path, read in reading.items()),
         ]
@@ -116,11 +115,6 @@ class Viewer:
         if (kind := IMAGE_TYPES.get(posixpath.splitext(path)[1].lower())) is None:
             raise NotFoundError(f"{path!r} is not an image.")
         return Response(store.read_file(path), media_type=kind, headers=_IMAGE_HEADERS)
-
-    def _diagram(self, request: Request) -> Response:
-        source = self._addresses.diagrams.get(request.path_params["name"])
-        picture = diagrams.draw(source) if source else None
-        return Response(picture, 200 if picture else 404, _IMAGE_HEADERS, IMAGE_TYPES[".svg"])
 
 
 def _why(store: Store, request: Request) -> Page:

@@ -1,6 +1,7 @@
 """The reading pages as a static site. Every link is relative, so that it works under any base path."""
 
 import base64
+import hashlib
 import posixpath
 import re
 import shutil
@@ -19,8 +20,8 @@ from markupsafe import escape
 from mdmem.model.errors import NotFoundError, StorageError
 from mdmem.model.memory import Memory
 from mdmem.store import Store
-from mdmem.web import diagrams, pages
-from mdmem.web.addresses import IMAGE_TYPES, Addresses, Named, short_hash, with_query
+from mdmem.web import pages
+from mdmem.web.addresses import IMAGE_TYPES, Addresses, Named, with_query
 from mdmem.web.site_folder import SiteFolder
 from mdmem.web.templating import Page, render
 
@@ -40,7 +41,6 @@ class _SiteAddresses(Addresses):
     is_live = False
 
     def __init__(self, store: Store, memories: list[Memory], code: dict[str, bool], with_code: bool) -> None:
-        super().__init__()
         self.up, self.shows_code, self.images = "", with_code, dict[str, bytes]()
         self._store, self._code = store, code
         first = {memory.id: memory.path for memory in sorted(memories, key=lambda each: each.path, reverse=True)}
@@ -76,12 +76,8 @@ class _SiteAddresses(Addresses):
             return ""
         if suffix == ".svg":
             return _embedded(content)
-        self.images[name := f"images/{short_hash(path)}{suffix}"] = content
+        self.images[name := f"images/{_short_hash(path)}{suffix}"] = content
         return self.up + name
-
-    def diagram(self, source: str) -> str:
-        picture = diagrams.draw(source)
-        return _embedded(picture) if picture else ""
 
 
 def export(store: Store, folder: Path, *, with_code: bool, progress: Callable[[str, int, int], None]) -> Exported:
@@ -161,7 +157,11 @@ def _file_name(name: str) -> str:
     """One that every host and file system takes, and that no other name shares."""
     if _PLAIN_NAME.fullmatch(name):
         return name
-    return f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[-60:].strip('-')}-{short_hash(name)[:8]}".lstrip("-")
+    return f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[-60:].strip('-')}-{_short_hash(name)[:8]}".lstrip("-")
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(ascii(text).encode()).hexdigest()[:16]
 
 
 def _suffix(page: int) -> str:

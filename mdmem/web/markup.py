@@ -18,7 +18,6 @@ from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.reader.link_table import CITATION
 from mdmem.store import Store
 from mdmem.text.commonmark import WIKI_LINK
-from mdmem.web import diagrams
 from mdmem.web.addresses import IMAGE_TYPES, Addresses
 from mdmem.web.highlighting import highlighted
 from mdmem.web.sentences import html_token, mark_sentences
@@ -77,13 +76,7 @@ class MarkdownRenderer:
     def _code(self, token: Token) -> Markup:
         language = next(iter(token.info.lower().split()), "")
         lines = highlighted(token.content.removesuffix("\n").split("\n"), language=language)
-        code = Markup('<pre tabindex="0"><code>{}</code></pre>').format(Markup("\n").join(lines))
-        if language == "mermaid" and diagrams.can_draw() and (address := self._addresses.diagram(token.content)):
-            return Markup(
-                '<figure class="diagram"><img src="{}" alt="A diagram, whose source follows">'
-                "<details><summary>Source of the diagram</summary>{}</details></figure>"
-            ).format(address, code)
-        return code
+        return Markup('<pre tabindex="0"><code>{}</code></pre>').format(Markup("\n").join(lines))
 
     def _inline(self, children: list[Token]) -> Iterator[Token]:
         closing: list[str] = []

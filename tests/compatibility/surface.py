@@ -106,6 +106,7 @@ def json_keys(repo, scratch):
         ["import", "mcp-memory", graph],
         ["sessions", "sync", transcript],
         ["sessions", "list"],
+        ["export", scratch / "site"],
         ["setup", "cursor"],
         ["index"],
         ["status"],

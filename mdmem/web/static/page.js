@@ -24,12 +24,3 @@ addEventListener("keydown", (event) => {
     (hits[next] ?? box).focus();
   }
 });
-
-// A diagram that Mermaid cannot read is shown as code.
-function showSource(image) {
-  if (!image.matches?.(".diagram img")) return;
-  image.parentElement.querySelector("details").open = true;
-  image.remove();
-}
-addEventListener("error", (event) => showSource(event.target), true);
-for (const image of document.images) if (image.complete && !image.naturalWidth) showSource(image);
