@@ -16,6 +16,9 @@ from benchmarks.datasets import Dataset, load_datasets
 from benchmarks.processes import mdmem, run
 from benchmarks.quality import write_store
 from mdmem import Store
+from mdmem.workspace import open_workspace
+
+_MODES = ("keyword", "embedded")
 
 
 @click.command(context_settings={"show_default": True})
@@ -23,21 +26,31 @@ from mdmem import Store
 @click.option("--size", "sizes", multiple=True, type=click.IntRange(10), default=(1000, 10_000), help="Notes. Repeats.")
 @click.option("--rounds", type=click.IntRange(1), default=9, help="Timed runs of each hook.")
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), help="Keep the stores here.")
-def main(data, sizes, rounds, work) -> None:
+@click.option("--embed-up-to", type=int, default=1000, help="Also time stores of up to this size when embedded.")
+def main(data, sizes, rounds, work, embed_up_to) -> None:
     """Measure what the prompt hook offers on the retrieval sets in DATA, and each hook's CPU time beside a search."""
     datasets = load_datasets(data)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         work = Path(work or scratch).resolve()
         for dataset in datasets:
-            click.echo(f"{dataset.name}: {_offers(dataset, datasets, work)}")
+            for mode in _MODES:
+                click.echo(f"{dataset.name}, {mode}: {_offers(dataset, datasets, work, mode)}")
         for size in sizes:
-            click.echo(f"{size:,} notes, ms: {_costs(Corpus(datasets, work).store_with_ties(size), rounds)}")
+            store = Corpus(datasets, work).store_with_ties(size)
+            for mode in _MODES[: 2 if size <= embed_up_to else 1]:
+                click.echo(f"{size:,} notes, {mode}, ms: {_costs(store, rounds, mode)}")
 
 
-def _offers(dataset: Dataset, datasets: list[Dataset], work: Path) -> dict[str, int]:
+def _index(store: Path, mode: str) -> None:
+    open_workspace(store).hybrid_marker.unlink(missing_ok=True)
+    run(mdmem(store, "index", *(["--embed"] if mode == "embedded" else [])))
+
+
+def _offers(dataset: Dataset, datasets: list[Dataset], work: Path, mode: str) -> dict[str, int]:
     """On the set's first group. The other sets' queries stand for prompts that no memory answers."""
     group, folder = dataset.documents[0]["group"], work / f"prompts-{dataset.name}"
     ids = write_store(folder, [document for document in dataset.documents if document["group"] == group])
+    _index(folder, mode)
     store, counts = Store.open(folder), Counter()
     for query in (query for query in dataset.queries if query["group"] == group and query["relevant"]):
         offered = {ids[hit.memory.path] for hit in store.recall_prompt(query["query"])}
@@ -47,11 +60,11 @@ def _offers(dataset: Dataset, datasets: list[Dataset], work: Path) -> dict[str, 
     return {name: int(count) for name, count in counts.items()}
 
 
-def _costs(store: Path, rounds: int) -> dict[str, int]:
+def _costs(store: Path, rounds: int, mode: str) -> dict[str, int]:
     file, words = next(store.glob("src/*.py")), " ".join(TIED_QUERY)
     given = json.dumps({"prompt": words, "tool_input": {"file_path": str(file)}}).encode()
     commands = {"search": ["search", words]} | {event: ["hook", event] for event in ("session-start", "file", "prompt")}
-    run(mdmem(store, "index"))
+    _index(store, mode)
     cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     samples: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(rounds):

@@ -80,6 +80,18 @@ def nearest_docs(index: "SemanticIndex", snapshot: Snapshot, docs: list[int], te
     return heapq.nlargest(count, nearness, key=nearness.__getitem__)
 
 
+def margins_over_chance(workspace: Workspace, snapshot: Snapshot, docs: list[int], text: str) -> dict[int, float]:
+    """How much nearer to `text` each of `docs` that is embedded is than an unrelated memory may well be.
+
+    Empty if the model makes nothing of the text, as with a language that it does not know.
+    """
+    index = open_semantic_index(workspace, for_search=True)
+    found = index.compare(text, index.vectors_of(documents(snapshot, docs), CATCH_UP_SECONDS))
+    least = max(workspace.config.semantic_threshold or found.chance, found.nonsense)
+    pairs = zip(docs, found.memories, strict=True) if found.is_understood else ()
+    return {doc: near.overall - least for doc, near in pairs if near}
+
+
 def _model(workspace: Workspace, *, download: bool) -> Model:
     config = workspace.config
     if config.semantic_endpoint:

@@ -1,10 +1,13 @@
 """The few memories worth offering unasked, when a file is opened or a prompt is sent."""
 
+import heapq
 from collections.abc import Sequence
 
 from mdmem.index.analysis import subject_terms
 from mdmem.index.stop_words import LIGHT_TERMS
-from mdmem.model.query import Query
+from mdmem.model.errors import StorageError
+from mdmem.model.query import SESSION_TYPES, Query
+from mdmem.model.remedies import Message
 from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import field_filter
 from mdmem.reader.reader import Reader
@@ -18,6 +21,8 @@ _PROMPT_CHARACTERS, _BODY_CHARACTERS = 2000, 20_000
 _STRONG_SCORE = 0.7
 _NAMED_SHARE, _NAMED_WORDS = 0.6, 3
 _FOUND_SHARE = 0.6
+_AGREEING_SCORE = 0.6
+_NEAR, _VERY_NEAR = 0.2, 0.4
 # Words that any prompt to a coding agent may hold, and that name no subject: "fix the bug", "go on".
 _CHORES = LIGHT_TERMS.union(
     subject_terms(
@@ -40,10 +45,40 @@ def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
     if not (asked := set(subject_terms(text))):
         return Results((), 0)
     found = search(reader, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
-    strong = {reader.by_path[hit.memory.path]: hit for hit in found if _is_strong(hit, asked)}
-    docs = new_to(agent, reader, offered(reader, strong))
-    hits = tuple(strong.get(doc) or reader.hit(doc) for doc in docs[:_MOST_FOR_A_PROMPT])
-    return Results(hits, len(docs), warnings=found.warnings)
+    by_words = {reader.by_path[hit.memory.path]: hit for hit in found}
+    chosen = [doc for doc, hit in by_words.items() if _is_strong(hit, asked)]
+    # One word says too little to a model, and such prompts are spared its loading.
+    if reader.workspace.default_mode != "keyword" and len(asked - _CHORES) > 1:
+        chosen = _with_meaning(reader, text, by_words, chosen)
+    docs = new_to(agent, reader, offered(reader, chosen))
+    hits = tuple(by_words.get(doc) or reader.hit(doc) for doc in docs[:_MOST_FOR_A_PROMPT])
+    return Results(hits, len(docs), warnings=tuple(dict.fromkeys((*found.warnings, *reader.notices))))
+
+
+def _with_meaning(reader: Reader, text: str, by_words: dict[int, Hit], strong: list[int]) -> list[int]:
+    """The nearest memory joins if it is very near, or if the words agree. A match that is far in meaning goes."""
+    from mdmem.reader.vectors import margins_over_chance
+    from mdmem.semantic.model import ModelError
+
+    others = (doc for doc, row in reader.rows.items() if row.type not in SESSION_TYPES and row.status != "archived")
+    try:
+        margins = margins_over_chance(
+            reader.workspace, reader.snapshot, list({**by_words, **dict.fromkeys(others)}), text
+        )
+    except (ModelError, StorageError) as error:
+        reader.notices.append(Message("recalled by keyword only, because ", error.message))
+        return strong
+    nearest = heapq.nlargest(_CANDIDATES, margins, key=margins.__getitem__)
+    kept = [
+        doc
+        for doc in strong
+        if doc in nearest or margins.get(doc, _NEAR) >= _NEAR or by_words[doc].match_source == "id"
+    ]
+    if not nearest:
+        return kept
+    best = nearest[0]
+    words_agree = best == next(iter(by_words), None) and (by_words[best].score or 0) >= _AGREEING_SCORE
+    return [best, *kept] if margins[best] >= (_NEAR if words_agree else _VERY_NEAR) else kept
 
 
 def _is_strong(hit: Hit, asked: set[str]) -> bool:

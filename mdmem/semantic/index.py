@@ -37,6 +37,8 @@ _GIBBERISH = (
     "жщыв олдак,прунтя ескоми,ваныр тельпо гзю",
 )
 _NONSENSE_MARGIN = 1.1
+_NOT_UNDERSTOOD = 0.4
+_OPENING_SHARE = 0.25
 _INDISTINCT = 0.9
 _CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.18, 0.035
 _SAVE_EVERY_PASSAGES = 64
@@ -57,6 +59,11 @@ class Nearness(NamedTuple):
     opening: float
     """The similarity of its first passage."""
 
+    @property
+    def overall(self) -> float:
+        """The nearest passage counts most, but a memory that is about something says so at its start."""
+        return max((1 - _OPENING_SHARE) * self.similarity + _OPENING_SHARE * self.opening, 0.0)
+
 
 class Comparison(NamedTuple):
     memories: list[Nearness | None]
@@ -64,6 +71,10 @@ class Comparison(NamedTuple):
     """The similarity that the nearest of this many unrelated passages may well reach."""
     nonsense: float
     """The query's similarity to gibberish, or to itself garbled. A memory that is no nearer shares only its look."""
+
+    @property
+    def is_understood(self) -> bool:
+        return self.nonsense < _NOT_UNDERSTOOD
 
 
 class SemanticIndex:

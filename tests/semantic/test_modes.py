@@ -127,3 +127,15 @@ def test_explain_shows_both_kinds_of_evidence(kennel):
     assert first["evidence"]["words"] > second["evidence"]["words"] == 0
     assert second["meaning"]["similarity"] > second["meaning"]["threshold"]
     assert (list(first["terms"]), second["missing"]) == (["dog"], ["dog"])
+
+
+def test_a_prompt_recalls_by_meaning_with_alerts_and_by_keyword_if_the_model_fails(served, endpoint):
+    endpoint.synonyms = {"duplicate": "twice", "billing": "charged"}
+    served.note("a", title="Charged twice", stale_after="2020-01-01")
+    assert not served.store.recall_prompt("duplicate billing").hits
+    served.store.index(embed=True)
+    told = served.run("hook", "prompt", stdin='{"prompt": "duplicate billing"}').stdout
+    assert "Charged twice" in told and "stale since" in told
+    endpoint.reply = (400, "{}")
+    recalled = served.store.recall_prompt("charged twice")
+    assert len(recalled) == 1 and "keyword only" in recalled.warnings[0]

@@ -87,3 +87,18 @@ def test_keyword_mode_loads_no_model(repo, real_model):
     program = "import sys, mdmem; assert mdmem.Store.open().search('sqs', mode='keyword').total; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=repo.root, text=True).split()
     assert {"numpy", "onnxruntime", "tokenizers", "huggingface_hub", "mdmem.semantic"}.isdisjoint(modules)
+
+
+def test_the_prompt_hook_recalls_more_by_meaning_and_answers_no_more_chatter(repo, real_model):
+    write_team(repo)
+    chatter = ["thanks, that works", "add a dark mode toggle", "write a haiku about the sea", "qzvx jkwpf trzb"]
+
+    def recalled():
+        store = repo.store
+        offered = ((query, store.recall_prompt(query["query"])) for query in TEAM.queries if query["relevant"])
+        assert not any(store.recall_prompt(prompt).hits for prompt in chatter)
+        return sum(any(hit.memory.source in query["relevant"] for hit in hits) for query, hits in offered)
+
+    by_keyword = recalled()
+    repo.store.index(embed=True)
+    assert recalled() > by_keyword

@@ -14,12 +14,10 @@ from mdmem.search.ranking.scores import HYBRID, SEMANTIC
 from mdmem.search.scope import Scope
 from mdmem.semantic.passages import passages_of
 
-_OPENING_SHARE = 0.25
 _KEYWORD_WEIGHT = 0.16
 _USUAL_LENGTH, _SHORTEST, _LONGEST = 80, 30, 400
 _PEERS = 3
 _VERBATIM_SIMILARITY = 0.4
-_NOT_UNDERSTOOD = 0.4
 
 
 class SemanticRelevance(Relevance):
@@ -29,7 +27,7 @@ class SemanticRelevance(Relevance):
         super().__init__(scope)
         rows, bm25 = scope.rows, self.keyword.bm25
         docs = sorted(rows, key=lambda doc: -bm25.get(doc, 0.0))
-        self._nearness, self._threshold, self._nonsense, warnings = meaning.measure(scope, docs)
+        self._nearness, self._threshold, self._is_understood, warnings = meaning.measure(scope, docs)
         self.warnings += warnings
         # Stop words or punctuation alone mean nothing, whatever their vector is near to.
         self._has_subject = any(word.subject_parts for word in scope.matcher.words)
@@ -56,9 +54,7 @@ class SemanticRelevance(Relevance):
         return Ranking(list(scores), scores, dict.fromkeys(near, "semantic"))
 
     def _similarity(self, doc: int) -> float:
-        """The nearest passage counts most, but a memory that is about something says so at its start."""
-        near = self._nearness[doc]
-        return max((1 - _OPENING_SHARE) * near.similarity + _OPENING_SHARE * near.opening, 0.0)
+        return self._nearness[doc].overall
 
     def _passages(self, doc: int) -> tuple[Passage, ...]:
         by_words = super()._passages(doc)
@@ -91,7 +87,7 @@ class HybridRelevance(SemanticRelevance):
         matches = self._by_words().intersection(docs)
         sources = {doc: "both" if doc in matches else "semantic" for doc in docs if doc in self._near}
         # Where the model has nothing to go on, its similarities would only shuffle the matches.
-        if not (self._nearness and self._has_subject) or (self._nonsense >= _NOT_UNDERSTOOD and not sources):
+        if not (self._nearness and self._has_subject) or not (self._is_understood or sources):
             return Relevance._scored(self, window)
         # The title's and the opening's similarity already say what prominence would.
         raw = self.keyword.raw_scores(matches, ignored=("prominence",))

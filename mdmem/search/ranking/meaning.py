@@ -17,8 +17,8 @@ class Measured(NamedTuple):
     nearness: dict[int, "Nearness"]
     """For the memories that are embedded."""
     threshold: float = 1.0
-    nonsense: float = 0.0
-    """How much like nonsense the query is to the model."""
+    is_understood: bool = True
+    """False if the query is much like nonsense to the model."""
     warnings: tuple[str, ...] = ()
 
 
@@ -49,4 +49,4 @@ class Meaning:
             warnings.append(Message(f"{gap}, and were searched by keyword only. ", remedy))
         nearness = {doc: near for doc, near in zip(docs, found.memories, strict=True) if near}
         threshold = scope.workspace.config.semantic_threshold or found.chance
-        return Measured(nearness, max(threshold, found.nonsense), found.nonsense, tuple(warnings))
+        return Measured(nearness, max(threshold, found.nonsense), found.is_understood, tuple(warnings))
