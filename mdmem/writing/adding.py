@@ -16,9 +16,12 @@ from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, canonical_type
 from mdmem.model.remedies import Command, Message
 from mdmem.reader.reader import Reader
 from mdmem.text.sections import with_section
+from mdmem.workspace import open_workspace
 from mdmem.writing.disk import writing
-from mdmem.writing.fields import Fields
+from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.inheriting import inherit
+from mdmem.writing.pasted_header import with_pasted_header
+from mdmem.writing.worktrees import moved_ties
 
 
 class Prepared(NamedTuple):
@@ -30,6 +33,20 @@ class Prepared(NamedTuple):
 
 def add(reader: Reader, draft: Draft, given: Collection[str] = ()) -> Written:
     """`given` names the fields that the caller set, even to their defaults. A successor does not inherit those."""
+    draft, pasted, overridden = with_pasted_header(draft, given)
+    given = [*given, *pasted]
+    worktree, ties = moved_ties(reader.workspace, as_list(draft.files))
+    if worktree is None:
+        written = _add_here(reader, draft, given)
+        return replace(written, warnings=(*written.warnings, *overridden))
+    with Reader(open_workspace(worktree)) as there:
+        written = _add_here(there, replace(draft, files=ties), given)
+    place = reader.workspace.relative(worktree)
+    moved = f"it was saved in the worktree {place}, where its code is. Until that is merged, it is found only there."
+    return replace(written, warnings=(*written.warnings, *overridden, moved))
+
+
+def _add_here(reader: Reader, draft: Draft, given: Collection[str]) -> Written:
     draft, inherited, warnings = inherit(reader, draft, given)
     content, written = prepare(reader, draft)
     written = replace(written, inherited=inherited, warnings=(*written.warnings, *warnings))

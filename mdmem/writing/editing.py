@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from mdmem.files.compose import Commented
 from mdmem.files.endings import retyped
-from mdmem.files.header import canonical_key, split_lines
+from mdmem.files.header import canonical_key, find_header, split_lines
 from mdmem.files.parse import FORMER_STATUS, KEYS, parse
 from mdmem.files.splice import header_values, splice
 from mdmem.model.dates import UNDATED, local
@@ -21,6 +21,7 @@ from mdmem.text.secrets import redact
 from mdmem.text.sections import appended, later_paragraphs, with_section
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list, tie_values
+from mdmem.writing.pasted_header import with_pasted_header
 from mdmem.writing.redacting import redacted_body, redacted_file
 
 
@@ -66,6 +67,9 @@ def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], C
     with opened(reader, reference) as file:
         file.refuse_if_broken()
         changes = changes(file.memory) if callable(changes) else changes
+        if changes.body and find_header(split_lines(file.memory.body)) is None:
+            changes, _, overridden = with_pasted_header(changes)
+            file.fields.warnings += overridden
         values = _new_values(file, changes)
         if values.get("supersedes"):
             _refuse_a_cycle(reader, file.memory, values["supersedes"])

@@ -15,6 +15,7 @@ from mdmem.reader.reader import Reader
 from mdmem.text.encoding import with_line_feeds
 from mdmem.text.secrets import redact
 from mdmem.text.secrets.tags import find_open_tags
+from mdmem.writing.worktrees import other_worktree
 
 LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "status")
 _OPEN_TAG_WARNING = "it has an unclosed <private>. Nothing was cut, and it cannot be promoted until the tag is closed."
@@ -111,6 +112,11 @@ class Fields:
         from mdmem.ties.stamping import make_tie
         from mdmem.ties.states import tie_states
 
+        if worktree := other_worktree(self.workspace, spec):
+            raise InvalidInputError(
+                f"not saved: {spec} lies in another worktree, {worktree}. Give the path within this checkout, or work "
+                "on the memory in that one."
+            )
         tie = make_tie(self.reader.checkout, spec, self.workspace.cwd)
         if tie_states(self.reader.checkout, [tie])[0].state != "unchanged":
             self.warnings.append(f"{self.line(tie.path)} matches no file here, so the memory will show it as missing.")
