@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mdmem.files.discovery import FoundNotes
     from mdmem.model.drafts import Changes, Draft, Written
     from mdmem.model.keywords import ChangeFields, DraftFields, QueryFields
-    from mdmem.model.memory import Memory
+    from mdmem.model.memory import Memory, Tie
     from mdmem.reader.reader import Reader
     from mdmem.recall.activity import Activity
     from mdmem.recall.annotations import AnnotatedFile
@@ -333,7 +333,7 @@ class Store:
         """Write a new memory.
 
         title: the fact in one line, or a whole `Draft`.
-        body: its text, in markdown.
+        body: its text, in markdown. If it starts with a memory's frontmatter, those keys are applied.
         values: its other fields, as `DraftFields` describes them. With `supersedes`, the type, tags, domain and ties
             that are not given are inherited.
         """
@@ -344,6 +344,16 @@ class Store:
         given = [name for name, value in values.items() if value is not None]
         with self._reader() as reader:
             return add(reader, filled(draft, {"body": body, **values}), given)
+
+    def propose_ties(self, reference: str, *, since: str = "") -> tuple[Tie, ...]:
+        """For a memory that is tied to no symbol: up to three changed symbols that it may be about.
+
+        since: the commit at which the work began. Without one, only uncommitted changes count.
+        """
+        from mdmem.recall.proposed_ties import proposed_ties
+
+        with self._reader() as reader:
+            return proposed_ties(reader, reference, since)
 
     def edit(self, reference: str, changes: Changes | None = None, **values: Unpack[ChangeFields]) -> Written:
         """Change only the lines that must change.
@@ -422,15 +432,17 @@ class Store:
         with self._reader() as reader:
             return rewrite(reader, reference, text, was)
 
-    def confirm(self, *references: str) -> Batch:
+    def confirm(self, *references: str, agent: str = "") -> Batch:
         """Say that these memories still hold: stamp their ties with the code as it is now.
 
         If one is refused, the rest are still written, and the `InvalidInputError` has them as its `batch`.
+
+        agent: the agent that says so, if it is not a person. `review` tells reviewers.
         """
         from mdmem.writing.confirming import confirm
 
         with self._reader(thorough=True) as reader:
-            return confirm(reader, references)
+            return confirm(reader, references, agent)
 
     # Reviewing
 

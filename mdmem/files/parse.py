@@ -27,6 +27,8 @@ KEYS = (
 )
 FORMER_STATUS = "former_status"
 """Where `archive` keeps a status that the file had, for `restore`."""
+CONFIRMED_BY = "confirmed_by"
+"""The agent that confirmed the memory last. A person's `confirm` takes the key out."""
 _OTHER_DATE_KEYS = ("created_at", "createdat", "date_created", "creation_date")
 _EMPTY = Markdown("")
 _ID = re.compile(r"\w[\w.:-]{0,79}")

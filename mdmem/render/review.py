@@ -69,6 +69,10 @@ def strict_failure(review: Review) -> str:
 
 
 def done_by(change: MemoryChange) -> str:
+    if change.confirmed_by:
+        action = "confirmed" if change.action == "confirmed" else f"{change.action}, and confirmed"
+        committed = f"committed by {change.author}" if change.author else "not committed"
+        return f"{action} by an agent ({change.confirmed_by}), {committed}"
     return f"{change.action} by {change.author}" if change.author else f"{change.action}, not committed"
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mdmem.files.parse import CONFIRMED_BY
 from mdmem.model.memory import Memory
 
 
@@ -17,9 +18,23 @@ def action_between(old: Memory | None, new: Memory | None) -> str | None:
     new = replace(new, body_line=old.body_line)
     if new == old:
         return "renamed" if moved else None
-    restamped = [tie.hash for tie in new.files] != [tie.hash for tie in old.files] or new.confidence != old.confidence
-    only_vouched = len(new.files) == len(old.files) and replace(new, files=old.files, confidence=old.confidence) == old
-    return "confirmed" if restamped and only_vouched and new.confidence == "confirmed" else "edited"
+    unsigned = [{key: value for key, value in each.extra.items() if key != CONFIRMED_BY} for each in (old, new)]
+    as_before = replace(new, files=old.files, confidence=old.confidence, extra=old.extra)
+    only_vouched = len(new.files) == len(old.files) and as_before == old and unsigned[0] == unsigned[1]
+    return "confirmed" if _is_vouched_anew(old, new) and only_vouched and new.confidence == "confirmed" else "edited"
+
+
+def confirming_agent(old: Memory | None, new: Memory) -> str | None:
+    """The agent that confirmed `new` since `old`, if no person has done so after it."""
+    agent = new.extra.get(CONFIRMED_BY)
+    return agent if agent and isinstance(agent, str) and (old is None or _is_vouched_anew(old, new)) else None
+
+
+def _is_vouched_anew(old: Memory, new: Memory) -> bool:
+    before, after = (
+        ([tie.hash for tie in each.files], each.confidence, each.extra.get(CONFIRMED_BY)) for each in (old, new)
+    )
+    return before != after
 
 
 def is_reworded(old: Memory, new: Memory) -> bool:

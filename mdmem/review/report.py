@@ -38,12 +38,15 @@ class MemoryChange(NamedTuple):
     """The changes to its code that a `confirm` has accepted."""
     superseded_by: tuple[Brief, ...] = ()
     """Set if the edit went to a memory that was already superseded, where no reader will look for it."""
+    confirmed_by: str | None = None
+    """The agent that confirmed it in this change. `author` is then only who committed that."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
             **self.memory._asdict(),
             "action": self.action,
             "author": self.author,
+            "confirmed_by": self.confirmed_by,
             "similar": [each._asdict() for each in self.similar],
             "conflicts": [each._asdict() for each in self.conflicts],
             "accepted": [each.to_dict() for each in self.accepted],

@@ -13,7 +13,7 @@ from mdmem.model.alerts import Severity, is_severe_enough
 from mdmem.reader.reader import Reader
 from mdmem.review.base import find_base
 from mdmem.review.change import Change
-from mdmem.review.edits import action_between, is_reworded
+from mdmem.review.edits import action_between, confirming_agent, is_reworded
 from mdmem.review.evidence import Brief, ExplainedAlert
 from mdmem.review.outdated import accepted_code, caused_alerts, unseen_code
 from mdmem.review.report import MemoryChange, Outdated, Relevant, Reversal, Review
@@ -85,7 +85,10 @@ def _memory_changes(change: Change) -> Iterator[MemoryChange]:
         old, new = change.earlier(doc), after.snapshot.document(doc).memory
         if not (action := action_between(old, new)):
             continue
-        entry = MemoryChange(brief(new), action, authors.get(new.path))
+        agent = confirming_agent(old, new)
+        entry = MemoryChange(
+            brief(new), action, authors.get(new.path), confirmed_by=agent and change.explainer.redacted(agent)[:80]
+        )
         if old and action in ("edited", "confirmed"):
             was_superseded = before.lineage.is_superseded(change.origins[doc])
             successors = _briefs(change, after.lineage.current(doc) if was_superseded else [])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mdmem.files.parse import CONFIRMED_BY
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory, Tie, TieStatus
@@ -17,12 +18,12 @@ from mdmem.writing.batches import Batch, for_each
 from mdmem.writing.editing import edit
 
 
-def confirm(reader: Reader, references: Sequence[str]) -> Batch:
+def confirm(reader: Reader, references: Sequence[str], agent: str = "") -> Batch:
     reader.load_alerts(map(reader.resolve, references))
-    return for_each(reader, references, partial(confirm_one, reader))
+    return for_each(reader, references, partial(confirm_one, reader, agent=agent))
 
 
-def confirm_one(reader: Reader, doc: int) -> Written:
+def confirm_one(reader: Reader, doc: int, agent: str = "") -> Written:
     """If a tie cannot be stamped, the others still are, and the memory does not count as confirmed."""
     row, checkout = reader.rows[doc], reader.checkout
     if reader.is_included(doc):
@@ -45,7 +46,11 @@ def confirm_one(reader: Reader, doc: int) -> Written:
 
     def changes(memory: Memory) -> Changes:
         ties = [stamped(status) for status in tie_states(checkout, memory.listed_files)]
-        return Changes(files=ties, confidence=None if faults else "confirmed")
+        is_news = tuple(ties) != memory.listed_files or (memory.confidence != "confirmed" and not faults)
+        # An agent that changes nothing does not take the place of a person who confirmed.
+        is_signed = is_news if agent else CONFIRMED_BY in memory.extra and not faults
+        extra = {CONFIRMED_BY: agent} if is_signed else {}
+        return Changes(files=ties, confidence=None if faults else "confirmed", extra=extra)
 
     written = edit(reader, row.path, changes)
     if faults:

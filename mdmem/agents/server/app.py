@@ -1,11 +1,14 @@
-"""The server: its instructions, its tools and the `mdmem://` resource, on the SDK's low-level API.
+"""The server: its instructions, its tools, its prompts and the `mdmem://` resource, on the SDK's low-level API.
 
 The high-level one drops unknown arguments silently, and writes schemas that some clients reject.
 """
 
+import contextlib
 import gc
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,26 +17,33 @@ import anyio.to_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
+from mdmem.agents import calls
 from mdmem.agents.hooks.serving import serve_hooks
 from mdmem.agents.server.arguments import input_schema, read_arguments, suggestion
 from mdmem.agents.server.explaining import WHY
 from mdmem.agents.server.finding import GET, SEARCH
+from mdmem.agents.server.prompts import PROMPTS, Prompt
 from mdmem.agents.server.recalling import CONTEXT, REVIEW, TIMELINE
 from mdmem.agents.server.replies import head
 from mdmem.agents.server.tool import Call, Tool
 from mdmem.agents.server.transport import run_process, serve_stdio
 from mdmem.agents.server.writing import SAVE, UPDATE
+from mdmem.git.repo import find_repo
+from mdmem.model.clients import agent_of
 from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.model.version import __version__
 from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import plain
 from mdmem.store import Store
+from mdmem.workspace import open_workspace
 
 TOOLS = (SEARCH, GET, SAVE, UPDATE, CONTEXT, TIMELINE, REVIEW, WHY)
 
+# Codex sends the model only the first line up front.
+_FIRST_LINE = "mdmem is this team's memory of decisions, pitfalls and past work: `search` it before you decide or debug"
+_FIRST_LINE_WRITING = ", and `save` what the next person could not read from the code"
 _READING = """\
-mdmem is this team's memory: decisions, pitfalls and past work, kept as markdown in the git repository.
 - Begin with `context`, unless a briefing was already given.
 - Before you decide, debug or change unfamiliar code, `search` with many terms and synonyms. Read the index first, \
 then `get` only the few that matter. Scores: 0.9 excellent, 0.7 good, 0.5 moderate. Cite a memory as mdmem://ID.
@@ -65,12 +75,16 @@ async def _serve(directory: str, read_only: bool, max_tokens: int) -> None:
     server: Server[Any] = Server(
         "mdmem",
         version=__version__,
-        instructions=_READING + ("" if read_only else _WRITING),
+        instructions=(
+            f"{_FIRST_LINE}.\n{_READING}" if read_only else f"{_FIRST_LINE}{_FIRST_LINE_WRITING}.\n{_READING}{_WRITING}"
+        ),
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
         on_list_resources=handlers.list_resources,
         on_list_resource_templates=handlers.list_templates,
         on_read_resource=handlers.read_resource,
+        on_list_prompts=None if read_only else handlers.list_prompts,
+        on_get_prompt=None if read_only else handlers.get_prompt,
     )
     await serve_stdio(server)
 
@@ -80,13 +94,15 @@ class _Handlers:
         self._directory, self._max_tokens = directory, max_tokens
         self._tools = {tool.name: tool for tool in tools}
         self._threads = anyio.CapacityLimiter(_THREADS)
+        repo = find_repo(Path(os.path.realpath(directory)))
+        self._first_commit = (repo and repo.head()) or ""
 
-    async def list_tools(self, *_: object) -> types.ListToolsResult:
+    async def list_tools(self, context: _Context, *_: object) -> types.ListToolsResult:
+        self._record(_client(context), calls.SERVER)
         return types.ListToolsResult(tools=list(map(_definition, self._tools.values())))
 
     async def call_tool(self, context: _Context, request: types.CallToolRequestParams) -> types.CallToolResult:
-        client = context.session.client_params
-        work = partial(self._run, request.name, request.arguments or {}, client.client_info.name if client else "mcp")
+        work = partial(self._run, request.name, request.arguments or {}, _client(context))
         # Text alone: given structured content too, clients show the model only that.
         try:
             return types.CallToolResult(content=[types.TextContent(text=await self._in_thread(work))])
@@ -109,6 +125,20 @@ class _Handlers:
         content = types.TextResourceContents(uri=request.uri, mime_type="text/plain", text=text)
         return types.ReadResourceResult(contents=[content])
 
+    async def list_prompts(self, *_: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=list(map(_prompt_definition, PROMPTS)))
+
+    async def get_prompt(self, context: _Context, request: types.GetPromptRequestParams) -> types.GetPromptResult:
+        prompts = {prompt.name: prompt for prompt in PROMPTS}
+        if (prompt := prompts.get(request.name)) is None:
+            raise MCPError(types.INVALID_PARAMS, f"there is no such prompt. The prompts are: {', '.join(prompts)}.")
+        argument = (request.arguments or {}).get(prompt.argument, "").strip()
+        try:
+            text = await self._in_thread(lambda: prompt.text(self._call(_client(context)), argument))
+        except (MdmemError, OSError) as error:
+            raise MCPError(types.INVALID_PARAMS, _message(error)) from error
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
+
     async def _in_thread(self, work: Callable[[], str]) -> str:
         return await anyio.to_thread.run_sync(work, limiter=self._threads, abandon_on_cancel=True)
 
@@ -117,13 +147,32 @@ class _Handlers:
             is_dropped = any(each.name == name for each in TOOLS)
             reason = " This server is read-only." if is_dropped else suggestion(name, list(self._tools))
             raise InvalidInputError(f"there is no tool `{name[:80]}`.{reason} The tools are: {', '.join(self._tools)}.")
+        self._record(client, calls.TOOL)
+        return tool.run(self._call(client), read_arguments(tool.parameters, arguments))
+
+    def _call(self, client: str) -> Call:
         # Opened for each call, so that a broken settings file is an error to act on and not a dead server.
-        call = Call(Store.open(self._directory), client, self._max_tokens)
-        return tool.run(call, read_arguments(tool.parameters, arguments))
+        return Call(Store.open(self._directory), client, self._max_tokens, self._first_commit)
+
+    def _record(self, client: str, what: str) -> None:
+        if agent := agent_of(client):
+            with contextlib.suppress(MdmemError):
+                calls.record(open_workspace(Path(self._directory)), agent, what)
+
+
+def _client(context: _Context) -> str:
+    client = context.session.client_params
+    return client.client_info.name if client else "mcp"
+
+
+def _prompt_definition(prompt: Prompt) -> types.Prompt:
+    argument = types.PromptArgument(name=prompt.argument, description=prompt.argument_description, required=False)
+    return types.Prompt(name=prompt.name, title=prompt.title, description=prompt.description, arguments=[argument])
 
 
 def _definition(tool: Tool) -> types.Tool:
-    hints = types.ToolAnnotations(destructive_hint=False) if tool is SAVE else None
+    # Codex asks before it runs a tool that may destroy something or reach the outside world.
+    hints = types.ToolAnnotations(destructive_hint=False, open_world_hint=False) if tool is SAVE else None
     return types.Tool(
         name=tool.name,
         description=tool.description,

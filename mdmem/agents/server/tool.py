@@ -11,6 +11,8 @@ class Call(NamedTuple):
     store: Store
     client: str
     max_tokens: int
+    first_commit: str = ""
+    """What was checked out as the server, and so the session, began."""
 
 
 class Tool(NamedTuple):

@@ -1,15 +1,19 @@
 """The tools that write."""
 
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from mdmem.agents.server.arguments import Parameter
 from mdmem.agents.server.replies import Reply
 from mdmem.agents.server.tool import Call, Tool
+from mdmem.files.parse import CONFIRMED_BY
+from mdmem.model.clients import agent_of
 from mdmem.model.drafts import Written
 from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.memory import CONFIDENCES, TYPES
-from mdmem.model.remedies import Message
+from mdmem.model.remedies import Argument, Command, Message
 from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import one_line
 from mdmem.render.upkeep import written_notices
@@ -18,7 +22,20 @@ _TYPES = ", ".join(name for name in TYPES if name != "session")
 
 
 def _save(call: Call, arguments: dict[str, Any]) -> str:
-    return _reply(call, "Saved", [call.store.add(**arguments, source=call.client)])
+    written = call.store.add(**arguments, source=call.client)
+    return _reply(call, "Saved", [written], list(_advice(call, written)))
+
+
+def _advice(call: Call, written: Written) -> Iterator[str]:
+    memory = written.memory
+    if any(other not in written.conflicts for other in written.similar):
+        undo = f"`update id={memory.id} archive=true`"
+        yield f"If a similar one says the same, add what is new to that one with `update`, and run {undo}."
+    # The memory is saved, and an error would make the agent save it again.
+    with contextlib.suppress(MdmemError):
+        if ties := call.store.propose_ties(memory.id, since=call.first_commit):
+            command = Command("edit", memory.id, tuple(Argument("add_file", tie.label) for tie in ties))
+            yield for_agents(Message("This session changed these symbols. Tie it to those that it is about: ", command))
 
 
 def _update(call: Call, arguments: dict[str, Any]) -> str:
@@ -26,10 +43,13 @@ def _update(call: Call, arguments: dict[str, Any]) -> str:
     dismissal = arguments.pop("dismiss", "")
     if "body" in arguments and not arguments["body"].strip():
         raise InvalidInputError("an empty `body` would erase the text. Leave it out to keep the text.")
+    agent = agent_of(call.client) or call.client or "mcp"
+    if arguments.get("confidence") == "confirmed" and call.store.get(reference).memory.confidence != "confirmed":
+        arguments["extra"] = {CONFIRMED_BY: agent}
     steps = [call.store.edit(reference, **arguments)] if arguments else []
     try:
         if confirm:
-            confirmed = call.store.confirm(reference)
+            confirmed = call.store.confirm(reference, agent=agent)
             steps.append(replace(confirmed.results[0], warnings=confirmed.warnings))
         if dismissal:
             rule, _, subject = dismissal.strip().partition(" ")
@@ -47,13 +67,13 @@ def _update(call: Call, arguments: dict[str, Any]) -> str:
     return _reply(call, "Updated", steps)
 
 
-def _reply(call: Call, verb: str, steps: list[Written]) -> str:
+def _reply(call: Call, verb: str, steps: list[Written], advice: Sequence[str] = ()) -> str:
     memory = steps[-1].memory
     notices = dict.fromkeys(notice for step in steps for notice in written_notices(step, for_agents, cite=True))
     lines = [f"{verb if any(step.changed for step in steps) else 'Unchanged:'} {memory.uri} {memory.path}"]
     lines += [notice[0].upper() + notice[1:] for notice in notices]
     warnings = dict.fromkeys(warning for step in steps for warning in step.warnings)
-    return Reply(call.max_tokens, list(warnings)).finish("\n".join(map(one_line, lines)))
+    return Reply(call.max_tokens, list(warnings)).finish("\n".join(map(one_line, [*lines, *advice])))
 
 
 SAVE = Tool(
