@@ -9,6 +9,8 @@ from mdmem.workspace import Workspace
 
 SERVER, TOOL = "server", "tool"
 """Beside the hooks' events: the agent listed the server's tools, and it called one."""
+DOCTOR = "mdmem-doctor"
+"""The start of the session ids of `doctor`, whose calls are no agent's."""
 
 
 def record(workspace: Workspace, agent: str, what: str) -> None:

@@ -108,6 +108,7 @@ def json_keys(repo, scratch):
         ["sessions", "list"],
         ["export", scratch / "site"],
         ["setup", "cursor"],
+        ["doctor", "codex"],
         ["index"],
         ["status"],
     ):

@@ -34,7 +34,7 @@ def answer_hook(call: HookCall) -> str:
     try:
         if (workspace := _workspace(call, given)) is None:
             return ""
-        if given.session and given.agent:
+        if given.session and given.agent and not given.session.startswith(calls.DOCTOR):
             calls.record(workspace, given.agent, call.event)
         text = events.answer(call.event, workspace, given)
     except MdmemError as error:

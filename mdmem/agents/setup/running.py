@@ -69,6 +69,7 @@ def set_up(directory: str, name: str, *, capture: bool, remind: bool, dry_run: b
         if remind:
             notes.append("After substantial work with nothing saved, the agent is asked once a session to save.")
         notes += [_allowed(root, agent), f"Next: {agent.next_step} Commit these files to share the setup."]
+        notes.append("`mdmem doctor` checks that it all works.")
     if not remove:
         warnings += _ignored(workspace, [root / change.path for change in changes])
     if not remove and not shutil.which("mdmem"):

@@ -1,0 +1,1 @@
+"""`mdmem doctor`: why an agent has no memory."""
