@@ -11,6 +11,7 @@ _COLOURS = {
     "FTS5": "#e69f00",
     "stock Whoosh": "#999999",
     "ripgrep": "#009e73",
+    "EchoVault": "#cc79a7",
 }
 
 

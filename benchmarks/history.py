@@ -107,9 +107,8 @@ def _why(clone: Path, count: int) -> None:
     figures = [run(script("stopwatch.py", *mdmem(clone, "why", place))).split() for place in chosen]
     for name, column in (("wall", 0), ("CPU", 1)) if chosen else ():
         seconds = [float(each[column]) for each in figures]
-        click.echo(
-            f"  why on {len(chosen)} lines, {name}: median {statistics.median(seconds):.2f} s, most {max(seconds):.2f} s"
-        )
+        median = statistics.median(seconds)
+        click.echo(f"  why on {len(chosen)} lines, {name}: median {median:.2f} s, most {max(seconds):.2f} s")
 
 
 if __name__ == "__main__":

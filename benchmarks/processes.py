@@ -18,11 +18,14 @@ class Contender(NamedTuple):
     command: Callable[[int], Command]
     """What to run in the given round."""
     before: Callable[[], object] = lambda: None
+    stdin: Callable[[int], str] = lambda _: ""
+    folder: Path | None = None
+    variables: Mapping[str, str] = {}
 
 
-def mdmem(store: Path, *arguments: str | Path) -> Command:
+def mdmem(store: Path | None, *arguments: str | Path) -> Command:
     script = shutil.which("mdmem", path=Path(sys.executable).parent)
-    return [*([script] if script else [sys.executable, "-m", "mdmem"]), "-C", store, *arguments]
+    return [*([script] if script else [sys.executable, "-m", "mdmem"]), *(["-C", store] if store else []), *arguments]
 
 
 def script(name: str, *arguments: str | Path) -> Command:
@@ -34,10 +37,14 @@ def git(store: Path, *arguments: str | Path) -> None:
     run(["git", "-C", store, *(part for setting in settings for part in ("-c", setting)), *arguments])
 
 
-def run(command: Command, **variables: str) -> str:
+def environment(**variables: str) -> dict[str, str]:
     # Without cached bytecode, every Python contender would be timed compiling itself.
-    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONUTF8": "1", **variables}
-    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", env=environment)
+    return {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONUTF8": "1", **variables}
+
+
+def run(command: Command, stdin: str = "", folder: Path | None = None, **variables: str) -> str:
+    arguments, env = list(map(str, command)), environment(**variables)
+    done = subprocess.run(arguments, input=stdin, capture_output=True, encoding="utf-8", cwd=folder, env=env)
     if done.returncode:
         raise click.ClickException(f"{' '.join(map(str, command))[:300]} failed:\n{done.stderr}")
     return done.stdout
@@ -50,8 +57,10 @@ def race(contenders: Mapping[str, Contender], rounds: int, *, warm_up: bool = Tr
     for round_ in range(-1 if warm_up else 0, rounds):
         first = round_ % len(names)
         for name in names[first:] + names[:first]:
-            contenders[name].before()
-            figures = run(script("stopwatch.py", *contenders[name].command(round_)))
+            each = contenders[name]
+            each.before()
+            timed = script("stopwatch.py", *each.command(round_))
+            figures = run(timed, each.stdin(round_), each.folder, **each.variables)
             if round_ >= 0:
                 samples[name].append([float(figure) for figure in figures.split()])
     return {name: _summary(*zip(*samples[name], strict=True)) for name in names}

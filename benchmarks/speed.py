@@ -2,15 +2,18 @@
 
 import json
 import shutil
+import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
+from benchmarks import echovault
 from benchmarks.corpus import EXTRACTS, TIED_QUERY, Corpus
-from benchmarks.processes import Command, Contender, mdmem, race, run, script
+from benchmarks.processes import Command, Contender, environment, mdmem, race, run, script
 
 STOCK = "stock Whoosh"
 BARE = "importing click and Whoosh"
@@ -36,6 +39,28 @@ def search(corpus: Corpus, size: int, rounds: int) -> dict:
     short[BARE] = Contender(lambda _: [sys.executable, "-c", _BARE_IMPORTS])
     long = _searchers(store, lambda round_: corpus.query(20, round_))
     return {"3 words": race(short, rounds), "20 words": race(long, rounds)}
+
+
+def hook(corpus: Corpus, size: int, rounds: int) -> dict:
+    """A prompt is the title of a note, so that it has an answer. Stock Whoosh gets its usual three words."""
+    store = _settled(corpus.store(size))
+    titles = [hit["title"] for hit in _hits(store, "list", "--limit", str(rounds + 1))]
+    ours = Contender(
+        lambda _: mdmem(None, "hook", "prompt"),
+        stdin=lambda round_: json.dumps({"prompt": f"What do we know about {titles[round_ % len(titles)]}?"}),
+        folder=store,
+    )
+    contenders = {"mdmem": ours, STOCK: _searchers(store, lambda round_: corpus.query(3, round_))[STOCK]}
+    alone = race(contenders, rounds)
+    with _server(store):
+        return {"prompt hook, alone": alone, "prompt hook, beside a server": race(contenders, rounds)}
+
+
+def repeated(corpus: Corpus, size: int, rounds: int) -> dict:
+    store = _settled(corpus.store(size))
+    stock = race({STOCK: _searchers(store, lambda round_: corpus.query(3, round_))[STOCK]}, rounds)
+    queries = (" ".join(corpus.query(3, round_)) for round_ in range(-1, rounds))
+    return {"a later search in one process": {"mdmem": json.loads(run(script("repeat.py", store, *queries))), **stock}}
 
 
 def changed(corpus: Corpus, size: int, rounds: int) -> dict:
@@ -82,7 +107,7 @@ def hybrid(corpus: Corpus, size: int, rounds: int) -> dict:
     return {"hybrid search": race(contenders, rounds)}
 
 
-PARTS = {part.__name__: part for part in (build, search, changed, tied, sessions, hybrid)}
+PARTS = {part.__name__: part for part in (build, search, hook, repeated, changed, tied, sessions, hybrid)}
 SMALLEST_SIZE_ONLY = ("sessions", "hybrid")
 
 
@@ -91,6 +116,16 @@ def _settled(store: Path) -> Path:
     time.sleep(_SETTLE_SECONDS)
     run(mdmem(store, "search", "--mode", "keyword", "anything"))
     return store
+
+
+@contextmanager
+def _server(store: Path) -> Iterator[None]:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(mdmem(store, "mcp"), stdin=pipe, stdout=pipe, env=environment()) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        server.stdout.readline()
+        yield
 
 
 def _hits(store: Path, *arguments: str) -> list[dict]:
@@ -123,4 +158,8 @@ def _searchers(store: Path, words: Callable[[int], list[str]]) -> dict[str, Cont
         contenders["ripgrep"] = Contender(lambda round_: ["rg", "-inw", "|".join(words(round_)), store / "memories"])
     else:
         click.echo("warning: ripgrep is not installed, so it is left out", err=True)
+    if echovault.is_installed():
+        contenders["EchoVault"] = echovault.searcher(store, words)
+    else:
+        click.echo("warning: EchoVault's `memory` is not on PATH, so it is left out", err=True)
     return contenders

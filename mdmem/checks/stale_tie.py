@@ -9,7 +9,6 @@ from mdmem.model.remedies import Argument, Command, Message
 from mdmem.reader.reader import Reader
 from mdmem.ties.code_file import pins_code
 from mdmem.ties.lookalikes import retie_command
-from mdmem.ties.stamping import describe
 
 
 def find(scan: Scan) -> Iterator[Finding]:
@@ -20,16 +19,16 @@ def find(scan: Scan) -> Iterator[Finding]:
         for status in () if reader.is_included(doc) else reader.ties(doc):
             tie, row = status.tie, reader.rows[doc]
             if (status.state == "unchanged" or status.cosmetic) and pins_code(tie) and not tie.hash:
-                cause = f"stale tie: {describe(tie)} has no hash, so a change would go unseen. Run "
+                cause = f"stale tie: {tie.label} has no hash, so a change would go unseen. Run "
                 line = reader.texts.line_of(doc, "files", tie.symbol, tie.start, tie.path)
-                yield Finding(row.path, line, "warning", Message(cause, Command("confirm", row.id), "."), describe(tie))
+                yield Finding(row.path, line, "warning", Message(cause, Command("confirm", row.id), "."), tie.label)
 
 
 def _remedy(reader: Reader, doc: int, alert: Alert) -> str:
     if reader.is_included(doc):
         return "Correct the tie in your editor, or supersede the memory."
     memory_id = reader.rows[doc].id
-    status = next((each for each in reader.ties(doc) if describe(each.tie) == alert.subject), None)
+    status = next((each for each in reader.ties(doc) if each.tie.label == alert.subject), None)
     if status and status.state == "moved":
         return Message("Run ", Command("check", arguments=(Argument("fix"),)), ".")
     if status and status.state == "missing" and alert.replacement:

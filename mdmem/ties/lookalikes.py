@@ -14,8 +14,6 @@ from mdmem.ties.headings import SEPARATOR
 from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, related_suffixes
 from mdmem.ties.outline import Symbol, split_name
 from mdmem.ties.paths import inside_path
-from mdmem.ties.severity.compare import new_name
-from mdmem.ties.stamping import describe
 
 # A name that more files mention is too common to tell anything.
 _MOST_FILES = 40
@@ -38,11 +36,13 @@ def lookalike(checkout: Checkout, status: TieStatus) -> Tie | None:
 
 
 def retie_command(memory_id: str, old: Tie, new: str) -> Command:
-    removed = describe(old) if old.symbol else old.path
+    removed = old.label if old.symbol else old.path
     return Command("edit", memory_id, (Argument("remove_file", removed), Argument("add_file", new)))
 
 
 def _renamed(checkout: Checkout, tie: Tie, name: str) -> list[tuple[str, str]]:
+    from mdmem.ties.severity.compare import new_name
+
     path = tie.path
     source = checkout.source(path if checkout.is_file(path) else checkout.renames.trace(path).path or path)
     if source is None:

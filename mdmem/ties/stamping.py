@@ -52,9 +52,9 @@ def restamp(checkout: Checkout, tie: Tie, *, changed: bool = False) -> Tie:
     """
     (status,) = tie_states(checkout, [tie])
     if status.state == "missing":
-        raise InvalidInputError(f"{describe(tie)} is gone.")
+        raise InvalidInputError(f"{tie.label} is gone.")
     if status.state == "not checked":
-        raise InvalidInputError(f"{describe(tie)} cannot be seen: {checkout.why_unseen(tie.path)}")
+        raise InvalidInputError(f"{tie.label} cannot be seen: {checkout.why_unseen(tie.path)}")
     tie = tie._replace(path=status.moved_to or tie.path)
     if not pins_code(tie) and (changed or tie.hash) and (whole := checkout.source(tie.path)):
         return tie._replace(hash=whole.hash)
@@ -66,12 +66,8 @@ def restamp(checkout: Checkout, tie: Tie, *, changed: bool = False) -> Tie:
     found = source.find(tie)
     if found is None or not found.certain:
         command = Command("edit", "ID", (Argument("file", "PATH:FIRST-LAST"),))
-        raise InvalidInputError(Message(f"{describe(tie)} fits several places. Tie the lines anew with ", command, "."))
+        raise InvalidInputError(Message(f"{tie.label} fits several places. Tie the lines anew with ", command, "."))
     return _tie_to_lines(source, found.blocks[0][0] + 1, found.blocks[0][1])
-
-
-def describe(tie: Tie) -> str:
-    return tie.label
 
 
 def _readings(checkout: Checkout, typed: str, cwd: Path) -> list[str]:

@@ -155,14 +155,12 @@ def _new_ties(file: Opened, changes: Changes) -> list[Tie]:
 
 def _ties_named(file: Opened, ties: list[Tie], name: str) -> list[Tie]:
     """By their path, as they are shown, or as they were typed when they were made."""
-    from mdmem.ties.stamping import describe
-
-    found = [tie for tie in ties if name.rstrip("/") in (tie.path.rstrip("/"), describe(tie))]
+    found = [tie for tie in ties if name.rstrip("/") in (tie.path.rstrip("/"), tie.label)]
     with suppress(InvalidInputError):
         for typed in () if found else file.fields.ties([name]):
-            found = [tie for tie in ties if describe(typed) in (tie.path, describe(tie))]
+            found = [tie for tie in ties if typed.label in (tie.path, tie.label)]
     if not found:
-        named = ", ".join(map(describe, ties)) or "none"
+        named = ", ".join(tie.label for tie in ties) or "none"
         raise InvalidInputError(f"the memory has no tie to {name!r}. Its ties: {named}.")
     return found
 
