@@ -18,6 +18,8 @@ from mdmem.workspace import Workspace, real_path_inside
 
 _INDEXING = "This project has recorded memories, which are being indexed. mdmem's context tool gives the briefing."
 _EMPTY = "This project keeps its memories with mdmem. None is recorded yet."
+# In a resumed or forked conversation. Gemini CLI and Copilot CLI leave it out of what they restore.
+_KEEP_THEIR_BRIEFING = ("claude-code", "codex")
 _MOST_WARNINGS, _WARNING_BYTES = 3, 300
 _RETRY_INDEX_SECONDS = 60
 _CAPTURE_SECONDS, _CODEX_CAPTURE_SECONDS = 6, 2
@@ -63,8 +65,7 @@ def _session_start(workspace: Workspace, given: HookInput) -> str:
     was_briefed = given.source == "resume" and seen.has("briefing")
     seen.claim("briefing")
     new = [hit for hits in briefing.sections.values() for hit in hits if seen.claim(f"briefed {hit.memory.id}")]
-    # A resumed or forked conversation still holds its briefing.
-    if was_briefed or given.source == "fork":
+    if (was_briefed or given.source == "fork") and given.agent in _KEEP_THEIR_BRIEFING:
         return _listed("that are new since this session's briefing", new if was_briefed else [])
     warnings = [f"Warning: {clipped(warning, _WARNING_BYTES)}" for warning in briefing.warnings[:_MOST_WARNINGS]]
     text = "\n".join(([briefing.text] if briefing.sections or briefing.sessions else []) + warnings)

@@ -166,6 +166,11 @@ def test_a_resumed_session_is_told_only_what_is_new(shop):
     assert TITLE in session.hook("session-start", "SessionStart", source="resume", session_id="never briefed")
 
 
+def test_an_agent_that_drops_its_briefing_is_briefed_again_as_it_resumes(shop):
+    session = Session(shop, "gemini", transcript_path="/.gemini/chat.jsonl")
+    assert TITLE in session.briefing and TITLE in session.hook("session-start", "SessionStart", source="resume")
+
+
 @pytest.mark.parametrize(
     ("prompt", "is_answered"),
     [

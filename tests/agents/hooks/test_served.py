@@ -85,6 +85,6 @@ def test_a_folder_that_others_can_enter_is_not_used(noted):
 
 
 def test_alone_a_briefing_needs_no_whoosh(noted):
-    noted.store.index()
+    noted.run("index")
     briefing, loaded = ask(noted, "session-start", "{}")
     assert "fifteen minutes" in briefing and "whoosh" not in loaded
