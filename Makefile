@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?=
 
-.PHONY: demo test stress bench docs
+.PHONY: demo test test-clients stress bench docs
 
 demo: .venv/installed
 	$(BIN)/mdmem search why is the index not committed --limit 3
@@ -17,6 +17,9 @@ test: .venv/installed-dev
 	$(BIN)/mdmem check --strict README.md docs
 	$(BIN)/pytest -q -n auto
 
+test-clients: .venv/installed-dev tests/clients/node_modules
+	MDMEM_CLIENTS=1 $(BIN)/pytest -q tests/clients
+
 stress: .venv/installed-dev
 	MDMEM_STRESS=1 $(BIN)/pytest -q -n auto tests/faults tests/agents tests/index/test_equivalence.py tests/test_properties.py
 
@@ -26,6 +29,10 @@ bench: .venv/installed-bench
 
 docs: .venv/installed-dev
 	$(BIN)/python -m tests.reference > docs/commands.md
+
+tests/clients/node_modules: tests/clients/package.json
+	cd tests/clients && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,81 @@
+"""Real coding agents against a scripted model. `make test-clients` installs and runs them."""
+
+import pytest
+
+from mdmem.sessions.typed import REMINDER_OPENING
+from tests.clients.drivers import DRIVERS
+from tests.sessions.samples import dialogue
+
+ANSWER = {"text": "The task is done."}
+BRIEFING, PROMPT, FILE = "Recorded project memories (facts", "that match this prompt", "tied to src/auth.py"
+
+
+@pytest.fixture(params=DRIVERS, ids=lambda driver: driver.name)
+def client(request, repo, home):
+    repo.write("src/auth.py", "TTL = 900\n")
+    repo.write("check.sh", "test -f fixed.txt\n")
+    repo.note("tokens", "One leaked.", title="Access tokens expire after 15 minutes", files="[src/auth.py]")
+    repo.note("money", "Floats lost a cent.", title="Money is held in integer cents")
+    repo.run("setup", request.param.name, "--remind", "--capture")
+    repo.commit()
+    return request.param(repo.root, home)
+
+
+def test_memories_reach_the_model_and_it_can_search_save_and_update(client, repo):
+    old = repo.store.search("tokens").hits[0].memory.id
+    replies = [
+        client.read("src/auth.py"),
+        *(client.create(name, "x") for name in ("a.txt", "b.txt")),
+        client.mdmem("search", query="integer cents"),
+        client.mdmem("save", title="Refunds take a day", why="The bank batches them."),
+        client.mdmem("update", id=old, confirm=True),
+        client.create("c.txt", "x"),
+        ANSWER,
+    ]
+    run = client.run("why is money held in integer cents?", replies)
+    first, last = run.requests[0], run.requests[-1]
+    assert len(run.requests) == len(replies) and run.printed == ANSWER["text"]
+    assert BRIEFING in first and PROMPT in first and FILE not in first and FILE in run.requests[1]
+    assert "Access tokens" not in first.partition(PROMPT)[2][:300], "the briefing is not taken for the prompt"
+    assert "1-1 of 1 result" in last and REMINDER_OPENING not in last
+    assert repo.titles("refunds", source=client.name) == ["Refunds take a day"]
+    assert repo.store.get(old).memory.extra["confirmed_by"] == client.name
+    (health,) = repo.json("doctor", env={"PATH": client.path})["agents"]
+    assert {check["status"] for check in health["checks"]} == {"ok"}
+
+
+def test_the_reminder_comes_once_and_the_transcript_becomes_an_extract(client, repo):
+    fix = {"text": "The check needs fixed.txt."} | client.create("fixed.txt", "x")
+    replies = [client.shell("sh check.sh"), fix, client.shell("sh check.sh"), client.read("src/auth.py"), ANSWER]
+    run = client.run("Make the check pass", replies)
+    assert len(run.requests) == len(replies) and run.printed.endswith(ANSWER["text"])
+    assert REMINDER_OPENING not in run.requests[2] and run.requests[-1].count(REMINDER_OPENING) == 1
+
+    more = [*(client.create(name, "x") for name in ("a.txt", "b.txt")), {"text": "Both are there."}]
+    again = client.run("Add two files", more, resume=True)
+    assert len(again.requests) == len(more) and again.printed == "Both are there."
+    assert again.requests[-1].count(BRIEFING) == 1 and again.requests[-1].count(REMINDER_OPENING) == 1
+
+    assert repo.titles(type="session"), "the session-end hook captures it"
+    assert repo.store.sync_sessions().warnings == ()
+    (hit,) = repo.store.list(type="session", source=client.name)
+    assert [tie.path for tie in hit.memory.files] == ["fixed.txt", "a.txt", "b.txt"]
+    assert dialogue(hit.memory) == [
+        ("user", "Make the check pass"),
+        ("agent", "The check needs fixed.txt."),
+        ("agent", "The task is done."),
+        ("user", "Add two files"),
+        ("agent", "Both are there."),
+    ]
+
+
+def test_the_end_of_turn_hook_makes_the_model_go_on_once(client, repo):
+    """A person's session needs a terminal. So the hook is kept from seeing that this one is headless."""
+    client.pretend_attended()
+    replies = [*(client.create(name, "x") for name in ("a.txt", "b.txt", "c.txt")), ANSWER]
+    replies += [client.create("d.txt", "x"), {"text": "Nothing is worth saving."}]
+    run = client.run("Add three files", replies)
+    assert [request.count(REMINDER_OPENING) > 0 for request in run.requests] == [False] * 4 + [True] * 2
+    repo.store.sync_sessions()
+    (hit,) = repo.store.list(type="session")
+    assert [text for role, text in dialogue(hit.memory) if role == "user"] == ["Add three files"]
