@@ -15,7 +15,7 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/mdmem check --strict
 	$(BIN)/mdmem check --strict README.md docs
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -rfEs
 
 test-clients: .venv/installed-dev tests/clients/node_modules
 	MDMEM_CLIENTS=1 $(BIN)/pytest -q tests/clients

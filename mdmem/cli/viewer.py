@@ -47,4 +47,5 @@ def export(folder: Path, with_code: bool, as_json: bool) -> None:
         emit_json(done._asdict())
     else:
         counts = f"{counted(done.memories, 'memory', 'memories')} on {counted(done.pages, 'page')}"
-        emit(f"Wrote {counts} to {one_line(done.folder)}.")
+        emit(f"Wrote {counts} to {one_line(str(folder))}.")
+        emit("Its search needs a web server. To try it, run `python3 -m http.server -b 127.0.0.1` in that folder.")

@@ -59,7 +59,8 @@ class _SiteAddresses(Addresses):
         return with_query(f"{self.up}search.html", **parameters)
 
     def decisions(self, status: str = "", page: int = 1) -> str:
-        return f"{self.up}decisions/{_file_name(status) if status and status != 'index' else 'index'}{_suffix(page)}"
+        name = _file_name(f"status-{status}") if status else "index"
+        return f"{self.up}decisions/{name}{_suffix(page)}"
 
     def memory(self, memory: Named, page: int = 1) -> str:
         return f"{self.up}memory/{self._names[memory.path]}.html"

@@ -6,6 +6,7 @@ from itertools import groupby
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.memory import Memory
 from mdmem.model.results import Hit
+from mdmem.recall.annotations import Annotation
 from mdmem.recall.code_map import RECENT_COMMITS
 from mdmem.review.triage import QueueItem
 from mdmem.store import Store
@@ -17,6 +18,8 @@ from mdmem.web.templating import Page, Paging, fragment
 
 DECISIONS_A_PAGE, ENTRIES_A_PAGE, LINES_A_PAGE = 40, 300, 1000
 _SHOWN, _MOST_FILES = 6, 30
+_LINES_A_NOTE = 5
+"""About how tall a note beside the code is."""
 _UNDECIDED = ("proposed", "draft")
 
 
@@ -26,7 +29,7 @@ def overview(store: Store) -> Page:
         return Page("start.html", {"activity": activity, "warnings": everything.warnings})
     decided = store.browse(type="decision", all=True, limit=0).facets
     current = store.list(type="decision", status="current", limit=3 * _SHOWN)
-    queue = store.triage(limit=4)
+    queue = store.triage(limit=_SHOWN)
     values = {
         "total": everything.results.total,
         "newest": everything.results.hits,
@@ -119,8 +122,8 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
     start, stop = paging.offset, min(paging.offset + paging.size, paging.total)
     # From the top, since a page may start inside a comment or a string.
     lines = highlighted(found.lines[:stop], path=found.path)
-    beside = [each for each in found.annotations if start < each.first <= stop]
-    starts = sorted({start + 1, *(each.first for each in beside)})
+    notes = _notes_by_line([each for each in found.annotations if start < each.first <= stop])
+    starts = sorted({start + 1, *notes})
     is_image = addresses.shows_code and posixpath.splitext(path)[1].lower() in IMAGE_TYPES
     values = {
         "path": found.path,
@@ -128,7 +131,7 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
         "address": quoted(found.path),
         "page_of_line": page_of_line,
         "parts_of_file": [
-            (range(first, end), [each for each in beside if each.first == first])
+            (range(first, end), notes.get(first, []))
             for first, end in zip(starts, [*starts[1:], stop + 1], strict=True)
         ],
         "covered": {line for each in found.annotations if each.first for line in range(each.first, each.last + 1)},
@@ -152,6 +155,17 @@ def page_of_line(line: int) -> int:
     return max(line - 1, 0) // LINES_A_PAGE + 1
 
 
+def _notes_by_line(annotations: list[Annotation]) -> dict[int, list[Annotation]]:
+    """A note joins the stack above it where it would otherwise push the lines apart. A stack has a memory once."""
+    stacks: dict[int, dict[str, Annotation]] = {}
+    top = 0
+    for each in sorted(annotations, key=lambda each: (each.first, not each.tied)):
+        if not stacks or each.first >= top + _LINES_A_NOTE * len(stacks[top]):
+            top = each.first
+        stacks.setdefault(top, {}).setdefault(each.hit.memory.path, each)
+    return {line: list(stack.values()) for line, stack in stacks.items()}
+
+
 def _address_of(store: Store, addresses: Addresses, path: str) -> str:
     found = store.resolve_link(quoted(path))
     return addresses.memory(found) if isinstance(found, Memory) else addresses.code(found) if found else ""
@@ -167,11 +181,12 @@ def _successors(store: Store, hit: Hit) -> list[Hit]:
 def _remarks(hit: Hit, items: tuple[QueueItem, ...], addresses: Addresses) -> tuple[list[QueueItem], list[Remark]]:
     """The alerts on the memory as a whole, and those on a sentence. A name that is repeated is explained once."""
     waiting = {(item.explained.alert.rule, item.explained.alert.subject): item for item in items}
-    above, remarks, first_line = [], [], hit.memory.body_line
+    above, remarks, first_line = [], list[Remark](), hit.memory.body_line
     for alert in hit.alerts if items else ():
         item = waiting.pop((alert.rule, alert.subject), None)
         if 0 <= alert.line - first_line <= hit.memory.body.count("\n") and alert.makes_stale:
-            html = fragment("remark.html", addresses, item=item, memory=hit.memory)
+            is_repeat = any(remark.line == alert.line - first_line for remark in remarks)
+            html = fragment("remark.html", addresses, item=item, memory=hit.memory, is_repeat=is_repeat)
             remarks.append(Remark(alert.line - first_line, alert.column - 1, alert.severity, html))
         elif item:
             above.append(item)

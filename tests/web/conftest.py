@@ -1,0 +1,61 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.web.support import Server, fill
+
+_HOW = (
+    "the browser tests need Chromium: run `sudo apt-get install chromium` on Debian, "
+    "or `.venv/bin/playwright install --with-deps chromium` anywhere else"
+)
+_TIMEOUT_MS = 60_000
+
+
+@pytest.fixture
+def shop(repo):
+    fill(repo)
+    return repo
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(repo, options=("--no-open",)):
+        servers.append(Server(repo, *options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+# No wider than a module: Playwright keeps an event loop running, and other tests start their own.
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium") or playwright.chromium.executable_path
+        if not os.path.exists(program):
+            (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(_HOW)
+        expect.set_options(timeout=_TIMEOUT_MS)
+        yield playwright.chromium.launch(
+            executable_path=program,
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+            env=os.environ | {"HOME": str(tmp_path_factory.mktemp("browser"))},
+        )
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test in which a script throws, the content security policy is broken, or another host is asked."""
+    problems = []
+    with browser.new_context() as context:
+        context.set_default_timeout(_TIMEOUT_MS)
+        page = context.new_page()
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
+        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or problems.append(request.url))
+        yield page
+    assert problems == []

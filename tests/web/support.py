@@ -1,0 +1,128 @@
+"""A small team's repository, and a running viewer to ask."""
+
+import base64
+import html
+import http.client
+import re
+import subprocess
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
+
+from tests.support import MDMEM
+
+PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==")
+CART = """\
+def load_cart(user):
+    return fetch(user)
+
+
+def total(items):
+    cents = sum(item.cents for item in items)
+    return round_half_even(cents)
+"""
+QUEUE_BODY = """\
+Jobs go through Postgres. See [[Money is whole cents]] and mdmem://cartloading1.
+
+| queue | workers |
+|---|--:|
+| mail | 4 |
+
+```python
+def enqueue(job): ...
+```
+
+```mermaid
+graph LR; Web --> Worker
+```
+
+![The flow of jobs](../docs/flow.png)
+"""
+HOSTILE = """\
+<script>document.title = "ran"</script> <img src=x onerror="document.title = 'ran'">
+
+[one](javascript:document.title='ran') [two](JaVaScRiPt&#58;alert(1)) [three](data:text/html,ran) <javascript:alert(1)>
+
+![remote](http://images.invalid/a.png) ![bare](//images.invalid/b.png) [[<b>wiki</b>|"><b>label</b>]]
+
+```"><b>language</b>
+</code><b>code</b>
+```
+"""
+
+
+def fill(repo):
+    """A reversal, a rejected decision, a tie, a private note, and a memory that names a function which is gone."""
+    repo.write("src/cart.py", CART)
+    repo.write("docs/flow.png", PNG)
+    repo.commit("Round totals half to even\n\nThe bank reconciles that way.")
+    decision = {"type": "decision", "tags": "[jobs]"}
+    repo.note("redis", "It is quick.", id="redisqueue01", title="Queue jobs in Redis", created="2025-01-10", **decision)
+    repo.note(
+        "postgres",
+        QUEUE_BODY,
+        id="pgqueue00001",
+        title="Queue jobs in Postgres",
+        created="2025-06-01",
+        supersedes="[redisqueue01]",
+        **decision,
+    )
+    repo.note("kafka", "Too much to run.", id="kafkaqueue01", title="Use Kafka", status="rejected", **decision)
+    cart = "Carts are cached. Always call `load_cart` first. Nothing else reads them."
+    repo.note("cart", cart, id="cartloading1", title="Carts load lazily", type="pattern", tags="[cart]")
+    store = repo.store
+    store.add("Money is whole cents", "Floats lose pennies.", type="decision", files=["src/cart.py#total"])
+    store.add("My quokka habit", "Only for me.", private=True)
+    repo.commit("Record what we know")
+    repo.replace("src/cart.py", "def load_cart(user):\n    return fetch(user)", "BASKETS = open_baskets()")
+    repo.commit("Keep baskets open")
+
+
+def add_hostile(repo):
+    title = "'</title><b>title</b><script>document.title=1</script>'"
+    repo.note("hostile", HOSTILE, id="hostile00001", title=title, type="decision", tags="['\"><b>tag</b>']")
+    repo.commit("<b>commit</b>")
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    html: str
+
+    @property
+    def text(self):
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", "", self.html)).split())
+
+
+class Server:
+    def __init__(self, repo, *options):
+        command = [*MDMEM, "serve", "--port", "0", *options]
+        self.process = subprocess.Popen(
+            command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        self.address = self.process.stdout.readline().strip()
+        assert self.address, self.process.communicate()[1]
+        parts = urlsplit(self.address)
+        self.port, self.origin, self.token = parts.port, f"http://{parts.netloc}", parts.query.removeprefix("token=")
+
+    def get(self, path, **headers):
+        return self._ask("GET", path, None, headers)
+
+    def post(self, path, form, **headers):
+        usual = {"origin": self.origin, "content-type": "application/x-www-form-urlencoded"}
+        return self._ask("POST", path, urlencode(form), usual | headers)
+
+    def stop(self):
+        self.process.terminate()
+        errors = self.process.communicate()[1]
+        assert "Traceback" not in errors, errors
+
+    def _ask(self, method, path, body, headers):
+        """A header that is None is left out."""
+        headers = {"cookie": f"mdmem-{self.port}={self.token}"} | headers
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        try:
+            connection.request(method, path, body, {name: value for name, value in headers.items() if value})
+            response = connection.getresponse()
+            return Answer(response.status, response.headers, response.read().decode("utf-8", "replace"))
+        finally:
+            connection.close()

@@ -1,0 +1,160 @@
+"""What the served pages say, as the files change and whatever is asked."""
+
+import html
+import json
+import os
+import re
+import signal
+import sys
+import time
+
+import pytest
+
+from tests.support import Repo
+
+
+def field(answer, name):
+    return html.unescape(re.search(rf'name="{name}" value="([^"]*)"', answer.html)[1])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script and SIGINT")
+def test_serve_prints_its_address_opens_the_browser_and_stops_quietly(repo, serve, tmp_path, monkeypatch):
+    opened, browser = tmp_path / "opened", tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}.new" && mv "{opened}.new" "{opened}"\n')
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    server = serve(repo, options=())
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=[\w-]{32}", server.address)
+    assert server.get("/").status == 200
+    deadline = time.monotonic() + 60
+    while not opened.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert opened.read_text().strip() == server.address
+    assert "--port 0" in repo.run("serve", "--no-open", "--port", server.port, status=1).stderr
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait() == 0
+
+
+def test_pages_follow_edits_branch_switches_and_pulls(shop, serve, tmp_path):
+    clone = shop.clone(tmp_path / "clone")
+    server = serve(clone)
+    assert "Triage 1 alert" in server.get("/").text
+
+    clone.git("switch", "-qc", "work")
+    clone.replace("memories/kafka.md", "Too much to run.", "Unlike [[Carts load lazily]].")
+    assert "This wording is uncommitted" in server.get("/memory/kafkaqueue01").text
+    assert "Linked from 2" in server.get("/memory/cartloading1").text
+    clone.commit()
+    assert "on a branch that is not merged" in server.get("/memory/kafkaqueue01").text
+    clone.git("switch", "-q", "main")
+    assert re.search("Rejected. .* Too much to run", server.get("/memory/kafkaqueue01").text)
+    assert "Linked from 1" in server.get("/memory/cartloading1").text
+
+    shop.note("pulled", "Fresh from upstream.")
+    shop.commit()
+    clone.git("pull", "-q")
+    assert "Fresh from upstream" in server.get("/search?q=upstream").text
+
+
+def test_kept_alerts_follow_a_change_to_the_code_alone(shop, serve):
+    server = serve(shop)
+    assert ["All 1" in server.get("/triage").text for _ in range(2)] == [True, True]
+    shop.replace("src/cart.py", "round_half_even(cents)", "cents + 1")
+    assert "All 2" in server.get("/triage").text
+    shop.git("checkout", "HEAD~", "src/cart.py")
+    assert "No alerts" in server.get("/triage").text
+
+
+def test_the_overview_and_the_tree_show_where_knowledge_is_and_is_not(shop, serve):
+    for number in range(3):
+        shop.write("src/tax.py", f"RATE = {number}\n")
+        shop.commit()
+    server = serve(shop)
+    overview = server.get("/").text
+    assert "6 memories 2 decisions in force 1 may be out of date" in overview
+    in_force = re.search("Decisions in force(.*?)(Needs attention|Recent changes)", overview)[1]
+    assert [name in in_force for name in ("in Postgres", "in Redis", "Kafka")] == [True, False, False]
+    tree = server.get("/code/src").text
+    assert "cart.py 1 1 2 tax.py 3" in tree
+    assert "Often changed, no memory src/tax.py 3 commits" in tree
+
+
+def test_long_lists_are_paged(repo, serve):
+    for number in range(45):
+        repo.note(f"n{number}", "Words.", title=f"Choice {number}", type="decision")
+    repo.write("long.txt", "line\n" * 1001)
+    server = serve(repo)
+    for path, last, marker, count in (
+        ("/search?q=words&", 3, 'class="hit-title"', 15),
+        ("/decisions?", 2, 'class="hit-title"', 5),
+        ("/code/long.txt?", 2, 'class="number"', 1),
+    ):
+        answer = server.get(f"{path}page={last}")
+        assert (f"Page {last} of {last}" in answer.text, answer.html.count(marker)) == (True, count)
+        assert f"The last one is {last}" in server.get(f"{path}page={last + 1}").text
+
+
+def test_a_session_is_found_in_its_tab_and_read(repo, serve, tmp_path):
+    record = {"type": "user", "uuid": "u", "sessionId": "s", "cwd": str(repo.root), "timestamp": "2025-03-01T09:00:00Z"}
+    transcript = tmp_path / "session.jsonl"
+    transcript.write_text(
+        json.dumps(record | {"message": {"role": "user", "content": "Why do walruses expire?"}}) + "\n"
+    )
+    repo.run("sessions", "sync", transcript)
+    server = serve(repo)
+    assert "0 results" in server.get("/search?q=walruses").text
+    address = re.search(r'class="hit-title" href="([^"]*)"', server.get("/search?q=walruses&tab=sessions").html)[1]
+    assert re.search("This session stays on this machine.*walruses", server.get(address).text)
+
+
+def test_an_edit_changes_only_what_was_typed_in_a_file_from_windows(repo, serve):
+    original = "\ufeff---\r\ntitle: Größe\r\n---\r\n\r\nOld words.\r\n"
+    repo.write("memories/my note #1.md", original)
+    server = serve(repo)
+    form = server.get("/edit/memories/my%20note%20%231.md")
+    typed = html.unescape(re.search(r"(?s)<textarea[^>]*>\n(.*)</textarea>", form.html)[1]).replace("Old", "New")
+    as_sent = "\r\n".join(re.split("\r?\n", typed))
+    saved = server.post("/edit", {"path": field(form, "path"), "was": field(form, "was"), "text": as_sent})
+    assert "New words." in server.get(saved.headers["location"]).text
+    assert repo.read("memories/my note #1.md") == original.replace("Old", "New")
+
+
+def test_a_refused_write_says_why_and_keeps_what_was_typed(shop, serve):
+    server = serve(shop)
+    was = json.dumps(shop.read("memories/kafka.md"))
+    for path, form in (
+        ("/new", {"title": " ", "body": "Precious"}),
+        ("/new", {"title": "Tied", "body": "Precious", "files": "src/cart.py#absent"}),
+        ("/new", {"title": "Next", "body": "Precious", "supersedes": "nosuchmemory"}),
+        ("/edit", {"path": "memories/kafka.md", "was": was, "text": "---\ntitle: [\n---\nPrecious"}),
+        ("/edit", {"path": "memories/deleted.md", "was": was, "text": "Precious"}),
+    ):
+        answer = server.post(path, form)
+        assert (answer.status, "What you typed is kept" in answer.text, "Precious" in answer.text) == (422, True, True)
+    assert shop.git("status", "--porcelain") == ""
+
+
+def test_bad_requests_get_a_page_that_says_so(shop, serve):
+    server = serve(shop)
+    for status, paths in {
+        200: ("/search?q=%00%FF", "/search?q=%22open+(", "/search?tab=x", "/triage?page=9", "/code/docs/flow.png"),
+        400: ("/search?page=0", "/search?when=someday", "/triage?severity=x", "/why/src/cart.py?line=999"),
+        404: ("/nothing", "/memory/nothing", "/memory/%00", "/code/%00", "/code/%FF", f"/code/{'a' * 5000}"),
+    }.items():
+        assert {path: server.get(path).status for path in paths} == dict.fromkeys(paths, status)
+    for form in ({}, {"action": "dismiss", "key": "gone"}):
+        assert server.post("/triage", form).status == 400
+    shop.write(".mdmem.toml", "[store")
+    assert ".mdmem.toml" in server.get("/").text
+    os.remove(shop.root / ".mdmem.toml")
+    assert server.get("/").status == 200
+
+
+def test_a_plain_folder_is_served_and_exported(tmp_path, serve):
+    folder = Repo(tmp_path / "plain")
+    folder.note("one", "Kept without git.", id="plainnote001")
+    folder.write("app.py", "x = 1\n")
+    server = serve(folder)
+    paths = ("/", "/search?q=git", "/memory/plainnote001", "/decisions", "/code", "/code/app.py", "/triage", "/new")
+    assert {path: server.get(path).status for path in paths} == dict.fromkeys(paths, 200)
+    assert folder.json("export", tmp_path / "site")["memories"] == 1
