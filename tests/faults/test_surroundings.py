@@ -28,7 +28,9 @@ def no_room():
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
 
-def test_a_full_disk_loses_nothing(repo):
+def test_a_full_disk_loses_nothing(repo, monkeypatch):
+    # Python would keep bytecode that the limit cut short, and every later import of it would fail.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     memory = repo.store.add("Cache rule").memory
     repo.commit()
     repo.run("index")
