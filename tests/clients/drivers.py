@@ -93,6 +93,9 @@ class ClaudeCode(Driver):
     def create(self, path, text):
         return {"tool": "Write", "input": {"file_path": str(self.root / path), "content": text}}
 
+    def replace(self, path, old, new):
+        return {"tool": "Edit", "input": {"file_path": str(self.root / path), "old_string": old, "new_string": new}}
+
 
 _CODEX_SETTINGS = f"""\
 model_provider = "scripted"
@@ -138,6 +141,11 @@ class Codex(Driver):
     def create(self, path, text):
         return self._call("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch")
 
+    def replace(self, path, old, new):
+        line = next(line for line in (self.root / path).read_text().splitlines() if old in line)
+        hunk = f"@@\n-{line}\n+{line.replace(old, new)}"
+        return self._call("apply_patch", f"*** Begin Patch\n*** Update File: {path}\n{hunk}\n*** End Patch")
+
     def _call(self, tool, argument):
         return {"tool": "exec", "input": f"text(await tools.{tool}({json.dumps(argument)}))"}
 
@@ -173,6 +181,10 @@ class Gemini(Driver):
     def create(self, path, text):
         return {"tool": "write_file", "input": {"file_path": path, "content": text}}
 
+    def replace(self, path, old, new):
+        change = {"old_string": old, "new_string": new, "instruction": "Change it"}
+        return {"tool": "replace", "input": {"file_path": path, **change}}
+
 
 class Copilot(Driver):
     name = "copilot"
@@ -198,6 +210,9 @@ class Copilot(Driver):
 
     def create(self, path, text):
         return {"tool": "create", "input": {"path": str(self.root / path), "file_text": text}}
+
+    def replace(self, path, old, new):
+        return {"tool": "edit", "input": {"path": str(self.root / path), "old_str": old, "new_str": new}}
 
 
 DRIVERS = (ClaudeCode, Codex, Gemini, Copilot)

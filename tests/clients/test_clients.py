@@ -2,8 +2,10 @@
 
 import pytest
 
+from mdmem.agents.setup.catalog import AGENTS
 from mdmem.sessions.typed import REMINDER_OPENING
-from tests.clients.drivers import DRIVERS
+from tests.agents.setup.test_upgrading import FIRST_RELEASE, first_release
+from tests.clients.drivers import DRIVERS, ClaudeCode
 from tests.sessions.samples import dialogue
 
 ANSWER = {"text": "The task is done."}
@@ -79,3 +81,34 @@ def test_the_end_of_turn_hook_makes_the_model_go_on_once(client, repo):
     repo.store.sync_sessions()
     (hit,) = repo.store.list(type="session")
     assert [text for role, text in dialogue(hit.memory) if role == "user"] == ["Add three files"]
+
+
+def test_with_every_agent_set_up_nothing_is_said_twice_and_an_outdated_memory_is_named(client, repo):
+    for name in AGENTS:
+        repo.run("setup", name, "--remind")
+    repo.write("limits.py", "RETRIES = 3\n")
+    outdated = repo.store.add("A call is tried 3 times", "`RETRIES` is 3.", files=["limits.py#RETRIES"]).memory
+    repo.commit()
+    replies = [client.read("src/auth.py"), client.read("limits.py"), client.replace("limits.py", "3", "5"), ANSWER]
+    run = client.run("why is money held in integer cents?", replies)
+    assert (len(run.requests), run.printed) == (len(replies), ANSWER["text"])
+    assert [run.requests[-1].count(each) for each in (BRIEFING, PROMPT, FILE, REMINDER_OPENING)] == [1, 1, 1, 1]
+    assert outdated.uri in run.requests[-1].partition(REMINDER_OPENING)[2][:400]
+
+
+def test_the_first_releases_settings_still_bring_memories_and_can_save_once_upgraded(client, repo):
+    # Copilot CLI had no setup of its own, and reads Claude Code's.
+    name = client.name if client.name in FIRST_RELEASE else "claude-code"
+    repo.run("setup", client.name, "--remove")
+    first_release(repo.root, name)
+    run = client.run("why is money held in integer cents?", [ANSWER])
+    assert BRIEFING in run.requests[0] and PROMPT in run.requests[0]
+    repo.run("setup", name)
+    client.run("Remember this", [client.mdmem("save", title="Refunds take a day"), ANSWER])
+    assert repo.titles("refunds", source=client.name) == ["Refunds take a day"]
+
+
+@pytest.mark.parametrize("client", [ClaudeCode], indirect=True)
+def test_a_prompt_of_the_server_is_a_slash_command(client):
+    (request,) = client.run("/mcp__mdmem__record-decision use SQS for jobs", [ANSWER]).requests
+    assert "Record this decision in the team's memory" in request and "use SQS for jobs" in request

@@ -41,7 +41,9 @@ class Prompt(NamedTuple):
 
 def _record(_: Call, decision: str) -> str:
     text = _RECORD.format(decision="this decision" if decision else "the decision that we have just made")
-    return f"{text}\n\nThe decision: {decision}" if decision else text
+    # Claude Code splits what follows a command at spaces, and shows the model all of it besides.
+    label = "The decision" if " " in decision else "The decision, or the first word that I typed of it"
+    return f"{text}\n\n{label}: {decision}" if decision else text
 
 
 def _triage(call: Call, severity: str) -> str:

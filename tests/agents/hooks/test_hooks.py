@@ -9,6 +9,8 @@ import pytest
 from mdmem.agents.hooks.formats import read_input
 from mdmem.agents.setup.catalog import AGENTS
 from mdmem.files.atomic import locked
+from tests.agents.setup.test_plan import install
+from tests.agents.setup.test_upgrading import FIRST_RELEASE, first_release
 from tests.sessions.samples import claude, claude_says, write_lines
 from tests.support import MDMEM, STRESS
 
@@ -54,9 +56,13 @@ def documented_input(agent, root):
     }[agent]
 
 
-@pytest.mark.parametrize("agent", [name for name, agent in AGENTS.items() if agent.hook_file])
-def test_each_installed_hook_answers_its_agents_documented_input(shop, tmp_path, agent):
-    shop.run("setup", agent)
+@pytest.mark.parametrize(
+    ("agent", "install"),
+    [(name, install) for name, agent in AGENTS.items() if agent.hook_file]
+    + [(name, first_release) for name in FIRST_RELEASE if AGENTS[name].hook_file],
+)
+def test_each_installed_hook_answers_its_agents_documented_input(shop, tmp_path, agent, install):
+    install(shop.root, agent)
     shop.commit()
     common, tool, tool_input = documented_input(agent, shop.root)
     extras = {
@@ -66,6 +72,8 @@ def test_each_installed_hook_answers_its_agents_documented_input(shop, tmp_path,
     }
     for trigger, (entry,) in json.loads(shop.read(AGENTS[agent].hook_file.path))["hooks"].items():
         _, *arguments = entry.get("hooks", [entry])[0]["command"].split()
+        if arguments[-1] == "session-end":
+            continue
         assert tool in entry.get("matcher", tool).split("|")
         payload = common | {"hook_event_name": trigger} | extras[arguments[-1]]
         reply = json.loads(shop.run(*arguments, stdin=json.dumps(payload), cwd=tmp_path).stdout)

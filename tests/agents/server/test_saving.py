@@ -92,7 +92,8 @@ def test_the_prompts(either, shop):
 
     listed = either.portal.call(either.client.list_prompts).prompts
     assert [each.name for each in listed] == ["record-decision", "triage-alerts"]
-    assert prompt("record-decision", decision="Use {SQS}").endswith("Use {SQS}")
+    assert prompt("record-decision", decision="Use {SQS}").endswith("The decision: Use {SQS}")
+    assert prompt("record-decision", decision="Use").endswith("the first word that I typed of it: Use")
     assert "no alerts" in prompt("triage-alerts")
     shop.store.add("Tokens last 15 minutes", files=[ISSUE])
     shop.commit()
