@@ -102,6 +102,7 @@ def _measure(work: Path, name: str, size: int) -> Iterator[tuple[str, float]]:
     for case in STORES[name](store, size):
         shutil.rmtree(copy, ignore_errors=True)
         git(work, "clone", "-q", store, copy)
+        git(copy, "remote", "set-head", "origin", "main")
         run(mdmem(copy, "index"))
         timed = script("stopwatch.py", "--allow-findings", *mdmem(copy, *case.arguments))
         yield case.name, float(run(timed, case.stdin).split()[1])
@@ -119,7 +120,7 @@ def _tied_notes(store: Path, size: int) -> list[str]:
 
 def _tie_lines(store: Path, numbers, per_file: int = _FUNCTIONS_PER_FILE, checkout: Checkout | None = None) -> str:
     checkout = checkout or Checkout(store, None, None)
-    ties = (make_tie(checkout, f"src/part{number // per_file}.py#price_{number}", store) for number in numbers)
+    ties = (make_tie(checkout, f"src/m{number // per_file}.py#price_{number}", store) for number in numbers)
     return "files:\n" + "".join(f"  - {{path: {tie.path}, symbol: {tie.symbol}, hash: '{tie.hash}'}}\n" for tie in ties)
 
 
@@ -131,7 +132,7 @@ def _commit_code(store: Path, size: int, changed=(), verb: str = "price", per_fi
             f"    return total {'-' if number in changed else '+'} {number}\n"
             for number in range(first, min(first + per_file, size))
         )
-        (store / "src" / f"part{first // per_file}.py").write_text("\n\n".join(functions))
+        (store / "src" / f"m{first // per_file}.py").write_text("\n\n".join(functions))
     _commit(store)
 
 

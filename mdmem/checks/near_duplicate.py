@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
-from mdmem.reader.reader import Reader
 from mdmem.reader.wording import Wording
 
 # Stricter than the hint given on saving, since a warning can fail a build.
@@ -18,7 +17,7 @@ _MOST_COMPARED = 8
 
 
 def find(scan: Scan) -> Iterator[Finding]:
-    """One for each memory that repeats an older one."""
+    """One for each memory that repeats an older one, if the scan reads either."""
     reader, rows = scan.reader, scan.reader.rows
     docs = [doc for doc in reader.current if not reader.is_included(doc) and rows[doc].type not in _REPETITIVE_TYPES]
     docs.sort(key=lambda doc: (rows[doc].created, rows[doc].path))
@@ -31,10 +30,7 @@ def find(scan: Scan) -> Iterator[Finding]:
         rare = [term for term in rare if frequency[term] > 1][:_MOST_RARE_TERMS]
         candidates = Counter(other for term in rare for other in older[term][-_MOST_PER_TERM:])
         for other, _ in candidates.most_common(_MOST_COMPARED):
-            alike = wording.similarity(wordings[other])
-            if alike < 1 and _are_about_other_code(reader, doc, other):
-                continue
-            if alike >= _ALIKE or (alike >= _ALIKE_WITH_THE_SAME_CLAIMS and wording.claims == wordings[other].claims):
+            if (scan.is_read(doc) or scan.is_read(other)) and _are_duplicates(wording, wordings[other]):
                 message = f"near-duplicate of {rows[other].path}. Merge them, or let one supersede the other."
                 yield Finding(rows[doc].path, 1, "warning", message, rows[other].path)
                 break
@@ -42,9 +38,14 @@ def find(scan: Scan) -> Iterator[Finding]:
             older[term].append(doc)
 
 
-def _are_about_other_code(reader: Reader, doc: int, other: int) -> bool:
+def _are_duplicates(one: Wording, other: Wording) -> bool:
+    alike = one.similarity(other)
+    if alike < _ALIKE_WITH_THE_SAME_CLAIMS or (alike < 1 and _are_about_other_code(one, other)):
+        return False
+    return alike >= _ALIKE or one.claims == other.claims
+
+
+def _are_about_other_code(one: Wording, other: Wording) -> bool:
     """Then the few words that differ are likely to be the subject, as in two findings of the same form."""
-    ours, theirs = (
-        {(tie.path, tie.symbol, tie.start) for tie in reader.snapshot.memory(each).files} for each in (doc, other)
-    )
+    ours, theirs = ({(tie.path, tie.symbol, tie.start) for tie in each.document.memory.files} for each in (one, other))
     return bool(ours and theirs) and ours.isdisjoint(theirs)

@@ -32,6 +32,9 @@ class Scan:
         """The whole file of each document to scan."""
         return {doc: self.reader.texts.of(doc) for path, doc in self.reader.by_path.items() if path in self._read}
 
+    def is_read(self, doc: int) -> bool:
+        return self.reader.rows[doc].path in self._read
+
     @cached_property
     def current(self) -> list[int]:
         """The documents to follow. What a memory of the past refers to may well be gone."""

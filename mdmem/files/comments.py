@@ -11,7 +11,7 @@ from mdmem.files.compose import as_read, inline
 def comments_in(lines: list[str]) -> list[str]:
     """Each comment of an entry, from its `#` to the end of its line."""
     text, found, position = "".join(lines), [], 0
-    for token in _tokens(text):
+    for token in _tokens(text) if "#" in text else ():
         found += re.findall("#.*", text[position : token.start_mark.index])
         if isinstance(token, yaml.ScalarToken) and token.style in ("|", ">"):
             found += re.findall("#.*", text[token.start_mark.index : token.end_mark.index].partition("\n")[0])

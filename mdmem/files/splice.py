@@ -28,8 +28,12 @@ def splice(text: str, values: Mapping[str, Any], body: str | None = None) -> str
     lines = split_lines(with_line_feeds(text))
     if body is not None:
         lines = _with_body(lines, body)
+    known = header_values(lines) if values else {}
     for key, value in values.items():
-        lines = _with_value(lines, key, value)
+        before = known
+        known = {name: old for name, old in before.items() if name != key} | ({key: as_read(value)} if value else {})
+        if known != before:
+            lines = _with_value(lines, key, value, expected=known)
     return retyped(text, "".join(lines))
 
 
@@ -51,11 +55,7 @@ def _with_body(lines: list[str], body: str) -> list[str]:
     return [*kept, "\n", *new] if kept and new else kept + new
 
 
-def _with_value(lines: list[str], key: str, value: Any) -> list[str]:
-    before = header_values(lines)
-    expected = {name: old for name, old in before.items() if name != key} | ({key: as_read(value)} if value else {})
-    if expected == before:
-        return lines
+def _with_value(lines: list[str], key: str, value: Any, expected: dict[str, Any]) -> list[str]:
     header = find_header(lines)
     if header is None:
         lines, header = ["---\n", "---\n", *(["\n"] if lines else []), *lines], Header("---", 1, 1, closed=True)
@@ -142,7 +142,7 @@ def _block_list(lines: list[str], value: list[Any]) -> list[str]:
 
 def _reusing(old: list[str], new: list[str]) -> list[str]:
     """`new`, spelt as in `old` wherever a line says the same, and followed by `old`'s comment lines."""
-    spellings = {repr(_read_item([line])): line for line in old if _read_item([line])}
+    spellings = {repr(value): line for line in old if (value := _read_item([line]))}
     comments = [line for line in old if line.lstrip().startswith("#")]
     # A comment after a key of an item stays with that key when its value changes.
     remarks = {

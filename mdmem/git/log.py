@@ -27,6 +27,12 @@ def file_changes(repo: Repo, tip: str, path: str) -> Iterator[FileChange]:
     return _parse(repo.run(*_RAW_LOG, _FORMAT, "--topo-order", "--follow", tip, "--", path))
 
 
+def arrivals_and_departures(repo: Repo, tip: str, folders: Sequence[str]) -> Iterator[FileChange]:
+    """Every file that was added or deleted, anywhere, by the commits that touch `folders`."""
+    options = ("--no-follow", "--no-renames", "--full-diff", "--diff-filter=AD")
+    return _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
+
+
 def last_authors(repo: Repo, base: str, tip: str, folders: Sequence[str]) -> dict[str, str]:
     """Who last changed each file under `folders` since `base`."""
     # Short memories are mostly frontmatter, so git takes one deleted and another added for a rename.

@@ -1,5 +1,6 @@
 """Which memory replaced which."""
 
+import heapq
 import posixpath
 import re
 from collections import defaultdict
@@ -31,6 +32,24 @@ class Lineage:
     def later(self, doc: int) -> set[int]:
         """All that replace `doc`, directly or through others. It holds `doc` itself only if the links form a cycle."""
         return _reached(doc, self.successors)
+
+    def chain(self, doc: int) -> list[int]:
+        """`doc` with all that it replaced and all that replaced it, each before its successors, the oldest first."""
+        docs = {doc, *self.later(doc), *_reached(doc, self.predecessors)}
+        waiting = {each: len(docs.intersection(self.predecessors.get(each, ()))) for each in docs}
+
+        def age(each: int) -> tuple[float, str, int]:
+            return self._rows[each].created, self._rows[each].path, each
+
+        ready, chain = sorted(age(each) for each in docs if not waiting[each]), []
+        while ready:
+            chain.append(heapq.heappop(ready)[-1])
+            for new in docs.intersection(self.successors.get(chain[-1], ())):
+                waiting[new] -= 1
+                if not waiting[new]:
+                    heapq.heappush(ready, age(new))
+        # What is left lies in or behind a cycle.
+        return chain + sorted(docs.difference(chain), key=age)
 
     def current(self, doc: int) -> list[int]:
         """The ends of the chains that start at `doc`, newest first; archived ones only if there is no other."""

@@ -1,19 +1,23 @@
 """Indexes of what git holds: the memories at a commit, their earlier versions, and those on other branches."""
 
+import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.history import Version, dates_added, unmerged_branches, versions
 from mdmem.git.trees import blob_sizes, list_tree, read_blobs, tree_entries
-from mdmem.index.catalog import Catalog, Signature
+from mdmem.index.catalog import Catalog, Signature, Signatures
 from mdmem.index.document import Row
 from mdmem.index.moves import former_stores, store_at
 from mdmem.index.refresh import refresh
+from mdmem.index.rows import Rows
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Hints, Source, SourceFile, parsed_content
+from mdmem.index.worktree import WORKTREE_INDEX
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.ids import derived_id
 from mdmem.model.memory import MAX_MEMORY_BYTES
@@ -131,6 +135,19 @@ class _Blobs(Source):
         for key, raw in zip(keys, read_blobs(self.repo, [self.files[key].blob for key in keys]), strict=True):
             file = self.files[key]
             yield SourceFile(key, file.blob, file.blob, partial(parsed_content, file.path, raw))
+
+    def head_start(self, folder: Path) -> Catalog:
+        """A commit has most of the work tree's memories, so its index starts as a copy of that one."""
+        if self.commit is None:
+            return Catalog.empty()
+        present = Catalog.load(origin := self.workspace.index_dir / WORKTREE_INDEX)
+        rows = {doc: row._replace(key=f"{row.blob} {row.path}") for doc, row in present.rows.items()}
+        rows = {doc: row for doc, row in rows.items() if row.key in self.files}
+        for segment in present.segments:
+            shutil.copytree(origin / segment.name, folder / segment.name, dirs_exist_ok=True)
+        problems = {row.key: present.problems.get(row.path, []) for row in rows.values()}
+        signatures = Signatures.of({row.key: row.blob for row in rows.values()})
+        return Catalog(present.segments, Rows.of(rows), signatures, problems, None)
 
     def hints(self, catalog: Catalog) -> Hints:
         return Hints(redate_all=True)

@@ -60,7 +60,7 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
             before.report = _nothing_to_do(before)
             return before
         damaged = not before and not rebuild and ((folder / CATALOG_NAME).exists() or any(folder.glob("segment-*")))
-        with before or Snapshot(folder, Catalog.empty()) as old:
+        with before or _open(folder, source.head_start) or Snapshot(folder, Catalog.empty()) as old:
             update = Update(folder, old, source, listing)
             if not workspace.wait and len(update.suspects) > _QUICK_UPDATE_FILES:
                 raise BusyError(Message("the index is behind the files. Run ", Command("index"), "."))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from mdmem.index.catalog import Catalog, Signature
@@ -43,6 +44,10 @@ class Source(ABC):
     @abstractmethod
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
         """The files with these keys, but for those that have gone meanwhile."""
+
+    def head_start(self, folder: Path) -> Catalog:
+        """What a first build in `folder` starts from."""
+        return Catalog.empty()
 
     def hints(self, catalog: Catalog) -> Hints:
         return Hints()

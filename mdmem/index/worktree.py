@@ -22,11 +22,13 @@ from mdmem.model.errors import GitError
 from mdmem.model.results import Problem
 from mdmem.workspace import Workspace
 
+WORKTREE_INDEX = "worktree"
+
 
 def open_index(workspace: Workspace, *, rebuild: bool = False) -> Snapshot:
     """The index, brought up to date with the files. Close it after use."""
     source = _WorkTree(workspace)
-    snapshot = refresh(workspace, "worktree", source, rebuild=rebuild)
+    snapshot = refresh(workspace, WORKTREE_INDEX, source, rebuild=rebuild)
     snapshot.report.warnings += source.warnings
     return snapshot
 

@@ -1,6 +1,7 @@
 """The whole text of memories' files, frontmatter included, for saying on which line something stands."""
 
 from functools import lru_cache
+from itertools import islice
 
 from mdmem.files.sweep import read_memory_file
 from mdmem.git.trees import read_blobs
@@ -14,13 +15,20 @@ _TEXTS_KEPT = 8
 class FileTexts:
     def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
         self._workspace, self._snapshot = workspace, snapshot
+        self._blobs: dict[str, bytes] = {}
         self.of = lru_cache(_TEXTS_KEPT)(self._text)
         """A document's file, with line feeds."""
 
     def raw(self, doc: int) -> bytes:
         row, repo = self._snapshot.rows[doc], self._workspace.repo
         if repo and row.key in self._snapshot.origins:
-            return next(read_blobs(repo, [row.blob]))
+            if row.blob not in self._blobs:
+                # Each call of git reads as many again as are known, so that reading them all takes few calls.
+                rows = (each for each in self._snapshot.rows.values() if each.key in self._snapshot.origins)
+                unread = (each.blob for each in rows if each.blob not in self._blobs)
+                wanted = [row.blob, *islice(unread, len(self._blobs))]
+                self._blobs.update(zip(wanted, read_blobs(repo, wanted), strict=True))
+            return self._blobs[row.blob]
         try:
             return read_memory_file(self._workspace, row.path)[0]
         except FileNotFoundError:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mdmem.index.past import submodule_warnings
-from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
 from mdmem.review.memory_history import LogEntry, MemoryHistory
@@ -55,15 +54,12 @@ def log(reader: Reader, reference: str) -> Log:
         if not candidates(reference):
             return Log(last, "deleted", history.entries(last), warnings=warnings)
     doc = reader.resolve(reference)
-    chain = _chain(reader.snapshot, doc)
-    entries = {each: history.entries(reader.memory(each)) for each in chain}
-    links = tuple(
-        ChainLink(reader.memory(each), reader.lineage.is_superseded(each), next(reversed(entries[each]), None))
-        for each in chain
-    )
+    chain, entries = reader.lineage.chain(doc), history.entries(reader.memory(doc))
+    memories = {each: reader.memory(each) for each in chain} if len(chain) > 1 else {}
+    links = tuple(ChainLink(it, reader.lineage.is_superseded(each), history.first(it)) for each, it in memories.items())
     if history.lacks_files:
         warnings += (f"some versions were not compared: this clone has not fetched all files. {repo.fetch_advice()}",)
-    return Log(reader.memory(doc), reader.review_state(doc), entries[doc], links if len(links) > 1 else (), warnings)
+    return Log(reader.memory(doc), reader.review_state(doc), entries, links, warnings)
 
 
 def _last_in(past: Reader, reference: str) -> Memory | None:
@@ -72,10 +68,3 @@ def _last_in(past: Reader, reference: str) -> Memory | None:
         return None
     oldest_first = list(past.snapshot.origins)
     return past.memory(max(docs, key=lambda doc: oldest_first.index(past.rows[doc].key)))
-
-
-def _chain(snapshot: Snapshot, doc: int) -> list[int]:
-    """The memory with all that it replaced and all that replaced it, each before its successors."""
-    lineage, rows = snapshot.lineage, snapshot.rows
-    chain = {doc, *lineage.later(doc), *(old for old in lineage.successors if doc in lineage.later(old))}
-    return sorted(chain, key=lambda each: (-len(lineage.later(each)), rows[each].created, rows[each].path))

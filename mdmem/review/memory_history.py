@@ -1,12 +1,15 @@
 """The commits of one memory. Git guesses renames from similar content, so ids are compared to be sure."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
+from mdmem.files.naming import EXTENSIONS
 from mdmem.files.parse import parse
 from mdmem.git.contents import exists_at
 from mdmem.git.history import versions
-from mdmem.git.log import FileChange, file_changes
+from mdmem.git.log import FileChange, arrivals_and_departures, file_changes
 from mdmem.git.renames import PathChanges, path_changes_of, uncommitted_path_changes
 from mdmem.git.trees import list_tree, read_small_blobs
 from mdmem.model.ids import derived_id
@@ -43,6 +46,19 @@ class MemoryHistory:
             if path := earlier.path if earlier else staged if _has_no_id(memory) else None:
                 return tuple(self._entries(self._head, path))
         return tuple(self._entries(self._head, memory.path))
+
+    def first(self, memory: Memory) -> LogEntry | None:
+        """The last of `entries`. One look at the history serves all memories that never had another name."""
+        added = None if memory.private else self._plain_additions.get(memory.path)
+        return _entry(added, "added") if added else next(reversed(self.entries(memory)), None)
+
+    @cached_property
+    def _plain_additions(self) -> dict[str, FileChange]:
+        """The files that were added once, and not from a file that the same commit deleted."""
+        changes = list(arrivals_and_departures(self._repo, self._head, self._folders)) if self._head else []
+        counts = Counter(change.path for change in changes)
+        moving = {change.commit for change in changes if change.status == "D" and change.path.endswith(EXTENSIONS)}
+        return {each.path: each for each in changes if counts[each.path] == 1 and each.commit not in moving}
 
     def last_version(self, memory: Memory) -> Memory:
         """A memory from the past, with the last name and text that it had."""

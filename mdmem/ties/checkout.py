@@ -39,6 +39,7 @@ class Checkout:
         self.commit = commit
         self.cache = Cache(None if commit else cache_dir)
         self._searches = 0
+        self._mode: Callable[[str], int] = lru_cache(_SOURCES_IN_MEMORY)(self._mode_on_disk)
         self._words: dict[tuple[str, ...], dict[bytes, list[str]]] = {}
         self.source: Callable[[str], CodeFile | None] = lru_cache(_SOURCES_IN_MEMORY)(self._source)
         """A file's text; None if it is no file, is too large, or lies outside the root."""
@@ -177,7 +178,7 @@ class Checkout:
             return [path for path in self.files if os.path.splitext(path)[1].lower() in suffixes]
         return [path for path in self.files if path.lower().endswith(suffixes)]
 
-    def _mode(self, path: str) -> int:
+    def _mode_on_disk(self, path: str) -> int:
         real = None if self.commit else self.real_path(path)
         try:
             return os.stat(real).st_mode if real else 0

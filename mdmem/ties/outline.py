@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from mdmem.ties.fingerprint import Block
@@ -62,6 +63,7 @@ class Outline:
         return [symbol for symbol in candidates if symbol.names[-len(names) :] == names]
 
 
+@lru_cache(1024)
 def split_name(name: str) -> tuple[str, ...]:
     """`A.b`, `A::b`, Ruby's `A#b` and Go's `(*A).b` are one name, as are `a[0]` and `a.0`. `A.#b` keeps its `#`."""
     name = re.sub(r"^\(\*?(\w+)\)", r"\1", "".join(name.split()))

@@ -1,13 +1,14 @@
 """What a change to tied code means for a memory. Nothing here reads a file or asks git."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
 from mdmem.model.alerts import AlertRule
 from mdmem.model.memory import Tie
 from mdmem.ties.code_file import CodeFile, pins_code
-from mdmem.ties.languages import MARKDOWN
+from mdmem.ties.languages import DATA_FORMATS, MARKDOWN
 from mdmem.ties.outline import Symbol, split_name
 from mdmem.ties.severity.claims import Claims
 from mdmem.ties.severity.contradictions import Contradiction, contradictions, lost_words
@@ -19,6 +20,7 @@ from mdmem.ties.severity.verdicts import Level, Verdict, about_tie
 _LONGEST_SHOWN = 60
 _MOST_HELPERS = 20
 _EXCERPTS_IN_MEMORY = 64
+_Form = tuple[object, ...]
 
 
 def compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Verdict:
@@ -51,8 +53,14 @@ def compare(claims: Claims, tie: Tie, old: CodeFile, new: CodeFile | None) -> Ve
 def new_name(tie: Tie, old: CodeFile, new: CodeFile) -> str | None:
     """The one symbol that `new` has gained and that is the tie's in all but name."""
     symbols = old.outline.matching(tie.symbol) if tie.symbol else []
-    forms = _nameless(old, symbols[0]) if symbols else []
-    candidates = list(dict.fromkeys(each for form in forms for each in _gained(old, new).get(form, [])))
+    candidates: list[Symbol] = []
+    # Most renames change nothing else, and text is far quicker to compare than tokens.
+    for forms_of in (_nameless_text, _nameless_tokens) if symbols else ():
+        gained = _gained(old, new, forms_of)
+        if candidates := list(
+            dict.fromkeys(each for form in forms_of(old, symbols[0]) for each in gained.get(form, ()))
+        ):
+            break
     if len(candidates) > 1:
         # Twins are told apart by what stayed: their own name, or their scope.
         names = symbols[0].names
@@ -63,16 +71,24 @@ def new_name(tie: Tie, old: CodeFile, new: CodeFile) -> str | None:
 
 
 @lru_cache(_EXCERPTS_IN_MEMORY)
-def _gained(old: CodeFile, new: CodeFile) -> dict[tuple[object, ...], list[Symbol]]:
+def _gained(
+    old: CodeFile, new: CodeFile, forms_of: Callable[[CodeFile, Symbol], list[_Form]]
+) -> dict[_Form, list[Symbol]]:
     had = {symbol.names for symbol in old.outline.symbols}
-    gained: dict[tuple[object, ...], list[Symbol]] = {}
+    gained: dict[_Form, list[Symbol]] = {}
     for symbol in new.outline.symbols:
-        for form in _nameless(new, symbol) if symbol.names not in had else ():
+        for form in forms_of(new, symbol) if symbol.names not in had else ():
             gained.setdefault(form, []).append(symbol)
     return gained
 
 
-def _nameless(source: CodeFile, symbol: Symbol) -> list[tuple[object, ...]]:
+def _nameless_text(source: CodeFile, symbol: Symbol) -> list[_Form]:
+    name = symbol.names[-1]
+    is_code = source.language not in (MARKDOWN, *DATA_FORMATS)
+    return [tuple(text.partition(name)[::2] for text in source.texts_of(symbol))] if is_code else []
+
+
+def _nameless_tokens(source: CodeFile, symbol: Symbol) -> list[_Form]:
     """Its tokens without its name: in the definition alone, and wherever it names itself."""
     blocks = [(first + 1, stop) for first, stop in symbol.blocks] if source.language == MARKDOWN else symbol.blocks
     tokens = [token for token in tokens_in(source, blocks, symbol.names) if token.runs]
