@@ -1,3 +1,5 @@
+import os
+
 import click
 
 from mdmem.cli.batches import report_batch
@@ -14,6 +16,8 @@ def command(references: tuple[str, ...], as_json: bool) -> None:
     Stamps their ties anew, follows code that moved, and sets `confidence: confirmed`. `mdmem show` prints what
     changed in the code.
     """
+    from mdmem.model.clients import agent_of_shell
     from mdmem.render.log import confirmed_text
 
-    report_batch(lambda: open_store().confirm(*references), confirmed_text, as_json)
+    agent = agent_of_shell(os.environ)
+    report_batch(lambda: open_store().confirm(*references, agent=agent), confirmed_text, as_json)

@@ -108,6 +108,13 @@ def test_the_first_releases_settings_still_bring_memories_and_can_save_once_upgr
     assert repo.titles("refunds", source=client.name) == ["Refunds take a day"]
 
 
+def test_a_confirm_in_the_agents_shell_is_the_agents(client, repo):
+    memory = repo.store.search("tokens").hits[0].memory
+    repo.write("confirm.sh", f"mdmem confirm {memory.id}\n")
+    run = client.run("Confirm it", [client.shell("sh confirm.sh"), ANSWER])
+    assert repo.store.get(memory.id).memory.extra == {"confirmed_by": client.name}, run.requests[-1][-2000:]
+
+
 @pytest.mark.parametrize("client", [ClaudeCode], indirect=True)
 def test_a_prompt_of_the_server_is_a_slash_command(client):
     (request,) = client.run("/mcp__mdmem__record-decision use SQS for jobs", [ANSWER]).requests

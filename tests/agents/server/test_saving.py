@@ -80,6 +80,14 @@ def test_an_agents_confirm_is_an_agents_in_review_until_a_person_confirms(agent,
     assert (change.action, change.confirmed_by) == ("confirmed", None)
 
 
+def test_a_confirm_in_an_agents_shell_is_the_agents(shop):
+    saved = shop.store.add("Tokens expire", files=[ISSUE]).memory.id
+    shop.run("confirm", saved, env={"CODEX_THREAD_ID": "t1"})
+    assert "confirmed by an agent (codex)" in shop.run("review").stdout
+    shop.run("confirm", saved)
+    assert "by an agent" not in shop.run("review").stdout
+
+
 def test_an_agent_that_sets_the_confidence_is_named_too(agent, shop):
     agent("update", id=agent.save("Tokens expire"), confidence="confirmed")
     assert f"added, and confirmed by an agent ({CLIENT_NAME}), not committed" in agent("review")
