@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -40,6 +40,10 @@ class Workspace:
     include_globs: tuple[str, ...] = ()
     """The entries of `include` that are globs. `includes` has its folders and files."""
     excludes: tuple[str, ...] = ()
+    buffers: dict[str, str] = field(default_factory=dict)
+    """The text of each file that an editor has open. A write to such a file changes it here, and not on disk."""
+    unsaved: dict[str, bytes] = field(default_factory=dict)
+    """Those of `buffers` that differ from their files, and are read in their place."""
 
     @property
     def project(self) -> str:

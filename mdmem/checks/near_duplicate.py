@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
+from mdmem.reader.reader import Reader
 from mdmem.reader.wording import Wording
 
 # Stricter than the hint given on saving, since a warning can fail a build.
@@ -19,7 +20,7 @@ _MOST_COMPARED = 8
 def find(scan: Scan) -> Iterator[Finding]:
     """One for each memory that repeats an older one, if the scan reads either."""
     reader, rows = scan.reader, scan.reader.rows
-    docs = [doc for doc in reader.current if not reader.is_included(doc) and rows[doc].type not in _REPETITIVE_TYPES]
+    docs = [doc for doc in reader.current if _is_compared(reader, doc)]
     docs.sort(key=lambda doc: (rows[doc].created, rows[doc].path))
     wordings = {doc: Wording.of(reader.snapshot.document(doc)) for doc in docs}
     frequency = Counter(term for wording in wordings.values() for term in wording.terms)
@@ -31,11 +32,29 @@ def find(scan: Scan) -> Iterator[Finding]:
         candidates = Counter(other for term in rare for other in older[term][-_MOST_PER_TERM:])
         for other, _ in candidates.most_common(_MOST_COMPARED):
             if (scan.is_read(doc) or scan.is_read(other)) and _are_duplicates(wording, wordings[other]):
-                message = f"near-duplicate of {rows[other].path}. Merge them, or let one supersede the other."
-                yield Finding(rows[doc].path, 1, "warning", message, rows[other].path)
+                yield _finding(reader, doc, other)
                 break
         for term in rare:
             older[term].append(doc)
+
+
+def find_by_search(scan: Scan) -> Iterator[Finding]:
+    """For an editor's one file. It asks the index, where `find` reads every memory."""
+    reader, rows, document = scan.reader, scan.reader.rows, scan.reader.snapshot.document
+    for doc in (doc for doc in scan.current if _is_compared(reader, doc)):
+        similar = (other for other in reader.similar(reader.memory(doc)) if _is_compared(reader, other))
+        older = (each for each in similar if (rows[each].created, rows[each].path) < (rows[doc].created, rows[doc].path))
+        repeated = [each for each in older if _are_duplicates(Wording.of(document(doc)), Wording.of(document(each)))]
+        yield from (_finding(reader, doc, other) for other in repeated[:1])
+
+
+def _is_compared(reader: Reader, doc: int) -> bool:
+    return not reader.is_included(doc) and reader.rows[doc].type not in _REPETITIVE_TYPES
+
+
+def _finding(reader: Reader, doc: int, other: int) -> Finding:
+    message = f"near-duplicate of {reader.rows[other].path}. Merge them, or let one supersede the other."
+    return Finding(reader.rows[doc].path, 1, "warning", message, reader.rows[other].path)
 
 
 def _are_duplicates(one: Wording, other: Wording) -> bool:

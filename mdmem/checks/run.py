@@ -1,10 +1,10 @@
 """`check`: everything that should stop a memory from being merged, or make someone look at it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mdmem.checks.findings import CheckReport, Finding
-from mdmem.checks.rules import RULES
+from mdmem.checks.rules import RULES, Rule
 from mdmem.checks.scan import Scan
 from mdmem.checks.targets import find_targets
 from mdmem.git.trees import tracked_files_named
@@ -42,8 +42,8 @@ def check(
     return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings))
 
 
-def findings(scan: Scan, severity: Severity = "low") -> list[Finding]:
-    """Of every rule, in the order of the files."""
+def findings(scan: Scan, severity: Severity = "low", rules: Mapping[str, Rule] = RULES) -> list[Finding]:
+    """In the order of the files."""
     patterns = scan.workspace.config.redact_patterns
 
     def redacted(text: str) -> str:
@@ -53,7 +53,7 @@ def findings(scan: Scan, severity: Severity = "low") -> list[Finding]:
 
     found = {
         each._replace(rule=name, message=redacted(each.message), subject=redacted(each.subject))
-        for name, rule in RULES.items()
+        for name, rule in rules.items()
         for each in rule.find(scan)
         if is_severe_enough(each.severity, severity) and not scan.is_dismissed(each.path, name, each.subject, each.line)
     }

@@ -39,6 +39,7 @@ SECTIONS = {
     "Review": {"check": "check", "review": "review", "triage": "triage", "dismiss": "dismiss"},
     "Browse": {"serve": "viewer:serve", "export": "viewer:export"},
     "Agents": {"mcp": "mcp", "setup": "setup", "doctor": "doctor", "hook": "hook", "sessions": "sessions"},
+    "Editors": {"lsp": "lsp"},
     "Upkeep": {"index": "index", "status": "status", "completion": "completion"},
 }
 _COMMANDS = {name: place for section in SECTIONS.values() for name, place in section.items()}

@@ -13,12 +13,12 @@ def retyped(old: str, new: str) -> str:
     usual = max(("\n", "\r\n", "\r"), key=endings.count)
     result = [line.replace("\n", usual) for line in lines]
     if len(set(endings) - {""}) > 1:
-        for old_start, start, size in _unchanged([with_line_feeds(line) for line in original], lines):
+        for old_start, start, size in unchanged_runs([with_line_feeds(line) for line in original], lines):
             result[start : start + size] = original[old_start : old_start + size]
     return "".join(result)
 
 
-def _unchanged(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
+def unchanged_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
     """Runs of equal lines. Both ends are compared first, since in a long file difflib skips common lines."""
     head = _common_start(old, new)
     tail = _common_start(old[head:][::-1], new[head:][::-1])

@@ -30,6 +30,10 @@ def open_index(workspace: Workspace, *, rebuild: bool = False) -> Snapshot:
     source = _WorkTree(workspace)
     snapshot = refresh(workspace, WORKTREE_INDEX, source, rebuild=rebuild)
     snapshot.report.warnings += source.warnings
+    if workspace.unsaved:
+        from mdmem.index.unsaved import take_in_unsaved
+
+        take_in_unsaved(workspace, snapshot)
     return snapshot
 
 

@@ -89,7 +89,7 @@ class MentionAlerts:
     @cached_property
     def _lost_names(self) -> set[str] | None:
         snapshot, repo = self._snapshot, self._workspace.repo
-        if self._thorough or snapshot.origins or not repo:
+        if self._thorough or snapshot.origins or self._workspace.unsaved or not repo:
             return None
         rows, segments = snapshot.catalog.rows, snapshot.catalog.segments
         # The rows are unpacked only if the answer is not known.

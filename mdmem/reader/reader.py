@@ -82,7 +82,8 @@ class Reader:
 
         if self._checkout_owner:
             return self._checkout_owner.checkout
-        return Checkout(self.workspace.root, self.workspace.repo, self.workspace.index_dir, self.commit)
+        workspace = self.workspace
+        return Checkout(workspace.root, workspace.repo, workspace.index_dir, self.commit, workspace.unsaved)
 
     def shared(self) -> "Reader":
         """Without private memories, so that a verdict is the same on every machine."""

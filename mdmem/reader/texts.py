@@ -29,6 +29,8 @@ class FileTexts:
                 wanted = [row.blob, *islice(unread, len(self._blobs))]
                 self._blobs.update(zip(wanted, read_blobs(repo, wanted), strict=True))
             return self._blobs[row.blob]
+        if row.path in self._workspace.unsaved:
+            return self._workspace.unsaved[row.path]
         try:
             return read_memory_file(self._workspace, row.path)[0]
         except FileNotFoundError:

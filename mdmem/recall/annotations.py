@@ -51,7 +51,7 @@ def annotate(reader: Reader, path: str, text: str | None = None) -> AnnotatedFil
     if len(docs) > _MOST_MEMORIES:
         warnings.append(f"only {_MOST_MEMORIES} of the file's {len(docs):,} memories are shown.")
     reader.load_alerts(docs := docs[:_MOST_MEMORIES])
-    found = sorted((each for doc in docs for each in _placed(reader.hit(doc), source)), key=lambda each: each.first)
+    found = sorted((each for doc in docs for each in placed(reader.hit(doc), source)), key=lambda each: each.first)
     is_binary = b"\0" in source.content[:_SAMPLE_BYTES] and not source.content.startswith(UTF16_MARKS)
     lines = () if is_binary else tuple(source.lines)
     return AnnotatedFile(source.path, lines, tuple(found), (*reader.warnings(problems=False), *warnings))
@@ -76,7 +76,7 @@ def visible_source(reader: Reader, path: str) -> CodeFile:
     return source
 
 
-def _placed(hit: Hit, source: CodeFile) -> list[Annotation]:
+def placed(hit: Hit, source: CodeFile) -> list[Annotation]:
     ties = [each.tie for each in hit.ties if covers(each.moved_to or each.tie.path, source.path)]
     places = [
         Annotation(hit, True, tie.symbol or "", found.blocks[0][0] + 1, found.blocks[-1][1])

@@ -65,7 +65,7 @@ class Explainer:
         return ExplainedAlert(
             self.brief(memory),
             self.redacted_alert(alert),
-            self._excerpt(_claim(memory, alert)),
+            self._excerpt(claim_of(memory, alert)),
             self.redacted("\n".join(lines)),
             code and self.redacted_code(code),
             self._commit_title(alert.commit) if alert.commit else "",
@@ -128,7 +128,7 @@ def _path_shown(alert: Alert, code: CodeDiff | None) -> str:
     return code.lookalike.path if code.lookalike else code.status.moved_to or code.status.tie.path
 
 
-def _claim(memory: Memory, alert: Alert) -> str:
+def claim_of(memory: Memory, alert: Alert) -> str:
     """The sentence that the alert points at or, if it doubts the memory as a whole, what the memory says."""
     if alert.line >= memory.body_line and alert.rule != "possible-conflict":
         claims, lines = Claims(memory), memory.body.split("\n")

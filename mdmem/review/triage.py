@@ -72,7 +72,7 @@ def queue(
     explainer, items = Explainer(reader), []
     for key in sorted(pending, key=order)[offset:][:limit]:
         doc, alert = pending[key]
-        actions, cause = tuple(_actions(reader, doc, alert)), _cause(alert)
+        actions, cause = tuple(actions_for(reader, doc, alert)), _cause(alert)
         items.append(QueueItem(key, explainer.explained(doc, alert), actions, explainer.redacted(cause), causes[cause]))
     high = sum(alert.severity == "high" for _, alert in pending.values())
     return Queue(tuple(items), len(pending), high, tuple(reader.warnings()))
@@ -84,7 +84,7 @@ def settle(reader: Reader, action: str, keys: Collection[str]) -> Batch:
         raise InvalidInputError(f"unknown action {action!r}. Use one of: {', '.join(SETTLING_ACTIONS)}.")
     chosen: dict[int, list[Alert]] = {}
     for doc, alert in filter(None, map(_pending(reader).get, keys)):
-        if action in _actions(reader, doc, alert):
+        if action in actions_for(reader, doc, alert):
             chosen.setdefault(doc, []).append(alert)
     if not chosen:
         raise InvalidInputError(
@@ -96,7 +96,7 @@ def settle(reader: Reader, action: str, keys: Collection[str]) -> Batch:
             return confirm_one(reader, doc)
         if action == "archive":
             return set_archived(reader, reader.rows[doc].path, True)
-        return (_follow if action == "follow" else _dismiss)(reader, doc, chosen[doc])
+        return (follow if action == "follow" else _dismiss)(reader, doc, chosen[doc])
 
     return for_each(reader, [reader.rows[doc].path for doc in chosen], write)
 
@@ -119,7 +119,7 @@ def _cause(alert: Alert) -> str:
     return alert.commit or alert.path or f"{alert.rule} {alert.subject}"
 
 
-def _actions(reader: Reader, doc: int, alert: Alert) -> Iterator[str]:
+def actions_for(reader: Reader, doc: int, alert: Alert) -> Iterator[str]:
     if not reader.is_included(doc):
         if any(alert.is_about(each) and each.state != "missing" for each in reader.ties(doc)):
             yield "confirm"
@@ -129,7 +129,7 @@ def _actions(reader: Reader, doc: int, alert: Alert) -> Iterator[str]:
     yield from ("supersede", "dismiss")
 
 
-def _follow(reader: Reader, doc: int, alerts: list[Alert]) -> Written:
+def follow(reader: Reader, doc: int, alerts: list[Alert]) -> Written:
     path, subjects = reader.rows[doc].path, {alert.subject for alert in alerts}
     mentions = [each for each in reader.alerts(doc) if each.rule == "dead-mention" and each.subject in subjects]
     renamed = {alert.subject: alert.replacement for alert in alerts if alert.rule == "stale-tie"}

@@ -50,7 +50,8 @@ def judge_ties(checkout: Checkout, notes: Sequence[Note], seconds: float | None 
         if missing:
             return checkout.signature(related_suffixes(path))
         source = checkout.source(inside_path(path) or "")
-        return hashlib.sha256(source.content).hexdigest() if source else ""
+        sources = filter(None, (source, checkout.saved_source(path)))
+        return "".join(hashlib.sha256(each.content).hexdigest() for each in sources)
 
     pages: dict[int, dict[str, Any]] = {}
     unknown: dict[tuple[int, int], str] = {}

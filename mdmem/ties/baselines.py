@@ -1,6 +1,7 @@
 """For a tie without a hash: its file as it was when the memory was last written."""
 
 import os
+import time
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -63,6 +64,8 @@ class Baselines:
         return blobs
 
     def _modified(self, path: str) -> float:
+        if path in self._checkout.unsaved:
+            return time.time()
         try:
             return 0 if self._checkout.commit else os.stat(self._checkout.root / path).st_mtime
         except (OSError, ValueError):

@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -33,10 +33,19 @@ _SEARCHES_BEFORE_INDEXING = 8
 class Checkout:
     """The files of the work tree, or of one commit. It remembers what it reads: make one for each operation."""
 
-    def __init__(self, root: Path, repo: Repo | None, cache_dir: Path | None, commit: str | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        repo: Repo | None,
+        cache_dir: Path | None,
+        commit: str | None = None,
+        unsaved: Mapping[str, bytes] | None = None,
+    ) -> None:
         self.root = Path(os.path.realpath(root))
         self.repo = repo
         self.commit = commit
+        self.unsaved = {} if commit else unsaved or {}
+        """What an editor holds, in place of these files."""
         self.cache = Cache(None if commit else cache_dir)
         self._searches = 0
         self._mode: Callable[[str], int] = lru_cache(_SOURCES_IN_MEMORY)(self._mode_on_disk)
@@ -121,15 +130,22 @@ class Checkout:
             yield from (path for path in paths if path in found)
             return
         for path in paths:
-            content = (self._content(path) if path in self._blobs else _read(os.path.join(self.root, path))) or b""
+            is_on_disk = path not in self._blobs and path not in self.unsaved
+            content = (_read(os.path.join(self.root, path)) if is_on_disk else self._content(path)) or b""
             if word.encode() in content or content.startswith(UTF16_MARKS):
                 yield path
 
     def signature(self, suffixes: tuple[str, ...]) -> str:
         """A value that differs once a file comes or goes, or one with these suffixes is written."""
         if suffixes not in self._signatures:
-            self._signatures[suffixes] = digest(self.files, stat_signature(self.root, self._with_suffix(suffixes)))
+            saved = stat_signature(self.root, self._with_suffix(suffixes))
+            self._signatures[suffixes] = digest(self.files, saved, *self.unsaved.items())
         return self._signatures[suffixes]
+
+    def saved_source(self, path: str) -> CodeFile | None:
+        """The file on disk, if an editor holds another text."""
+        real = self.real_path(path) if path in self.unsaved else None
+        return _saved_source(path, content) if real and (content := _read(real)) is not None else None
 
     def real_path(self, path: str) -> str | None:
         """Where a path leads on disk; None if that is outside the root."""
@@ -190,12 +206,18 @@ class Checkout:
         return None if content is None else CodeFile(path, content)
 
     def _content(self, path: str) -> bytes | None:
+        if path in self.unsaved:
+            return self.unsaved[path]
         real = None if self.commit else self.real_path(path)
         if real and (content := _read(real)) is not None:
             return content
         blob = self._blobs.get(path)
         readable = blob and blob.regular and blob.available and blob.size <= MAX_SOURCE_BYTES
         return next(read_blobs(self.repo, [blob.id])) if self.repo and blob and readable else None
+
+
+# Every pause in typing compares with the same saved file, which is then parsed once.
+_saved_source = lru_cache(4)(CodeFile)
 
 
 def _read(path: str) -> bytes | None:

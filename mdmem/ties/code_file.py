@@ -101,6 +101,9 @@ class CodeFile:
         blocks = altered_span(self.lines, tie)
         return Found((blocks[0],), intact=False, certain=len(blocks) == 1) if blocks else None
 
+    def is_as_stamped(self, tie: Tie) -> bool:
+        return bool(self.find_intact(tie)) if pins_code(tie) else self.hash == tie.hash
+
     def find_intact(self, tie: Tie) -> Found | None:
         """A tie written by hand may have no hash. Then it holds while its code can be found."""
         if tie.symbol:

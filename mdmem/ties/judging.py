@@ -82,7 +82,10 @@ class _Judge:
         if new is None or (not pins_code(tie) and tie.hash and new.hash == tie.hash):
             return _plain(claims, status, self._departure(tie) if status.moved_to else None)
         changed = status._replace(state="changed")
-        if stamped := self._past.stamped(tie):
+        later: list[Revision] = []
+        if (saved := self._checkout.saved_source(tie.path)) and tie.hash and saved.is_as_stamped(tie):
+            old = saved
+        elif stamped := self._past.stamped(tie):
             old, later = stamped.source, stamped.later
         elif tie.hash and pins_code(tie):
             happened = f"has changed and moved to {status.moved_to}" if status.moved_to else _NOT_IN_HISTORY

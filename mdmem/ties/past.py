@@ -98,7 +98,7 @@ class Past:
         later: list[Revision] = []
         for revision in islice(self.lineage(tie.path), _MOST_VERSIONS) if tie.hash else ():
             source = self.source(revision)
-            if source and (source.find_intact(tie) if pins_code(tie) else source.hash == tie.hash):
+            if source and source.is_as_stamped(tie):
                 return Stamped(revision, source, later)
             # The end of an earlier name is no change to the code.
             if revision.blob or revision.path == tie.path:

@@ -12,7 +12,7 @@ from mdmem.workspace import Workspace, real_path_inside
 
 
 class Disk:
-    """Paths are relative to the repository."""
+    """Paths are relative to the repository. A file that an editor has open is changed in its buffer."""
 
     def __init__(self, workspace: Workspace, staging: Path) -> None:
         self._workspace, self._staging = workspace, staging
@@ -21,10 +21,15 @@ class Disk:
         return os.path.lexists(self._workspace.root / path)
 
     def read(self, path: str) -> bytes:
+        if path in self._workspace.buffers:
+            return self._workspace.buffers[path].encode()
         return self._located(path).read_bytes()
 
     def write(self, path: str, content: bytes) -> None:
-        write_atomically(self._located(path), content, staging=self._staging)
+        if path in self._workspace.buffers:
+            self._workspace.buffers[path], self._workspace.unsaved[path] = content.decode(), content
+        else:
+            write_atomically(self._located(path), content, staging=self._staging)
 
     def remove(self, path: str) -> None:
         self._located(path)

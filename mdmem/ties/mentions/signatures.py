@@ -16,7 +16,7 @@ class FileSignatures:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         self._root = f"{checkout.root}{os.sep}"
-        self._known: dict[str, int] = {}
+        self._known = {path: int(digest(content), 16) for path, content in checkout.unsaved.items()}
 
     def of(self, path: str) -> int:
         if path not in self._known:

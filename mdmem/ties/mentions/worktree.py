@@ -92,15 +92,19 @@ class WorkTreeSearch:
 
     def _look(self, path: str, matcher: ProbeMatcher, probes: Collection[Probe]) -> set[Probe]:
         signature = self._signatures.of(path)
-        try:
-            with open(os.path.join(self._checkout.root, path), "rb", opener=_open_plain_file) as file:
-                content = file.read(min(os.fstat(file.fileno()).st_size, MAX_SOURCE_BYTES))
-        except OSError:
-            source = self._checkout.source(path)
-            content = source.content if source else b""
-        found = set(matcher.find(path, content, probes))
+        found = set(matcher.find(path, self._content(path), probes))
         self._holders.update(dict.fromkeys(found, (path, signature)))
         return found
+
+    def _content(self, path: str) -> bytes:
+        if path in self._checkout.unsaved:
+            return self._checkout.unsaved[path]
+        try:
+            with open(os.path.join(self._checkout.root, path), "rb", opener=_open_plain_file) as file:
+                return file.read(min(os.fstat(file.fileno()).st_size, MAX_SOURCE_BYTES))
+        except OSError:
+            source = self._checkout.source(path)
+            return source.content if source else b""
 
 
 def _open_plain_file(path: str, flags: int) -> int:

@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import click
+
+from mdmem.cli.output import directory
+
+
+@click.command("lsp", epilog="\b\nExamples:\n  mdmem lsp")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False, help="Ignored. Many editors pass it.")
+def command() -> None:
+    """Serve the memory to an editor over LSP, on stdin and stdout.
+
+    The editor starts it, beside the language's own server.
+    """
+    from mdmem.lsp.app import serve
+
+    serve(Path(directory()))

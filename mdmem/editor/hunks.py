@@ -1,0 +1,33 @@
+"""The runs of lines in which two versions of a file differ."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mdmem.files.endings import unchanged_runs
+
+
+class Hunk(NamedTuple):
+    """The lines `old` of the earlier version became the lines `new`."""
+
+    old: range
+    new: range
+
+
+def hunks_between(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+    found, old_end, new_end = [], 0, 0
+    for old_start, start, size in unchanged_runs(list(old), list(new)):
+        if old_start > old_end or start > new_end:
+            found.append(Hunk(range(old_end, old_start), range(new_end, start)))
+        old_end, new_end = old_start + size, start + size
+    return found
+
+
+def moved_line(hunks: Sequence[Hunk], line: int) -> int:
+    """Where a line of the earlier version is now. One that was rewritten stays within its hunk."""
+    shift = 0
+    for hunk in hunks:
+        if line in hunk.old:
+            return hunk.new.start + min(line - hunk.old.start, max(len(hunk.new) - 1, 0))
+        if line >= hunk.old.stop:
+            shift = hunk.new.stop - hunk.old.stop
+    return line + shift

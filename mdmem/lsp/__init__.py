@@ -1,0 +1,1 @@
+"""`mdmem lsp`: the language server."""
