@@ -43,7 +43,9 @@ def find_by_search(scan: Scan) -> Iterator[Finding]:
     reader, rows, document = scan.reader, scan.reader.rows, scan.reader.snapshot.document
     for doc in (doc for doc in scan.current if _is_compared(reader, doc)):
         similar = (other for other in reader.similar(reader.memory(doc)) if _is_compared(reader, other))
-        older = (each for each in similar if (rows[each].created, rows[each].path) < (rows[doc].created, rows[doc].path))
+        older = (
+            each for each in similar if (rows[each].created, rows[each].path) < (rows[doc].created, rows[doc].path)
+        )
         repeated = [each for each in older if _are_duplicates(Wording.of(document(doc)), Wording.of(document(each)))]
         yield from (_finding(reader, doc, other) for other in repeated[:1])
 
