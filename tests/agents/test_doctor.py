@@ -92,6 +92,25 @@ def test_settings_that_do_not_parse_or_are_missing(shop):
     assert "mdmem setup codex" in checks(shop, "codex")["settings"].remedy
 
 
+@pytest.mark.parametrize(
+    ("local", "said"),
+    [('{"disableAllHooks": true}', "hooks off"), ('{"disabledMcpjsonServers": ["mdmem"]}', "refuses"), ("[]", "parse")],
+)
+def test_a_persons_own_settings_may_switch_it_off(shop, program, local, said):
+    install(shop.root, "claude-code")
+    shop.write(".claude/settings.local.json", local)
+    program.unlink()
+    check = checks(shop)["settings"]
+    assert check.status == "failed" and said in check.message and "settings.local.json" in check.message
+
+
+@pytest.mark.parametrize(("words", "said"), [(["mcp", "--readonly"], "--readonly"), (["-C", "gone", "mcp"], "gone")])
+def test_the_users_options_for_the_server_are_checked(shop, words, said):
+    shop.write("opencode.json", json.dumps({"mcp": {"mdmem": {"command": ["mdmem", *words]}}}))
+    check = checks(shop)["server"]
+    assert check.status == "failed" and said in check.message
+
+
 def test_a_command_from_the_repository_is_never_run(shop):
     shop.write("launch", "#!/bin/sh\ntouch ran\n").chmod(0o755)
     shop.write("opencode.json", '{"mcp": {"mdmem": {"command": ["./launch", "mdmem", "mcp"]}}}')

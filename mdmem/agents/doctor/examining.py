@@ -1,5 +1,6 @@
 """From each agent's settings to its checks."""
 
+import os
 import re
 import shlex
 import shutil
@@ -7,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache, partial
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from mdmem.agents import calls, capture
@@ -16,12 +17,12 @@ from mdmem.agents.doctor.report import AgentHealth, Checkup, Diagnosis
 from mdmem.agents.hooks.formats import EVENTS
 from mdmem.agents.setup import installed as settings
 from mdmem.agents.setup import jsonc
-from mdmem.agents.setup.catalog import AGENTS, CAPTURE_EVENT, Agent, Hook
+from mdmem.agents.setup.catalog import AGENTS, CAPTURE_EVENT, SERVER_NAME, Agent, Hook
 from mdmem.agents.setup.plan import plan_install
 from mdmem.model.errors import ConfigError
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.store import Store
-from mdmem.workspace import Workspace, open_workspace
+from mdmem.workspace import Workspace, open_workspace, real_path_inside
 
 _CALLS = (calls.SERVER, calls.TOOL, *EVENTS)
 _Program = tuple[str, ...]
@@ -63,7 +64,7 @@ def _mentions_mdmem(root: Path, path: str) -> bool:
         return True
 
 
-def _checks(workspace: Workspace, name: str, server: Callable[[_Program], Checkup]) -> Iterator[Checkup]:
+def _checks(workspace: Workspace, name: str, server: Callable[[_Program, _Program], Checkup]) -> Iterator[Checkup]:
     root, agent = workspace.config_path.parent, AGENTS[name]
     try:
         found = settings.installed(root, agent)
@@ -71,12 +72,13 @@ def _checks(workspace: Workspace, name: str, server: Callable[[_Program], Checku
     except ConfigError as error:
         yield Checkup("settings", "failed", str(error).partition(". Nothing")[0], "Correct the file.")
         return
-    if found.server is None and not found.handlers:
+    if not (settings.runs_mdmem(found.server) or found.handlers):
         return
     command, program = _command(root, found)
     yield command
-    if program and found.server is not None:
-        yield server(program)
+    if program and settings.runs_mdmem(found.server):
+        words = settings.command_words(found.server)
+        yield _missing_folder(root, words) or server(program, tuple(words[words.index("mcp") + 1 :]))
     hooks: dict[str, Hook] = {}
     for hook in found.handlers if program else ():
         hooks.setdefault(hook.event, hook)
@@ -99,14 +101,28 @@ def _settings(root: Path, name: str, found: settings.Installed) -> Checkup:
         return Checkup("settings", "failed", f"the server is switched off in {changes[0].path}", "Switch it on there.")
     if outdated := [change.path for change in changes if change.action != "unchanged"]:
         return Checkup("settings", "failed", f"incomplete or out of date: {', '.join(outdated)}", remedy)
-    if (file := agent.hook_file) and jsonc.load(settings.settings_text(root, file.path)).get("disableAllHooks"):
-        return Checkup("settings", "failed", f"{file.path} switches all hooks off", "Delete `disableAllHooks` there.")
-    return Checkup("settings", "ok", f"current: {', '.join(change.path for change in changes)}")
+    current = Checkup("settings", "ok", f"current: {', '.join(change.path for change in changes)}")
+    return next(_switched_off(root, agent), current)
+
+
+def _switched_off(root: Path, agent: Agent) -> Iterator[Checkup]:
+    for path in (agent.local_path, agent.hook_file.path if agent.hook_file else ""):
+        # Worktrees often link to one file of personal settings. Nothing outside the project is read.
+        text = settings.settings_text(root, path) if path and real_path_inside(root, root / path) else ""
+        with settings.refusing(path):
+            values = {} if jsonc.is_blank(text) else jsonc.load(text)
+            if not isinstance(values, dict):
+                raise ValueError("the top level is not an object")
+        if values.get("disableAllHooks"):
+            yield Checkup("settings", "failed", f"{path} switches all hooks off", "Delete `disableAllHooks` there.")
+        if isinstance(refused := values.get("disabledMcpjsonServers"), list) and SERVER_NAME in refused:
+            remedy = f"Take {SERVER_NAME} out of `disabledMcpjsonServers` there."
+            yield Checkup("settings", "failed", f"{path} refuses the server", remedy)
 
 
 def _command(root: Path, found: settings.Installed) -> tuple[Checkup, _Program]:
     """A clone's settings may name any program, so only `mdmem` from PATH, or else this mdmem, is ever started."""
-    lines = [settings.command_words(found.server)] if found.server is not None else []
+    lines = [settings.command_words(found.server)] if settings.runs_mdmem(found.server) else []
     lines += [_words(handler.settings["command"]) for handler in found.handlers.values()]
     programs = dict.fromkeys(words[0] if words else "" for words in lines)
     for program in programs:
@@ -118,6 +134,13 @@ def _command(root: Path, found: settings.Installed) -> tuple[Checkup, _Program]:
         return Checkup("command", "ok", path), (path,)
     message = f"your own launcher ({', '.join(programs)}) is not run; the checks below use this mdmem"
     return Checkup("command", "warning", message, "Try the command yourself."), (sys.executable, "-P", "-m", "mdmem")
+
+
+def _missing_folder(root: Path, words: list[str]) -> Checkup | None:
+    folder = next((after for word, after in pairwise(words) if word == "-C"), ".")
+    if "$" in folder or os.path.isdir(root / folder):
+        return None
+    return Checkup("server", "failed", f"it is started in {folder}, which is no folder here", "Correct its `-C`.")
 
 
 def _words(command: str) -> list[str]:

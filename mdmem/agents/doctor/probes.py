@@ -42,15 +42,17 @@ class ProbeError(Exception):
     pass
 
 
-def probe_server(program: Sequence[str], folder: Path) -> Checkup:
+def probe_server(program: Sequence[str], options: Sequence[str], folder: Path) -> Checkup:
     requests = "".join(json.dumps({"jsonrpc": "2.0", **request}) + "\n" for request in _REQUESTS)
     try:
-        replies = {reply.get("id"): reply for reply in map(json.loads, _run([*program, "mcp"], folder, requests))}
+        lines = _run([*program, "mcp", *options], folder, requests)
+        replies = {reply.get("id"): reply for reply in map(json.loads, lines)}
         tools, searched = replies[2]["result"]["tools"], replies[3]["result"]
         if searched.get("isError"):
             return Checkup("server", "failed", searched["content"][0]["text"], "Mend that, and run this again.")
     except ProbeError as error:
-        return Checkup("server", "failed", f"it {error}", _reinstall(program))
+        first = "Check the options that the settings give it. " if options else ""
+        return Checkup("server", "failed", f"it {error}", first + _reinstall(program))
     except (ValueError, LookupError, TypeError, AttributeError):
         return Checkup("server", "failed", "it does not answer in MCP", _reinstall(program))
     return Checkup("server", "ok", f"lists {len(tools)} tools, and answers a search")

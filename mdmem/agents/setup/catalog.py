@@ -54,6 +54,8 @@ class Agent:
     """The setting that lets the agent call mdmem's tools without asking."""
     starts_at_top: bool = False
     """Whether the agent reads its hooks only from the folder that it is started in."""
+    local_path: str = ""
+    """The project's settings of one person, which override the shared ones."""
 
     def is_stock(self, entry: object) -> bool:
         """Whether a server entry starts mdmem just as `setup` has it do. Any other is the user's."""
@@ -103,6 +105,7 @@ AGENTS = {
         ),
         allowance="permissions.allow in .claude/settings.json",
         starts_at_top=True,
+        local_path=".claude/settings.local.json",
     ),
     "cursor": Agent(
         (".cursor/mcp.json",),
