@@ -63,7 +63,7 @@ class Workspace:
         """The included folders and files, and the folders that the included globs start from."""
         return tuple(dict.fromkeys((*self.includes, *(split_fixed(glob)[0] for glob in self.include_globs))))
 
-    @property
+    @cached_property
     def private(self) -> str | None:
         """The folder of private memories. It lies in the git dir, so there is none without git."""
         return self.relative(self.repo.common_dir / "mdmem-private") if self.repo else None

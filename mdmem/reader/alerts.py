@@ -74,6 +74,12 @@ class AlertFinder:
             found = [each for each in found if not self.is_dismissed(doc, each.rule, each.subject, each.line)]
             self._alerts[doc] = tuple(sorted(found, key=lambda alert: (alert.severity != "high", alert.line)))
 
+    def of_mentions(self, docs: Iterable[int]) -> dict[int, list[Alert]]:
+        return {
+            doc: [each for each in found if not self.is_dismissed(doc, each.rule, each.subject, each.line)]
+            for doc, found in self.mentions.of_memories(docs).items()
+        }
+
     def is_dismissed(self, doc: int, rule: str, subject: str, line: int) -> bool:
         from mdmem.reader.dismissals import dismissals_of
 

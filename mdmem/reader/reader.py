@@ -264,6 +264,10 @@ class Reader:
         """Work out the ties and alerts of many memories together, which is far quicker than one by one."""
         self._alerts.load(docs)
 
+    def mention_alerts(self, docs: Iterable[int]) -> dict[int, list[Alert]]:
+        """Only the alerts on what they name, which spares comparing their tied code."""
+        return self._alerts.of_mentions(docs)
+
     @property
     def has_pending_mentions(self) -> bool:
         """Whether time ran out for some of the alerts that were asked for."""

@@ -23,8 +23,13 @@ def caused_alerts(change: Change) -> list[ExplainedAlert]:
     docs = [doc for doc in after.current if doc in change.origins]
     after.load_alerts(docs)
     change.before.load_alerts(change.origins[doc] for doc in docs if after.alerts(doc))
-    found = [each for doc in docs for each in _of_memory(change, doc)]
+    found = [each for doc in _by_file(change, docs) for each in _of_memory(change, doc)]
     return sorted(found, key=lambda each: (each.alert.severity != "high", cause_of(each)))
+
+
+def _by_file(change: Change, docs: list[int]) -> list[int]:
+    """So that each file is read and parsed once."""
+    return sorted(docs, key=lambda doc: change.after.rows[doc].files[:1])
 
 
 def cause_of(explained: ExplainedAlert) -> str:

@@ -13,7 +13,7 @@ from mdmem.git.contents import Blob, blobs_at, outside_sparse_checkout, paths_co
 from mdmem.git.repo import Repo
 from mdmem.git.trees import read_blobs
 from mdmem.ties.cache import Cache, digest
-from mdmem.ties.code_file import CodeFile
+from mdmem.ties.code_file import CodeFile, shared_code_file
 from mdmem.ties.fingerprint import UTF16_MARKS
 from mdmem.ties.listing import stat_signature, walk, work_tree_files
 from mdmem.ties.paths import covers, inside_path, split_glob
@@ -203,7 +203,7 @@ class Checkout:
 
     def _source(self, path: str) -> CodeFile | None:
         content = self._content(path)
-        return None if content is None else CodeFile(path, content)
+        return None if content is None else shared_code_file(path, content)
 
     def _content(self, path: str) -> bytes | None:
         if path in self.unsaved:

@@ -1,9 +1,11 @@
 """One file's text, and where in it the code of a tie is."""
 
+import hashlib
 import re
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakValueDictionary
 
 from mdmem.model.memory import Tie
 from mdmem.ties.fingerprint import UTF16_MARKS, Block, fingerprint, source_lines
@@ -12,6 +14,9 @@ from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of
 if TYPE_CHECKING:
     from mdmem.ties.outline import Outline, Symbol
     from mdmem.ties.syntax import Tree
+
+_OUTLINES_KEPT = 512
+_IN_USE: "WeakValueDictionary[tuple[str, bytes], CodeFile]" = WeakValueDictionary()
 
 
 class Found(NamedTuple):
@@ -51,6 +56,13 @@ class CodeFile:
 
     @cached_property
     def outline(self) -> "Outline":
+        """Outlines are small and slow to make, so they outlive their trees."""
+        kept = _outline_slot(self.language, hashlib.sha256(self.content).digest())
+        if not kept:
+            kept.append(self._new_outline())
+        return kept[0]
+
+    def _new_outline(self) -> "Outline":
         from mdmem.ties.outline import Outline
 
         if self.language is None:
@@ -118,6 +130,16 @@ class CodeFile:
             return Found(places[0], intact=True, certain=len(places) == 1) if places else None
         stamped = (blocks for blocks, each in zip(places, hashes, strict=True) if each == tie.hash)
         return next((Found(blocks, intact=True) for blocks in stamped), None)
+
+
+def shared_code_file(path: str, content: bytes) -> CodeFile:
+    """The work tree and a commit often have the same text, which is then parsed and compared once."""
+    return _IN_USE.setdefault((path, content), CodeFile(path, content))
+
+
+@lru_cache(_OUTLINES_KEPT)
+def _outline_slot(language: str | None, digest: bytes) -> list["Outline"]:
+    return []
 
 
 def hash_of_texts(texts: Iterable[str]) -> str:

@@ -16,7 +16,7 @@ from mdmem.git.trees import read_small_blobs
 from mdmem.model.errors import OutOfTimeError
 from mdmem.model.memory import Tie
 from mdmem.ties.checkout import MAX_SOURCE_BYTES
-from mdmem.ties.code_file import CodeFile, pins_code
+from mdmem.ties.code_file import CodeFile, pins_code, shared_code_file
 
 _RECENT_COMMITS = 500
 _MOST_VERSIONS = 200
@@ -161,4 +161,4 @@ class Past:
                 self._contents[each] = read.get(each)
                 self._likely_blobs.pop(each, None)
         content = self._contents[blob]
-        return None if content is None else CodeFile(path, content)
+        return None if content is None else shared_code_file(path, content)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from mdmem.files.parse import CONFIRMED_BY
+from mdmem.model.alerts import Alert
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory, Tie, TieStatus
 from mdmem.model.remedies import Argument, Command, Message, joined
 from mdmem.model.validity import is_expired
 from mdmem.reader.reader import Reader
+from mdmem.ties.code_file import pins_code
 from mdmem.ties.lookalikes import lookalike, retie_command
 from mdmem.ties.stamping import restamp
 from mdmem.ties.states import tie_states
@@ -19,19 +20,26 @@ from mdmem.writing.editing import edit
 
 
 def confirm(reader: Reader, references: Sequence[str], agent: str = "") -> Batch:
-    reader.load_alerts(map(reader.resolve, references))
-    return for_each(reader, references, partial(confirm_one, reader, agent=agent))
+    docs = list(map(reader.resolve, references))
+    reader.load_alerts(doc for doc in docs if _ties_whole_file(reader, doc))
+    named = reader.mention_alerts(docs)
+    return for_each(reader, references, lambda doc: _confirm(reader, doc, named.get(doc, ()), agent))
 
 
-def confirm_one(reader: Reader, doc: int, agent: str = "") -> Written:
+def confirm_one(reader: Reader, doc: int) -> Written:
+    return _confirm(reader, doc, reader.alerts(doc), "")
+
+
+def _confirm(reader: Reader, doc: int, alerts: Sequence[Alert], agent: str) -> Written:
     """If a tie cannot be stamped, the others still are, and the memory does not count as confirmed."""
     row, checkout = reader.rows[doc], reader.checkout
     if reader.is_included(doc):
         cause = f"cannot confirm {row.path}: it is in an include folder, which mdmem only reads. Replace it with "
         replacing = Command("add", arguments=(Argument("supersedes"),))
         raise InvalidInputError(Message(cause, replacing, ", or move it into the store."))
-    changed, faults = {each.tie for each in reader.ties(doc) if each.state == "changed"}, list[str]()
-    doubts = list(_remaining_doubts(reader, doc))
+    judged = reader.ties(doc) if _ties_whole_file(reader, doc) else ()
+    changed, faults = {each.tie for each in judged if each.state == "changed"}, list[str]()
+    doubts = list(_remaining_doubts(reader, doc, alerts))
 
     def stamped(status: TieStatus) -> Tie:
         try:
@@ -59,12 +67,17 @@ def confirm_one(reader: Reader, doc: int, agent: str = "") -> Written:
     return replace(written, warnings=(*written.warnings, *doubts))
 
 
-def _remaining_doubts(reader: Reader, doc: int) -> Iterator[str]:
+def _ties_whole_file(reader: Reader, doc: int) -> bool:
+    """Only git's history tells whether such a file has changed."""
+    return not all(map(pins_code, reader.snapshot.document(doc).memory.files))
+
+
+def _remaining_doubts(reader: Reader, doc: int, alerts: Sequence[Alert]) -> Iterator[str]:
     row = reader.rows[doc]
     if is_expired(row.stale_after):
         command = Command("edit", row.id, (Argument("stale_after"),))
         yield Message(f"{row.id} is still past its `stale_after`. Set a later day with ", command, ".")
-    for alert in reader.alerts(doc):
+    for alert in alerts:
         if alert.rule == "dead-mention":
             dismissing = Command("dismiss", f"{row.id} dead-mention")
             yield Message(f"{row.id} still names what is gone: {alert.message}. Correct it, or run ", dismissing, ".")
