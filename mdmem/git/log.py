@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mdmem.git.renames import path_changes_of
 from mdmem.git.repo import Repo, split_paths
 
 _RAW_LOG = ("log", "-z", "--raw", "--no-abbrev", "--root", "-M", "--encoding=UTF-8", "--no-notes")
@@ -22,9 +23,17 @@ class FileChange(NamedTuple):
     blob: str
 
 
-def file_changes(repo: Repo, tip: str, path: str) -> Iterator[FileChange]:
+def file_changes(repo: Repo, tip: str, path: str) -> list[FileChange]:
     """Latest first, through renames. Git also follows a file into the past of one that it resembles: status `C`."""
-    return _parse(repo.run(*_RAW_LOG, _FORMAT, "--topo-order", "--follow", tip, "--", path))
+
+    def log(*options: str) -> list[FileChange]:
+        return list(_parse(repo.run(*_RAW_LOG, _FORMAT, "--topo-order", *options, tip, "--", path)))
+
+    # `--follow` compares a new file with every other in the tree, so it is kept for a file that was renamed.
+    changes = log("--no-follow", "--full-history")
+    additions = (change.commit for change in changes if change.status == "A")
+    was_renamed = any(path in path_changes_of(repo, commit).renamed.values() for commit in additions)
+    return log("--follow") if was_renamed else changes
 
 
 def arrivals_and_departures(repo: Repo, tip: str, folders: Sequence[str]) -> Iterator[FileChange]:

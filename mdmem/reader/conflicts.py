@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from mdmem.index.document import IN_TITLE
@@ -16,6 +17,8 @@ _MOST_CONFLICTS = 3
 _MOST_COMPARED = 30
 _SHARED_SUBJECT = 0.75
 _NEAREST = 10
+# Each title of a subject is compared with all the others.
+_read_title = lru_cache(4096)(read_statement)
 
 
 class Conflicts:
@@ -30,9 +33,9 @@ class Conflicts:
         if not others or not snapshot.is_current(doc):
             return []
         memory = snapshot.document(doc).memory
-        own = read_statement(memory.title)
+        own = _read_title(memory.title)
         rivals = self._rivals(memory, others)
-        return [each for each, other in rivals if own.disagrees_with(read_statement(other.title))][:_MOST_CONFLICTS]
+        return [each for each, other in rivals if own.disagrees_with(_read_title(other.title))][:_MOST_CONFLICTS]
 
     def of_new(self, memory: Memory, similar: list[int]) -> list[int]:
         """A wider look, for a memory that is being written: at first sentences, at near subjects, and by meaning."""

@@ -27,15 +27,23 @@ class _Latest:
 
 
 def doubted(reader: "Reader") -> dict[int, tuple[Alert, ...]]:
-    state, latest = _state(reader), reader.rows.derived(_Latest)
-    if (kept := latest.found) and kept.state == state:
-        reader.notices += kept.notices
-        return dict(kept.alerts)
+    if (kept := kept_doubted(reader)) is not None:
+        return kept
+    state = _state(reader)
     reader.load_alerts(reader.current)
     found = {doc: alerts for doc in reader.current if (alerts := reader.alerts(doc))}
     if not reader.has_pending_alerts:
-        latest.found = _Found(state, found, reader.alert_gaps)
+        reader.rows.derived(_Latest).found = _Found(state, found, reader.alert_gaps)
     return found
+
+
+def kept_doubted(reader: "Reader") -> dict[int, tuple[Alert, ...]] | None:
+    """None if they would have to be worked out."""
+    kept = reader.rows.derived(_Latest).found
+    if kept is None or kept.state != _state(reader):
+        return None
+    reader.notices += kept.notices
+    return dict(kept.alerts)
 
 
 def _state(reader: "Reader") -> object:

@@ -249,6 +249,13 @@ class Reader:
         return doubted(self)
 
     @property
+    def doubted_if_known(self) -> dict[int, tuple[Alert, ...]] | None:
+        """`doubted`, or None if that would mean checking every memory."""
+        from mdmem.reader.doubted import kept_doubted
+
+        return self.doubted if "doubted" in vars(self) else kept_doubted(self)
+
+    @property
     def has_pending_alerts(self) -> bool:
         return self._alerts.has_pending_ties or self.has_pending_mentions
 

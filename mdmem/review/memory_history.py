@@ -69,7 +69,7 @@ class MemoryHistory:
         return memory
 
     def _entries(self, tip: str, path: str) -> Iterator[LogEntry]:
-        changes = list(file_changes(self._repo, tip, path))
+        changes = file_changes(self._repo, tip, path)
         contents = self._contents([blob for change in changes for blob in (change.old_blob, change.blob)])
         oldest = None
         for change in changes:

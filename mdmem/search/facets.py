@@ -1,10 +1,12 @@
 """A search, with counts of all its matches by each thing that could narrow it."""
 
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
+from mdmem.index.rows import Rows
 from mdmem.model import dates
 from mdmem.model.query import Query
 from mdmem.model.results import Results
@@ -12,6 +14,8 @@ from mdmem.reader.reader import Reader
 from mdmem.search.find import matches
 
 _PERIODS = ("7 days", "30 days", "365 days")
+_MOST_CHECKED = 1000
+"""In a larger store, a search does not wait for every memory's alerts just to count them."""
 
 
 @dataclass
@@ -23,7 +27,8 @@ class Facets:
     path: Counter[str] = field(default_factory=Counter)
     status: Counter[str] = field(default_factory=Counter)
     when: Counter[str] = field(default_factory=Counter)
-    stale: int = 0
+    stale: int | None = 0
+    """None in a large store whose alerts have not been looked for since its last change."""
     days: Counter[str] = field(default_factory=Counter)
     """By the day on which they were written, in its ISO form."""
 
@@ -49,18 +54,26 @@ def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
     rows = list(map(reader.rows.__getitem__, docs))
     facets.type.update([row.type for row in rows])
     facets.days.update([row.created_text[:10] for row in rows])
-    for tags, count in Counter([row.tags for row in rows]).items():
-        for tag in set(chain.from_iterable(_with_parents(tag.casefold()) for tag in tags)):
-            facets.tag[tag] += count
+    tags = reader.rows.derived(_covering_tags)
+    facets.tag.update(chain.from_iterable(map(tags.__getitem__, docs)))
     for folder, count in Counter([row.path.rpartition("/")[0] for row in rows if not row.private]).items():
         facets.path.update(dict.fromkeys(_with_parents(folder) if folder else (), count))
+    times = sorted([row.created for row in rows])
     for period in _PERIODS:
         _, start, end = dates.period(period)
-        facets.when[period] += len([row for row in rows if start <= row.created < end])
+        facets.when[period] += bisect_left(times, end) - bisect_left(times, start)
     facets.status.update(_statuses(reader, docs))
     if not reader.holds_commits and any(row.type != "session" for row in rows):
-        stale = {doc for doc, alerts in reader.doubted.items() if any(alert.makes_stale for alert in alerts)}
-        facets.stale += len(stale.intersection(docs))
+        stale = _count_stale(reader, docs)
+        facets.stale = None if stale is None or facets.stale is None else facets.stale + stale
+
+
+def _count_stale(reader: Reader, docs: list[int]) -> int | None:
+    is_small = len(reader.rows) - len(reader.rows.table.sessions) <= _MOST_CHECKED
+    doubted = reader.doubted if is_small else reader.doubted_if_known
+    if doubted is None:
+        return None
+    return sum(any(alert.makes_stale for alert in doubted[doc]) for doc in doubted.keys() & docs)
 
 
 def _statuses(reader: Reader, docs: list[int]) -> Counter[str]:
@@ -73,6 +86,13 @@ def _statuses(reader: Reader, docs: list[int]) -> Counter[str]:
     counts["current"] = len(docs) - len(marked) + sum(map(reader.snapshot.is_current, marked))
     del counts[""]
     return +counts
+
+
+def _covering_tags(rows: Rows) -> dict[int, list[str]]:
+    """By document: each value of the tag filter that finds it."""
+    return {
+        doc: sorted({each for tag in row.tags for each in _with_parents(tag.casefold())}) for doc, row in rows.items()
+    }
 
 
 def _with_parents(path: str) -> list[str]:

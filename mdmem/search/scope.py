@@ -58,5 +58,8 @@ class Scope:
     def _stale(self, docs: list[int]) -> list[int]:
         # A memory of the past stays stale for good, and would clog the list of what needs a look.
         docs = docs if self.query.all else list(filter(self.snapshot.is_current, docs))
+        if not (self.query.all or self.reader.holds_commits) and 2 * len(docs) > len(self.rows):
+            # The whole store's alerts cost little more, and are kept for the next search.
+            docs = list(filter(self.reader.doubted.__contains__, docs))
         self.reader.load_alerts(docs)
         return [doc for doc in docs if any(alert.makes_stale for alert in self.reader.alerts(doc))]

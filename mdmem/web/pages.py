@@ -24,12 +24,13 @@ _UNDECIDED = ("proposed", "draft")
 
 
 def overview(store: Store) -> Page:
+    # The queue comes first, so that the counts know of its alerts.
+    queue = store.triage(limit=_SHOWN)
     everything, activity = store.browse(all=True, limit=_SHOWN), store.activity(limit=_SHOWN)
     if not everything.results.total:
         return Page("start.html", {"activity": activity, "warnings": everything.warnings})
     decided = store.browse(type="decision", all=True, limit=0).facets
     current = store.list(type="decision", status="current", limit=3 * _SHOWN)
-    queue = store.triage(limit=_SHOWN)
     values = {
         "total": everything.results.total,
         "newest": everything.results.hits,

@@ -83,7 +83,8 @@ def _groups(facets: Facets, state: dict[str, Any], addresses: Addresses) -> Iter
 
     if not state["tab"]:
         yield "Type", choices("type", dict(facets.type.most_common()))
-        yield "Alerts", choices("stale", {"1": facets.stale}, {"1": "May be out of date"})
+        stale = choices("stale", {"1": 1 if facets.stale is None else facets.stale}, {"1": "May be out of date"})
+        yield "Alerts", [choice._replace(matches=facets.stale) for choice in stale]
         yield "Tag", choices("tag", dict(facets.tag.most_common(_MOST_CHOICES)))
         yield "Folder", choices("path", dict(sorted(facets.path.most_common(_MOST_CHOICES))))
     yield "Period", choices("when", facets.when, _PERIODS)

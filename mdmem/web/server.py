@@ -2,14 +2,16 @@
 
 import os
 import secrets
+import signal
 import socket
-import threading
-from collections.abc import Callable
-from contextlib import suppress
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import uvicorn
 
-from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.errors import InvalidInputError
 from mdmem.model.remedies import Argument, Message
 from mdmem.store import Store
 from mdmem.web.app import Viewer
@@ -33,9 +35,10 @@ def serve(store: Store, port: int | None, announce: Callable[[str], None]) -> No
             server_header=False,
             timeout_graceful_shutdown=2,
         )
+        # uvicorn raises the signal again once it has stopped, which would skip the cleaning up.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         announce(f"http://{_HOST}:{port}/?token={token}")
-        threading.Thread(target=_find_alerts, args=[store], daemon=True).start()
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), _finding_alerts(store):
             uvicorn.Server(config).run([listener])
 
 
@@ -49,7 +52,15 @@ def _listen(port: int | None) -> socket.socket:
         raise InvalidInputError(Message(cause, Argument("port", "0"), " picks a free one.")) from error
 
 
-def _find_alerts(store: Store) -> None:
-    """A page waits only briefly for git's history. This waits for all of it, and leaves the answers in the cache."""
-    with suppress(MdmemError):  # the first page says what is wrong
-        store.triage(limit=0)
+@contextmanager
+def _finding_alerts(store: Store) -> Iterator[None]:
+    """A page waits only briefly for git's history. `status` waits for all of it, and leaves the answers in the cache.
+
+    As a thread, it would take the interpreter's lock from a page after each of the page's many system calls.
+    """
+    command, nowhere = [sys.executable, "-P", "-m", "mdmem", "-C", str(store.root), "status"], subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere) as process:
+        try:
+            yield
+        finally:
+            process.terminate()

@@ -94,6 +94,17 @@ def test_long_lists_are_paged(repo, serve):
         assert f"The last one is {last}" in server.get(f"{path}page={last + 1}").text
 
 
+def test_a_large_store_counts_alerts_only_once_they_are_known(shop, monkeypatch):
+    monkeypatch.setattr("mdmem.search.facets._MOST_CHECKED", 2)
+    store = shop.store
+    assert store.browse().facets.stale is None
+    with store.reading() as held:
+        assert held.triage().total == held.browse().facets.stale == 1
+    shop.git("checkout", "HEAD~", "src/cart.py")
+    assert store.browse().facets.stale is None
+    assert store.browse(stale=True).facets.stale == 0
+
+
 def test_a_session_is_found_in_its_tab_and_read(repo, serve, tmp_path):
     record = {"type": "user", "uuid": "u", "sessionId": "s", "cwd": str(repo.root), "timestamp": "2025-03-01T09:00:00Z"}
     transcript = tmp_path / "session.jsonl"

@@ -9,6 +9,7 @@ export function follow(show) {
   const isNarrow = matchMedia("(max-width: 56rem)");
   let timer;
   let latest = 0;
+  let shown = Promise.resolve();
   // A run of keystrokes is one step for the back button.
   let isTyping = false;
 
@@ -22,7 +23,8 @@ export function follow(show) {
     const wasOpen = found.querySelector(".facets")?.open;
     const label = found.contains(document.activeElement) && document.activeElement.firstChild?.textContent;
     found.ariaBusy = "true";
-    await show(() => turn !== latest);
+    // One search at a time: those that were overtaken while they waited are never sent.
+    await (shown = shown.catch(reportError).then(() => turn === latest && show(() => turn !== latest)));
     if (turn !== latest) return;
     found.ariaBusy = "false";
     foldFacets(wasOpen);
