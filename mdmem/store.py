@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from mdmem.recall.summary import Summary
     from mdmem.recall.timeline import Timeline
     from mdmem.review.log import Log
+    from mdmem.review.memory_history import LogEntry
     from mdmem.review.report import Review
     from mdmem.review.triage import Queue
     from mdmem.search.facets import Browsed
@@ -452,6 +453,13 @@ class Store:
 
         with self._reader() as reader:
             return log(reader, reference)
+
+    def logs(self) -> dict[str, tuple[LogEntry, ...]]:
+        """The `commits` of `log` for every memory, by its path: far quicker than one by one. Empty without git."""
+        from mdmem.review.log import logs
+
+        with self._reader() as reader:
+            return logs(reader)
 
     def check(
         self, paths: _Path | Sequence[_Path] = (), *, fix: bool = False, strict: bool = False, severity: str = "low"

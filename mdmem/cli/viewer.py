@@ -27,7 +27,8 @@ def serve(port: int | None, no_open: bool) -> None:
             # Some browsers return only when they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    server.serve(Store.open(directory()), port, announce)
+    # A page's paths start at the top of the repository, wherever this was started.
+    server.serve(Store.open(Store.open(directory()).root), port, announce)
 
 
 @click.command("export", epilog="\b\nExamples:\n  mdmem export site\n  mdmem export site --code")

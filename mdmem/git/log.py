@@ -36,6 +36,12 @@ def file_changes(repo: Repo, tip: str, path: str) -> list[FileChange]:
     return log("--follow") if was_renamed else changes
 
 
+def all_changes(repo: Repo, tip: str, folders: Sequence[str]) -> Iterator[FileChange]:
+    """Every change under `folders`, latest first. A rename is a deletion and an addition."""
+    options = ("--no-follow", "--no-renames", "--topo-order", "--full-history")
+    return _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
+
+
 def arrivals_and_departures(repo: Repo, tip: str, folders: Sequence[str]) -> Iterator[FileChange]:
     """Every file that was added or deleted, anywhere, by the commits that touch `folders`."""
     options = ("--no-follow", "--no-renames", "--full-diff", "--diff-filter=AD")

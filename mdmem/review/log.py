@@ -62,6 +62,15 @@ def log(reader: Reader, reference: str) -> Log:
     return Log(reader.memory(doc), reader.review_state(doc), entries, links, warnings)
 
 
+def logs(reader: Reader) -> dict[str, tuple[LogEntry, ...]]:
+    repo = reader.workspace.repo
+    if repo is None:
+        return {}
+    if repo.is_shallow():
+        reader.notices.append(_SHALLOW)
+    return MemoryHistory(reader.workspace).entries_of_all([reader.memory(doc) for doc in reader.rows])
+
+
 def _last_in(past: Reader, reference: str) -> Memory | None:
     docs = past.references.candidates(reference)
     if len({past.rows[doc].id for doc in docs}) != 1:

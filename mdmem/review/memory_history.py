@@ -1,7 +1,7 @@
 """The commits of one memory. Git guesses renames from similar content, so ids are compared to be sure."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from mdmem.files.naming import EXTENSIONS
 from mdmem.files.parse import parse
 from mdmem.git.contents import exists_at
 from mdmem.git.history import versions
-from mdmem.git.log import FileChange, arrivals_and_departures, file_changes
+from mdmem.git.log import FileChange, all_changes, arrivals_and_departures, file_changes
 from mdmem.git.renames import PathChanges, path_changes_of, uncommitted_path_changes
 from mdmem.git.trees import list_tree, read_small_blobs
 from mdmem.model.ids import derived_id
@@ -47,6 +47,19 @@ class MemoryHistory:
                 return tuple(self._entries(self._head, path))
         return tuple(self._entries(self._head, memory.path))
 
+    def entries_of_all(self, memories: Sequence[Memory]) -> dict[str, tuple[LogEntry, ...]]:
+        """By path. One look at the history serves all memories that never had another name."""
+        plain: dict[str, list[LogEntry]] = {each.path: [] for each in memories if each.path in self._plain_additions}
+        found = all_changes(self._repo, self._head, self._folders) if self._head else ()
+        changes = [change for change in found if change.path in plain]
+        edits = [change for change in changes if change.status != "A"]
+        contents = self._contents([blob for edit in edits for blob in (edit.old_blob, edit.blob)])
+        for change in changes:
+            old, new = (None, None) if change.status == "A" else _versions(change, contents)
+            action = "added" if change.status == "A" else action_between(old, new) if old and new else None
+            plain[change.path].append(_entry(change, action))
+        return {each.path: tuple(plain.get(each.path) or self.entries(each)) for each in memories}
+
     def first(self, memory: Memory) -> LogEntry | None:
         """The last of `entries`. One look at the history serves all memories that never had another name."""
         added = None if memory.private else self._plain_additions.get(memory.path)
@@ -73,10 +86,7 @@ class MemoryHistory:
         contents = self._contents([blob for change in changes for blob in (change.old_blob, change.blob)])
         oldest = None
         for change in changes:
-            old, new = (
-                parse(name, contents[blob]).memory if blob in contents else None
-                for name, blob in ((change.old_path, change.old_blob), (change.path, change.blob))
-            )
+            old, new = _versions(change, contents)
             if change.status == "D":
                 # The name may have belonged to another memory before.
                 if old and oldest and not _is_same(old, oldest):
@@ -113,6 +123,12 @@ class MemoryHistory:
         contents = read_small_blobs(self._repo, blobs, MAX_MEMORY_BYTES)
         self.lacks_files |= self._repo.is_partial() and any(blob.strip("0") and blob not in contents for blob in blobs)
         return contents
+
+
+def _versions(change: FileChange, contents: Mapping[str, bytes]) -> list[Memory | None]:
+    """Before and after."""
+    sides = ((change.old_path, change.old_blob), (change.path, change.blob))
+    return [parse(name, contents[blob]).memory if blob in contents else None for name, blob in sides]
 
 
 def _has_no_id(memory: Memory) -> bool:

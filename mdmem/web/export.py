@@ -114,9 +114,9 @@ def _pages(
 
     yield to.home(), pages.overview(store)
     yield to.search(), Page("site_search.html", {"is_empty": not memories})
-    to.up = "../"
+    to.up, logs = "../", store.logs()
     for memory in memories:
-        yield to.memory(memory).removeprefix(to.up), pages.memory(store, to, memory.path)
+        yield to.memory(memory).removeprefix(to.up), pages.memory(store, to, memory.path, logs=logs)
     for status in ("", *store.browse(type="decision", all=True, limit=0).facets.status):
         yield from paged(partial(to.decisions, status), partial(pages.decisions, store, status))
     for path, is_folder in code.items():

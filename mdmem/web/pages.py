@@ -8,6 +8,7 @@ from mdmem.model.memory import Memory
 from mdmem.model.results import Hit
 from mdmem.recall.annotations import Annotation
 from mdmem.recall.code_map import RECENT_COMMITS
+from mdmem.review.memory_history import LogEntry
 from mdmem.review.triage import QueueItem
 from mdmem.store import Store
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, quoted, with_query
@@ -21,6 +22,7 @@ _SHOWN, _MOST_FILES = 6, 30
 _LINES_A_NOTE = 5
 """About how tall a note beside the code is."""
 _UNDECIDED = ("proposed", "draft")
+_Logs = dict[str, tuple[LogEntry, ...]]
 
 
 def overview(store: Store) -> Page:
@@ -62,7 +64,8 @@ def decisions(store: Store, status: str, number: int) -> Page:
     return Page("decisions.html", values)
 
 
-def memory(store: Store, addresses: Addresses, reference: str, number: int = 1) -> Page:
+def memory(store: Store, addresses: Addresses, reference: str, number: int = 1, logs: _Logs | None = None) -> Page:
+    """`logs` is the result of `Store.logs`, for one who makes many pages."""
     found = store.show(reference)
     hit = found.hits[0]
     path, renderer = hit.memory.path, MarkdownRenderer(store, addresses, hit.memory.path)
@@ -76,11 +79,7 @@ def memory(store: Store, addresses: Addresses, reference: str, number: int = 1) 
         return Page("session.html", {"hit": hit, "body": renderer.render(page.text), "paging": paging})
     queue, connections = store.triage(memory=path), store.connections(path)
     above, remarks = _remarks(hit, queue.items, addresses)
-    try:
-        log = store.log(path)
-        commits, warnings, in_git = log.commits, log.warnings, True
-    except InvalidInputError:  # a plain folder has no history
-        commits, warnings, in_git = (), (), False
+    commits, warnings = _history(store, path) if logs is None else (logs.get(path), ())
     values = {
         "hit": hit,
         "body": renderer.render(hit.memory.body, hit.memory.title, remarks),
@@ -91,7 +90,7 @@ def memory(store: Store, addresses: Addresses, reference: str, number: int = 1) 
         "arrows": chain_arrows(connections.chain),
         "row_height": ROW_HEIGHT,
         "commits": commits,
-        "in_git": in_git,
+        "in_git": commits is not None,
         "doubted_title": next(
             (item.explained.alert.severity for item in above if item.explained.claim == hit.memory.title), ""
         ),
@@ -154,6 +153,14 @@ def why(store: Store, path: str, line: int | None, limit: int) -> Page:
 
 def page_of_line(line: int) -> int:
     return max(line - 1, 0) // LINES_A_PAGE + 1
+
+
+def _history(store: Store, path: str) -> tuple[tuple[LogEntry, ...] | None, tuple[str, ...]]:
+    try:
+        log = store.log(path)
+    except InvalidInputError:  # a plain folder has no history
+        return None, ()
+    return log.commits, log.warnings
 
 
 def _notes_by_line(annotations: list[Annotation]) -> dict[int, list[Annotation]]:

@@ -75,3 +75,22 @@ def test_a_second_export_drops_what_is_gone_and_keeps_what_others_added(shop, tm
     assert [word for word in ("kafka", "round_half_even") if word in everything_in(site).lower()] == []
     assert (site / "CNAME").exists()
     assert (shop.root / "src/cart.py").exists()
+
+
+def test_the_history_of_all_memories_is_what_log_gives_for_each(shop):
+    shop.store.archive("kafkaqueue01")
+    shop.replace("memories/cart.md", "cached", "kept")
+    shop.commit("Edit two")
+    shop.git("mv", "memories/cart.md", "memories/carts.md")
+    shop.commit("Rename one")
+    shop.note("new", "Not committed.")
+    store = shop.store
+    logs = store.logs()
+    assert logs == {hit.memory.path: store.log(hit.memory.path).commits for hit in store.list(all=True)}
+    assert [len(logs[f"memories/{name}.md"]) for name in ("kafka", "carts", "redis", "new")] == [2, 3, 1, 0]
+
+
+def test_a_shallow_clone_is_exported_with_a_warning(shop, tmp_path):
+    clone = shop.clone(tmp_path / "clone", "--depth=1")
+    assert "git fetch --unshallow" in clone.run("export", tmp_path / "site").stderr
+    assert "Unreviewed" not in everything_in(tmp_path / "site")

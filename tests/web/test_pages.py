@@ -130,6 +130,12 @@ def test_an_edit_changes_only_what_was_typed_in_a_file_from_windows(repo, serve)
     assert repo.read("memories/my note #1.md") == original.replace("Old", "New")
 
 
+def test_paths_start_at_the_top_when_served_from_a_folder_below(shop, serve):
+    shop.write("src/src/cart.py", "")
+    serve(Repo(shop.root / "src")).post("/new", {"title": "Walrus", "body": "Tied.", "files": "src/cart.py"})
+    assert [tie.path for tie in shop.store.search("walrus").hits[0].memory.files] == ["src/cart.py"]
+
+
 def test_a_refused_write_says_why_and_keeps_what_was_typed(shop, serve):
     server = serve(shop)
     was = json.dumps(shop.read("memories/kafka.md"))
