@@ -84,6 +84,7 @@ def json_keys(repo, scratch):
     repo.write("src/auth.py", repo.read("src/auth.py").replace("15", "30"))
     for arguments in (
         ["init"],
+        ["init", "--adopt"],
         ["add", "Tokens are signed", "-m", "With one key.", "--file", "src/auth.py#TokenService"],
         ["edit", "tokens15mins", "--add-tag", "expiry"],
         ["search", "tokens", "--explain"],
@@ -98,6 +99,8 @@ def json_keys(repo, scratch):
         ["log", "tokens15mins"],
         ["check"],
         ["review", "main"],
+        ["triage"],
+        ["dismiss", "tokens15mins", "expired"],
         ["confirm", "tokens15mins"],
         ["archive", "tokens15mins"],
         ["restore", "tokens15mins"],

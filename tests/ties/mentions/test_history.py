@@ -202,3 +202,21 @@ def test_a_stated_value_is_compared_with_the_named_definition(shop):
     assert alerts(shop, at="HEAD") == [alert]
     shop.replace("memories/retries.md", "is 3.", "is 5, and was 3.")
     assert alerts(shop) == []
+
+
+def test_a_repository_whose_code_never_changed_still_gets_its_first_alerts(repo):
+    """Until code changes, a search skips the check of mentions."""
+    repo.write("cart.py", "def load_cart():\n    pass\n")
+    repo.write("logo.png", b"\x89PNG")
+    repo.note("cart", "The cart comes from `load_cart`, and shows `logo.png`.", title="Carts")
+    repo.commit()
+    store = repo.store
+
+    def subjects():
+        return sorted(alert.subject for alert in store.search("cart").hits[0].alerts)
+
+    assert subjects() == subjects() == []
+    (repo.root / "logo.png").unlink()
+    assert subjects() == ["logo.png"]
+    repo.write("cart.py", "")
+    assert subjects() == ["load_cart", "logo.png"]

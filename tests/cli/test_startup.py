@@ -1,0 +1,32 @@
+"""What the command loads. Most of a search is imports."""
+
+import subprocess
+import sys
+
+MOST_OWN_MODULES = 92
+
+
+def after_a_search(repo, check):
+    repo.store.add("Cache rule")
+    repo.commit()
+    for _ in range(2):
+        repo.run("search", "cache")
+    script = f"import sys, mdmem.cli; sys.argv[1:] = ['search', 'cache']\ntry: mdmem.cli.main()\nfinally: {check}"
+    return subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True).splitlines()[-1]
+
+
+def test_a_search_loads_few_of_our_modules_and_no_network_code(repo):
+    loaded = after_a_search(repo, "print(*sys.modules)").split()
+    assert len([name for name in loaded if name.startswith("mdmem")]) <= MOST_OWN_MODULES
+    assert "whoosh.compat" in loaded and {"urllib.request", "http", "email", "ssl"}.isdisjoint(loaded)
+
+
+def test_the_real_urllib_request_works_afterwards(repo):
+    check = "import urllib.request; print(urllib.request.urlopen('data:,works').read(), urllib.request.urlretrieve)"
+    assert after_a_search(repo, check).startswith("b'works' <function urlretrieve")
+
+
+def test_the_library_leaves_urllib_request_alone(repo):
+    repo.store.add("Cache rule")
+    script = "import mdmem; mdmem.Store.open().search('cache'); import whoosh.compat as c; print(c.urlretrieve)"
+    assert "function urlretrieve" in subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True)

@@ -1,0 +1,3 @@
+pool:
+  size: 20
+  idle: 300

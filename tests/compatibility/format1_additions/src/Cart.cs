@@ -1,0 +1,4 @@
+class Cart
+{
+    public int Limit() { return 50; }
+}
