@@ -14,6 +14,8 @@ from mdmem.model.results import Hit, IndexReport, Results
 from mdmem.workspace import Progress, Workspace, open_workspace
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from mdmem.checks.findings import CheckReport
     from mdmem.files.discovery import FoundNotes
     from mdmem.model.drafts import Changes, Draft, Written
@@ -346,15 +348,16 @@ class Store:
         with self._reader() as reader:
             return add(reader, filled(draft, {"body": body, **values}), given)
 
-    def propose_ties(self, reference: str, *, since: str = "") -> tuple[Tie, ...]:
+    def propose_ties(self, reference: str, *, since: str = "", began: datetime | None = None) -> tuple[Tie, ...]:
         """For a memory that is tied to no symbol: up to three changed symbols that it may be about.
 
         since: the commit at which the work began. Without one, only uncommitted changes count.
+        began: the time at which it began. If a changed file was written after that, older changes do not count.
         """
         from mdmem.recall.proposed_ties import proposed_ties
 
         with self._reader() as reader:
-            return proposed_ties(reader, reference, since)
+            return proposed_ties(reader, reference, since, began)
 
     def edit(self, reference: str, changes: Changes | None = None, **values: Unpack[ChangeFields]) -> Written:
         """Change only the lines that must change.

@@ -1,6 +1,9 @@
 """Symbols that a new memory may be about, out of those that the work in hand has changed."""
 
+import os
 from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
 
 from mdmem.git.log import merge_base, touched_since
 from mdmem.git.revisions import blobs_of
@@ -18,20 +21,23 @@ _MOST_FILES, _LARGEST_FILE_BYTES = 30, 300_000
 _UNTIED_TYPES = ("checkpoint", "handoff", "task", "session")
 
 
-def proposed_ties(reader: Reader, reference: str, since: str) -> tuple[Tie, ...]:
+def proposed_ties(reader: Reader, reference: str, since: str, began: datetime | None) -> tuple[Tie, ...]:
     """Those whose names the memory has words of. If it has none, only a change of a few symbols is telling."""
     memory, repo = reader.memory(reader.resolve(reference)), reader.workspace.repo
     if repo is None or memory.type in _UNTIED_TYPES or any(map(pins_code, memory.files)) or not (head := repo.head()):
         return ()
     start = repo.commit_of(since)
     base = start if start and merge_base(repo, start, head) == start else head
-    words = set(subject_terms(f"{memory.title}\n{memory.description}\n{memory.body}\n{' '.join(memory.tags)}"))
+    text = f"{memory.title}\n{memory.description}\n{memory.body}\n{' '.join(memory.tags)}"
+    # A number in a name is mostly the position of an item in a list.
+    words = {word for word in subject_terms(text) if not word.isdigit()}
     paths = [
         path
         for path in touched_since(repo, base, head)
         if language_of(path, "") not in (None, MARKDOWN)
         and (not memory.files or any(covers(tie.path, path) for tie in memory.files))
     ]
+    paths = [path for path in paths if began and _is_written_after(repo.root / path, began)] or paths
     paths = sorted(paths, key=lambda path: -len(words.intersection(subject_terms(path))))[:_MOST_FILES]
     blobs = blobs_of(repo, [(base, path) for path in paths])
     before = {path: content for (_, path), content in zip(blobs, read_blobs(repo, list(blobs.values())), strict=True)}
@@ -46,6 +52,10 @@ def proposed_ties(reader: Reader, reference: str, since: str) -> tuple[Tie, ...]
     named = sorted(filter(share_named, changed), key=share_named, reverse=True)
     is_telling = len(changed) <= _MOST_PROPOSED and not memory.private
     return tuple(named[:_MOST_PROPOSED] or (changed if is_telling else ()))
+
+
+def _is_written_after(file: Path, time: datetime) -> bool:
+    return os.path.lexists(file) and file.lstat().st_mtime >= time.timestamp()
 
 
 def _changed_symbols(new: CodeFile, before: bytes) -> Iterator[Tie]:

@@ -7,6 +7,7 @@ import contextlib
 import gc
 import os
 from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -95,7 +96,7 @@ class _Handlers:
         self._tools = {tool.name: tool for tool in tools}
         self._threads = anyio.CapacityLimiter(_THREADS)
         repo = find_repo(Path(os.path.realpath(directory)))
-        self._first_commit = (repo and repo.head()) or ""
+        self._first_commit, self._began = (repo and repo.head()) or "", datetime.now(UTC)
 
     async def list_tools(self, context: _Context, *_: object) -> types.ListToolsResult:
         self._record(_client(context), calls.SERVER)
@@ -152,7 +153,7 @@ class _Handlers:
 
     def _call(self, client: str) -> Call:
         # Opened for each call, so that a broken settings file is an error to act on and not a dead server.
-        return Call(Store.open(self._directory), client, self._max_tokens, self._first_commit)
+        return Call(Store.open(self._directory), client, self._max_tokens, self._first_commit, self._began)
 
     def _record(self, client: str, what: str) -> None:
         if agent := agent_of(client):

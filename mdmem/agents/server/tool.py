@@ -1,6 +1,7 @@
 """What a tool is, apart from the protocol."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from mdmem.agents.server.arguments import Parameter
@@ -13,6 +14,7 @@ class Call(NamedTuple):
     max_tokens: int
     first_commit: str = ""
     """What was checked out as the server, and so the session, began."""
+    began: datetime | None = None
 
 
 class Tool(NamedTuple):

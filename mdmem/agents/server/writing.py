@@ -33,7 +33,7 @@ def _advice(call: Call, written: Written) -> Iterator[str]:
         yield f"If a similar one says the same, add what is new to that one with `update`, and run {undo}."
     # The memory is saved, and an error would make the agent save it again.
     with contextlib.suppress(MdmemError):
-        if ties := call.store.propose_ties(memory.id, since=call.first_commit):
+        if ties := call.store.propose_ties(memory.id, since=call.first_commit, began=call.began):
             command = Command("edit", memory.id, tuple(Argument("add_file", tie.label) for tie in ties))
             yield for_agents(Message("This session changed these symbols. Tie it to those that it is about: ", command))
 

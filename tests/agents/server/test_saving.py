@@ -57,6 +57,14 @@ def test_the_symbols_that_the_session_changed_are_proposed(shop):
         assert "symbols" not in server("save", title="Deploys run on Fridays")
 
 
+def test_changes_from_before_the_session_count_only_until_it_makes_its_own(shop):
+    shop.write("settings.json", '{"token": {"issue": 1}}')
+    with Process(shop) as server:
+        assert "settings.json#token.issue" in server("save", title="We issue a token")
+        shop.replace("src/auth.py", "15", "5")
+        assert f'add_files=["{ISSUE}"]' in server("save", title="Tokens that we issue expire")
+
+
 def test_a_duplicate_and_a_conflict_are_named_with_what_to_do(agent, shop):
     first = agent.save("Access tokens expire after 15 minutes")
     assert f"Possible conflict with mdmem://{first}" in agent("save", title="Access tokens expire after 5 minutes")
