@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import tempfile
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import click
@@ -33,8 +34,8 @@ def main(data, sizes, rounds, work, embed_up_to) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         work = Path(work or scratch).resolve()
         for dataset in datasets:
-            for mode in _MODES:
-                click.echo(f"{dataset.name}, {mode}: {_offers(dataset, datasets, work, mode)}")
+            for group, mode in product(dict.fromkeys(document["group"] for document in dataset.documents), _MODES):
+                click.echo(f"{dataset.name} {group}, {mode}: {_offers(dataset, group, datasets, work, mode)}")
         for size in sizes:
             store = Corpus(datasets, work).store_with_ties(size)
             for mode in _MODES[: 2 if size <= embed_up_to else 1]:
@@ -46,9 +47,9 @@ def _index(store: Path, mode: str) -> None:
     run(mdmem(store, "index", *(["--embed"] if mode == "embedded" else [])))
 
 
-def _offers(dataset: Dataset, datasets: list[Dataset], work: Path, mode: str) -> dict[str, int]:
-    """On the set's first group. The other sets' queries stand for prompts that no memory answers."""
-    group, folder = dataset.documents[0]["group"], work / f"prompts-{dataset.name}"
+def _offers(dataset: Dataset, group: str, datasets: list[Dataset], work: Path, mode: str) -> dict[str, int]:
+    """The other sets' queries stand for prompts that no memory answers."""
+    folder = work / f"prompts-{dataset.name}-{group}"
     ids = write_store(folder, [document for document in dataset.documents if document["group"] == group])
     _index(folder, mode)
     store, counts = Store.open(folder), Counter()

@@ -56,7 +56,7 @@ def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
 
 
 def _with_meaning(reader: Reader, text: str, by_words: dict[int, Hit], strong: list[int]) -> list[int]:
-    """The nearest memory joins if it is very near, or if the words agree. A match that is far in meaning goes."""
+    """The nearest memory joins if it is very near, or if the words agree. A match no nearer than chance goes."""
     from mdmem.reader.vectors import margins_over_chance
     from mdmem.semantic.model import ModelError
 
@@ -69,11 +69,7 @@ def _with_meaning(reader: Reader, text: str, by_words: dict[int, Hit], strong: l
         reader.notices.append(Message("recalled by keyword only, because ", error.message))
         return strong
     nearest = heapq.nlargest(_CANDIDATES, margins, key=margins.__getitem__)
-    kept = [
-        doc
-        for doc in strong
-        if doc in nearest or margins.get(doc, _NEAR) >= _NEAR or by_words[doc].match_source == "id"
-    ]
+    kept = [doc for doc in strong if doc in nearest or margins.get(doc, 0) >= 0 or by_words[doc].match_source == "id"]
     if not nearest:
         return kept
     best = nearest[0]
