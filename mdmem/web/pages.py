@@ -21,7 +21,7 @@ DECISIONS_A_PAGE, ENTRIES_A_PAGE, LINES_A_PAGE = 40, 300, 1000
 _SHOWN, _MOST_FILES = 6, 30
 _LINES_A_NOTE = 5
 """About how tall a note beside the code is."""
-_UNDECIDED = ("proposed", "draft")
+_UNDECIDED = ("proposed", "draft", "pending", "on hold")
 _Logs = dict[str, tuple[LogEntry, ...]]
 
 

@@ -40,7 +40,7 @@ function hit({ raw_url, meta, filters, excerpt }) {
       { className: "meta" },
       meta.state && element("span", { className: "badge" }, meta.state),
       filters.stale && element("span", { className: "badge low" }, "may be out of date"),
-      ...facts.filter(Boolean).map((fact) => element("span", {}, `${fact} `)),
+      ...facts.filter(Boolean).flatMap((fact) => [" ", element("span", {}, fact)]),
     ),
   );
 }
