@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from mdmem.review.report import Review
     from mdmem.review.triage import Queue
     from mdmem.search.facets import Browsed
-    from mdmem.sessions.paging import Page
+    from mdmem.sessions.paging import SessionPage
     from mdmem.sessions.reports import ImportReport, SyncReport
     from mdmem.ties.diffs import CodeDiff
     from mdmem.why.report import Why
@@ -148,7 +148,7 @@ class Store:
         with self._reader(thorough=True) as reader:
             return code_diffs(reader.checkout, reader.ties(reader.resolve(reference)))
 
-    def page(self, reference: str, number: int = 1) -> Page:
+    def page(self, reference: str, number: int = 1) -> SessionPage:
         """Page `number` of a session. `reference` may also be the session's id, or the start of it."""
         from mdmem.sessions.paging import page
 

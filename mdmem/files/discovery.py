@@ -50,7 +50,7 @@ class FoundNotes(NamedTuple):
 
 def find_notes(workspace: Workspace) -> tuple[FoundNotes, ...]:
     """Those that are not searched yet. A file is counted once, under the first kind that fits it."""
-    finder = _Finder(workspace)
+    finder = _NoteFinder(workspace)
     counts = Counter(filter(None, map(finder.place, _candidates(workspace))))
     found = (FoundNotes(kind, path, count, finder.templates(path)) for (kind, path), count in counts.items())
     return tuple(sorted(found, key=lambda each: (_KINDS.index(each.kind), each.path)))
@@ -71,7 +71,7 @@ def _all_files(workspace: Workspace) -> Iterator[str]:
         yield from (workspace.relative(workspace.root / folder / name) for name in names)
 
 
-class _Finder:
+class _NoteFinder:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._home = workspace.relative(workspace.config_path.parent)

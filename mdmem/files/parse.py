@@ -63,7 +63,7 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
         values, error = _read_or_recover(lines, header)
     except HeaderLimitError as limit:
         return skipped(f"its frontmatter cannot be read safely: {limit}. Simplify it.", "frontmatter")
-    fields = _Fields(path, lines, header, values)
+    fields = _HeaderFields(path, lines, header, values)
     if header and error:
         fields.problems.append(_broken_header(path, lines, header, error))
     if decoded.lossy:
@@ -99,7 +99,7 @@ def _broken_header(path: str, lines: list[str], header: Header, error: HeaderErr
     return Problem(path, min(header.start + error.line, header.end) + 1, message, "frontmatter")
 
 
-class _Fields:
+class _HeaderFields:
     def __init__(self, path: str, lines: list[str], header: Header | None, values: dict[str, Any]) -> None:
         self.path, self.lines, self.header = path, lines, header
         self.values = {canonical_key(key): value for key, value in values.items()}

@@ -50,7 +50,7 @@ def read(path: Path, reading: Reading) -> Iterator[Draft]:
             yield from _read_database(database, file, reading)
 
 
-class _Details:
+class _RelatedRows:
     """The rows that other tables hold about each memory."""
 
     def __init__(self, database: Database) -> None:
@@ -69,7 +69,7 @@ class _Details:
 def _read_database(database: Database, file: Path, reading: Reading) -> Iterator[Draft]:
     project = file.stem if file.parent.name == _PROJECTS_FOLDER else ""
     rows = [row for row in database.rows("memories") if _is_wanted(row, project, reading)]
-    uids, details = {row["uid"] for row in rows}, _Details(database)
+    uids, details = {row["uid"] for row in rows}, _RelatedRows(database)
     reading.report_unknown(database.unknown_data(_KNOWN))
     reversals = [(row["uid"], row["superseded_by"]) for row in rows if row["superseded_by"]]
     reversals += [
@@ -92,7 +92,9 @@ def _is_wanted(row: Row, project: str, reading: Reading) -> bool:
     return True
 
 
-def _draft(row: Row, details: _Details, uids: set[str], project: str, reading: Reading, fallback: datetime) -> Draft:
+def _draft(
+    row: Row, details: _RelatedRows, uids: set[str], project: str, reading: Reading, fallback: datetime
+) -> Draft:
     kind = canonical_type(row["type"]) or "note"
     body = plain = row["content"]
     diagram, state = details.one("diagrams", row), details.one("tasks", row)["state"]
@@ -144,20 +146,20 @@ def _related(relations: list[Row], uids: set[str]) -> Iterator[str]:
             yield f"{link}: {relation['note']}" if relation["note"] else link
 
 
-def _comments(details: _Details, task: Row) -> Iterator[str]:
+def _comments(details: _RelatedRows, task: Row) -> Iterator[str]:
     for comment in details.all("task_comments", task):
         item = _item_text(details, task, comment)
         about = ", ".join(filter(None, (comment["author"], comment["created_at"][:10], item and f'on "{item}"')))
         yield f"{about}: {comment['body']}" if about else comment["body"]
 
 
-def _item_links(details: _Details, task: Row, uids: set[str]) -> Iterator[str]:
+def _item_links(details: _RelatedRows, task: Row, uids: set[str]) -> Iterator[str]:
     for link in details.all("task_item_links", task):
         if link["target_uid"] in uids:
             yield f"{_item_text(details, task, link) or 'an item'}: {CITATION_PREFIX}{_id(link['target_uid'])}"
 
 
-def _item_text(details: _Details, task: Row, row: Row) -> str:
+def _item_text(details: _RelatedRows, task: Row, row: Row) -> str:
     """Older versions name an item by its key, and newer ones by its id."""
     column, wanted = ("id", row["item_id"]) if row["item_id"] else ("item_key", row["item_key"])
     texts = (item["text"] for item in details.all("task_items", task) if wanted and item[column] == wanted)

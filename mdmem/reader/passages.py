@@ -44,7 +44,7 @@ def best_passages(
 
     Only a `thorough` look, which is slower, finds a term that is a whole identifier: `email` in `e-mail`.
     """
-    memory, finder = document.memory, _Finder(weights, thorough)
+    memory, finder = document.memory, _WordFinder(weights, thorough)
     lines = memory.body.split("\n")
     scored = []
     for index, terms in enumerate(document.lines.split("\n")):
@@ -60,7 +60,7 @@ def best_passages(
     return tuple(_around(lines, index, finder, memory.body_line) for index in chosen)
 
 
-class _Finder:
+class _WordFinder:
     def __init__(self, weights: Mapping[str, float], thorough: bool) -> None:
         self.weights = weights
         self.terms = frozenset(weights)
@@ -99,7 +99,7 @@ class _Finder:
         return sorted(found)
 
 
-def _around(lines: list[str], index: int, finder: _Finder, body_line: int) -> Passage:
+def _around(lines: list[str], index: int, finder: _WordFinder, body_line: int) -> Passage:
     before = _paragraph(lines[index::-1][: _WRAPPED_LINES + 1], 0)[:0:-1] if _continues(lines[index]) else []
     lead = " ".join(" ".join(before).split())
     text = " ".join(f"{lead} {' '.join(_paragraph(lines, index))}".split())

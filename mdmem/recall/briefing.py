@@ -54,7 +54,7 @@ class Briefing:
 
 
 @dataclass
-class _Section:
+class _BriefingPart:
     name: str
     heading: str
     share: float
@@ -83,7 +83,7 @@ def brief(reader: Reader, budget: int, files: Sequence[str], domain: str, agent:
     return Briefing(text, budget, shown, _left_out(sections), sessions, warnings)
 
 
-def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_domain: bool) -> list[_Section]:
+def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_domain: bool) -> list[_BriefingPart]:
     """Each memory is listed once, in the first section that wants it."""
     snapshot, rows = reader.snapshot, reader.rows
     current = _newest_first(reader, offered(reader, docs))
@@ -110,12 +110,14 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_d
     if files and not tied:
         reader.notices.append(f"no memory that still holds is tied to {', '.join(files)}.")
     return [
-        _Section("pinned", "Pinned", 0.35, pinned),
-        _Section("checkpoint", "Latest checkpoint", 0.2, latest, _CHECKPOINT_BYTES),
-        _Section("open", "Open tasks and handoffs", 0.15, tasks),
-        _Section("files", "Tied to these files" if files else "Tied to files this branch changes", 0.2, take(tied)),
-        _Section("corrections", "Recent corrections", 0.1, take(_corrections(snapshot, current))),
-        _Section("recent", "Recent", 0, take(sorted(current, key=is_reference))),
+        _BriefingPart("pinned", "Pinned", 0.35, pinned),
+        _BriefingPart("checkpoint", "Latest checkpoint", 0.2, latest, _CHECKPOINT_BYTES),
+        _BriefingPart("open", "Open tasks and handoffs", 0.15, tasks),
+        _BriefingPart(
+            "files", "Tied to these files" if files else "Tied to files this branch changes", 0.2, take(tied)
+        ),
+        _BriefingPart("corrections", "Recent corrections", 0.1, take(_corrections(snapshot, current))),
+        _BriefingPart("recent", "Recent", 0, take(sorted(current, key=is_reference))),
     ]
 
 
@@ -160,7 +162,7 @@ def _commonest(words: Iterable[str]) -> str:
     return clipped(", ".join(word for word, _ in Counter(filter(None, words)).most_common(_MOST_WORDS)), GIST_BYTES)
 
 
-def _compose(reader: Reader, sections: list[_Section], notes: list[str], budget: int) -> str:
+def _compose(reader: Reader, sections: list[_BriefingPart], notes: list[str], budget: int) -> str:
     # Counted in bytes, four to a token, with a line feed after each line.
     room = 4 * budget - _size([_OPENING, _omissions(_left_out(sections), budget)])
     while _size(notes) > room / 10 and notes:
@@ -179,7 +181,7 @@ def _compose(reader: Reader, sections: list[_Section], notes: list[str], budget:
     return "\n".join([_OPENING, *shown, "", *notes, _omissions(_left_out(sections), budget)]).rstrip()
 
 
-def _fill(reader: Reader, section: _Section, room: int, share: int) -> int:
+def _fill(reader: Reader, section: _BriefingPart, room: int, share: int) -> int:
     """Add entries while they fit the share, and say how much they took. The first may exceed it, or lose its gist."""
     used = 0
     for doc in section.docs[len(section.hits) :]:
@@ -195,7 +197,7 @@ def _fill(reader: Reader, section: _Section, room: int, share: int) -> int:
     return used
 
 
-def _left_out(sections: list[_Section]) -> dict[str, int]:
+def _left_out(sections: list[_BriefingPart]) -> dict[str, int]:
     return {each.name: len(each.docs) - len(each.hits) for each in sections if len(each.docs) > len(each.hits)}
 
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from mdmem.model.results import Hit, Results
 from mdmem.reader.reader import Reader
-from mdmem.sessions.paging import Page, page
+from mdmem.sessions.paging import SessionPage, page
 from mdmem.ties.diffs import CodeDiff, code_diffs
 
 
 class Detail(NamedTuple):
     hit: Hit
-    page: Page | None
+    page: SessionPage | None
     code_diffs: tuple[CodeDiff, ...]
 
     def to_dict(self) -> dict[str, Any]:

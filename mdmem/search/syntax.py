@@ -60,7 +60,7 @@ class _NotAQueryError(Exception):
 def parse_query(text: str, *, literal: bool = False) -> Node:
     if not literal:
         try:
-            node = _Parser(text).query()
+            node = _QueryParser(text).query()
             asks = any(isinstance(leaf, Filter) or WORD.search(leaf.text) for leaf in leaves(node))
             # By itself `NOT tag:wip` can only be a query, whereas `NOT AUTHORIZED` is a message.
             if asks or any(isinstance(leaf, Filter) for leaf in leaves(node, negated=True)):
@@ -90,7 +90,7 @@ def with_words_for(node: Node, clauses: Container[Filter]) -> Node:
     return Text(f"{node.field}:{node.value}") if isinstance(node, Filter) and node in clauses else node
 
 
-class _Parser:
+class _QueryParser:
     """NOT binds tightest, then AND, then OR; clauses side by side come last."""
 
     def __init__(self, text: str) -> None:

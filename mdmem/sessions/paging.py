@@ -14,7 +14,7 @@ _BREAKS = (b"\n## User", b"\n## Agent", b"\n", b" ")
 
 
 @dataclass(frozen=True)
-class Page:
+class SessionPage:
     """`hit` is the extract that `text` comes from."""
 
     hit: Hit
@@ -32,7 +32,7 @@ class Page:
         }
 
 
-def page(reader: Reader, reference: str, number: int) -> Page:
+def page(reader: Reader, reference: str, number: int) -> SessionPage:
     """The pages run on from the extract that `reference` names through the later parts of its session."""
     snapshot, first = reader.snapshot, reader.resolve(reference)
     found, count = None, 0
@@ -44,7 +44,7 @@ def page(reader: Reader, reference: str, number: int) -> Page:
         pages = f"Its pages are 1 to {count}." if count > 1 else "It has one page."
         raise InvalidInputError(f"there is no page {number} of {snapshot.rows[first].id}. {pages}")
     hit = reader.hit(found[0], match_source="id")
-    return Page(hit, found[1], number, count, tuple(reader.warnings(problems=False)))
+    return SessionPage(hit, found[1], number, count, tuple(reader.warnings(problems=False)))
 
 
 def split_pages(body: str) -> Iterator[str]:

@@ -42,7 +42,7 @@ def inline_marks(text: str, references: dict[str, Any]) -> list[Mark]:
     return sorted(marks, key=lambda mark: mark.start)
 
 
-class _Parser(MarkdownIt):
+class _MarkdownParser(MarkdownIt):
     """Nothing is rendered from this parser, so a target stays as it was written."""
 
     def normalizeLink(self, url: str) -> str:
@@ -54,7 +54,7 @@ class _Parser(MarkdownIt):
 
 @cache
 def _parser(html: bool) -> MarkdownIt:
-    parser = _Parser("commonmark", {"html": html, "inline_definitions": True})
+    parser = _MarkdownParser("commonmark", {"html": html, "inline_definitions": True})
     parser.disable(["emphasis", "entity", "html_inline", "newline"])
     interrupts = ["paragraph", "reference", "blockquote"]
     parser.block.ruler.at("blockquote", _quote, {"alt": [*interrupts, "list"]})

@@ -19,14 +19,14 @@ _HOLDERS = (
 )
 
 
-class Entry(NamedTuple):
+class KeyEntry(NamedTuple):
     names: tuple[str, ...]
     node: Node
     is_value: bool
     """A scalar or an empty collection. Otherwise `node` is a key with all that it holds."""
 
 
-def entries(tree: Tree) -> Iterator[Entry]:
+def entries(tree: Tree) -> Iterator[KeyEntry]:
     """In the order of the file. `a.b = 1` defines `a` as well as `a.b`."""
     tables: Counter[tuple[str, ...]] = Counter()
     pending: list[tuple[Node, tuple[str, ...], int]] = [(tree.root, (), 0)]
@@ -39,9 +39,11 @@ def entries(tree: Tree) -> Iterator[Entry]:
             names = _table_names(parts, node, tables) if node.type in _TABLES else (*names, *parts)
         elif node.type not in (*_HOLDERS, *_LISTS):
             children = []
-        yield from (Entry(names[: length + 1], node, False) for length in range(outer, min(len(names), _MAX_NESTING)))
+        yield from (
+            KeyEntry(names[: length + 1], node, False) for length in range(outer, min(len(names), _MAX_NESTING))
+        )
         if not children or len(names) >= _MAX_NESTING:
-            yield Entry(names, node, True)
+            yield KeyEntry(names, node, True)
             continue
         for index, child in reversed(list(enumerate(children))):
             pending.append((child, (*names, str(index)) if node.type in _LISTS else names, len(names)))

@@ -19,7 +19,7 @@ _LEAST_MOVED = 40
 """Letters and digits, as for `git blame -C`. Shorter code is alike by chance."""
 
 
-class Hunk(NamedTuple):
+class ChangedLines(NamedTuple):
     old: Block
     new: Block
 
@@ -28,7 +28,7 @@ def weight(texts: Sequence[str]) -> int:
     return sum(map(str.isalnum, "".join(texts)))
 
 
-def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+def hunks(old: Sequence[str], new: Sequence[str]) -> list[ChangedLines]:
     """What differs. Lines that each side has once are matched first, as in a patience diff, which keeps it quick."""
     bounds = [(-1, -1), *_anchors(old, new), (len(old), len(new))]
     found = []
@@ -39,22 +39,24 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
         while old_first < old_stop and first < stop and old[old_stop - 1] == new[stop - 1]:
             old_stop, stop = old_stop - 1, stop - 1
         if (old_stop - old_first) * (stop - first) > _MOST_PAIRS:
-            found.append(Hunk((old_first, old_stop), (first, stop)))
+            found.append(ChangedLines((old_first, old_stop), (first, stop)))
         elif old_first < old_stop or first < stop:
             edits = SequenceMatcher(None, old[old_first:old_stop], new[first:stop]).get_opcodes()
             found += [
-                Hunk((old_first + a, old_first + b), (first + c, first + d))
+                ChangedLines((old_first + a, old_first + b), (first + c, first + d))
                 for tag, a, b, c, d in edits
                 if tag != "equal"
             ]
     return found
 
 
-def earlier_block(old: Sequence[str], new: Sequence[str], changes: Sequence[Hunk], block: Block) -> Block | None:
+def earlier_block(
+    old: Sequence[str], new: Sequence[str], changes: Sequence[ChangedLines], block: Block
+) -> Block | None:
     """What `block` of `new` was made from. None if all of it is new."""
     first, stop = block
     kept, edited, position, shift = list[int](), list[int](), 0, 0
-    for hunk in (*changes, Hunk((len(old), len(old)), (len(new), len(new)))):
+    for hunk in (*changes, ChangedLines((len(old), len(old)), (len(new), len(new)))):
         kept += [line + shift for line in range(max(position, first), min(hunk.new[0], stop))]
         if hunk.new[0] < stop and first < hunk.new[1]:
             edited += _edited_from(old, new, hunk, (max(first, hunk.new[0]), min(stop, hunk.new[1])))
@@ -104,7 +106,7 @@ def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     return series[::-1]
 
 
-def _edited_from(old: Sequence[str], new: Sequence[str], hunk: Hunk, part: Block) -> list[int]:
+def _edited_from(old: Sequence[str], new: Sequence[str], hunk: ChangedLines, part: Block) -> list[int]:
     """The old lines of a hunk that `part` of its new lines was made from. Words tell, however they are wrapped."""
     before, after = list(_words(old, hunk.old)), list(_words(new, hunk.new))
     lines, shared = list[int](), list[str]()

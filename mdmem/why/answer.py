@@ -4,10 +4,10 @@ from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.query import Query
 from mdmem.model.results import Results
 from mdmem.reader.reader import Reader
-from mdmem.why.history import CodeHistory, code_history
+from mdmem.why.history import ShapingCommits, code_history
 from mdmem.why.memories import memories_about
 from mdmem.why.report import Why
-from mdmem.why.target import Target, find_target, symbols_at
+from mdmem.why.target import CodeTarget, find_target, symbols_at
 
 
 def why(reader: Reader, typed: str, limit: int) -> Why:
@@ -20,7 +20,7 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
     try:
         history = code_history(reader, target, limit)
     except GitError as error:
-        history = CodeHistory()
+        history = ShapingCommits()
         reader.notices.append(f"the commits could not be read, because {error}")
     sessions = _sessions(reader, target, limit)
     source = reader.checkout.source(target.path) if target.blocks else None
@@ -42,7 +42,7 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
     )
 
 
-def _sessions(reader: Reader, target: Target, limit: int) -> Results:
+def _sessions(reader: Reader, target: CodeTarget, limit: int) -> Results:
     if not any(row.type == "session" for row in reader.rows.values()):
         return Results((), 0)
     from mdmem.search.find import search
@@ -52,7 +52,7 @@ def _sessions(reader: Reader, target: Target, limit: int) -> Results:
     return with_reasons(reader, query, search(reader, query))
 
 
-def _symbol_name(reader: Reader, target: Target) -> str:
+def _symbol_name(reader: Reader, target: CodeTarget) -> str:
     source = reader.checkout.source(target.path) if target.blocks else None
     if source is None:
         return ""

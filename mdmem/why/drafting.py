@@ -21,7 +21,7 @@ from mdmem.ties.languages import DATA_FORMATS, MARKDOWN
 from mdmem.ties.outline import Symbol
 from mdmem.ties.stamping import restamp
 from mdmem.why.aligning import hunks
-from mdmem.why.regions import FileVersion, Region, effect_of
+from mdmem.why.regions import FileVersion, TracedCode, effect_of
 from mdmem.why.target import is_text, symbols_at
 from mdmem.writing.adding import add
 
@@ -147,5 +147,5 @@ def _outermost_new(old: FileVersion, new: FileVersion, symbol: Symbol) -> Symbol
 
 def _is_cosmetic(old: FileVersion, new: FileVersion, symbol: Symbol) -> bool:
     earlier = old.outline.with_stored_name(".".join(symbol.names))
-    after = Region(new, symbol.blocks, symbol.names)
-    return any(effect_of(Region(old, each.blocks, each.names), after) != "changed" for each in earlier)
+    after = TracedCode(new, symbol.blocks, symbol.names)
+    return any(effect_of(TracedCode(old, each.blocks, each.names), after) != "changed" for each in earlier)

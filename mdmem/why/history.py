@@ -9,33 +9,33 @@ from mdmem.git.repo import Repo
 from mdmem.index.commit_text import commit_memory
 from mdmem.reader.commits import SHALLOW_WARNING
 from mdmem.reader.reader import Reader
-from mdmem.why.regions import FileVersion, Region
+from mdmem.why.regions import FileVersion, TracedCode
 from mdmem.why.report import ShapingCommit
-from mdmem.why.target import Target
-from mdmem.why.tracing import Change, Tracer
+from mdmem.why.target import CodeTarget
+from mdmem.why.tracing import TracedChange, Tracer
 
 _LOOKED_PAST = ("cosmetic", "moved")
 
 
-class CodeHistory(NamedTuple):
+class ShapingCommits(NamedTuple):
     commits: tuple[ShapingCommit, ...] = ()
     has_older: bool = False
     looked_past: int = 0
     uncommitted: str = ""
 
 
-def code_history(reader: Reader, target: Target, limit: int) -> CodeHistory:
+def code_history(reader: Reader, target: CodeTarget, limit: int) -> ShapingCommits:
     """What could not be read is said in the reader's notices."""
     repo, head = reader.checkout.repo, reader.checkout.tip
     if repo is None:
         reader.notices.append(f"there are no commits to read: {reader.workspace.root} is not in a git repository.")
-        return CodeHistory()
+        return ShapingCommits()
     if head is None:
-        return CodeHistory(uncommitted="added")
+        return ShapingCommits(uncommitted="added")
     if inside := next((path for path in repo.submodules() if target.path.startswith(f"{path}/")), None):
         reader.notices.append(f"the history of the submodule {inside} is not read. Run mdmem inside it.")
-        return CodeHistory()
-    kept, looked_past, uncommitted = list[Change](), 0, ""
+        return ShapingCommits()
+    kept, looked_past, uncommitted = list[TracedChange](), 0, ""
     for change in _changes(reader, repo, head, target, limit):
         if not change.commit:
             uncommitted = "" if change.effect in ("none", "cosmetic") else change.effect
@@ -49,13 +49,13 @@ def code_history(reader: Reader, target: Target, limit: int) -> CodeHistory:
     if any(change.commit in cut_off for change in kept):
         reader.notices.append(SHALLOW_WARNING)
         kept = [each._replace(effect="changed") if each.commit in cut_off else each for each in kept]
-    return CodeHistory(_described(reader, repo, kept[:limit]), len(kept) > limit, looked_past, uncommitted)
+    return ShapingCommits(_described(reader, repo, kept[:limit]), len(kept) > limit, looked_past, uncommitted)
 
 
-def _changes(reader: Reader, repo: Repo, head: str, target: Target, limit: int) -> Iterator[Change]:
+def _changes(reader: Reader, repo: Repo, head: str, target: CodeTarget, limit: int) -> Iterator[TracedChange]:
     tracer, told = Tracer(reader.checkout, repo, head), set()
     if source := reader.checkout.source(target.path):
-        region = Region(
+        region = TracedCode(
             FileVersion(target.path, source.content), target.blocks, target.symbol.names if target.symbol else ()
         )
         for change in tracer.changes(region):
@@ -71,10 +71,10 @@ def _changes(reader: Reader, repo: Repo, head: str, target: Target, limit: int) 
     most = limit + 1 + len(told) + len(tracer.ignored)
     for commit in commit_ids(repo, ["--no-merges", start], most=most, paths=[path]):
         if commit not in told:
-            yield Change(commit, "cosmetic" if commit.startswith(tracer.ignored) else "changed")
+            yield TracedChange(commit, "cosmetic" if commit.startswith(tracer.ignored) else "changed")
 
 
-def _described(reader: Reader, repo: Repo, changes: list[Change]) -> tuple[ShapingCommit, ...]:
+def _described(reader: Reader, repo: Repo, changes: list[TracedChange]) -> tuple[ShapingCommit, ...]:
     commits = [change.commit for change in changes]
     messages, patterns = read_messages(repo, commits), reader.workspace.config.redact_patterns
     # A revert changes the same lines, so it is among them.

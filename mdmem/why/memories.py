@@ -10,7 +10,7 @@ from mdmem.reader.weak_ties import WeakTies
 from mdmem.ties.code_file import pins_code
 from mdmem.ties.paths import covers
 from mdmem.ties.states import former_paths
-from mdmem.why.target import Target, overlap, symbols_at
+from mdmem.why.target import CodeTarget, overlap, symbols_at
 
 
 class Closeness(IntEnum):
@@ -22,7 +22,7 @@ class Closeness(IntEnum):
     FOLDER = 5
 
 
-def memories_about(reader: Reader, target: Target) -> list[int]:
+def memories_about(reader: Reader, target: CodeTarget) -> list[int]:
     """Archived ones are left out, as are those about other parts of the file. Those that no longer hold come last."""
     rows = {doc: row for doc, row in reader.rows.items() if row.type not in SESSION_TYPES and row.status != "archived"}
     if not rows:
@@ -47,7 +47,7 @@ def memories_about(reader: Reader, target: Target) -> list[int]:
     return sorted(about, key=lambda doc: (not reader.snapshot.is_current(doc), min(found[doc])))
 
 
-def _closeness(reader: Reader, target: Target, paths: list[str], status: TieStatus) -> tuple[Closeness, int] | None:
+def _closeness(reader: Reader, target: CodeTarget, paths: list[str], status: TieStatus) -> tuple[Closeness, int] | None:
     """With how many lines the tie covers beyond the target's, or falls short of them."""
     tie = status.tie._replace(path=status.moved_to or status.tie.path)
     if tie.path not in paths and not covers(target.path, tie.path):

@@ -8,7 +8,7 @@ from mdmem.ties.code_file import CodeFile
 from mdmem.ties.fingerprint import Block
 from mdmem.ties.severity.excerpts import tokens_in
 from mdmem.ties.severity.tokens import same_behaviour
-from mdmem.why.aligning import Hunk, earlier_block, hunks, moved_block, weight
+from mdmem.why.aligning import ChangedLines, earlier_block, hunks, moved_block, weight
 from mdmem.why.target import is_text, overlap, symbols_at
 
 Effect = Literal["none", "cosmetic", "moved", "changed", "added"]
@@ -24,7 +24,7 @@ class FileVersion(CodeFile):
         return [line.strip() for line in self.lines]
 
 
-class Region(NamedTuple):
+class TracedCode(NamedTuple):
     """Without `blocks`, it is the whole file. `names` are a symbol's."""
 
     file: FileVersion
@@ -40,14 +40,14 @@ class Region(NamedTuple):
         return [line for block in self.blocks for line in self.file.lines[slice(*block)]]
 
 
-def earlier_region(region: Region, old: FileVersion) -> Region | None:
+def earlier_region(region: TracedCode, old: FileVersion) -> TracedCode | None:
     """The same code in the file's earlier version. None if it is new there."""
     if not region.blocks:
-        return Region(old)
+        return TracedCode(old)
     if untouched := _untouched(region, old):
         return untouched
     if region.names and (symbols := old.outline.with_stored_name(".".join(region.names))):
-        return Region(old, symbols[0].blocks, region.names)
+        return TracedCode(old, symbols[0].blocks, region.names)
     new = region.file
     changes = hunks(old.bare, new.bare)
     block = earlier_block(old.bare, new.bare, changes, region.span)
@@ -55,21 +55,21 @@ def earlier_region(region: Region, old: FileVersion) -> Region | None:
     return found or moved_region(region, [(old, new)])
 
 
-def moved_region(region: Region, others: Iterable[tuple[FileVersion, FileVersion | None]]) -> Region | None:
+def moved_region(region: TracedCode, others: Iterable[tuple[FileVersion, FileVersion | None]]) -> TracedCode | None:
     """The same code among what a change took out of `others`, each a file before and after."""
-    found: list[tuple[int, Region]] = []
+    found: list[tuple[int, TracedCode]] = []
     for old, new in others:
         if not is_text(old) or (new and not region.blocks):
             continue
         blocks = [hunk.old for hunk in hunks(old.bare, new.bare)] if new else [(0, len(old.lines))]
         removed = {line for block in blocks for line in range(*block)}
         moved = moved_block(old.bare, removed, region.file.bare, region.span)
-        if moved and (earlier := _as_region(region, old, moved[1]) if region.blocks else Region(old)):
+        if moved and (earlier := _as_region(region, old, moved[1]) if region.blocks else TracedCode(old)):
             found.append((moved[0], earlier))
     return max(found, key=lambda each: each[0])[1] if found else None
 
 
-def effect_of(before: Region, after: Region) -> Effect:
+def effect_of(before: TracedCode, after: TracedCode) -> Effect:
     if before.text == after.text if after.blocks else before.file.content == after.file.content:
         return "none" if before.file.path == after.file.path else "moved"
     if not (is_text(before.file) and is_text(after.file)):
@@ -78,7 +78,7 @@ def effect_of(before: Region, after: Region) -> Effect:
     return "changed" if not is_cosmetic else "cosmetic" if before.file.path == after.file.path else "moved"
 
 
-def _untouched(region: Region, old: FileVersion) -> Region | None:
+def _untouched(region: TracedCode, old: FileVersion) -> TracedCode | None:
     """Most changes to a file are elsewhere in it, and a search for the text tells that without a diff or a parse."""
     new = region.file
     blocks = []
@@ -89,7 +89,7 @@ def _untouched(region: Region, old: FileVersion) -> Region | None:
         if (place := next((each for each in places if each is not None), None)) is None:
             return None
         blocks.append((place, place + stop - first))
-    return Region(old, tuple(blocks), region.names)
+    return TracedCode(old, tuple(blocks), region.names)
 
 
 def _only_place(old: FileVersion, new: FileVersion, block: Block, line: int) -> int | None:
@@ -105,10 +105,10 @@ def _places(lines: list[str], wanted: list[str]) -> list[int]:
     return [start for start in starts if lines[start : start + len(wanted)] == wanted]
 
 
-def _as_region(region: Region, old: FileVersion, block: Block) -> Region | None:
+def _as_region(region: TracedCode, old: FileVersion, block: Block) -> TracedCode | None:
     """A symbol's earlier self is the symbol that had most of its lines, under any name, and then lost that name."""
     if not region.names:
-        return Region(old, (block,))
+        return TracedCode(old, (block,))
     lines = set(range(*block))
 
     def likeness(blocks: Sequence[Block]) -> float:
@@ -119,13 +119,13 @@ def _as_region(region: Region, old: FileVersion, block: Block) -> Region | None:
     if best and likeness(best.blocks) >= _LEAST_KEPT:
         stays = old.path == region.file.path and region.file.outline.with_stored_name(".".join(best.names))
         if not stays:
-            return Region(old, best.blocks, best.names)
+            return TracedCode(old, best.blocks, best.names)
     # Lines that were drawn out of another function.
     shared = set(old.bare[slice(*block)]).intersection(own := region.file.bare[slice(*region.span)])
-    return Region(old, (block,)) if weight(list(shared)) >= _LEAST_KEPT * weight(own) else None
+    return TracedCode(old, (block,)) if weight(list(shared)) >= _LEAST_KEPT * weight(own) else None
 
 
-def _is_cosmetic(before: Region, after: Region) -> bool:
+def _is_cosmetic(before: TracedCode, after: TracedCode) -> bool:
     old, new = (tokens_in(each.file, each.blocks, each.names) for each in (before, after))
     if not any(token.runs for token in new):
         # Whoever asks about a comment cares for its words.
@@ -146,8 +146,8 @@ def _is_file_cosmetic(old: FileVersion, new: FileVersion) -> bool:
     if not changes:
         return True
     first, last = changes[0], changes[-1]
-    return _is_hunk_cosmetic(old, new, Hunk((first.old[0], last.old[1]), (first.new[0], last.new[1])))
+    return _is_hunk_cosmetic(old, new, ChangedLines((first.old[0], last.old[1]), (first.new[0], last.new[1])))
 
 
-def _is_hunk_cosmetic(old: FileVersion, new: FileVersion, hunk: Hunk) -> bool:
+def _is_hunk_cosmetic(old: FileVersion, new: FileVersion, hunk: ChangedLines) -> bool:
     return same_behaviour(tokens_in(old, [hunk.old]), tokens_in(new, [hunk.new]))

@@ -21,7 +21,7 @@ _FORMS = "src/auth.py, src/auth.py:12, src/auth.py:12-18 or src/auth.py#login"
 _MOST_LISTED = 10
 
 
-class Target(NamedTuple):
+class CodeTarget(NamedTuple):
     """Without `blocks`, it is all of `path`."""
 
     path: str
@@ -37,12 +37,12 @@ class Target(NamedTuple):
         return self.path
 
 
-def find_target(reader: Reader, typed: str) -> Target:
+def find_target(reader: Reader, typed: str) -> CodeTarget:
     typed = typed.strip()
     if not typed or "\0" in typed or len(typed) > MAX_PATH_LENGTH:
         raise InvalidInputError(f"name the code to ask about, such as {_FORMS}.")
     if path := _present(reader, typed):
-        return Target(path)
+        return CodeTarget(path)
     lines = _LINES.fullmatch(typed)
     if lines and (path := _present(reader, lines[1])):
         return _lines(_source(reader, path), int(lines[2]), int(lines[3] or lines[2]))
@@ -50,9 +50,9 @@ def find_target(reader: Reader, typed: str) -> Target:
     for mark in marks:
         if path := _present(reader, typed[: mark.start()]):
             name = typed[mark.end() :].strip()
-            return _symbol(_source(reader, path), name) if name else Target(path)
+            return _symbol(_source(reader, path), name) if name else CodeTarget(path)
     if path := _former(reader, typed):
-        return Target(path)
+        return CodeTarget(path)
     raise _missing(reader, typed[: marks[0].start()] if marks and marks[0].start() > 1 else typed)
 
 
@@ -109,20 +109,20 @@ def _source(reader: Reader, path: str) -> CodeFile:
     return source
 
 
-def _lines(source: CodeFile, first: int, last: int) -> Target:
+def _lines(source: CodeFile, first: int, last: int) -> CodeTarget:
     asked = f"line {first}" if first == last else f"lines {first}-{last}"
     if not 1 <= first <= last <= len(source.lines):
         raise InvalidInputError(f"{source.path} has no {asked}. Give LINE or FIRST-LAST, up to {len(source.lines)}.")
-    return Target(source.path, ((first - 1, last),))
+    return CodeTarget(source.path, ((first - 1, last),))
 
 
-def _symbol(source: CodeFile, name: str) -> Target:
+def _symbol(source: CodeFile, name: str) -> CodeTarget:
     path, outline = source.path, source.outline
     if not outline.symbols:
         raise InvalidInputError(f"no symbols were found in {path}. Give lines, as in {path}:12-18, or the path alone.")
     matches = outline.matching(name)
     if len(matches) == 1:
-        return Target(path, matches[0].blocks, matches[0])
+        return CodeTarget(path, matches[0].blocks, matches[0])
     if matches:
         raise InvalidInputError(
             f"{name!r} is ambiguous in {path}. Use one of: {_listed([*map(outline.name_of, matches)])}"

@@ -12,7 +12,7 @@ from mdmem.git.repo import Repo
 from mdmem.git.revisions import blobs_of
 from mdmem.git.trees import read_small_blobs
 from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
-from mdmem.why.regions import Effect, FileVersion, Region, earlier_region, effect_of, moved_region
+from mdmem.why.regions import Effect, FileVersion, TracedCode, earlier_region, effect_of, moved_region
 
 IGNORE_FILE = ".git-blame-ignore-revs"
 _VERSIONS_PER_CALL = 25
@@ -20,7 +20,7 @@ _MOST_DONORS = 40
 _FIRST_STEPS = 100
 
 
-class Change(NamedTuple):
+class TracedChange(NamedTuple):
     """What a commit did to the code. `commit` is empty for the work tree."""
 
     commit: str
@@ -33,7 +33,7 @@ class _Trail(NamedTuple):
 
     commit: str
     blob: str
-    region: Region
+    region: TracedCode
 
 
 class Tracer:
@@ -45,7 +45,7 @@ class Tracer:
         self._trails: list[_Trail] = []
         self.lost: tuple[str, str] | None = None
 
-    def changes(self, region: Region) -> Iterator[Change]:
+    def changes(self, region: TracedCode) -> Iterator[TracedChange]:
         """From the work tree's `region` back to where it was written. Nothing older is read until it is asked for."""
         yield self._uncommitted(region)
         seen = set()
@@ -64,17 +64,17 @@ class Tracer:
             re.findall(r"(?m)^\s*([0-9a-f]{7,64})\b", "\n".join(x for each in files for x in each.lines).lower())
         )
 
-    def _uncommitted(self, region: Region) -> Change:
+    def _uncommitted(self, region: TracedCode) -> TracedChange:
         path = region.file.path
         blob = blobs_of(self._repo, [(self._head, path)]).get((self._head, path), "")
         if blob and self._file(path, blob) is None:
             self.lost = self._head, path
-            return Change("", "none")
+            return TracedChange("", "none")
         trail = self._in_same_file(region, self._head, path, blob) or self._in_uncommitted_moves(region)
         self._trails += [trail] if trail else []
         return _change("", region, trail)
 
-    def _in_uncommitted_moves(self, region: Region) -> _Trail | None:
+    def _in_uncommitted_moves(self, region: TracedCode) -> _Trail | None:
         paths = _likeliest(region, uncommitted_paths(self._repo))
         blobs = {path: blob for (_, path), blob in blobs_of(self._repo, [(self._head, each) for each in paths]).items()}
         self._load(list(blobs.values()))
@@ -83,7 +83,7 @@ class Tracer:
         found = moved_region(region, pairs)
         return _Trail(self._head, blobs[found.file.path], found) if found else None
 
-    def _follow(self, start: _Trail) -> Iterator[Change]:
+    def _follow(self, start: _Trail) -> Iterator[TracedChange]:
         """Through the versions under one name. They are told apart by blob, so that branches need no bookkeeping."""
         path, waiting = start.region.file.path, {start.blob: start.region}
         for step in self._steps(start.commit, path):
@@ -122,7 +122,7 @@ class Tracer:
             if (done := len(steps)) < most // 2:
                 return
 
-    def _earlier(self, step: FileStep, region: Region) -> list[_Trail]:
+    def _earlier(self, step: FileStep, region: TracedCode) -> list[_Trail]:
         """The code in each parent that has it, or only in one that has it just as it is."""
         trails, path = [], region.file.path
         sides = sorted(zip(step.parents, step.old_blobs, strict=False), key=lambda side: not side[1])
@@ -135,12 +135,12 @@ class Tracer:
             trails += [trail] if trail else []
         return trails
 
-    def _in_same_file(self, region: Region, commit: str, path: str, blob: str) -> _Trail | None:
+    def _in_same_file(self, region: TracedCode, commit: str, path: str, blob: str) -> _Trail | None:
         old = self._file(path, blob)
         found = earlier_region(region, old) if old else None
         return _Trail(commit, blob, found) if found else None
 
-    def _in_other_files(self, region: Region, parent: str, changes: Sequence[TreeChange]) -> _Trail | None:
+    def _in_other_files(self, region: TracedCode, parent: str, changes: Sequence[TreeChange]) -> _Trail | None:
         path = region.file.path
         for change in changes:
             is_renamed = change.path == path != change.old_path
@@ -165,20 +165,20 @@ class Tracer:
             self._contents |= dict.fromkeys(wanted) | read_small_blobs(self._repo, wanted, MAX_SOURCE_BYTES)
 
 
-def _change(commit: str, region: Region, earlier: _Trail | None) -> Change:
+def _change(commit: str, region: TracedCode, earlier: _Trail | None) -> TracedChange:
     if earlier is None:
-        return Change(commit, "added")
+        return TracedChange(commit, "added")
     old_path = earlier.region.file.path
-    return Change(commit, effect_of(earlier.region, region), old_path if old_path != region.file.path else "")
+    return TracedChange(commit, effect_of(earlier.region, region), old_path if old_path != region.file.path else "")
 
 
-def _is_combined(region: Region, parents: list[_Trail]) -> bool:
+def _is_combined(region: TracedCode, parents: list[_Trail]) -> bool:
     """Whether each line of a merge's code is one of its parents'."""
     had = {line for each in parents for line in each.region.file.bare}
     return had.issuperset(map(str.strip, region.text) if region.blocks else region.file.bare)
 
 
-def _likeliest(region: Region, paths: list[str]) -> list[str]:
+def _likeliest(region: TracedCode, paths: list[str]) -> list[str]:
     """Code moves between files of one language, and mostly between near ones."""
     own = region.file.path
     alike = [path for path in paths if path != own and posixpath.splitext(path)[1] == posixpath.splitext(own)[1]]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
-class Scale(NamedTuple):
+class ScoreScale(NamedTuple):
     """The evidence that scores 0.5, and the evidence that scores 0.9. The benchmark's table of bands checks them."""
 
     moderate: float
@@ -17,6 +17,6 @@ class Scale(NamedTuple):
         return {doc: 1 - 1 / (1 + (value / moderate) ** power) for doc, value in evidence.items()}
 
 
-KEYWORD = Scale(1.25, 3.1)
-SEMANTIC = Scale(0.35, 0.7)
-HYBRID = Scale(0.48, 1.05)
+KEYWORD = ScoreScale(1.25, 3.1)
+SEMANTIC = ScoreScale(0.35, 0.7)
+HYBRID = ScoreScale(0.48, 1.05)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from mdmem.ties.code_file import CodeFile
 from mdmem.ties.fingerprint import Block
-from mdmem.ties.keys import Entry, entries
+from mdmem.ties.keys import KeyEntry, entries
 from mdmem.ties.languages import DATA_FORMATS, MARKDOWN
 from mdmem.ties.severity.code import code_tokens
 from mdmem.ties.severity.strings import unescaped
@@ -50,13 +50,13 @@ def _data_tokens(source: CodeFile, blocks: Sequence[Block], names: tuple[str, ..
         yield _scalar(entry.node.type, source.tree.text(entry.node.start_byte, entry.node.end_byte))
 
 
-def _stop(entry: Entry) -> int:
+def _stop(entry: KeyEntry) -> int:
     return entry.node.end_point[0] + 1
 
 
 @lru_cache(_FILES_IN_MEMORY)
-def _values_by_key(source: CodeFile) -> dict[tuple[str, ...], list[Entry]]:
-    values: dict[tuple[str, ...], list[Entry]] = {}
+def _values_by_key(source: CodeFile) -> dict[tuple[str, ...], list[KeyEntry]]:
+    values: dict[tuple[str, ...], list[KeyEntry]] = {}
     for entry in entries(source.tree):
         for length in range(len(entry.names) + 1) if entry.is_value else ():
             values.setdefault(entry.names[:length], []).append(entry)
