@@ -6,14 +6,17 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from mdmem.files.sweep import is_memory_path
-from mdmem.git.log import latest_changes, uncommitted_statuses
+from mdmem.git.log import FileChange, latest_changes, uncommitted_statuses
 from mdmem.git.repo import Repo
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
+from mdmem.ties.cache import digest
+from mdmem.ties.listing import stat_signature
+from mdmem.ties.states import history_signature
 
 _MOST_UNCOMMITTED = 50
-_COMMITS_PER_CHANGE = 3
+_COMMITS_PER_CHANGE, _KEPT_PER_CHANGE = 3, 50
 
 
 class MemoryChange(NamedTuple):
@@ -60,15 +63,26 @@ def activity(reader: Reader, limit: int) -> Activity:
 
 
 def _recent(reader: Reader, repo: Repo, limit: int) -> Iterator[MemoryChange]:
-    head, seen = repo.head(), set()
-    for each in (
-        latest_changes(repo, head, reader.workspace.shared_folders, limit * _COMMITS_PER_CHANGE) if head else ()
-    ):
-        if each.path in reader.by_path and each.path not in seen and each.status != "D":
+    seen = set()
+    for each in _latest_changes(reader, repo, limit):
+        if each.path in reader.by_path and each.path not in seen:
             seen.add(each.path)
             yield _change(reader, each.path, each.status)._replace(
                 commit=each.commit, date=each.authored, author=each.author
             )
+
+
+def _latest_changes(reader: Reader, repo: Repo, limit: int) -> Iterator[FileChange]:
+    """Kept, since one of the commits may have brought in thousands of files."""
+    checkout, folders = reader.checkout, reader.workspace.shared_folders
+    subject = f"{limit} latest changes"
+    signature = digest(history_signature(checkout), reader.workspace.config, stat_signature(repo.root, [".mailmap"]))
+    if not (kept := checkout.cache.get(subject, signature)):
+        changes = latest_changes(repo, checkout.tip, folders, limit * _COMMITS_PER_CHANGE) if checkout.tip else ()
+        present = (each for each in changes if each.status != "D" and is_memory_path(reader.workspace, each.path))
+        kept = {"changes": list(map(tuple, islice(present, limit * _KEPT_PER_CHANGE)))}
+        checkout.cache.put(subject, signature, kept)
+    return map(FileChange._make, kept["changes"])
 
 
 def _change(reader: Reader, path: str, status: str) -> MemoryChange:
