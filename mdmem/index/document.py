@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from mdmem.files.naming import read_name
 from mdmem.index.analysis import STOP_MARK, joined_verbs, sequence, words
-from mdmem.index.languages import languages_of
+from mdmem.index.languages import languages_of, signs_of_language
 from mdmem.index.statements import read_statement
 from mdmem.model.memory import Memory
 from mdmem.model.query import PROMPT_TYPE
@@ -62,6 +62,7 @@ class Row(NamedTuple):
     """Equal for titles that are about the same thing, whatever they say of it."""
     languages: tuple[str, ...]
     """Empty if the text is too short to tell."""
+    language_signs: int
 
     def dated_at(self, text: str) -> "Row":
         return self._replace(created=datetime.fromisoformat(text).timestamp(), created_text=text)
@@ -113,7 +114,8 @@ def make_row(key: str, blob: str, entry: NewDocument, document: Document, *, dat
         superseded_by=entry.superseded_by,
         files=tuple(tie.path for tie in memory.files),
         length=len(terms) - document.heading.count(STOP_MARK) - document.lines.count(STOP_MARK),
-        languages=languages_of(terms),
+        languages=(languages := languages_of(terms)),
+        language_signs=signs_of_language(terms, languages),
         subject=read_statement(memory.title).key,
         wording=zlib.crc32(wording) << 32 | zlib.adler32(wording),
     )

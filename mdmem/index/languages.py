@@ -1,5 +1,6 @@
 """The languages that Snowball stems, their stop words, and telling by those which of them a text is in."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -14,6 +15,7 @@ _LEAST_SHARE = 0.08
 _NEARLY_THE_BEST = 0.7
 _TERMS_READ = 400
 _MOST_LETTERS = 12
+_SHARE_BEYOND_CHANCE = 0.05
 
 
 class Language(NamedTuple):
@@ -76,6 +78,20 @@ def languages_of(terms: Sequence[str]) -> tuple[str, ...]:
     others = (code for code, count in counts.items() if code != ENGLISH and count >= least)
     found = [code for code in others if counts[code] > english and not own_terms.isdisjoint(stop_terms(code))]
     return tuple(sorted([*found, ENGLISH] if english >= least else found))
+
+
+def signs_of_language(terms: Sequence[str], languages: Sequence[str]) -> int:
+    """How many different stop words of one of these languages a text has, which English has not."""
+    own_terms = {term for term in terms[:_TERMS_READ] if term[0] != STOP_MARK and len(term) > 1}
+    return max((len(own_terms & stop_terms(code)) for code in languages if code != ENGLISH), default=0)
+
+
+def is_written_in(signs: Sequence[int], documents: int) -> bool:
+    """Whether a store has a language, by the signs in the texts that seem to be in it.
+
+    Among many terse English texts, some have a `de` or a `non` by chance. The more texts, the more signs it takes.
+    """
+    return len(signs) >= _SHARE_BEYOND_CHANCE * documents or max(signs) >= int(math.log10(documents))
 
 
 @cache

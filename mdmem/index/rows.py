@@ -7,6 +7,7 @@ from itertools import accumulate, filterfalse
 from typing import Any, NamedTuple, TypeVar
 
 from mdmem.index.document import Row
+from mdmem.index.languages import ENGLISH, is_written_in
 from mdmem.model.query import SESSION_TYPES
 
 _Result = TypeVar("_Result")
@@ -59,7 +60,11 @@ class Table(NamedTuple):
             [doc for doc, row in rows.items() if row.supersedes or row.superseded_by],
             {wording: docs for wording, docs in wordings.items() if len(docs) > 1},
             {subject: docs for subject, docs in subjects.items() if subject and len(docs) > 1},
-            {code: docs for code, docs in languages.items() if code != "en"},
+            {
+                code: docs
+                for code, docs in languages.items()
+                if code != ENGLISH and is_written_in([rows[doc].language_signs for doc in docs], len(rows))
+            },
         )
 
 

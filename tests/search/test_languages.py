@@ -101,3 +101,13 @@ def test_a_word_that_no_memory_has_is_tried_under_its_other_names(repo):
 def test_a_noun_finds_its_phrasal_verb_and_a_name_its_version(repo):
     repo.note("a", "They are TLSv1.3 only.", title="Deploys are rolled back by hand")
     assert [repo.store.search(query).total for query in ("rollback", "tls", "backup")] == [1, 1, 0]
+
+
+def test_a_stray_foreign_word_does_not_make_a_large_store_foreign(repo):
+    for number in range(120):
+        repo.note(f"n{number}", title=f"Release {number} is out")
+    repo.note("stray", title="De-duplicate headers")
+    repo.note("german", "Wir schließen sie nach einer Minute.", title="Die Verbindung wird nicht gehalten")
+    assert repo.titles("Verbindungen") == ["Die Verbindung wird nicht gehalten"]
+    # In a store with French or Spanish in it, these two would be stop words.
+    assert "de" in repo.store.search("de la headers", explain=True).to_dict()["results"][0]["explain"]["terms"]
