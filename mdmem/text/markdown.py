@@ -20,6 +20,8 @@ _BLOCK_KINDS: dict[str, BlockKind] = {
     "definition": "definition",
     "hr": "rule",
 }
+# Text from a web page, or typed with Option still down, has a no-break space after the marks.
+_PASTED_HEADING = re.compile("(?m)^(#{1,6})\u00a0")
 _INLINE_MARKUP = re.compile(r"[`\[<]")
 
 
@@ -97,7 +99,7 @@ class Markdown:
     def blocks(self) -> list[Block]:
         from mdmem.text.commonmark import block_tokens
 
-        tokens = block_tokens(self.text, self._references, html=self._html)
+        tokens = block_tokens(_PASTED_HEADING.sub(r"\1 ", self.text), self._references, html=self._html)
         found = []
         for index, token in enumerate(tokens):
             if token.map is None:

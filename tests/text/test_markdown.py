@@ -53,6 +53,10 @@ def test_backticks_that_close_on_their_line_open_no_fence():
     assert ([link.target for link in markdown.links], markdown.fences) == (["b.md"], [])
 
 
+def test_a_no_break_space_after_the_marks_still_makes_a_heading():
+    assert [heading.text for heading in Markdown("#\u00a0Pool\n\n##\u00a0Why\n").headings] == ["Pool", "Why"]
+
+
 def test_a_section_runs_to_the_next_heading_of_its_level():
     markdown = Markdown("Why\n---\na\n### More\n> ## Quoted\n\n~~~\n## Fenced\n~~~\n## Impact:\nb")
     assert (markdown.section("why"), markdown.section("impact")) == ((0, 2, 9), (9, 10, 11))
