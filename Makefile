@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?=
 
-.PHONY: demo test test-clients stress bench docs
+.PHONY: demo test test-clients test-editors vscode stress bench docs
 
 demo: .venv/installed
 	$(BIN)/mdmem search why is the index not committed --limit 3
@@ -20,6 +20,13 @@ test: .venv/installed-dev
 test-clients: .venv/installed-dev tests/clients/node_modules
 	MDMEM_CLIENTS=1 $(BIN)/pytest -q tests/clients
 
+test-editors: .venv/installed-dev vscode
+	MDMEM_EDITORS=1 $(BIN)/pytest -q tests/editors
+
+vscode: editors/vscode/node_modules
+	mkdir -p dist
+	cd editors/vscode && npm run --silent package
+
 stress: .venv/installed-dev
 	MDMEM_STRESS=1 $(BIN)/pytest -q -n auto tests/faults tests/agents tests/index/test_equivalence.py tests/test_properties.py
 
@@ -32,6 +39,10 @@ docs: .venv/installed-dev
 
 tests/clients/node_modules: tests/clients/package.json
 	cd tests/clients && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+	touch $@
+
+editors/vscode/node_modules: editors/vscode/package-lock.json
+	cd editors/vscode && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 $(BIN)/python:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from mdmem.editor.store import EditorStore
@@ -162,11 +163,12 @@ class Commands:
             raise BusyError(f"the editor did not change {file_of(uri).name}: {answer.failure_reason or 'it refused'}.")
 
     async def _show(self, file: Path) -> None:
-        window = self._server.client_capabilities.window
-        if window and window.show_document and window.show_document.support:
-            await self._server.window_show_document_async(types.ShowDocumentParams(file.as_uri(), take_focus=True))
-        else:
-            self._say(f"Open {file}")
+        """Helix shows a document though it does not say that it can, so every editor is asked."""
+        with suppress(JsonRpcException):
+            showing = types.ShowDocumentParams(file.as_uri(), take_focus=True)
+            if (await self._server.window_show_document_async(showing)).success:
+                return
+        self._say(f"Open {file}")
 
     def _report(self, verb: str, written: Written) -> None:
         notes = (f"Note: {each}" for each in (*written_notices(written), *written.warnings))
