@@ -85,7 +85,9 @@ async def _measure(root: Path, rounds: int) -> dict[str, list[float]]:
     await client.start_io(sys.executable, "-m", "mdmem", "lsp", env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""})
     await client.initialize_async(types.InitializeParams(types.ClientCapabilities(), root_uri=root.as_uri()))
     client.initialized(types.InitializedParams())
-    code, note = (_Buffer(client, published, root / path) for path in (_CODE, Store.open(root).get(_NOTE_ID).memory.path))
+    code, note = (
+        _Buffer(client, published, root / path) for path in (_CODE, Store.open(root).get(_NOTE_ID).memory.path)
+    )
 
     async def timed(name: str, request: Awaitable[object], rest: float = 0.1) -> None:
         await asyncio.sleep(rest)

@@ -15,9 +15,11 @@ _LONGEST_PATH = 240
 
 def find(scan: Scan) -> Iterator[Finding]:
     spellings: dict[str, str] = {}
-    for path in (path for path in scan.reader.by_path if not scan.workspace.is_included(path)):
-        fault = next(filter(None, map(_windows_fault, path.split("/"))), None)
+    for path, doc in scan.reader.by_path.items():
         first = spellings.setdefault(unicodedata.normalize("NFC", path).lower(), path)
+        if (first == path and not scan.is_read(doc)) or scan.workspace.is_included(path):
+            continue
+        fault = next(filter(None, map(_windows_fault, path.split("/"))), None)
         if first != path:
             fault = f"it differs from {first} only in letter case or accent encoding"
         elif len(path) > _LONGEST_PATH:

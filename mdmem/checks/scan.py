@@ -38,7 +38,8 @@ class Scan:
     @cached_property
     def current(self) -> list[int]:
         """The documents to follow. What a memory of the past refers to may well be gone."""
-        return [doc for doc in self.reader.current if self.reader.rows[doc].path in self._followed]
+        docs = (doc for path, doc in self.reader.by_path.items() if path in self._followed)
+        return list(filter(self.reader.snapshot.is_current, docs))
 
     def alerts(self, rule: AlertRule) -> Iterator[tuple[int, Alert]]:
         self.reader.load_alerts(self.current)

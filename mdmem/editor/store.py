@@ -73,6 +73,8 @@ class EditorStore(Store):
         if len(source.content) > MAX_SOURCE_BYTES:
             return FileView(path, warnings=(f"{path} is larger than 10 MiB, and is not checked.",))
         with Reader(self._workspace(), thorough=thorough) as reader:
+            # The checkout's, so that the ties and the lenses share one parse.
+            source = known if (known := reader.checkout.source(path)) and known.lines == source.lines else source
             workspace, lines = reader.workspace, source.lines
             if previous and is_half_typed(reader.checkout, source):
                 return carried_over(previous, lines)

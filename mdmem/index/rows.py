@@ -1,5 +1,6 @@
 """An index's rows. A search reads a few dozen of many thousands, so each is unpacked only when it is asked for."""
 
+import copy
 import marshal
 from collections import defaultdict
 from collections.abc import Callable, Collection, ItemsView, Iterator, KeysView, Mapping, ValuesView
@@ -92,6 +93,15 @@ class Rows(Mapping[int, Row]):
             fewer._rows, fewer._all_unpacked = {doc: self._rows[doc] for doc in fewer}, True
         return fewer
 
+    def replacing(self, changed: Mapping[int, Row]) -> "Rows":
+        """For reading unsaved memories. While only their words differ, the table is not made again."""
+        if not all(doc in self and _tabled(self[doc]) == _tabled(row) for doc, row in changed.items()):
+            return Rows.of({**self._all(), **changed})
+        made = copy.copy(self)
+        made._rows, made._derived = {**self._all(), **changed}, {docs_by_path: self.derived(docs_by_path)}
+        made._all_unpacked = True
+        return made
+
     def derived(self, function: Callable[["Rows"], _Result]) -> _Result:
         """`function(self)`, worked out once for as long as these rows are in use."""
         if function not in self._derived:
@@ -132,6 +142,11 @@ class Rows(Mapping[int, Row]):
         starts = self.table.starts
         row = self._rows[doc] = tuple.__new__(Row, marshal.loads(self.table.packed[starts[doc] : starts[doc + 1]]))
         return row
+
+
+def _tabled(row: Row) -> tuple[object, ...]:
+    """What a table has of a row, but for what only ranks it."""
+    return row.id, row.created, row.type, row.status, row.confidence, row.supersedes, row.superseded_by, row.subject
 
 
 def without_sessions(rows: Rows) -> Rows:

@@ -12,7 +12,7 @@ from typing import Self
 from mdmem.index.catalog import Catalog
 from mdmem.index.document import Document, Row
 from mdmem.index.lineage import Lineage
-from mdmem.index.rows import Rows, docs_by_path
+from mdmem.index.rows import docs_by_path
 from mdmem.index.segment import OpenSegment
 from mdmem.model.dates import local
 from mdmem.model.memory import Memory
@@ -34,7 +34,7 @@ class Snapshot:
         self._starts = list(accumulate((segment.size for segment in catalog.segments), initial=0))
         self._gone = set(range(self._starts[-1])) - self.rows.keys() if self._starts[-1] > len(self.rows) else set()
         self._documents: dict[int, Document] = {}
-        self._unsaved: dict[int, Document] = {}
+        self.unsaved: dict[int, Document] = {}
         self._segments: list[OpenSegment] = []
         self._is_view = False
         try:
@@ -66,12 +66,12 @@ class Snapshot:
 
     def put_unsaved(self, entries: Sequence[tuple[Row, Document]]) -> None:
         """Read these in place of the documents at their paths. A search still finds them by their saved words."""
-        rows, saved = dict(self.rows.items()), self.rows.derived(docs_by_path)
+        rows, saved = {}, self.rows.derived(docs_by_path)
         for offset, (row, document) in enumerate(entries):
             doc = saved.get(row.path, self._starts[-1] + offset)
-            rows[doc] = row if row.dated or doc not in rows else row.dated_at(rows[doc].created_text)
-            self._unsaved[doc] = document
-        self.rows = Rows.of(rows)
+            rows[doc] = row if row.dated or doc not in self.rows else row.dated_at(self.rows[doc].created_text)
+            self.unsaved[doc] = document
+        self.rows = self.rows.replacing(rows)
 
     def is_current(self, doc: int) -> bool:
         return is_current(self.rows[doc], superseded=self.lineage.is_superseded(doc))
@@ -94,8 +94,8 @@ class Snapshot:
         return sorted({term for segment in self._segments for term in segment.terms_starting(prefix)})
 
     def document(self, doc: int) -> Document:
-        if doc in self._unsaved:
-            return self._unsaved[doc]
+        if doc in self.unsaved:
+            return self.unsaved[doc]
         if doc not in self._documents:
             if len(self._documents) >= _CACHED_DOCUMENTS:
                 self._documents.clear()

@@ -32,7 +32,8 @@ def link_table(snapshot: Snapshot, cache: Cache) -> dict[int, LinkEntry]:
     keys = {doc: f"{row.blob}{row.path}" for doc, row in snapshot.rows.items()}
     if new := {key: tuple(_entry(snapshot.document(doc).memory)) for doc, key in keys.items() if key not in kept}:
         kept = {key: kept.get(key) or new[key] for key in keys.values()}
-        cache.put(_SUBJECT, _RULES, kept)
+        if any(keys[doc] in new and doc not in snapshot.unsaved for doc in keys):
+            cache.put(_SUBJECT, _RULES, kept)
     return {doc: LinkEntry._make(kept[key]) for doc, key in keys.items()}
 
 

@@ -11,7 +11,10 @@ def test_the_snippet_gives_lenses_hovers_warnings_and_actions(shop, tmp_path):
     done = subprocess.run(command, cwd=shop.root, capture_output=True, encoding="utf-8", timeout=300, input="")
     seen = json.loads(done.stdout)
     assert "failure" not in seen, done.stderr
-    assert seen["lenses"] == ["Memory: The gateway gets 30 seconds to answer", "Memory: Refunds are issued in whole cents"]
+    assert seen["lenses"] == [
+        "Memory: The gateway gets 30 seconds to answer",
+        "Memory: Refunds are issued in whole cents",
+    ]
     assert "billed twice" in seen["hover"]
     assert seen["warning"][0] == "WARN" and "30 seconds" in seen["warning"][1]
     assert seen["marked"] == 'return gateway.send(request, label="💳 支付", timeout=10)'

@@ -117,7 +117,8 @@ def test_lens_hover_warning_and_commands(workbench, shop):
         hover.get_by_text("open", exact=True).click()
         code.has_open("gateway")
 
-        code.open("payments.py")
+        code.run("View: Close Editor")
+        code.has_open("payments.py")
         code.go_to(8, 42)
         page.keyboard.press("Shift+ArrowRight")
         page.keyboard.type("1")
@@ -126,7 +127,8 @@ def test_lens_hover_warning_and_commands(workbench, shop):
         code.run("Show or Focus Hover")
         expect(hover).to_contain_text("says 30 seconds")
         code.picture("warning")
-        code.run("Undo")
+        page.keyboard.press("Escape")
+        page.keyboard.press("ControlOrMeta+z")
         expect(warning).to_have_count(0)
 
         code.go_to(16, 5)
@@ -148,6 +150,8 @@ def test_lens_hover_warning_and_commands(workbench, shop):
         code.has_open("gateway")
         with page.context.expect_page() as opened:
             code.run("mdmem: Open the Viewer")
+        # code-server puts its own proxy before a local address, and the viewer answers only to its own.
+        opened.value.goto(re.sub(r":\d+/proxy/", ":", opened.value.url))
         expect(opened.value.get_by_text("Receipts show cents").first).to_be_visible()
 
 

@@ -38,8 +38,9 @@ class FileSignatures:
 
     @cached_property
     def of_all(self) -> str:
+        """Of markdown, which keeps no name alive, only the paths count."""
         files = self._checkout.files
-        return digest("\0".join(files), hash(tuple(map(self.of, files))))
+        return digest("\0".join(files), hash(tuple(self.of(each) for each in files if not each.endswith(".md"))))
 
     @cached_property
     def _submodules(self) -> list[str]:

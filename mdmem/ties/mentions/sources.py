@@ -43,6 +43,9 @@ _BY_SUFFIX = {suffix: syntax for suffixes, syntax in _SYNTAX.items() for suffix 
 
 
 def is_code(path: str) -> bool:
+    # The commonest case by far, in a repository with many notes.
+    if path.endswith(".md"):
+        return False
     name = path.rpartition("/")[2]
     if posixpath.splitext(name)[1].lower() in _NOT_CODE and not _CODE_AS_TEXT.fullmatch(name):
         return False
