@@ -148,11 +148,11 @@ def test_lens_hover_warning_and_commands(workbench, shop):
         code.open("payments.py")
         lens.click()
         code.has_open("gateway")
-        with page.context.expect_page() as opened:
-            code.run("mdmem: Open the Viewer")
-        # code-server puts its own proxy before a local address, and the viewer answers only to its own.
-        opened.value.goto(re.sub(r":\d+/proxy/", ":", opened.value.url))
-        expect(opened.value.get_by_text("Receipts show cents").first).to_be_visible()
+        code.run("mdmem: Open the Viewer")
+        notice = page.locator(".notification-toast", has_text="The viewer runs at").inner_text()
+        viewer = page.context.new_page()
+        viewer.goto(re.search(r"http://\S+", notice)[0])
+        expect(viewer.get_by_text("Receipts show cents").first).to_be_visible()
 
 
 def test_nothing_is_started_until_the_workspace_is_trusted(workbench, tmp_path):

@@ -22,6 +22,15 @@ function startViewer(program, folder) {
   return { child, address };
 }
 
+/** An editor in a browser would open the address through its own proxy, without the token. */
+async function show(address) {
+  if (vscode.env.uiKind === vscode.UIKind.Desktop) {
+    await vscode.env.openExternal(vscode.Uri.parse(address));
+  } else if (await vscode.window.showInformationMessage(`The viewer runs at ${address} on the server.`, "Copy")) {
+    await vscode.env.clipboard.writeText(address);
+  }
+}
+
 exports.openViewer = async (program) => {
   const folder = (await currentFolder())?.uri.fsPath;
   if (!folder) {
@@ -31,7 +40,7 @@ exports.openViewer = async (program) => {
     viewers.set(folder, startViewer(program, folder));
   }
   try {
-    await vscode.env.openExternal(vscode.Uri.parse(await viewers.get(folder).address));
+    await show(await viewers.get(folder).address);
   } catch (error) {
     // The error can quote a repository's settings, and VS Code makes a link of `[text](target)`.
     vscode.window.showErrorMessage(`The viewer did not start: ${error.message.replaceAll("](", "] (")}`);
