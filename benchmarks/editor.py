@@ -35,10 +35,13 @@ def main(data, sizes, rounds, work) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for size in sizes:
             root = Corpus(datasets, Path(work or scratch).resolve()).store_with_ties(size)
-            click.echo(f"{size:,} notes, ms (median, 95th percentile):")
-            for name, seconds in asyncio.run(_measure(_with_edited_memories(root), rounds)).items():
-                slow = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
-                click.echo(f"  {name:<34}{1000 * statistics.median(seconds):>6.0f}{1000 * slow:>6.0f}")
+            click.echo(f"{size:,} notes, ms (median, 95th percentile, mean CPU time of the server):")
+            for name, samples in asyncio.run(_measure(_with_edited_memories(root), rounds)).items():
+                wall, processor = zip(*samples, strict=True)
+                slow = statistics.quantiles(wall, n=20, method="inclusive")[-1]
+                figures = (statistics.median(wall), slow, statistics.mean(processor))
+                click.echo(f"  {name:<30}" + "".join(f"{1000 * each:>6.0f}" for each in figures))
+            click.echo(f"  load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 
 def _with_edited_memories(root: Path) -> Path:
@@ -79,7 +82,13 @@ class _Buffer:
         assert rule in [each.code for each in found.diagnostics] if rule else not found.diagnostics, found
 
 
-async def _measure(root: Path, rounds: int) -> dict[str, list[float]]:
+def _processor_seconds(pid: int) -> float:
+    """Of a running process and the gits that it ran, as Linux counts them."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+async def _measure(root: Path, rounds: int) -> dict[str, list[tuple[float, float]]]:
     client, published, samples = LanguageClient("benchmark", "1"), asyncio.Queue(), {}
     client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: published.put_nowait(params))
     await client.start_io(sys.executable, "-m", "mdmem", "lsp", env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""})
@@ -91,9 +100,11 @@ async def _measure(root: Path, rounds: int) -> dict[str, list[float]]:
 
     async def timed(name: str, request: Awaitable[object], rest: float = 0.1) -> None:
         await asyncio.sleep(rest)
-        started = time.perf_counter()
+        started, used = time.perf_counter(), _processor_seconds(client._server.pid)
         await request
-        samples.setdefault(name, []).append(time.perf_counter() - started)
+        samples.setdefault(name, []).append(
+            (time.perf_counter() - started, _processor_seconds(client._server.pid) - used)
+        )
 
     # Each edit is new, so that no answer comes from a cache. The first round warms the process, and is left out.
     for step in range(time.time_ns() % 10**6, 10**7)[: rounds + 1]:

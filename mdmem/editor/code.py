@@ -57,6 +57,7 @@ def carried_over(view: FileView, lines: list[str]) -> FileView:
             each._replace(span=Span.of_line(lines, moved_line(hunks, each.span.line))) for each in view.alerts
         ),
         targets=(),
+        is_pending=False,
     )
 
 

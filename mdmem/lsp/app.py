@@ -39,6 +39,8 @@ _log = logging.getLogger(__name__)
 
 def serve(start: Path) -> None:
     """`start` is searched if the editor names no folder."""
+    # It would log a traceback for each error that it also hands to `report_server_error`.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = _Server(start)
     try:
         server.start_io()
@@ -98,7 +100,7 @@ class _Server(LanguageServer):
         assert shown
         found = list(diagnostics(shown, self._positions(shown)))
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(shown.uri, found, document.version))
-        for warning in set(shown.view.warnings) - self._logged:
+        for warning in set(() if shown.view.is_pending else shown.view.warnings) - self._logged:
             self._logged.add(warning)
             self.window_log_message(types.LogMessageParams(types.MessageType.Warning, one_line(warning)))
         workspace = self.client_capabilities.workspace

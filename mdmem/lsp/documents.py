@@ -44,6 +44,7 @@ class Document:
     home: Path | None = None
     shown_at: int = -1
     """The count of changes at which `shown` was made."""
+    is_completing: bool = False
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -113,33 +114,50 @@ class Documents:
             if changes == self._changes:
                 await self._update(document)
 
-    async def _update(self, document: Document, *, thorough: bool = False) -> None:
+    async def _update(self, document: Document) -> None:
         # A request may be cancelled, and the work that it started must still be kept.
-        await asyncio.shield(self._start(self._make_view(document, thorough)))
+        await asyncio.shield(self._start(self._renew(document)))
 
-    async def _make_view(self, document: Document, thorough: bool) -> None:
+    async def _renew(self, document: Document) -> None:
         async with document.lock:
-            if document.shown_at == self._changes and not thorough:
+            if (changes := self._changes) == document.shown_at:
                 return
-            changes, version, before = self._changes, document.version, document.shown
-
-            def view(store: EditorStore) -> Shown:
-                document.home = store.home
-                if store.home not in self._states:
-                    self._states[store.home] = store.state()
-                path, previous = store.path_of(document.file), before.view if before and not before.error else None
-                return Shown(document.uri, store.root, store.view(path, previous, thorough=thorough))
-
-            try:
-                shown = await self.run(document.file, view)
-            except Exception as error:  # noqa: BLE001 - the file says so, and the server goes on
-                _log.warning("%s was not checked", document.file, exc_info=not isinstance(error, MdmemError))
-                shown = Shown(document.uri, document.file.parent, FileView(document.file.name), str(error))
-            document.shown, document.shown_at = shown, changes
+            version = document.version
+            shown = await self._view(document)
+            before, document.shown, document.shown_at = document.shown, shown, changes
         if self.open.get(document.uri) is document and document.version == version:
             self._publish(document, before)
-            if shown.view.is_pending and not thorough:
-                self._start(self._update(document, thorough=True))
+        if shown.view.is_pending and not document.is_completing:
+            document.is_completing = True
+            self._start(self._complete(document))
+
+    async def _complete(self, document: Document) -> None:
+        """Waits for git's history, beside the quick views and holding none of them up."""
+        while self.open.get(document.uri) is document and document.shown and document.shown.view.is_pending:
+            changes = self._changes
+            shown = await self._view(document, thorough=True)
+            if changes == self._changes:
+                before, document.shown = document.shown, shown
+                self._publish(document, before)
+                break
+        document.is_completing = False
+
+    async def _view(self, document: Document, *, thorough: bool = False) -> Shown:
+        previous = document.shown.view if document.shown and not document.shown.error else None
+
+        def view(store: EditorStore) -> Shown:
+            document.home = store.home
+            if store.home not in self._states:
+                self._states[store.home] = store.state()
+            return Shown(
+                document.uri, store.root, store.view(store.path_of(document.file), previous, thorough=thorough)
+            )
+
+        try:
+            return await self.run(document.file, view)
+        except Exception as error:  # noqa: BLE001 - the file says so, and the server goes on
+            _log.warning("%s was not checked", document.file, exc_info=not isinstance(error, MdmemError))
+            return Shown(document.uri, document.file.parent, FileView(document.file.name), str(error))
 
     def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         self._tasks.add(task := asyncio.create_task(work))

@@ -12,7 +12,8 @@ collect_ignore_glob = [] if os.environ.get("MDMEM_EDITORS") else ["test_*.py"]
 
 
 @pytest.fixture
-def shop(repo, monkeypatch):
+def shop(repo, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("t")))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     repo.write("payments.py", PAYMENTS)
     repo.store.init()

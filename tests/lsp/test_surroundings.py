@@ -91,3 +91,19 @@ async def test_a_project_that_is_opened_through_a_link_keeps_its_addresses(edito
     code.replace("15 * 60", "60 * 60")
     await code.choose("60 * 60", "Confirm")
     assert "confirmed" in note.text and shop.git("status", "--short") == ""
+
+
+async def test_alerts_that_take_long_follow_the_quick_ones(editor, shop):
+    table = "".join(f"ROW_{number} = {number}  # {'.' * 200}\n" for number in range(1000))
+    file = shop.write("src/table.py", f"{table}RETRY_LIMIT = 7777\n")
+    shop.store.add("The retry limit is 7777", files=["src/table.py"])
+    shop.commit()
+    code = editor.open(file)
+    code.replace("= 7777", "= 8888")
+    await until(lambda: code.published)
+    assert await code.marked() == [("changed-value", "Warning", "RETRY_LIMIT = 8888")]
+
+
+async def test_the_server_skips_a_broken_message_and_ends_with_its_input(shop):
+    done = shop.run("lsp", "--stdio", stdin="Content-Length: 5\r\n\r\n{oops", status=None)
+    assert (done.returncode, done.stdout) == (0, "")

@@ -60,17 +60,31 @@ def changed_value(
     for path in paths:
         source = checkout.source(path)
         if source := source if source and ProbeMatcher([probe]).find(path, source.content) else checkout.source(home):
-            sources[path] = source
+            sources[path] = _saved_if_alike(checkout, source, probe[1])
     key = (probe, mention.sentence, commit, *(blob_id(each.content) + each.path for each in sources.values()))
     known = history.values.get(key)
     # An uncommitted change gets its commit later.
     if known is None or (known[1] and not known[1][2] and known[0] != history.tip):
         history.budget.step()
-        known = history.values[key] = (history.tip, _compare(history, mention, probe[1], commit, sources))
+        known = history.tip, _compare(history, mention, probe[1], commit, sources)
+        # Unsaved text would add an entry at every pause in typing.
+        if all(each.content != checkout.unsaved.get(each.path) for each in sources.values()):
+            history.values[key] = known
     if not known[1]:
         return None
     subject, message, cause, path = known[1]
     return Alert("changed-value", "high", mention.line, mention.column, subject, message, cause, "", path)
+
+
+def _saved_if_alike(checkout: Checkout, source: CodeFile, name: str) -> CodeFile:
+    """The saved file's verdict is cached, and stands while an editor has changed no literal of the definition."""
+
+    def literals(version: CodeFile) -> list[str]:
+        texts = (text for symbol in version.outline.ending_with((name,)) for text in version.texts_of(symbol))
+        return [line for text in texts for line in text.split("\n") if _LITERAL.search(line)]
+
+    saved = checkout.saved_source(source.path)
+    return saved if saved and literals(saved) == literals(source) else source
 
 
 def _compare(
