@@ -28,6 +28,8 @@ _SETTINGS = {
     "chat.disableAIFeatures": True,
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
+    # A tab's tooltip would cover the first lens.
+    "workbench.hover.delay": 600_000,
     "security.workspace.trust.startupPrompt": "always",
 }
 
@@ -145,9 +147,28 @@ def test_lens_hover_warning_and_commands(workbench, shop):
         code.pick("", "Refunds are issued")
         code.has_open("refunds")
 
+        shop.store.add("Charges are logged", files=["payments.py#charge"], created="2020-01-01")
         code.open("payments.py")
+        expect(lens).to_contain_text("(+1)")
         lens.click()
+        code.pick("", "The gateway gets")
         code.has_open("gateway")
+        code.run("View: Keep Editor")
+
+        code.open("payments.py")
+        code.go_to(8, 42)
+        page.keyboard.type("1")
+        expect(warning).to_have_count(1)
+        code.run("Quick Fix...")
+        # The list takes no click until the pointer has moved over it.
+        confirm = page.locator(".action-widget .monaco-list-row", has_text="Confirm memory: The gateway")
+        confirm.hover(force=True)
+        code.picture("actions")
+        confirm.click()
+        expect(page.locator(".tab.dirty", has_text="gateway")).to_be_visible()
+        expect(warning).to_have_count(0)
+        assert shop.store.get("gateway30sec").memory.confidence == "unverified"
+
         code.run("mdmem: Open the Viewer")
         notice = page.locator(".notification-toast", has_text="The viewer runs at").inner_text()
         viewer = page.context.new_page()
