@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -26,7 +27,7 @@ from mdmem import Store
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), help="Keep the store here.")
 @click.option("--export", "with_export", is_flag=True, help="Also time an export.")
 def main(data, size, rounds, work, with_export) -> None:
-    """Time each page of `mdmem serve` over HTTP, on notes made from the retrieval sets in DATA."""
+    """Time each page of `mdmem serve` over HTTP, on notes made from the retrieval sets in DATA. Needs Linux."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         corpus = Corpus(load_datasets(data), Path(work or scratch).resolve())
         store = corpus.store_with_ties(size)
@@ -39,7 +40,7 @@ def main(data, size, rounds, work, with_export) -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=cached) as server:
             try:
                 ask = partial(_milliseconds, server.stdout.readline().decode().strip())
-                _time_pages(ask, _pages(corpus, store), rounds)
+                _time_pages(ask, _pages(corpus, store), rounds, server.pid)
                 _time_after_edits(ask, store)
             finally:
                 server.terminate()
@@ -100,14 +101,24 @@ def _time_after_edits(ask: Callable[[str], float], root: Path) -> None:
         click.echo(f"after an edit to {name}: the next search {search:.0f} ms, then the overview {overview:.0f} ms")
 
 
-def _time_pages(ask: Callable[[str], float], pages: dict[str, Callable[[int], str]], rounds: int) -> None:
-    click.echo("| page | first, ms | median | 90th percentile |\n|---|--:|--:|--:|")
+def _time_pages(ask: Callable[[str], float], pages: dict[str, Callable[[int], str]], rounds: int, pid: int) -> None:
+    first = {name: ask(page(0)) for name, page in pages.items()}
+    times, cpu = {name: [] for name in pages}, dict.fromkeys(pages, 0.0)
     # The pages take turns, so that a busy moment costs them all alike.
-    first, *later = [{name: ask(page(turn)) for name, page in pages.items()} for turn in range(rounds + 1)]
-    for name in pages:
-        times = [each[name] for each in later]
-        slow = statistics.quantiles(times, n=10, method="inclusive")[-1]
-        click.echo(f"| {name} | {first[name]:.0f} | {statistics.median(times):.0f} | {slow:.0f} |")
+    for turn, (name, page) in product(range(1, rounds + 1), pages.items()):
+        path, before = page(turn), _cpu_milliseconds(pid)
+        times[name].append(ask(path))
+        cpu[name] += (_cpu_milliseconds(pid) - before) / rounds
+    click.echo("| page | first, ms | median | 90th percentile | mean CPU |\n|---|--:|--:|--:|--:|")
+    for name, each in times.items():
+        figures = first[name], statistics.median(each), statistics.quantiles(each, n=10, method="inclusive")[-1]
+        click.echo(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in (*figures, cpu[name]))} |")
+
+
+def _cpu_milliseconds(pid: int) -> float:
+    """Of the server and of the git commands that it ran."""
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+    return 1000 * sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 if __name__ == "__main__":
