@@ -1,12 +1,16 @@
 """Secrets that were typed into a file by hand."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from mdmem.checks.findings import Finding, Level
 from mdmem.checks.scan import Scan
+from mdmem.model.remedies import Command, Message
 from mdmem.text.secrets import find_secrets
 from mdmem.text.secrets.tags import find_open_tags
 from mdmem.text.turns import split_body
+
+_PRIVATE = "private text"
 
 
 def find(scan: Scan) -> Iterator[Finding]:
@@ -17,6 +21,9 @@ def find(scan: Scan) -> Iterator[Finding]:
         for piece in split_body(text) if row.type == "session" else [text]:
             for start, level, message, subject in sorted(_suspects(piece, scan.workspace.config.redact_patterns)):
                 line, position = line + text.count("\n", position, offset + start), offset + start
+                if subject != _PRIVATE and scan.reader.is_included(doc):
+                    dismissing = Command("dismiss", shlex.join([row.path, "secret", subject]))
+                    message = Message(message, " If it is an example, run ", dismissing, ".")
                 yield Finding(row.path, line, level, message, subject, position - text.rfind("\n", 0, position))
             offset += len(piece)
 
@@ -28,4 +35,4 @@ def _suspects(text: str, patterns: Sequence[str]) -> Iterator[tuple[int, Level, 
     for tag in find_open_tags(text):
         if tag.is_likely:
             message = "unclosed <private>. Remove what it should hide, or put the tag in backticks."
-            yield tag.start, "error", message, "private text"
+            yield tag.start, "error", message, _PRIVATE

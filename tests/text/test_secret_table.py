@@ -62,6 +62,7 @@ HARMLESS = """\
 client.login(username="tom", password="secret")
 password = "my-secret-password"
 PASSWORD=example
+curl localhost/auth?username=admin&password=Password123!
 postgres://user:secret@localhost/shop
 CREATE USER app WITH PASSWORD 'password';
 render_pass = "shadow"

@@ -11,7 +11,7 @@ _PLACEHOLDER = (
     r"(?i)^(?:\$[{(]|\$[a-z_]+$|(?-i:\$[A-Z_0-9]+$)|[<\[]|#?\{|%[(s]|%\w+%$)|\[REDACTED|\.\.\.|…|^[\Wx_]*$"
     r"|^your|change[_-]?me|placeholder|[_-]here$|[_-]x{4,}$"
     rf"|^(?:(?:my|db|the|some|super|top|very|new|old|user|api|not|a)[_ -]?){{0,3}}(?:(?:{_EXAMPLE_WORDS})[_ -]?){{1,3}}"
-    r"(?:123)?$"
+    r"(?:1|1234?)?!?$"
 )
 _CODE = (
     r"^[\w.:]*[(\[<]|^[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)+$|^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$"
