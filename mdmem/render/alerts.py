@@ -46,7 +46,7 @@ def what_to_do(explained: ExplainedAlert) -> str:
         return Message("If it holds for that code, run ", command, ". If not, supersede or archive it.")
     if code and code.status.state == "missing":
         return "Tie it to other code, supersede it or archive it."
-    if not code and explained.alert.severity == "high":
+    if explained.alert.rule == "dead-mention" or (not code and explained.alert.severity == "high"):
         return "Correct its text, supersede it or archive it."
     return Message("If it still holds, run ", Command("confirm", memory.id), ". If not, correct or supersede it.")
 

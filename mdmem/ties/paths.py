@@ -1,11 +1,16 @@
 """Which files the path of a tie covers."""
 
 import posixpath
+import re
 from fnmatch import fnmatchcase
 
 from mdmem.model.globs import expand_braces
 
 MAX_PATH_LENGTH = 4096
+_TEST = (
+    r"(?:^|/)(?:[Tt]ests?|__tests__|specs?|testdata|fixtures|[\w.]*[a-z.]Tests?)/|(?:^|/)tests?[_.-][^/]*$"
+    r"|(?:[._-](?:tests?|spec)|[a-z]Tests?)\.\w+$"
+)
 
 
 def covers(pattern: str, path: str) -> bool:
@@ -24,6 +29,10 @@ def covers(pattern: str, path: str) -> bool:
         return False
     names = path.split("/")
     return any(_matches(_segments(alternative, from_top), names) for alternative in expand_braces(pattern))
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(_TEST, path))
 
 
 def is_glob(pattern: str) -> bool:

@@ -19,6 +19,7 @@ from mdmem.text.secrets import find_secrets
 from mdmem.ties.checkout import MAX_SOURCE_BYTES
 from mdmem.ties.languages import DATA_FORMATS, MARKDOWN
 from mdmem.ties.outline import Symbol
+from mdmem.ties.paths import is_test
 from mdmem.ties.stamping import restamp
 from mdmem.why.aligning import hunks
 from mdmem.why.regions import FileVersion, TracedCode, effect_of
@@ -31,7 +32,6 @@ _TYPES = {
     "feature": r"feat(?:ure)?|add(?:s|ed)?|support|implement",
     "refactor": r"refactor(?:s|ed)?",
 }
-_TEST = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|__tests__)[/_.-]")
 
 
 def promote_commit(reader: Reader, hit: Hit) -> Written:
@@ -98,7 +98,7 @@ def _ties(reader: Reader, repo: Repo, commit: Memory, notes: list[str]) -> list[
 
 
 def _is_aside(file: FileVersion) -> bool:
-    return file.language in (None, MARKDOWN, *DATA_FORMATS) or bool(_TEST.search(file.path))
+    return file.language in (None, MARKDOWN, *DATA_FORMATS) or is_test(file.path)
 
 
 def _changed_code(change: TreeChange, contents: dict[str, bytes]) -> Iterator[tuple[Tie, int]]:

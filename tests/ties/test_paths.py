@@ -1,6 +1,6 @@
 import pytest
 
-from mdmem.ties.paths import covers, inside_path
+from mdmem.ties.paths import covers, inside_path, is_test
 
 
 @pytest.mark.parametrize(
@@ -35,3 +35,9 @@ def test_awkward_patterns_are_answered(pattern):
 @pytest.mark.parametrize("path", ["../a", "a/../../b", "/etc/hosts", "C:/a", "..\\a", ".git/config", "a/.GIT/x", "a\0"])
 def test_paths_that_leave_the_code_are_refused(path):
     assert inside_path(path) is None
+
+
+def test_tests_are_known_by_each_language_s_convention():
+    tests = "tests/a.py a_test.go src/a.spec.ts test_a.py src/jvmTest/A.kt Shop.Tests/A.cs src/CartTests.swift"
+    assert all(map(is_test, tests.split()))
+    assert not any(map(is_test, ["src/latest.py", "contest/a.c", "src/Attest.java", "lib/inspect.rb"]))

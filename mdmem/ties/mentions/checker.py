@@ -17,7 +17,7 @@ from mdmem.workspace import Progress
 if TYPE_CHECKING:
     from mdmem.ties.mentions.judging import MentionJudge
 
-_RULES = 2
+_RULES = 3
 """Raise this with any change to what is read as a mention, or to how it is judged."""
 _GAPS = {
     "shallow": "this clone is too shallow to tell whether the code once had all that the notes name. "

@@ -108,6 +108,12 @@ class PathSet:
 
 
 def presence(probe: Probe, source: SourceText) -> int:
+    level = _level_in(probe, source)
+    # The keys of a linter's or a compiler's settings are that tool's. A variable set there is the repository's.
+    return min(level, USED) if source.configures_a_tool and not probe[1].isupper() else level
+
+
+def _level_in(probe: Probe, source: SourceText) -> int:
     kind, text, owner = probe
     if kind == "script":
         return _script(text, owner, source)

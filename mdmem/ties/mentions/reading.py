@@ -8,7 +8,7 @@ from itertools import accumulate
 from mdmem.text.markdown import Block, Markdown, Prose
 from mdmem.ties.mentions import spelling
 from mdmem.ties.mentions.model import Mention, Probe
-from mdmem.ties.mentions.wording import is_record_file, is_record_heading, says_it_is_gone
+from mdmem.ties.mentions.wording import is_record_file, is_record_heading, says_it_is_gone, speaks_of_an_example
 from mdmem.ties.severity.english import NUMBER_WORDS
 
 _Placed = tuple[int, int, str, tuple[Probe, ...]]
@@ -24,6 +24,7 @@ _STATES_A_VALUE = re.compile(
     re.IGNORECASE,
 )
 _CALLED_A_PARAMETER = re.compile(r"` (?:arg(?:ument)?|param(?:eter)?|kwarg|keyword|option|setting|attribute|field)\b")
+_PINNED_URL = re.compile(r"/(?:[0-9a-f]{7,40}|v?\d+\.\d[\w.-]*)/")
 _CONTEXT_WORDS = 3
 _REACH = 300
 
@@ -50,6 +51,8 @@ def read_mentions(path: str, text: str) -> list[Mention]:
 
 def _read(markdown: Markdown, folder: str) -> Iterator[Mention]:
     prose = {each.block.line: each for each in markdown.prose}
+    listings = (block.text for block in markdown.fences if _language(block) not in ("", *_SHELLS))
+    in_listings = set(re.findall(r"\w[\w-]*", " ".join(listings)))
     record_level = 0
     for block in markdown.blocks:
         if block.kind == "heading" and (not record_level or block.level <= record_level):
@@ -57,12 +60,32 @@ def _read(markdown: Markdown, folder: str) -> Iterator[Mention]:
         if record_level:
             continue
         if block.kind in ("paragraph", "heading"):
-            found = _in_prose(prose[block.line], markdown.lines, folder)
+            foreign = _linked_names(prose[block.line])
+            examples = in_listings if in_listings and speaks_of_an_example(block.text) else set()
+            found = _without(_in_prose(prose[block.line], markdown.lines, folder), foreign, examples)
         elif block.kind == "definition":
             found = _in_link(block.text, block.line, 0, markdown.lines, folder)
         else:
             found = _in_code(block, markdown.lines, folder) if block.kind in ("fence", "code") else iter(())
         yield from _in_context(block, markdown.lines, found)
+
+
+def _linked_names(prose: Prose) -> set[str]:
+    """What a paragraph's links show to live elsewhere: a package with its own page, or an old version's file."""
+    names: set[str] = set()
+    for link in prose.links:
+        if url := re.match(r"https?://[^/]+(/[^#?]*)", link.target[:_REACH]):
+            parts = url[1].strip("/").split("/")
+            if _PINNED_URL.search(url[1]):
+                names.update("/".join(parts[index:]) for index in range(len(parts)))
+            elif {"blob", "tree", "src"}.isdisjoint(parts):
+                names.add(parts[-1])
+    return names
+
+
+def _without(found: Iterator[_Placed], foreign: set[str], examples: set[str]) -> Iterator[_Placed]:
+    """The names of another project, and those of an example's own code, are no claims about the repository."""
+    return (each for each in found if each[2] not in foreign and each[2].lstrip("-") not in examples)
 
 
 def _in_prose(prose: Prose, lines: list[str], folder: str) -> Iterator[_Placed]:
@@ -91,9 +114,13 @@ def _in_link(target: str, line: int, column: int, lines: list[str], folder: str)
         yield line, found if found >= 0 else column, text, probes
 
 
+def _language(block: Block) -> str:
+    return next(iter(block.info.lower().split()), "")
+
+
 def _in_code(block: Block, lines: list[str], folder: str) -> Iterator[_Placed]:
     """Commands are instructions. Code in another language is as often an example, and is left alone."""
-    language = next(iter(block.info.lower().split()), "")
+    language = _language(block)
     if language and language not in _SHELLS:
         return
     first = block.line + (block.kind == "fence")

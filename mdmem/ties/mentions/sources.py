@@ -4,6 +4,8 @@ import posixpath
 import re
 from functools import cache, cached_property
 
+from mdmem.ties.paths import is_test
+
 _NOT_CODE = frozenset(
     ".md .markdown .mdx .mdc .rst .txt .text .adoc .asciidoc .org .pod .rdoc .tex .texi .man .1 .3 .5 .7 .8 .po .pot "
     ".ipynb .csv .tsv .jsonl .log .patch .diff .lock .sum .map .snap .svg .png .jpg .jpeg .gif .ico .webp .pdf .zip "
@@ -16,7 +18,7 @@ _PROSE_OR_FOREIGN = re.compile(
     r"|(?:^|/)(?:node_modules|vendor|third_party|\.yarn|\.changeset|changelogs?(?:\.d)?|releasenotes)/"
     r"|(?:^|/)\.(?:cursor|windsurf|cline)rules$"
 )
-_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|specs?|testdata|fixtures)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$")
+_TOOL_SETTINGS = re.compile(r"\.[\w.-]+\.(?:jsonc?|ya?ml|toml)|\.\w+rc|[tj]sconfig(?:\.[\w.-]+)?\.json")
 
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TRIPLE = r'''"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)'''
@@ -58,7 +60,8 @@ class SourceText:
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
         self.name = posixpath.basename(path)
-        self.is_test = bool(_TEST.search(path))
+        self.is_test = is_test(path)
+        self.configures_a_tool = bool(_TOOL_SETTINGS.fullmatch(self.name))
         self._content = content
 
     @cached_property

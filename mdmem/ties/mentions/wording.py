@@ -1,4 +1,4 @@
-"""Text that speaks of the past on purpose, where a dead name is no mistake."""
+"""Text that speaks of the past or of an example, where a dead name is no mistake."""
 
 import re
 
@@ -41,6 +41,10 @@ _SUCCESSOR = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_SUCCESSOR = re.compile(r"\b(?:used to use|no longer use|along with|together with)[\s`]*$", re.IGNORECASE)
+_AN_EXAMPLE = re.compile(
+    r"\b(?:(?:this|that|our|following|previous|next|above)\s+(?:example|sample)|(?:example|sample)s?\s+(?:above|below))\b",
+    re.IGNORECASE,
+)
 
 
 def is_record_file(path: str) -> bool:
@@ -67,3 +71,7 @@ def says_it_is_gone(before: str, after: str) -> bool:
 def tells_of_a_change(sentence: str) -> bool:
     """As in "went from 3 to 5", where the old value is no claim."""
     return bool(re.search(r"\b(?:from|was|were|not|now|instead|before|until)\b|→|->", sentence, re.IGNORECASE))
+
+
+def speaks_of_an_example(paragraph: str) -> bool:
+    return bool(_AN_EXAMPLE.search(paragraph))
