@@ -28,6 +28,10 @@ _TITLE_SLOT = re.compile(
 )
 _TEMPLATE_NAME = re.compile(r"(?:^|[\W_])(?:templates?|vorlage)(?:$|[\W_])", re.IGNORECASE)
 _NO_WORDS = re.compile(r"\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|!\[\[.*?\]\]|(?<!\S)#[^\s#]+|\{\{.*?\}\}|\[![\w-]+\]")
+# What a site generator reads and nobody else: MyST's targets, attributes, a table of contents, Liquid, MDX's imports.
+_DIRECTIVE = re.compile(
+    r"""\s*(?:\([^()]+\)=\s*$|\{[.#:%]|\[+_?(?i:toc)_?\]+\s*$|--8<--|import\s.*['"];?\s*$|export\s+const\s)"""
+)
 
 
 def title_of(path: str, name: str, markdown: Markdown) -> str:
@@ -92,6 +96,8 @@ def opening_line(markdown: Markdown, *, is_decision: bool = False) -> int | None
             is_status = plain_name(block) in (*STATUS_LABELS, "date", "tags", "metadata")
         elif block.kind == "paragraph":
             for index, line in enumerate(markdown.lines[block.line : block.end], block.line):
+                if _DIRECTIVE.match(line[:LONGEST_LINE]):
+                    continue
                 if not is_status and _is_prose(line):
                     return index
                 if first is None and not line.startswith("<") and not PROPERTY.match(line) and re.search(r"\w", line):
@@ -103,7 +109,9 @@ def _is_prose(line: str) -> bool:
     label, colon, _ = line[:30].replace("：", ":").partition(":")
     is_label = PROPERTY.match(line) or (colon and label.strip("*_-> ").casefold() in RECORD_LABELS)
     is_markup = line.lstrip().startswith(("<", "|", "#+", ":LOGBOOK:", "CLOCK:", ":END:", "%%", "!!! ", ":::"))
-    return not is_label and not is_markup and bool(re.search(r"\w", _NO_WORDS.sub("", line[:LONGEST_LINE])))
+    if is_label or is_markup or _DIRECTIVE.match(line[:LONGEST_LINE]):
+        return False
+    return bool(re.search(r"\w", _NO_WORDS.sub("", line[:LONGEST_LINE])))
 
 
 def is_placeholder(text: str) -> bool:

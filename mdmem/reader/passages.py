@@ -24,7 +24,7 @@ def opening_passage(memory: Memory) -> Passage:
     if memory.description or first is None:
         text = " ".join((memory.description or " ".join(filterfalse(_is_property, lines))).split())
         return _cut(text, 0, [], memory.body_line if memory.body else 1)
-    opening = _paragraph(lines, 0)
+    opening = [lines[0], *takewhile(_continues, lines[1:])]
     # A record often gives its choice, or the reasons for it, as a list.
     if memory.type == "decision" and opening[-1].rstrip().endswith((":", "because")):
         opening += takewhile(lambda line: not line.startswith(("#", "```", "~~~", "|", "<")), lines[len(opening) :])

@@ -195,3 +195,24 @@ def test_the_file_hook_tells_an_agent_the_rules_of_others(ruled, extra, told):
     payload = {"hook_event_name": "PostToolUse", "session_id": "s", "tool_input": {"file_path": "db/a.sql"}, **extra}
     reply = ruled.run("hook", "file", stdin=json.dumps(payload)).stdout
     assert (told in reply, reply.count("mdmem://")) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "(exit-codes)=",
+        "{.hide-header}",
+        "[TOC]",
+        "[[_TOC_]]",
+        "{% include a.html %}",
+        'import Tabs from "@theme/Tabs";',
+    ],
+)
+def test_a_site_generators_directive_is_no_summary(directive):
+    memory = read("docs/Exits.md", f"{directive}\n\n# Exit codes\n\n{directive}\n\nZero means success.\n")
+    assert (memory.title, opening_passage(memory).text) == ("Exit codes", "Zero means success.")
+
+
+def test_a_summary_does_not_end_unmarked_where_short_lines_wrap():
+    memory = read("docs/a.md", "# A\n\nOne\ntwo\nthree\nfour.\n\nMore.\n")
+    assert opening_passage(memory).text == "One two three four."
