@@ -223,3 +223,16 @@ def test_spans(path, new, level):
 def test_code_nested_deeper_than_python_recurses():
     old = "x = " + "[" * 900 + "1" + "]" * 900
     assert verdict("a.js", old, old.replace("1", "2")).level in ("slight", "low")
+
+
+@pytest.mark.parametrize(
+    ("says", "message"),
+    [
+        ("At most 80 columns", "says 80; `f` now has 100 for `widest`"),
+        ("At least 50 columns", "says 50, which `f` no longer has"),
+    ],
+)
+def test_a_value_is_not_given_to_a_name_that_only_stands_before_it(says, message):
+    code = "def f():\n  widest = {}\n  return max(widest - 2, {})"
+    assert verdict("a.py#f", code.format(80, 50), code.format(100, 40), says).message == message
+    assert verdict("a.py#f", code.format(80, 50), code.format(80, 40), "50 wide").message == "says 50; `f` now has 40"

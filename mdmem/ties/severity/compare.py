@@ -166,7 +166,9 @@ def _message(tie: Tie, found: Contradiction, *, prose: bool) -> str:
         return f"says {said}; {code} now returns {now}"
     if tie.symbol and (label,) == split_name(tie.symbol)[-1:]:
         return f"says {said}; {code} is now {now}"
-    return f"says {said}; {code} now has {now}" + (f" for `{label}`" if label and not prose else "")
+    return f"says {said}; {code} now has {now}" + (
+        f" for `{label}`" if label and found.new.is_adjacent and not prose else ""
+    )
 
 
 def _shown(token: Token) -> str:

@@ -36,6 +36,8 @@ def contradictions(
     for key, setting in old.settings.items():
         if key not in new.settings:
             successors = added.get(setting.label, [])
+            if len(successors) > 1:
+                successors = [each for each in successors if each.is_adjacent and setting.is_adjacent]
             successor = successors[0] if len(successors) == 1 else None
             # All that the code says is this one value, so the memory cannot mean another.
             sole = successor is not None and len(old.settings) == 1

@@ -18,6 +18,8 @@ class Setting(NamedTuple):
 
     label: str
     token: Token
+    is_adjacent: bool = True
+    """False if another literal stands between the two, as for the 50 of `max(width - 2, 50)`."""
 
 
 class Facts:
@@ -37,19 +39,20 @@ class Facts:
     @cached_property
     def settings(self) -> dict[tuple[str, str], Setting]:
         settings = {}
-        label = ""
+        label, is_adjacent = "", True
         for token in self.tokens:
             if token.runs and token.is_literal:
-                settings[label, token.text] = Setting(label, token)
+                settings[label, token.text] = Setting(label, token, is_adjacent)
+                is_adjacent = False
             elif token.runs and token.role != "type" and (token.kind == "name" or token.text == RETURN):
-                label = token.text
+                label, is_adjacent = token.text, True
         return settings
 
     @cached_property
     def numbers(self) -> set[float]:
         """`minutes=15` also has 900."""
         found = {value for setting in self.settings.values() for value in numbers_in(setting.token)}
-        for label, token in self.settings.values():
+        for label, token, _ in self.settings.values():
             units = [unit for unit in words_of(label) if len(unit) > 1]
             found.update(token.value * factor for unit in units for factor in UNITS.get(unit, ()) if token.value)
         return found
