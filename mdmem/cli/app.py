@@ -44,6 +44,7 @@ SECTIONS = {
 }
 _COMMANDS = {name: place for section in SECTIONS.values() for name, place in section.items()}
 _ALIASES = {"details": "show"}
+_FREE_TEXT = frozenset({"query", "title"})
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
@@ -78,6 +79,10 @@ class _App(click.Group):
         try:
             return super().invoke(ctx)
         except click.NoSuchOption as error:
+            if not error.ctx or _FREE_TEXT.isdisjoint(
+                each.name for each in error.ctx.command.params if isinstance(each, click.Argument)
+            ):
+                raise
             hint = "For text that starts with a dash, put `--` before it."
             raise click.UsageError(f"{error.format_message()} {hint}", error.ctx) from error
         except MdmemError as error:

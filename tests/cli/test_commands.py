@@ -153,3 +153,8 @@ def test_completion(repo, words, expected):
     repo.store.add("Tokens", id="k7m2q9xw4bte", tags=["auth", "a$(b)"])
     env = {"_MDMEM_COMPLETE": "bash_complete", "COMP_WORDS": f"mdmem {words}", "COMP_CWORD": str(len(words.split()))}
     assert repo.run(env=env).stdout.split() == [f"plain,{expected}"]
+
+
+def test_only_a_command_that_takes_text_says_how_to_pass_a_dash(repo):
+    assert "put `--` before it" in repo.run("search", "--no-verify", status=2).stderr
+    assert "put `--` before it" not in repo.run("review", "--base", "main", status=2).stderr
