@@ -169,6 +169,8 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
     root = repo.root if repo else home
     _confined(root, home, CONFIG_NAME, "the settings file")
     config, warnings = load_config(home / CONFIG_NAME)
+    if repo is None and all(os.path.exists(cwd / name) for name in ("HEAD", "objects", "refs")):
+        warnings = [*warnings, "this is a bare git repository, whose commits are not read. Run mdmem in a work tree."]
     store = _confined(root, home, config.store_path, "store.path")
     if not config.store_path.strip() or os.path.isfile(root / store):
         raise ConfigError(f"store.path {config.store_path!r} is not a folder. Name one, in {CONFIG_NAME}.")

@@ -133,3 +133,8 @@ def test_a_partial_clone_answers_with_what_it_has(origin, tmp_path):
         assert "git fetch --refetch --no-filter origin" in done.stdout + done.stderr
     clone.git("fetch", "-q", "--refetch", "--no-filter", "origin")
     assert "+    return 60" in clone.run("review", "main").stdout
+
+
+def test_a_bare_repository_does_not_pass_for_one_without_memories(origin, tmp_path):
+    tied(origin)
+    assert "bare git repository" in origin.clone(tmp_path / "bare.git", "--bare").run("list").stderr
