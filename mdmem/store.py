@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
@@ -536,10 +537,14 @@ class Store:
         subject: its subject. Without one, the rule is silenced for the whole file.
         """
         from mdmem.checks.rules import checked_rule
-        from mdmem.writing.dismissing import dismiss
+        from mdmem.checks.run import idle_dismissal
+        from mdmem.writing.dismissing import dismiss, dismissed_path
 
-        with self._reader() as reader:
-            return dismiss(reader, str(reference), checked_rule(rule), subject)
+        with self._reader(thorough=True) as reader:
+            rule, path = checked_rule(rule), dismissed_path(reader, str(reference))
+            idle = idle_dismissal(reader, path, rule, subject)
+            dismissed = dismiss(reader, path, rule, subject)
+            return replace(dismissed, warnings=(*dismissed.warnings, *idle))
 
     # Taking in
 

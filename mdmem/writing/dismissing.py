@@ -27,14 +27,19 @@ class Dismissed:
         return {"path": self.path, "entry": self.entry, "warnings": list(self.warnings)}
 
 
-def dismiss(reader: Reader, reference: str, rule: str, subject: str) -> Dismissed:
+def dismissed_path(reader: Reader, reference: str) -> str:
+    """The file that a reference names, which need not be a memory."""
     workspace = reader.workspace
     file = real_path_inside(workspace.root, workspace.cwd / reference)
     if file and os.path.isfile(file) and not reader.references.candidates(reference):
-        return _in_settings(reader, workspace.relative(file), rule, subject)
-    doc = reader.resolve(reference)
-    if reader.is_included(doc):
-        return _in_settings(reader, reader.rows[doc].path, rule, subject)
+        return workspace.relative(file)
+    return reader.rows[reader.resolve(reference)].path
+
+
+def dismiss(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:
+    doc = reader.by_path.get(path)
+    if doc is None or reader.is_included(doc):
+        return _in_settings(reader, path, rule, subject)
     written = dismiss_in_memory(reader, doc, [(rule, subject)])
     return Dismissed(written.memory.path, f"{rule} {subject}".strip(), written.warnings)
 

@@ -48,3 +48,12 @@ def test_an_error_in_an_included_file_is_dismissed_by_a_setting(shop):
     assert [finding.path for finding in shop.store.check().findings] == ["docs/real.md"]
     shop.replace(".mdmem.toml", "secret docs/example.md", "* docs/**")
     assert shop.store.check(strict=True).ok
+
+
+def test_a_dismissal_that_silences_nothing_says_so(shop):
+    memory = shop.store.add("Settings", "Edit `app.yaml`.").memory
+    shop.commit()
+    shop.git("rm", "-q", "app.yaml")
+    assert "have the subjects 'app.yaml'" in shop.store.dismiss(memory.id, "dead-mention", "app").warnings[0]
+    assert "no such expired finding" in shop.store.dismiss(memory.id, "expired").warnings[0]
+    assert shop.store.dismiss(memory.id, "dead-mention", "app.yaml").warnings == ()
