@@ -58,6 +58,15 @@ class Outline:
         """The name to store."""
         return ".".join(symbol.names)
 
+    def nearest_first(self, name: str) -> list[Symbol]:
+        """Every symbol: first those that a mistyped or partial name may mean."""
+        from difflib import get_close_matches
+
+        last = "".join(split_name(name)[-1:])
+        holding = [each for each in self.last_names if last.casefold() in each.casefold()]
+        near = [*get_close_matches(last, list(self.last_names)), *holding]
+        return list(dict.fromkeys([*(symbol for each in near for symbol in self._by_last_name[each]), *self.symbols]))
+
     def ending_with(self, names: tuple[str, ...]) -> list[Symbol]:
         candidates = self._by_last_name.get(names[-1], []) if names else []
         return [symbol for symbol in candidates if symbol.names[-len(names) :] == names]

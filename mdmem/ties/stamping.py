@@ -2,7 +2,6 @@
 
 import os
 import re
-from difflib import get_close_matches
 from pathlib import Path
 
 from mdmem.model.errors import InvalidInputError
@@ -123,9 +122,7 @@ def _tie_to_symbol(source: CodeFile, name: str) -> Tie:
         names = [outline.name_of(symbol) for symbol in matches[:_MAX_CANDIDATES]]
         raise InvalidInputError(f"{name!r} is ambiguous in {path}. Use one of: {_listed(names, len(matches))}")
     if not matches:
-        by_name = {symbol.names[-1]: symbol for symbol in outline.symbols}
-        close = [by_name[near] for near in get_close_matches(re.split(r"[.:#]", name)[-1], by_name)]
-        symbols = list(dict.fromkeys([*close, *outline.symbols]))
+        symbols = outline.nearest_first(name)
         names = [outline.name_of(symbol) for symbol in symbols[:_MAX_CANDIDATES]]
         raise InvalidInputError(f"{path} has no symbol {name!r}. Use one of: {_listed(names, len(symbols))}")
     return Tie(path, outline.name_of(matches[0]), hash=source.hash_of(matches[0]))

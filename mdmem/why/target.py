@@ -11,7 +11,7 @@ from mdmem.reader.filters import paths_meant
 from mdmem.reader.reader import Reader
 from mdmem.ties.code_file import CodeFile
 from mdmem.ties.fingerprint import Block
-from mdmem.ties.outline import Symbol, split_name
+from mdmem.ties.outline import Symbol
 from mdmem.ties.paths import MAX_PATH_LENGTH, inside_path
 
 # Also as GitHub, a compiler and grep write them: `a.py#L3-L9`, `a.py:3:14`, `a.py:3:`.
@@ -127,8 +127,7 @@ def _symbol(source: CodeFile, name: str) -> CodeTarget:
         raise InvalidInputError(
             f"{name!r} is ambiguous in {path}. Use one of: {_listed([*map(outline.name_of, matches)])}"
         )
-    close = get_close_matches("".join(split_name(name)[-1:]), list(outline.last_names))
-    symbols = dict.fromkeys([*(each for near in close for each in outline.ending_with((near,))), *outline.symbols])
+    symbols = outline.nearest_first(name)
     raise NotFoundError(f"{path} has no symbol {name!r}. Use one of: {_listed([*map(outline.name_of, symbols)])}")
 
 

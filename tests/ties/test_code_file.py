@@ -20,3 +20,8 @@ def test_a_file_that_lacks_a_word_of_the_name_is_passed_over_unparsed(symbol):
     source = CodeFile("a.py", b"class Store:\n    def get(self):\n        return forget_all()\n")
     assert not source.may_define(symbol)
     assert "outline" not in vars(source)
+
+
+def test_a_part_of_a_name_brings_the_symbols_that_hold_it_to_the_front():
+    outline = CodeFile("a.py", b"def first(): ...\ndef resolve_pager_command(): ...\ndef paper(): ...\n").outline
+    assert [*map(outline.name_of, outline.nearest_first("pager"))] == ["paper", "resolve_pager_command", "first"]
