@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from mdmem.reader.reader import Reader
 
 
-class _Found(NamedTuple):
+class _KeptAlerts(NamedTuple):
     state: object
     alerts: dict[int, tuple[Alert, ...]]
     notices: list[str]
@@ -23,7 +23,7 @@ class _Latest:
     """Lives as long as the rows."""
 
     def __init__(self, _: Rows) -> None:
-        self.found: _Found | None = None
+        self.found: _KeptAlerts | None = None
 
 
 def doubted(reader: "Reader") -> dict[int, tuple[Alert, ...]]:
@@ -33,7 +33,7 @@ def doubted(reader: "Reader") -> dict[int, tuple[Alert, ...]]:
     reader.load_alerts(reader.current)
     found = {doc: alerts for doc in reader.current if (alerts := reader.alerts(doc))}
     if not reader.has_pending_alerts:
-        reader.rows.derived(_Latest).found = _Found(state, found, reader.alert_gaps)
+        reader.rows.derived(_Latest).found = _KeptAlerts(state, found, reader.alert_gaps)
     return found
 
 

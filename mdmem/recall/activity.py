@@ -19,7 +19,7 @@ _MOST_UNCOMMITTED = 50
 _COMMITS_PER_CHANGE, _KEPT_PER_CHANGE = 3, 50
 
 
-class MemoryChange(NamedTuple):
+class ActivityEntry(NamedTuple):
     """`action` is `added`, `edited` or `deleted`. A deleted file has no `memory`, and nor have the settings."""
 
     path: str
@@ -37,9 +37,9 @@ class MemoryChange(NamedTuple):
 class Activity:
     """`uncommitted` may be only the first of `uncommitted_total`. `recent` is latest first, and has a memory once."""
 
-    uncommitted: tuple[MemoryChange, ...] = ()
+    uncommitted: tuple[ActivityEntry, ...] = ()
     uncommitted_total: int = 0
-    recent: tuple[MemoryChange, ...] = ()
+    recent: tuple[ActivityEntry, ...] = ()
     warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def activity(reader: Reader, limit: int) -> Activity:
     return Activity(tuple(uncommitted), len(paths), recent)
 
 
-def _recent(reader: Reader, repo: Repo, limit: int) -> Iterator[MemoryChange]:
+def _recent(reader: Reader, repo: Repo, limit: int) -> Iterator[ActivityEntry]:
     seen = set()
     for each in _latest_changes(reader, repo, limit):
         if each.path in reader.by_path and each.path not in seen:
@@ -85,6 +85,6 @@ def _latest_changes(reader: Reader, repo: Repo, limit: int) -> Iterator[FileChan
     return map(FileChange._make, kept["changes"])
 
 
-def _change(reader: Reader, path: str, status: str) -> MemoryChange:
+def _change(reader: Reader, path: str, status: str) -> ActivityEntry:
     action = "deleted" if "D" in status else "added" if status.strip()[0] in "A?" else "edited"
-    return MemoryChange(path, action, reader.memory(reader.by_path[path]) if path in reader.by_path else None)
+    return ActivityEntry(path, action, reader.memory(reader.by_path[path]) if path in reader.by_path else None)

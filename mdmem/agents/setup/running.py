@@ -8,7 +8,7 @@ from typing import Any
 from mdmem.agents import capture as consent
 from mdmem.agents.setup.catalog import AGENTS, Agent
 from mdmem.agents.setup.installed import allows_tools, sharers_of_server
-from mdmem.agents.setup.plan import Change, apply, plan_install, plan_removal
+from mdmem.agents.setup.plan import FileChange, apply, plan_install, plan_removal
 from mdmem.git.contents import is_ignored
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.render.terminal import plain
@@ -18,10 +18,10 @@ _WOULD = {"created": "Would create", "updated": "Would update", "deleted": "Woul
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SetupReport:
     agent: str
     dry_run: bool
-    changes: list[Change]
+    changes: list[FileChange]
     notes: list[str]
     warnings: list[str]
 
@@ -38,7 +38,7 @@ class Outcome:
         return plain("\n".join(lines + self.notes))
 
 
-def set_up(directory: str, name: str, *, capture: bool, remind: bool, dry_run: bool, remove: bool) -> Outcome:
+def set_up(directory: str, name: str, *, capture: bool, remind: bool, dry_run: bool, remove: bool) -> SetupReport:
     if remove and (capture or remind):
         raise InvalidInputError("--remove takes out everything. Run it alone, then `setup` again.")
     workspace, agent = open_workspace(Path(directory)), AGENTS[name]
@@ -74,13 +74,15 @@ def set_up(directory: str, name: str, *, capture: bool, remind: bool, dry_run: b
         warnings += _ignored(workspace, [root / change.path for change in changes])
     if not remove and not shutil.which("mdmem"):
         warnings.append("`mdmem` is not on PATH, so the agent cannot start it. Install it with pipx or `uv tool`.")
-    return Outcome(name, dry_run, changes, notes, warnings)
+    return SetupReport(name, dry_run, changes, notes, warnings)
 
 
 def _allowed(root: Path, agent: Agent) -> str:
     if allows_tools(root, agent):
         return f"Allowed: mdmem's own tools, and nothing else ({agent.allowance})."
-    return "Allowed: nothing." + (f" Your own settings decide ({agent.allowance})." if agent.allowance else "")
+    return "Allowed: nothing in advance, so the agent may ask before it uses a tool." + (
+        f" Your own settings decide ({agent.allowance})." if agent.allowance else ""
+    )
 
 
 def _ignored(workspace: Workspace, files: list[Path]) -> list[str]:
