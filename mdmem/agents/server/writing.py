@@ -53,8 +53,8 @@ def _update(call: Call, arguments: dict[str, Any]) -> str:
             steps.append(replace(confirmed.results[0], warnings=confirmed.warnings))
         if dismissal:
             rule, _, subject = dismissal.strip().partition(" ")
-            call.store.dismiss(reference, rule, subject)
-            steps.append(Written(call.store.get(reference).memory))
+            dismissed = call.store.dismiss(reference, rule, subject)
+            steps.append(Written(call.store.get(reference).memory, warnings=dismissed.warnings))
         if archive is not None:
             steps.append((call.store.archive if archive else call.store.restore)(reference))
     except MdmemError as error:
