@@ -28,7 +28,7 @@ _WORD = re.compile(r"--[a-z][\w-]*|\w+")
 _MOST_NAMES = 200
 
 
-class _Change(NamedTuple):
+class _EditedLines(NamedTuple):
     lines: range
     """In the file as it is now. Empty where lines were only removed."""
     removed: str
@@ -40,7 +40,7 @@ class UncommittedChanges:
 
     def __init__(self, checkout: Checkout, source: CodeFile) -> None:
         self._source = source
-        self._changes: list[_Change] = []
+        self._changes: list[_EditedLines] = []
         self._names: dict[tuple[str, ...], None] = {}
         committed = _committed(checkout.root, checkout.tip, source.path) if checkout.tip else None
         for old in filter(None, (checkout.saved_source(source.path), committed)):
@@ -66,7 +66,7 @@ class UncommittedChanges:
         words = set(_WORD.findall("\n".join(new.lines))) if hunks else set()
         for hunk in hunks:
             removed = "\n".join(old.lines[hunk.old.start : hunk.old.stop])
-            self._changes.append(_Change(hunk.new, removed, "\n".join(new.lines[hunk.new.start : hunk.new.stop])))
+            self._changes.append(_EditedLines(hunk.new, removed, "\n".join(new.lines[hunk.new.start : hunk.new.stop])))
             lost = (word for word in _WORD.findall(removed) if word not in words)
             self._names |= {(word,): None for word in lost if word.startswith("--") or is_distinctive(word)}
         changed = {line for hunk in hunks for line in hunk.old}
@@ -95,7 +95,7 @@ class UncommittedChanges:
         having = (line for word in words[:0:-1] for line in within if _count([word], source.lines[line]))
         return next(having, within.start) if alert.rule == "changed-value" else within.start
 
-    def _line_in(self, change: _Change, words: list[str]) -> int:
+    def _line_in(self, change: _EditedLines, words: list[str]) -> int:
         """The line that gained one of the words. For a removal, the last line with text before it."""
         lines = self._source.lines
         gained = [word for word in words if not _count([word], change.removed)]
@@ -104,7 +104,7 @@ class UncommittedChanges:
         return max(filled, key=lambda line: _count(gained, lines[line])) if filled else next(before, 0)
 
 
-def _differences(words: list[str], change: _Change) -> int:
+def _differences(words: list[str], change: _EditedLines) -> int:
     return sum(_count([word], change.removed) != _count([word], change.added) for word in words)
 
 

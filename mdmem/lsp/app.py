@@ -15,7 +15,7 @@ from mdmem.editor.model import Span, Target
 from mdmem.lsp.actions import actions
 from mdmem.lsp.commands import Commands
 from mdmem.lsp.diagnostics import diagnostics
-from mdmem.lsp.documents import Document, Documents, Shown
+from mdmem.lsp.documents import OpenDocument, OpenDocuments, Shown
 from mdmem.lsp.hovers import memories_at, memories_markdown, target_markdown
 from mdmem.lsp.lenses import lenses
 from mdmem.lsp.positions import Positions, file_of, start_of, uri_of
@@ -54,7 +54,7 @@ class _Server(LanguageServer):
         super().__init__("mdmem", __version__, types.TextDocumentSyncKind.Full)
         self._start = start
         self._logged: set[str] = set()
-        self.documents = Documents(self._publish)
+        self.documents = OpenDocuments(self._publish)
         self.commands = Commands(self, self.documents)
         completion = types.CompletionOptions(trigger_characters=["[", "/", "#", "`"])
         features: tuple[tuple[str, Callable[[Any], Awaitable[Any]], Any], ...] = (
@@ -95,7 +95,7 @@ class _Server(LanguageServer):
         self.documents.close(params.text_document.uri)
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
 
-    def _publish(self, document: Document, before: Shown | None) -> None:
+    def _publish(self, document: OpenDocument, before: Shown | None) -> None:
         shown = document.shown
         assert shown
         found = list(diagnostics(shown, self._positions(shown)))

@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from mdmem.editor.store import EditorStore
-from mdmem.lsp.documents import Documents
+from mdmem.lsp.documents import OpenDocuments
 from mdmem.lsp.drafts import DraftFile
 from mdmem.lsp.positions import file_of, text_edits
 from mdmem.model.drafts import Written
@@ -42,7 +42,7 @@ class _Given(dict[str, str]):
 
 
 class Commands:
-    def __init__(self, server: LanguageServer, documents: Documents) -> None:
+    def __init__(self, server: LanguageServer, documents: OpenDocuments) -> None:
         self._server, self._documents = server, documents
         self._drafts: list[DraftFile] = []
         self._scratch = tempfile.TemporaryDirectory(prefix="mdmem-")

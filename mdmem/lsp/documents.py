@@ -35,7 +35,7 @@ class Shown(NamedTuple):
 
 
 @dataclass
-class Document:
+class OpenDocument:
     uri: str
     file: Path
     text: str
@@ -48,10 +48,10 @@ class Document:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-class Documents:
-    def __init__(self, publish: Callable[[Document, Shown | None], None]) -> None:
+class OpenDocuments:
+    def __init__(self, publish: Callable[[OpenDocument, Shown | None], None]) -> None:
         """`publish` is called with a document that has a new view, and with the view that it had before."""
-        self.open: dict[str, Document] = {}
+        self.open: dict[str, OpenDocument] = {}
         self._publish = publish
         self._changes = 0
         self._states: dict[Path, int] = {}
@@ -65,14 +65,14 @@ class Documents:
             document.text, document.version = text, version
             self.changed(document)
         else:
-            self.open[uri] = Document(uri, file, text, version)
+            self.open[uri] = OpenDocument(uri, file, text, version)
             self._start(self._update(self.open[uri]))
 
     def close(self, uri: str) -> None:
         if self.open.pop(uri, None):
             self.changed()
 
-    def changed(self, edited: Document | None = None) -> None:
+    def changed(self, edited: OpenDocument | None = None) -> None:
         """Any change may bear on any view."""
         self._changes += 1
         self._start(self._update_all(self._changes, edited))
@@ -105,7 +105,7 @@ class Documents:
             self.changed()
         self._states |= states
 
-    async def _update_all(self, changes: int, edited: Document | None) -> None:
+    async def _update_all(self, changes: int, edited: OpenDocument | None) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
         if edited and changes == self._changes:
             await self._update(edited)
@@ -114,11 +114,11 @@ class Documents:
             if changes == self._changes:
                 await self._update(document)
 
-    async def _update(self, document: Document) -> None:
+    async def _update(self, document: OpenDocument) -> None:
         # A request may be cancelled, and the work that it started must still be kept.
         await asyncio.shield(self._start(self._renew(document)))
 
-    async def _renew(self, document: Document) -> None:
+    async def _renew(self, document: OpenDocument) -> None:
         async with document.lock:
             if (changes := self._changes) == document.shown_at:
                 return
@@ -131,7 +131,7 @@ class Documents:
             document.is_completing = True
             self._start(self._complete(document))
 
-    async def _complete(self, document: Document) -> None:
+    async def _complete(self, document: OpenDocument) -> None:
         """Waits for git's history, beside the quick views and holding none of them up."""
         while self.open.get(document.uri) is document and document.shown and document.shown.view.is_pending:
             changes = self._changes
@@ -142,7 +142,7 @@ class Documents:
                 break
         document.is_completing = False
 
-    async def _view(self, document: Document, *, thorough: bool = False) -> Shown:
+    async def _view(self, document: OpenDocument, *, thorough: bool = False) -> Shown:
         previous = document.shown.view if document.shown and not document.shown.error else None
 
         def view(store: EditorStore) -> Shown:

@@ -19,7 +19,7 @@ from mdmem.store import Store
 from mdmem.web import pages, searching, tending
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, with_query
 from mdmem.web.templating import Page, render
-from mdmem.web.tending import Form, Outcome
+from mdmem.web.tending import Form, Receipt
 
 _REASONS = 5
 _LARGEST_FIELD = 16 * 1024 * 1024
@@ -30,7 +30,7 @@ _IMAGE_HEADERS = {"content-security-policy": "sandbox; default-src 'none'; style
 class Viewer:
     def __init__(self, store: Store) -> None:
         self._store, self._addresses = store, Addresses()
-        self._outcomes: dict[str, Outcome] = {}
+        self._receipts: dict[str, Receipt] = {}
 
     def app(self) -> Starlette:
         to = self._addresses
@@ -58,17 +58,17 @@ class Viewer:
 
     def _page_route(self, path: str, read: Callable[[Store, Request], Page | Response]) -> Route:
         def endpoint(request: Request) -> Response:
-            outcome = self._outcomes.pop(_asked(request, "done"), None)
+            receipt = self._receipts.pop(_asked(request, "done"), None)
             try:
                 with self._store.reading() as store:
                     page = read(store, request)
             except MdmemError as error:
                 page = _error_page(error)
-            return self._html(page, outcome) if isinstance(page, Page) else page
+            return self._html(page, receipt) if isinstance(page, Page) else page
 
         return Route(path, endpoint)
 
-    def _form_route(self, path: str, write: Callable[[Store, Addresses, Form], Page | Outcome]) -> Route:
+    def _form_route(self, path: str, write: Callable[[Store, Addresses, Form], Page | Receipt]) -> Route:
         def answer(form: Form) -> Response:
             try:
                 result = write(self._store, self._addresses, form)
@@ -76,7 +76,7 @@ class Viewer:
                 result = _error_page(error, typed=[form.get(name, "") for name in ("title", "body", "why", "text")])
             if isinstance(result, Page):
                 return self._html(result)
-            self._outcomes[key := secrets.token_hex(4)] = result
+            self._receipts[key := secrets.token_hex(4)] = result
             address, _, query = result.address.partition("?")
             return RedirectResponse(with_query(address, done=key) + (f"&{query}" if query else ""), 303)
 
@@ -86,11 +86,11 @@ class Viewer:
 
         return Route(path, endpoint, methods=["POST"])
 
-    def _html(self, page: Page, outcome: Outcome | None = None) -> Response:
+    def _html(self, page: Page, receipt: Receipt | None = None) -> Response:
         project = self._store.root.name
         with suppress(MdmemError):
             project = self._store.project
-        return HTMLResponse(render(page, self._addresses, project, outcome=outcome), page.status)
+        return HTMLResponse(render(page, self._addresses, project, receipt=receipt), page.status)
 
     def _memory(self, store: Store, request: Request) -> Page:
         try:

@@ -46,7 +46,7 @@ class Paging(NamedTuple):
 
 
 def render(page: Page, addresses: Addresses, project: str, **more: Any) -> str:
-    values = {"warnings": (), "outcome": None, "to": addresses, "project": project, **page.values, **more}
+    values = {"warnings": (), "receipt": None, "to": addresses, "project": project, **page.values, **more}
     # A file's name need not be UTF-8.
     return _environment().get_template(page.template).render(values).encode("utf-8", "replace").decode()
 

@@ -26,7 +26,7 @@ _FIELDS = ("title", "type", "body", "why", "tags", "files", "private", "supersed
 _DONE = {"confirm": "Confirmed", "archive": "Archived", "follow": "Followed the rename in", "dismiss": "Dismissed in"}
 
 
-class Outcome(NamedTuple):
+class Receipt(NamedTuple):
     """A write that was made: where to go, and what to say there."""
 
     address: str
@@ -45,7 +45,7 @@ def triage(store: Store, severity: str, number: int) -> Page:
     return Page("triage.html", values | {"activity": store.activity(limit=0)})
 
 
-def settle(store: Store, addresses: Addresses, form: Form) -> Outcome:
+def settle(store: Store, addresses: Addresses, form: Form) -> Receipt:
     action, keys = form.get("action", ""), (form.get("all") or form.get("key", "")).split()
     try:
         batch = store.settle(action, keys)
@@ -55,7 +55,7 @@ def settle(store: Store, addresses: Addresses, form: Form) -> Outcome:
     back = addresses.memory(store.get(form["memory"]).memory) if form.get("memory") else back
     written = batch.results
     subject = f"“{written[0].memory.title}”" if len(written) == 1 else counted(len(written), "memory", "memories")
-    return Outcome(back, f"{_DONE[action]} {subject}. Nothing is committed.", (*batch.errors, *batch.warnings))
+    return Receipt(back, f"{_DONE[action]} {subject}. Nothing is committed.", (*batch.errors, *batch.warnings))
 
 
 def new_form(store: Store, form: Form, error: str = "") -> Page:
@@ -70,7 +70,7 @@ def new_form(store: Store, form: Form, error: str = "") -> Page:
     return Page("new.html", values, 422 if error else 200)
 
 
-def add(store: Store, addresses: Addresses, form: Form) -> Outcome | Page:
+def add(store: Store, addresses: Addresses, form: Form) -> Receipt | Page:
     fields = {name: with_line_feeds(form.get(name, "")) for name in _FIELDS}
     try:
         written = store.add(
@@ -85,7 +85,7 @@ def add(store: Store, addresses: Addresses, form: Form) -> Outcome | Page:
         )
     except MdmemError as error:
         return new_form(store, form, error.message)
-    return _outcome("Added", written, addresses)
+    return _receipt("Added", written, addresses)
 
 
 def edit_form(store: Store, reference: str) -> Page:
@@ -94,12 +94,12 @@ def edit_form(store: Store, reference: str) -> Page:
     return _editor(memory.path, text, text)
 
 
-def save(store: Store, addresses: Addresses, form: Form) -> Outcome | Page:
+def save(store: Store, addresses: Addresses, form: Form) -> Receipt | Page:
     """`was` is the text that the form started from. `over` takes its place once the user has seen a rival change."""
     path, text = form.get("path", ""), with_line_feeds(form.get("text", ""))
     was = _unpacked(form.get("over") or form.get("was", ""))
     try:
-        return _outcome("Saved", store.rewrite(path, text, was=was), addresses)
+        return _receipt("Saved", store.rewrite(path, text, was=was), addresses)
     except MdmemError as error:
         page, now = _editor(path, text, was, error=error.message)._replace(status=422), was
     with suppress(MdmemError):
@@ -138,9 +138,9 @@ def _unpacked(field: str) -> str:
         return ""
 
 
-def _outcome(verb: str, written: Written, addresses: Addresses) -> Outcome:
+def _receipt(verb: str, written: Written, addresses: Addresses) -> Receipt:
     memory = written.memory
     place = "as a private memory" if memory.private else f"`{memory.path}`. Commit it to share it"
     secrets = [f"Redacted before saving: {', '.join(written.redacted)}."] if written.redacted else []
     text = f"{verb} {place}." if written.changed else "Nothing changed."
-    return Outcome(addresses.memory(memory), text, (*secrets, *written.warnings), written.similar, written.conflicts)
+    return Receipt(addresses.memory(memory), text, (*secrets, *written.warnings), written.similar, written.conflicts)
