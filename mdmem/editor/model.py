@@ -106,6 +106,11 @@ class FileView:
     is_pending: bool = False
     """Whether time ran out for some alerts."""
 
+    def is_stale_here(self, hit: Hit) -> bool:
+        """An included note may be a whole manual, whose alerts are about other code."""
+        is_raised_here = any(each.hit.memory.path == hit.memory.path for each in self.alerts)
+        return hit.stale and (not hit.included or hit.expired or is_raised_here)
+
     def symbol_at(self, line: int) -> Region | None:
         """The innermost."""
         around = (each for each in self.symbols if each.first <= line < each.stop)

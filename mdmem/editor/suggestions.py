@@ -53,7 +53,9 @@ def _in_header(reader: Reader, path: str, header: list[str], line: int, before: 
     opening = _BEFORE_A_VALUE.match(before)
     start = opening.end() if opening else 0
     typed = before[start:]
-    if key == "files" and before.lstrip(" -").startswith("symbol:"):
+    if key == "files" and re.fullmatch(r" +\w*", before) and _TIED_PATH.search(header[line - 1]):
+        yield Suggestion("key", "symbol", "symbol: ", start)
+    elif key == "files" and before.lstrip(" -").startswith("symbol:"):
         paths = _TIED_PATH.findall("\n".join(header[:line]))
         yield from _symbols(reader, paths[-1].strip(), typed, start) if paths else ()
     elif key == "files":
@@ -62,15 +64,15 @@ def _in_header(reader: Reader, path: str, header: list[str], line: int, before: 
         for memory in _memories(reader, path, typed.removeprefix(CITATION_PREFIX)):
             yield Suggestion("memory", memory.title, memory.id, start, memory.id)
     else:
-        yield from (Suggestion("value", each, each, start) for each in _having(typed, _values(reader, key)))
+        yield from (Suggestion("value", each, each, start) for each in _having(typed, _values(reader, path, key)))
 
 
-def _values(reader: Reader, key: str) -> Iterable[str]:
-    """The commonest first."""
+def _values(reader: Reader, path: str, key: str) -> Iterable[str]:
+    """The commonest first. The file's own are left out, as they include the half-typed word."""
     if key == "type":
         return [each for each in known_types(reader) if each != "session"]
     if key in ("tags", "domain", "project"):
-        rows = reader.rows.values()
+        rows = [row for row in reader.rows.values() if row.path != path]
         used = (tag for row in rows for tag in row.tags) if key == "tags" else (getattr(row, key) for row in rows)
         return [value for value, _ in Counter(used).most_common() if value]
     return _FIXED_VALUES.get(key, ())
@@ -103,7 +105,9 @@ def _memories(reader: Reader, path: str, typed: str) -> list[Memory]:
     by_id = map(reader.memory, reader.links.cited(typed)[:_MOST_MEMORIES] if len(typed) > 2 else ())
     by_words = [hit.memory for hit in as_typed(reader, typed, _MOST_MEMORIES)]
     by_words.sort(key=lambda memory: typed.casefold() not in memory.title.casefold())
-    return list({memory.path: memory for memory in (*by_id, *by_words) if memory.path != path}.values())
+    # A link from a shared file would give a private title away, and lead nowhere for the team.
+    linkable = (each for each in (*by_id, *by_words) if not each.private or reader.workspace.is_private(path))
+    return list({memory.path: memory for memory in linkable if memory.path != path}.values())
 
 
 def _files(reader: Reader, typed: str, start: int) -> Iterator[Suggestion]:

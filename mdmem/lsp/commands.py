@@ -111,17 +111,17 @@ class Commands:
         """With a `title` and a `body` it is written at once. Otherwise the user gets a draft."""
         place = file_of(given["uri"])
         fields: DraftFields = {"files": [f"{place}{given['part']}"]} if "part" in given else {}
-        fields = {"supersedes": [given["memory"]]} if "memory" in given else fields
         store = await self._documents.store(place)
+        about = f"tied to {store.path_of(place)}{given['part']}" if fields else "tied to no code"
+        if "memory" in given:
+            old = (await asyncio.to_thread(store.get, given["memory"])).memory
+            # Only a private memory may replace a private one.
+            fields, about = {"supersedes": [old.path], "private": old.private or None}, f'in place of "{old.title}"'
         if "title" in given:
             written = await self._write(place, lambda store: store.add(given["title"], given.get("body"), **fields))
             self._report("Recorded", written)
             await self._show(store.root / written.memory.path)
             return
-        if "memory" in given:
-            about = f'in place of "{(await asyncio.to_thread(store.get, given["memory"])).memory.title}"'
-        else:
-            about = f"tied to {store.path_of(place)}{given['part']}" if fields else "tied to no code"
         self._drafts.append(DraftFile.create(place, fields, about))
         await self._show(self._drafts[-1].file)
 
@@ -158,7 +158,10 @@ class Commands:
             edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(named, edits)])
         else:
             edit = types.WorkspaceEdit(changes={uri: edits})
-        answer = await self._server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "mdmem"))
+        try:
+            answer = await self._server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "mdmem"))
+        except JsonRpcException as error:
+            answer = types.ApplyWorkspaceEditResult(applied=False, failure_reason=error.message)
         if not answer.applied:
             raise BusyError(f"the editor did not change {file_of(uri).name}: {answer.failure_reason or 'it refused'}.")
 

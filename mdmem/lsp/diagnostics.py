@@ -9,7 +9,7 @@ from mdmem.editor.model import CodeAlert, PlacedFinding, Span
 from mdmem.lsp.documents import Shown
 from mdmem.lsp.lenses import short_title
 from mdmem.lsp.positions import Positions, start_of, uri_of
-from mdmem.render.terminal import one_line
+from mdmem.render.terminal import one_line, short_line
 
 _SOURCE = "mdmem"
 _LONGEST_CLAIM = 240
@@ -34,8 +34,7 @@ def diagnostics(shown: Shown, positions: Positions) -> Iterator[types.Diagnostic
 
 def alert_diagnostic(shown: Shown, positions: Positions, placed: CodeAlert) -> types.Diagnostic:
     alert, memory = placed.alert, placed.hit.memory
-    claim = " ".join(placed.claim.split())
-    claim = claim if len(claim) <= _LONGEST_CLAIM else f"{claim[:_LONGEST_CLAIM].rstrip()}…"
+    claim = short_line(placed.claim, _LONGEST_CLAIM)
     return types.Diagnostic(
         positions.range(placed.span),
         one_line(f'Memory: "{claim}" ({alert.message})'),

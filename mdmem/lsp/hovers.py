@@ -9,7 +9,7 @@ from mdmem.editor.model import FileView, PlacedMemory, Target
 from mdmem.lsp.positions import uri_of
 from mdmem.model.results import Hit
 from mdmem.render.hits import facts, marks, tie_text
-from mdmem.render.terminal import one_line, plain
+from mdmem.render.terminal import plain, short_line
 
 _MOST_MEMORIES, _MOST_ALERTS = 5, 3
 _LONGEST_PARAGRAPH = 400
@@ -68,6 +68,5 @@ def _paragraphs(root: Path, hit: Hit) -> Iterator[str]:
 
 def _escaped(text: str) -> str:
     """One paragraph. Code spans are kept, as they make nothing but code."""
-    line = " ".join(one_line(text[: 4 * _LONGEST_PARAGRAPH]).split())
-    line = line if len(line) <= _LONGEST_PARAGRAPH else f"{line[:_LONGEST_PARAGRAPH].rstrip()}…"
+    line = short_line(text[: 4 * _LONGEST_PARAGRAPH], _LONGEST_PARAGRAPH)
     return _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", line)

@@ -10,7 +10,7 @@ from mdmem.lsp.documents import Shown
 from mdmem.lsp.positions import start_of, uri_of
 from mdmem.model.memory import Memory
 from mdmem.model.results import Hit
-from mdmem.render.terminal import one_line
+from mdmem.render.terminal import short_line
 
 _LONGEST_TITLE = 90
 
@@ -25,7 +25,7 @@ def lenses(shown: Shown) -> Iterator[types.CodeLens]:
     for line, hits in sorted(groups.items(), key=lambda group: -1 if group[0] is None else group[0]):
         label = "This file: " if line is None else "Memory: "
         command = opening(shown.root, label, [hit.memory for hit in hits.values()])
-        if stale := sum(hit.stale for hit in hits.values()):
+        if stale := sum(map(view.is_stale_here, hits.values())):
             command.title += f" · {stale} stale" if len(hits) > 1 else " · stale"
         yield types.CodeLens(start_of(line or 0), command)
 
@@ -37,5 +37,4 @@ def opening(root: Path, label: str, memories: list[Memory]) -> types.Command:
 
 
 def short_title(memory: Memory) -> str:
-    title = one_line(memory.title)
-    return title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE].rstrip()}…"
+    return short_line(memory.title, _LONGEST_TITLE)

@@ -18,6 +18,11 @@ def one_line(text: str) -> str:
     return plain(text).replace("\n", " ").replace("\t", " ")
 
 
+def short_line(text: str, longest: int) -> str:
+    line = " ".join(plain(text).split())
+    return line if len(line) <= longest else f"{line[:longest].rstrip()}…"
+
+
 def without_commands(text: str) -> str:
     """A CI runner obeys a line that starts with `::`, and `##[` anywhere."""
     return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text).replace("##[", "##\\[").replace("##vso[", "##vso\\[")

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest_lsp
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInternalError
 
 from tests.support import MDMEM
 
@@ -53,7 +54,7 @@ async def until(condition):
 class Editor:
     def __init__(self, client, encoding):
         self.client, self.encoding, self.buffers = client, encoding, {}
-        self.refuses_edits = False
+        self.refuses_edits = self.fails_edits = False
         # lsprotocol takes every action that has a command for a bare command.
         converter = client.protocol._converter
         converter.register_structure_hook(
@@ -93,7 +94,12 @@ class Editor:
         return await self.client.workspace_symbol_async(types.WorkspaceSymbolParams(query))
 
     def _apply(self, edit):
-        for uri, edits in () if self.refuses_edits else edit.changes.items():
+        if self.fails_edits:
+            raise JsonRpcInternalError("read-only")
+        versioned = edit.document_changes or ()
+        assert all(each.text_document.version == self.buffers[each.text_document.uri].version for each in versioned)
+        changes = edit.changes or {each.text_document.uri: each.edits for each in versioned}
+        for uri, edits in () if self.refuses_edits else changes.items():
             buffer = self.buffers[uri]
             text = buffer.text
             for each in reversed(edits):

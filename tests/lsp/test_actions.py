@@ -138,3 +138,23 @@ async def test_a_command_that_cannot_be_done_says_why(editor, shop, arguments, c
     given = [each | {"uri": shop.root.as_uri()} if isinstance(each, dict) else each for each in arguments]
     await editor.client.workspace_execute_command_async(types.ExecuteCommandParams("mdmem.confirm", given))
     assert cause in editor.messages[0]
+
+
+async def test_the_successor_of_a_private_memory_is_private(editor, shop):
+    old = shop.store.add("I test with five", files=["src/auth.py#MAX_DEVICES"], private=True).memory
+    code = editor.open(shop.root / "src/auth.py")
+    await code.choose("MAX_DEVICES", "Supersede memory: I test", title="Walruses test alone", body="")
+    new = shop.store.search("walruses").hits[0].memory
+    assert (new.private, new.supersedes) == (True, (old.id,))
+
+
+async def test_an_editor_that_takes_versioned_edits_gets_them_and_may_fail(shop):
+    async with started(client_name="visual-studio-code") as editor:
+        code, note = editor.open(shop.root / "src/auth.py"), editor.open(shop.root / "memories/tokens.md")
+        code.replace("15 * 60", "60 * 60")
+        editor.fails_edits = True
+        await code.choose("60 * 60", "Confirm")
+        assert editor.messages == ["the editor did not change tokens.md: read-only."]
+        editor.fails_edits = False
+        await code.choose("60 * 60", "Confirm")
+        assert "confidence: confirmed" in note.text

@@ -120,3 +120,18 @@ async def test_correcting_the_memory_in_its_buffer_clears_the_warning_in_the_cod
     await until(lambda: code.published and note.published)
     note.replace("is 5", "is 9")
     await until(lambda: not code.published and not note.published)
+
+
+async def test_a_lens_calls_an_included_note_stale_only_for_this_code(editor, shop):
+    shop.write(".mdmem.toml", '[store]\ninclude = ["docs"]\n')
+    shop.write("docs/guide.md", "# Guide\n\nCall `load_cart`. Then call `send_mail`. `MAX_DEVICES` is 5.\n")
+    shop.write("src/mail.py", "def send_mail():\n    pass\n")
+    (shop.root / "memories/cart.md").unlink()
+    shop.commit()
+    shop.write("src/mail.py", "")
+    shop.commit()
+    assert shop.store.triage().total == 1
+    code = editor.open(shop.root / "src/auth.py")
+    assert (10, "Memory: Guide") in await code.lens_titles()
+    code.replace("MAX_DEVICES = 5", "MAX_DEVICES = 6")
+    assert (10, "Memory: Guide · stale") in await code.lens_titles()

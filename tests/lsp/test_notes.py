@@ -120,6 +120,7 @@ async def test_completion(editor, shop):
             "Sessions.close",
             "---\nfiles:\n  - path: src/auth.py\n    symbol: Sessions.close",
         ),
+        ("---\nfiles:\n  - path: a.py\n    sy|", "symbol", "---\nfiles:\n  - path: a.py\n    symbol: "),
         ("See mdmem://sor|.", "The cart is sorted", "See mdmem://cartsortedby."),
         ("See mdmem://tokens1|", "Tokens are short-lived", "See mdmem://tokens15mins"),
         ("See [[the ca|", "The cart is sorted", "See [[The cart is sorted]]"),
@@ -131,8 +132,16 @@ async def test_completion(editor, shop):
     ):
         assert (await note.completions(typed)).get(label) == completed, typed
     assert "title" not in await note.completions("---\ntitle: A\n|\n---\n")
+    assert list(await note.completions("---\ntags: [au|]\n---\nText")) == ["auth"]
     assert await note.completions("Plain `code` and pro|") == {}
     assert await editor.open(shop.root / "README.md", "").completions("See [[|") == {}
+
+
+async def test_a_private_memory_is_offered_only_in_another_private_one(editor, shop):
+    shop.store.add("My quokka habit", private=True)
+    other = shop.store.add("My other habit", private=True).memory
+    assert await editor.open(shop.root / "memories/cart.md").completions("See [[quok|") == {}
+    assert list(await editor.open(shop.root / other.path).completions("See [[quok|")) == ["My quokka habit"]
 
 
 async def test_a_header_may_stop_anywhere(editor, shop):
