@@ -6,6 +6,7 @@ from typing import Protocol
 from mdmem.model.query import SESSION_TYPES
 
 WITHDRAWN_STATUSES = ("archived", "rejected", "deprecated")
+UNDECIDED_STATUSES = ("proposed", "draft", "pending", "on hold")
 
 
 class Labelled(Protocol):

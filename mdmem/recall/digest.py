@@ -2,6 +2,7 @@
 
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.model.results import Hit
+from mdmem.model.validity import UNDECIDED_STATUSES
 from mdmem.text.markdown import Markdown
 
 GIST_BYTES = 200
@@ -53,7 +54,7 @@ def _marks(hit: Hit) -> list[str]:
     rivals = [CITATION_PREFIX + each.subject for each in hit.alerts if not each.makes_stale]
     found = (
         _REVIEW_MARKS.get(hit.review),
-        hit.memory.status in ("proposed", "draft") and hit.memory.status,
+        hit.memory.status in UNDECIDED_STATUSES and hit.memory.status,
         bool(hit.memory.supersedes) and "replaces an earlier memory",
         bool(drifted) and f"stale: {clipped(', '.join(drifted), _ALERT_BYTES)}",
         bool(claims) and f"{'' if drifted else 'stale: '}{clipped('; '.join(claims), _ALERT_BYTES)}",

@@ -9,6 +9,7 @@ from mdmem.model.memory import TieStatus
 from mdmem.model.query import COMMIT_TYPE, SESSION_TYPES
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
+from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
 
 NO_RESULTS = "No results found."
@@ -120,7 +121,7 @@ def marks(hit: Hit) -> list[str]:
         (hit.superseded and not hit.is_commit, f"superseded{successors}"),
         (hit.superseded and hit.is_commit, f"reverted by {''.join(hit.succeeded_by)[:SHORT_COMMIT]}"),
         (memory.confidence == "contradicted", "contradicted"),
-        (memory.status in ("archived", "rejected", "deprecated", "proposed", "draft"), memory.status),
+        (memory.status in (*WITHDRAWN_STATUSES, *UNDECIDED_STATUSES), memory.status),
         (memory.private, "private"),
         (hit.stale and not hit.expired, "stale"),
         (hit.stale and hit.expired, f"stale since {memory.stale_after}"),

@@ -23,6 +23,8 @@ from mdmem.web.highlighting import highlighted
 from mdmem.web.sentences import html_token, mark_sentences
 
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_HTML = re.compile(r"(?s)<(?:!--|/?[a-zA-Z][\w-]*[\s/>]).*(?<=>)")
+_TABLE_PARTS = ("td", "th", "tr", "thead", "tbody")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -63,6 +65,8 @@ class MarkdownRenderer:
             elif style := token.attrs.pop("style", None):
                 # The content security policy allows no inline style.
                 token.attrSet("class", str(style).removeprefix("text-align:"))
+            elif token.type == "paragraph_open" and _HTML.fullmatch(tokens[index + 1].content):
+                token.attrSet("class", "html-source")
             elif token.type == "table_open":
                 token.attrSet("tabindex", 0)
             if token.nesting >= 0:
@@ -132,9 +136,6 @@ class MarkdownRenderer:
         label = Markup('<span class="absent-image">{}</span>').format(f"Image not shown: {text or target}")
         opening, closing = self._link(target, target)
         return opening + label + closing if _OUTSIDE.match(target) and not in_link else label
-
-
-_TABLE_PARTS = ("td", "th", "tr", "thead", "tbody")
 
 
 @cache

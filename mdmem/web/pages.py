@@ -6,6 +6,7 @@ from itertools import groupby
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.memory import Memory
 from mdmem.model.results import Hit
+from mdmem.model.validity import UNDECIDED_STATUSES
 from mdmem.recall.annotations import Annotation
 from mdmem.recall.code_map import RECENT_COMMITS
 from mdmem.review.memory_history import LogEntry
@@ -21,7 +22,6 @@ DECISIONS_A_PAGE, ENTRIES_A_PAGE, LINES_A_PAGE = 40, 300, 1000
 _SHOWN, _MOST_FILES = 6, 30
 _LINES_A_NOTE = 5
 """About how tall a note beside the code is."""
-_UNDECIDED = ("proposed", "draft", "pending", "on hold")
 _Logs = dict[str, tuple[LogEntry, ...]]
 
 
@@ -37,8 +37,8 @@ def overview(store: Store) -> Page:
         "total": everything.results.total,
         "newest": everything.results.hits,
         "facets": everything.facets,
-        "in_force": [hit for hit in current if hit.memory.status not in _UNDECIDED][:_SHOWN],
-        "in_force_total": max(current.total - sum(decided.status[status] for status in _UNDECIDED), 0),
+        "in_force": [hit for hit in current if hit.memory.status not in UNDECIDED_STATUSES][:_SHOWN],
+        "in_force_total": max(current.total - sum(decided.status[status] for status in UNDECIDED_STATUSES), 0),
         "proposed": decided.status["proposed"],
         "queue": queue,
         "activity": activity,
@@ -56,7 +56,7 @@ def decisions(store: Store, status: str, number: int) -> Page:
         "successors": {hit.memory.path: _successors(store, hit) for hit in found},
         "predecessors": {hit.memory.path: [store.get(path).memory for path in hit.replaces] for hit in found},
         "status": status,
-        "statuses": everything.facets.status,
+        "statuses": sorted(everything.facets.status.items(), key=lambda each: (each[0] != "current", each[0])),
         "total": everything.results.total,
         "paging": paging.of(found.total),
         "warnings": found.warnings,
@@ -84,6 +84,7 @@ def memory(store: Store, addresses: Addresses, reference: str, number: int = 1, 
         "hit": hit,
         "body": renderer.render(hit.memory.body, hit.memory.title, remarks),
         "alerts_above": above,
+        "first_alert": queue.items[0].key if queue.items else "",
         "successors": _successors(store, hit),
         "connections": connections,
         "backlinks": list({link.memory.path: link for link in reversed(connections.backlinks)}.values())[::-1],
@@ -122,7 +123,8 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
     start, stop = paging.offset, min(paging.offset + paging.size, paging.total)
     # From the top, since a page may start inside a comment or a string.
     lines = highlighted(found.lines[:stop], path=found.path)
-    notes = _notes_by_line([each for each in found.annotations if start < each.first <= stop])
+    beside = [each for each in found.annotations if start < each.first <= stop]
+    notes = _notes_by_line(beside)
     starts = sorted({start + 1, *notes})
     is_image = addresses.shows_code and posixpath.splitext(path)[1].lower() in IMAGE_TYPES
     values = {
@@ -135,6 +137,7 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
             for first, end in zip(starts, [*starts[1:], stop + 1], strict=True)
         ],
         "covered": {line for each in found.annotations if each.first for line in range(each.first, each.last + 1)},
+        "places": {each.symbol or f"line {each.first}": each.first for each in beside},
         "others": [each for each in found.annotations if not start < each.first <= stop],
         "count": len({each.hit.memory.path for each in found.annotations}),
         "image": addresses.image(found.path) if is_image else "",

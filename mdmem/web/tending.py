@@ -65,6 +65,8 @@ def new_form(store: Store, form: Form, error: str = "") -> Page:
             old = store.get(fields["supersedes"]).memory
         except MdmemError as missing:
             error, fields["supersedes"] = error or missing.message, ""
+    if old and old.private:  # only a private memory may replace it
+        fields["private"] = "on"
     types = [name for name in dict.fromkeys([*TYPES, *store.browse(limit=0).facets.type]) if name != "session"]
     values = {"fields": fields, "old": old, "types": types, "error": error, "activity": store.activity(limit=0)}
     return Page("new.html", values, 422 if error else 200)

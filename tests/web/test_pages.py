@@ -175,3 +175,34 @@ def test_a_plain_folder_is_served_and_exported(tmp_path, serve):
     paths = ("/", "/search?q=git", "/memory/plainnote001", "/decisions", "/code", "/code/app.py", "/triage", "/new")
     assert {path: server.get(path).status for path in paths} == dict.fromkeys(paths, 200)
     assert folder.json("export", tmp_path / "site")["memories"] == 1
+
+
+def test_the_log_says_what_replaced_what_and_what_is_not_decided(shop, serve):
+    shop.note("sqs", "Managed.", id="sqsqueue0001", title="Use SQS", type="decision", supersedes="[pgqueue00001]")
+    shop.note("nats", "Later.", id="natsqueue001", title="Try NATS", type="decision", status="on hold")
+    server = serve(shop)
+    log = server.get("/decisions").text
+    for piece in (
+        "All 6 Current 3 On hold 1 Rejected 1 Superseded 2",
+        "Queue jobs in Redis Replaced. What holds now is Use SQS",
+        "Replaces Queue jobs in Redis Replaced by Use SQS",
+        "Use Kafka Too much to run. rejected",
+    ):
+        assert piece in log
+    assert "On hold. This is not decided yet." in server.get("/memory/natsqueue001").text
+
+
+def test_the_top_of_a_long_page_leads_to_what_is_further_down(shop, serve):
+    shop.note("logo", '<p align="center">\n<img src="a.png"></p>\n\n<https://a.invalid> is <b>', id="logonote0001")
+    server = serve(shop)
+    memory = server.get("/memory/cartloading1").html
+    anchor = re.search(r'href="#([^"]*)">1 alert', memory)[1]
+    assert f'id="{anchor}"' in memory
+    assert '<a href="#L4">total</a>' in server.get("/code/src/cart.py").html
+    assert server.get("/memory/logonote0001").html.count('class="html-source"') == 1
+
+
+def test_the_successor_of_a_private_memory_is_offered_as_private(shop, serve):
+    server, private = serve(shop), shop.store.search("quokka").hits[0].memory.id
+    boxes = ['name="private" checked' in server.get(f"/new?supersedes={old}").html for old in (private, "cartloading1")]
+    assert boxes == [True, False]
