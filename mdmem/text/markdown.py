@@ -5,7 +5,6 @@ Lines are indexes into `text.split("\\n")` and columns are indexes into a line, 
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
@@ -130,12 +129,6 @@ class Markdown:
                 later = (other.line for other in self.headings[index + 1 :] if other.level <= heading.level)
                 return Section(heading.line, heading.end, next(later, len(self.lines)))
         return None
-
-    def prose_lines(self) -> Iterator[tuple[int, str]]:
-        """The lines of paragraphs and headings as they stand in the source, with their indexes."""
-        for block in self.blocks:
-            if block.kind in ("paragraph", "heading"):
-                yield from enumerate(self.lines[block.line : block.end], block.line)
 
     @cached_property
     def prose(self) -> list[Prose]:
