@@ -149,14 +149,14 @@ class MentionJudge:
 
 
 def _alert(note: NoteText, mention: Mention, probe: Probe, removal: Removal) -> Alert:
-    kind, name, owner = probe
+    kind, name, _ = probe
     is_path = kind in PATH_KINDS
     subject = mention.text if (is_path and "*" in mention.text) or name not in mention.text else name
     if is_path and mention.text.rstrip("/").endswith(name):
         subject = mention.text
     elif kind in ("attribute", "member"):
         subject = mention.text if mention.text.endswith(name) else name
-    shown = {"script": f"{'npm run' if owner == 'npm' else owner} {name}", "keyword": f"{name}="}.get(kind, subject)
+    shown = _as_used(probe, name if kind in ("script", "keyword") else subject)
     if removal.commit:
         title = removal.title if len(removal.title) <= _LONGEST_TITLE else removal.title[: _LONGEST_TITLE - 1] + "…"
         message = f'`{shown}` is gone since {removal.commit[:7]} "{title}" ({removal.day})'
@@ -168,10 +168,15 @@ def _alert(note: NoteText, mention: Mention, probe: Probe, removal: Removal) -> 
     elif new and kind in ("attribute", "member"):
         new = subject.removesuffix(name) + new
     if new:
-        message += f", and {'is now' if is_path else 'may now be'} `{new}`"
+        message += f", and {'is now' if is_path else 'may now be'} `{_as_used(probe, new)}`"
     column = mention.column + max(mention.text.find(subject), 0)
     alert = Alert("dead-mention", "high", mention.line, column, subject, message, removal.commit, new, removal.path)
     return alert._replace(certain=is_path and bool(new))
+
+
+def _as_used(probe: Probe, name: str) -> str:
+    kind, _, owner = probe
+    return {"script": f"{'npm run' if owner == 'npm' else owner} {name}", "keyword": f"{name}="}.get(kind, name)
 
 
 def _respell(text: str, old: str, new: str, folder: str, *, is_link: bool) -> str:

@@ -220,3 +220,12 @@ def test_a_repository_whose_code_never_changed_still_gets_its_first_alerts(repo)
     assert subjects() == ["logo.png"]
     repo.write("cart.py", "")
     assert subjects() == ["load_cart", "logo.png"]
+
+
+def test_a_scripts_new_name_is_shown_with_its_runner(shop):
+    shop.write("Makefile", "build:\n\techo\nlint:\n\techo\n")
+    shop.note("cart", "Run `make lint` first.", title="The basket")
+    shop.commit("Note")
+    shop.replace("Makefile", "lint", "check")
+    (alert,) = alerts(shop)
+    assert (alert.message.endswith("may now be `make check`"), alert.replacement) == (True, "check")
