@@ -123,8 +123,9 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
     start, stop = paging.offset, min(paging.offset + paging.size, paging.total)
     # From the top, since a page may start inside a comment or a string.
     lines = highlighted(found.lines[:stop], path=found.path)
-    beside = [each for each in found.annotations if start < each.first <= stop]
-    notes = _notes_by_line(beside)
+    placed = [each for each in found.annotations if each.first and addresses.shows_code]
+    unplaced = [each for each in found.annotations if not (each.first and addresses.shows_code)]
+    notes = _notes_by_line([each for each in placed if start < each.first <= stop])
     starts = sorted({start + 1, *notes})
     is_image = addresses.shows_code and posixpath.splitext(path)[1].lower() in IMAGE_TYPES
     values = {
@@ -136,9 +137,9 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
             (range(first, end), notes.get(first, []))
             for first, end in zip(starts, [*starts[1:], stop + 1], strict=True)
         ],
-        "covered": {line for each in found.annotations if each.first for line in range(each.first, each.last + 1)},
-        "places": {each.symbol or f"line {each.first}": each.first for each in beside},
-        "others": [each for each in found.annotations if not start < each.first <= stop],
+        "covered": {line for each in placed for line in range(each.first, each.last + 1)},
+        "places": {each.symbol or f"line {each.first}": each.first for each in placed},
+        "others": _each_memory_once(unplaced),
         "count": len({each.hit.memory.path for each in found.annotations}),
         "image": addresses.image(found.path) if is_image else "",
         "paging": paging,
@@ -175,6 +176,12 @@ def _notes_by_line(annotations: list[Annotation]) -> dict[int, list[Annotation]]
             top = each.first
         stacks.setdefault(top, {}).setdefault(each.hit.memory.path, each)
     return {line: list(stack.values()) for line, stack in stacks.items()}
+
+
+def _each_memory_once(annotations: list[Annotation]) -> list[Annotation]:
+    """Those that are tied come first."""
+    tied_first = sorted(annotations, key=lambda each: not each.tied)
+    return list({each.hit.memory.path: each for each in tied_first}.values())
 
 
 def _address_of(store: Store, addresses: Addresses, path: str) -> str:

@@ -50,6 +50,15 @@ def test_every_link_is_relative_and_leads_to_a_file(shop, tmp_path, options):
     assert ("round_half_even" in everything_in(site)) == bool(options)
 
 
+def test_a_file_without_its_code_lists_each_memory_once(repo, tmp_path):
+    repo.write("tax.py", "def gross_price():\n    pass\n\n\ndef net_price():\n    pass\n")
+    repo.store.add("Prices are rounded", "`gross_price` and `net_price` round.", files=["tax.py"])
+    repo.commit()
+    repo.run("export", tmp_path / "site")
+    (page,) = (tmp_path / "site").glob("code/tax-py-*.html")
+    assert (page.read_text("utf-8").count("Prices are rounded"), "#L" in page.read_text("utf-8")) == (1, False)
+
+
 def test_a_folder_that_export_did_not_make_is_never_touched(repo, tmp_path):
     repo.write("mine/index.html", "Mine")
     repo.write("file", "Mine")

@@ -198,7 +198,7 @@ def test_the_top_of_a_long_page_leads_to_what_is_further_down(shop, serve):
     memory = server.get("/memory/cartloading1").html
     anchor = re.search(r'href="#([^"]*)">1 alert', memory)[1]
     assert f'id="{anchor}"' in memory
-    assert '<a href="#L4">total</a>' in server.get("/code/src/cart.py").html
+    assert '<a href="/code/src/cart.py#L4">total</a>' in server.get("/code/src/cart.py").html
     assert server.get("/memory/logonote0001").html.count('class="html-source"') == 1
 
 

@@ -46,8 +46,9 @@ function hit({ raw_url, meta, filters, excerpt }) {
 }
 
 function facet(name, counts = {}, chosen = []) {
-  const commonest = Object.keys(counts).filter((value) => counts[value]).sort((a, b) => counts[b] - counts[a]);
-  const choices = [...new Set([...commonest.slice(0, MOST_CHOICES), ...chosen])].map((value) => {
+  const order = name === "year" ? (a, b) => b - a : (a, b) => counts[b] - counts[a];
+  const offered = Object.keys(counts).filter((value) => counts[value]).sort(order);
+  const choices = [...new Set([...offered.slice(0, MOST_CHOICES), ...chosen])].map((value) => {
     const isChosen = chosen.includes(value);
     const href = addressWith(name, isChosen ? chosen.filter((each) => each !== value) : [...chosen, value]);
     const label = element("span", {}, name === "stale" ? "May be out of date" : value);
