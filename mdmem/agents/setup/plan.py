@@ -29,7 +29,7 @@ _Edit = Callable[[str], str]
 
 
 @dataclass(frozen=True)
-class FileChange:
+class SettingsChange:
     """One settings file before and after. None stands for no file."""
 
     path: str
@@ -51,7 +51,7 @@ class FileChange:
         return {"path": self.path, "action": self.action, "diff": self.diff}
 
 
-def plan_install(root: Path, agent: Agent, *, capture: bool = False, remind: bool = False) -> list[FileChange]:
+def plan_install(root: Path, agent: Agent, *, capture: bool = False, remind: bool = False) -> list[SettingsChange]:
     path = server_path(root, agent)
     add_server = toml_edits.add_toml_server if path.endswith(".toml") else edits.add_json_server
     steps: dict[str, list[_Edit]] = {path: [partial(add_server, agent=agent)]}
@@ -66,7 +66,7 @@ def plan_install(root: Path, agent: Agent, *, capture: bool = False, remind: boo
     return [_change(root, path, file_steps) for path, file_steps in steps.items()]
 
 
-def plan_removal(root: Path, agent: Agent) -> list[FileChange]:
+def plan_removal(root: Path, agent: Agent) -> list[SettingsChange]:
     steps: dict[str, list[_Edit]] = {}
     preambles = dict.fromkeys(agent.server_paths, agent.preamble)
     for path in () if sharers_of_server(root, agent) else agent.server_paths:
@@ -80,7 +80,7 @@ def plan_removal(root: Path, agent: Agent) -> list[FileChange]:
     return [_deleted_if_empty(root, change, preambles[change.path]) for change in changes]
 
 
-def apply(root: Path, changes: list[FileChange]) -> None:
+def apply(root: Path, changes: list[SettingsChange]) -> None:
     for change in changes:
         if change.action == "unchanged":
             continue
@@ -97,18 +97,18 @@ def apply(root: Path, changes: list[FileChange]) -> None:
                 (root / folder).rmdir()
 
 
-def _change(root: Path, path: str, steps: list[_Edit]) -> FileChange:
+def _change(root: Path, path: str, steps: list[_Edit]) -> SettingsChange:
     with refusing(path):
         before = read_settings(real_file(root, path))
         text = (before or "").removeprefix(BOM)
         for step in steps:
             text = step(text)
-    return FileChange(path, before, (BOM if (before or "").startswith(BOM) else "") + text)
+    return SettingsChange(path, before, (BOM if (before or "").startswith(BOM) else "") + text)
 
 
-def _deleted_if_empty(root: Path, change: FileChange, preamble: Mapping[str, Any]) -> FileChange:
+def _deleted_if_empty(root: Path, change: SettingsChange, preamble: Mapping[str, Any]) -> SettingsChange:
     text = (change.after or "").removeprefix(BOM)
     if change.action == "unchanged" or (root / change.path).is_symlink():
         return change
     empty = not text.strip() if change.path.endswith(".toml") else edits.holds_only(text, preamble)
-    return FileChange(change.path, change.before, None) if empty else change
+    return SettingsChange(change.path, change.before, None) if empty else change

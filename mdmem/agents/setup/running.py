@@ -8,7 +8,7 @@ from typing import Any
 from mdmem.agents import capture as consent
 from mdmem.agents.setup.catalog import AGENTS, Agent
 from mdmem.agents.setup.installed import allows_tools, sharers_of_server
-from mdmem.agents.setup.plan import FileChange, apply, plan_install, plan_removal
+from mdmem.agents.setup.plan import SettingsChange, apply, plan_install, plan_removal
 from mdmem.git.contents import is_ignored
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.render.terminal import plain
@@ -21,7 +21,7 @@ _WOULD = {"created": "Would create", "updated": "Would update", "deleted": "Woul
 class SetupReport:
     agent: str
     dry_run: bool
-    changes: list[FileChange]
+    changes: list[SettingsChange]
     notes: list[str]
     warnings: list[str]
 
