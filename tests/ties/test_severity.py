@@ -157,6 +157,8 @@ def test_a_removed_name_or_value_that_the_memory_states_is_high(says, old, new, 
         ("Lasts 900 seconds", "900", "timedelta(minutes=15)"),
         ("Lasts 15 minutes", "timedelta(minutes=15)", "timedelta(seconds=900)"),
         ("Sends json", "g('json', 2)", "g('xml', 2)"),
+        ("Step 2 of the rollout, as in RFC 587", "g(2, 587)", "g(4, 25)"),
+        ("We run on Python 3.11", "'python:3.11'", "'python:3.11.9-slim'"),
     ],
 )
 def test_a_chance_likeness_is_low(says, old, new):

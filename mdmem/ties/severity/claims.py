@@ -20,6 +20,11 @@ _NUMBER = re.compile(
 )
 _UNIT = re.compile(rf"[- ]?({'|'.join(sorted(UNITS, key=len, reverse=True))})s?(?!\w)", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^[ \t]*(\d+)[.)] ", re.MULTILINE)
+# In lower case, "step 2" may be a setting and "issue 2" a verb.
+_REFERENCE_NUMBER = re.compile(
+    r"\b(?:phase|section|chapter|figure|ticket|PR|RFC|PEP|ADR|(?:in|see) (?:step|issue)|(?-i:Step|Issue)) (\d+)",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"[.!?;](?=\s)|\n(?=\s*(?:\n|[-*+#:]|\d+[.)] ))")
 
 
@@ -133,6 +138,7 @@ class Claims:
 
     def _numbers(self) -> Iterator[Claim]:
         list_numbers = {match.start(1) for match in _LIST_NUMBER.finditer(self.text)}
+        references = {match.start(1) for match in _REFERENCE_NUMBER.finditer(self.text)}
         for match in _NUMBER.finditer(self.text):
             unit = _UNIT.match(self.text, match.end())
             if match["digits"]:
@@ -140,7 +146,7 @@ class Claims:
                 value = token.value if token and (unit or not self.text[match.end() :][:1].isalpha()) else None
             else:
                 value = _value_of_words(match["words"].lower()) if unit or match[0].lower() not in ("a", "an") else None
-            if value is not None and match.start() not in list_numbers:
+            if value is not None and match.start() not in list_numbers and (unit or match.start() not in references):
                 scaled = [round(value * factor, 9) for factor in UNITS[unit[1].lower()]] if unit else []
                 text = self.text[match.start() : unit.end() if unit else match.end()]
                 yield Claim(text, match.start(), bool(unit), (value, *scaled))

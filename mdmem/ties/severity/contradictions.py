@@ -42,6 +42,8 @@ def contradictions(
             # All that the code says is this one value, so the memory cannot mean another.
             sole = successor is not None and len(old.settings) == 1
             for stated in _stating(claims, setting.token, new):
+                if _has_patch_release(stated, new) and not _has_patch_release(stated, old):
+                    continue
                 claim = _in_the_unit_of(stated, setting.token) if successor else stated
                 named = successor is not None and _names_label(claims, claim, setting.label)
                 lost = _is_lost(claim, setting.token, new) and (sole or _is_telling(claim, setting.token))
@@ -92,6 +94,14 @@ def _in_the_unit_of(claim: Claim, token: Token) -> Claim:
     if token.value is None or token.value not in claim.values[1:]:
         return claim
     return claim._replace(values=(claim.values[0], token.value, token.value * 1000, token.value / 1000))
+
+
+def _has_patch_release(claim: Claim, facts: Facts) -> bool:
+    """Python 3.11.9 is still Python 3.11."""
+    if not re.fullmatch(r"\d+\.\d+", claim.text):
+        return False
+    release = re.compile(rf"(?<![\d.]){re.escape(claim.text)}\.\d")
+    return any(token.runs and release.search(token.text) for token in facts.tokens)
 
 
 def _is_lost(claim: Claim, token: Token, new: Facts) -> bool:
