@@ -125,3 +125,7 @@ def test_a_clients_memories_are_found_by_the_agents_name(repo, client, name):
     repo.note("a", title="Its own", source=client)
     repo.note("b", title="Another's", source=f"{name}-fork")
     assert repo.titles(source=name) == repo.titles(f"source:{name}") == repo.titles(source=client) == ["Its own"]
+
+
+def test_an_agent_is_told_that_its_dismissal_silences_nothing(agent):
+    assert "silences nothing" in agent("update", id=agent.save("Tokens expire"), dismiss="dead-mention typo")
