@@ -20,7 +20,11 @@ KIND = "mcp-memory"
 _FILE_NAMES = ("memory.jsonl", "memory.json")
 _INSTALLED = "_npx/*/node_modules/@modelcontextprotocol/server-memory/dist/memory.json*"
 _MOST_NAMED = 3
-_PERSONAL = frozenset({"person", "people", "user", "contact", "employee", "preference", "personal"})
+_PERSONAL = frozenset(
+    "person people user contact employee preference personal "
+    "colleague coworker teammate developer engineer friend".split()
+)
+_GROUPS_OF_PEOPLE = ("team", "staff", "family")
 _DESCRIPTIONS = frozenset("profile info information detail details data fact facts record entity context".split())
 
 
@@ -86,6 +90,8 @@ def _is_personal(kind: str) -> bool:
     words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", kind)]
     while len(words) > 1 and words[-1] in _DESCRIPTIONS:
         words.pop()
+    if len(words) > 1 and words[-2] in _GROUPS_OF_PEOPLE and words[-1].removesuffix("s") == "member":
+        return True
     return bool(words) and (
         words[-1] in _PERSONAL or words[-1].removesuffix("s") in _PERSONAL or words[0] == "personal"
     )

@@ -60,7 +60,16 @@ def test_the_servers_own_file_is_found_and_said_to_mix_projects(repo, home):
 
 @pytest.mark.parametrize(
     ("kind", "private"),
-    [("user_service", False), ("ContactForm", False), ("user story", False), ("Users", True), ("user_profile", True)],
+    [
+        ("user_service", False),
+        ("ContactForm", False),
+        ("user story", False),
+        ("Users", True),
+        ("user_profile", True),
+        ("Team Member", True),
+        ("colleague", True),
+        ("class member", False),
+    ],
 )
 def test_an_entity_is_personal_by_what_it_is(shop, tmp_path, kind, private):
     file = tmp_path / "memory.jsonl"
