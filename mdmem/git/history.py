@@ -42,6 +42,11 @@ def dates_added(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, st
     return dates
 
 
+def date_of(repo: Repo, commit: str) -> str:
+    """Its author's, as an ISO timestamp."""
+    return repo.run("log", "--max-count=1", "--format=%aI", commit, "--").decode().strip()
+
+
 def unmerged_branches(repo: Repo, commit: str) -> dict[str, str]:
     """The local and remote branches that `commit` does not contain, with their commits."""
     fields = "--format=%(objectname) %(refname:short) %(symref)"

@@ -49,7 +49,9 @@ def tree_entries(repo: Repo, commit: str, folders: Sequence[str] = ()) -> dict[s
     for path, entry in _ls_tree(repo, commit, [*folders, *around]).items():
         if entry.is_submodule and (inner := submodules.get(path)) and inner.commit_of(entry.id):
             inside = [each.removeprefix(f"{path}/") for each in folders if each.startswith(f"{path}/")]
-            entries |= {f"{path}/{name}": each for name, each in _ls_tree(inner, entry.id, inside).items()}
+            is_whole = any(each in (".", "", path) or path.startswith(f"{each}/") for each in folders)
+            listed = _ls_tree(inner, entry.id, () if is_whole else inside)
+            entries |= {f"{path}/{name}": each for name, each in listed.items()}
         else:
             entries[path] = entry
     return entries

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mdmem.files.sweep import is_memory_path
-from mdmem.git.history import Version, dates_added, unmerged_branches, versions
+from mdmem.git.history import Version, date_of, dates_added, unmerged_branches, versions
 from mdmem.git.trees import blob_sizes, list_tree, read_blobs, tree_entries
 from mdmem.index.catalog import Catalog, Signature, Signatures
 from mdmem.index.document import Row
@@ -154,4 +154,7 @@ class _Blobs(Source):
 
     def dates(self, rows: Sequence[Row]) -> Sequence[str]:
         added = dates_added(self.repo, self.commit, self.workspace.shared_folders) if self.commit else {}
-        return [added.get(row.path) or self.files[row.key].authored or row.created_text for row in rows]
+        dates = [added.get(row.path) or self.files[row.key].authored for row in rows]
+        # The log does not tell when a submodule's file was added, but it was there by this commit.
+        latest = date_of(self.repo, self.commit) if self.commit and not all(dates) else ""
+        return [date or latest or row.created_text for date, row in zip(dates, rows, strict=True)]

@@ -138,3 +138,11 @@ def test_a_partial_clone_answers_with_what_it_has(origin, tmp_path):
 def test_a_bare_repository_does_not_pass_for_one_without_memories(origin, tmp_path):
     tied(origin)
     assert "bare git repository" in origin.clone(tmp_path / "bare.git", "--bare").run("list").stderr
+
+
+def test_an_included_submodule_that_also_holds_the_store_is_read_whole(repo, library):
+    repo.write(".mdmem.toml", '[store]\npath = "lib/ours"\ninclude = ["lib"]\n')
+    repo.commit(date="2026-03-02T12:00:00")
+    assert repo.store.get("tenantcaches").review == "merged"
+    (hit,) = repo.store.list(at="HEAD")
+    assert (hit.memory.id, str(hit.memory.created.date())) == ("tenantcaches", "2026-03-02")
