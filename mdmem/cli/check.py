@@ -29,8 +29,8 @@ def command(paths: tuple[str, ...], fix: bool, strict: bool, severity: str, form
     """Check the shared memories, for pre-commit and CI.
 
     Errors: broken frontmatter, conflict markers, secrets, duplicate ids, dangling, cyclic or forked reversals, and
-    names that break on Windows. Warnings: dead mentions, stale ties, expired memories, near-duplicates and broken
-    links.
+    names that break on Windows. Warnings: dead mentions, changed values, stale ties, expired memories, possible
+    conflicts, near-duplicates and broken links.
 
     With a PATH, check those markdown files or folders instead: whether the code still has the paths, names, flags,
     scripts and values that they mention. That needs no store.

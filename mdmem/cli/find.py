@@ -79,7 +79,7 @@ def search(query: tuple[str, ...], form: str, as_json: bool, **options: Any) -> 
     """Find the memories that are most relevant to QUERY.
 
     Each word is optional, and more matches rank higher. AND, OR, NOT, parentheses, "phrases", prefix* and title:,
-    body:, tag:, type:, domain:, file: and source: narrow it. Anything else is searched as words.
+    body:, tag:, type:, domain:, file:, path: and source: narrow it. Anything else is searched as words.
     """
     store, text = open_store(slow=COMMIT_TYPE in options["type"]), " ".join(query)
     results = store.search(text, **options)
