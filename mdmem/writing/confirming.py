@@ -23,14 +23,17 @@ def confirm(reader: Reader, references: Sequence[str], agent: str = "") -> Batch
     docs = list(map(reader.resolve, references))
     reader.load_alerts(doc for doc in docs if _ties_whole_file(reader, doc))
     named = reader.mention_alerts(docs)
-    return for_each(reader, references, lambda doc: _confirm(reader, doc, named.get(doc, ()), agent))
+    # Together, so that each file of code is judged once, and not once for each of its memories.
+    ties = [tie for doc in docs for tie in reader.snapshot.document(doc).memory.listed_files]
+    states = dict(zip(ties, tie_states(reader.checkout, ties), strict=True))
+    return for_each(reader, references, lambda doc: _confirm(reader, doc, named.get(doc, ()), agent, states))
 
 
 def confirm_one(reader: Reader, doc: int) -> Written:
-    return _confirm(reader, doc, reader.alerts(doc), "")
+    return _confirm(reader, doc, reader.alerts(doc), "", {})
 
 
-def _confirm(reader: Reader, doc: int, alerts: Sequence[Alert], agent: str) -> Written:
+def _confirm(reader: Reader, doc: int, alerts: Sequence[Alert], agent: str, states: dict[Tie, TieStatus]) -> Written:
     """If a tie cannot be stamped, the others still are, and the memory does not count as confirmed."""
     row, checkout = reader.rows[doc], reader.checkout
     if reader.is_included(doc):
@@ -53,7 +56,9 @@ def _confirm(reader: Reader, doc: int, alerts: Sequence[Alert], agent: str) -> W
             return status.tie
 
     def changes(memory: Memory) -> Changes:
-        ties = [stamped(status) for status in tie_states(checkout, memory.listed_files)]
+        unknown = [tie for tie in memory.listed_files if tie not in states]
+        states.update(zip(unknown, tie_states(checkout, unknown), strict=True))
+        ties = [stamped(states[tie]) for tie in memory.listed_files]
         is_news = tuple(ties) != memory.listed_files or (memory.confidence != "confirmed" and not faults)
         # An agent that changes nothing does not take the place of a person who confirmed.
         is_signed = is_news if agent else CONFIRMED_BY in memory.extra and not faults

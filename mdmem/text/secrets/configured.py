@@ -19,6 +19,8 @@ PATTERN_SECONDS = 3.0
 
 
 def find_configured(text: str, patterns: Sequence[str]) -> Iterator[Secret]:
+    if not patterns:
+        return
     if len(patterns) > MAX_PATTERNS:
         raise ConfigError(f"there are {len(patterns)} secret patterns. Keep at most {MAX_PATTERNS}.")
     deadline = time.process_time() + PATTERN_SECONDS
