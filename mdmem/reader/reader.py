@@ -291,8 +291,10 @@ class Reader:
         """What the user must be told: ignored settings, a rebuild, files that were not read whole, and `notices`."""
         listed = [str(problem) for problem in self.snapshot.problems] if problems else []
         if len(listed) > _MOST_PROBLEMS + 1:
-            more = f"{len(listed) - _MOST_PROBLEMS} more file problems; "
-            listed[_MOST_PROBLEMS:] = [Message(more, Command("status"), " lists all.")]
+            more = f"{len(listed) - _MOST_PROBLEMS} more file problems"
+            # `status` knows only the work tree's.
+            remedy = "." if self.snapshot.origins else Message("; ", Command("status"), " lists all.")
+            listed[_MOST_PROBLEMS:] = [Message(more, remedy)]
         return list(dict.fromkeys([*self.workspace.warnings, *self.snapshot.report.warnings, *listed, *self.notices]))
 
     @cached_property

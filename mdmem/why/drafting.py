@@ -93,7 +93,7 @@ def _ties(reader: Reader, repo: Repo, commit: Memory, notes: list[str]) -> list[
     if gone:
         notes.append(f"some of the code that it changed is gone, and so is not tied ({gone} of {len(found)} places).")
     if len(found) - gone > _MOST_TIES:
-        notes.append(f"it changed more code than one memory should be tied to. The {_MOST_TIES} largest changes are.")
+        notes.append(f"it changed code in many places, and only the {_MOST_TIES} largest changes are tied.")
     return list(dict.fromkeys(ties))[:_MOST_TIES]
 
 

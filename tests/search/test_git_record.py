@@ -92,3 +92,11 @@ def test_a_deleted_memory_is_not_an_earlier_wording_of_one_that_resembles_it(rep
     repo.store.add("Logs", shared)
     repo.commit()
     assert [hit.origin for hit in repo.store.deep("mail", history=True)] == ["deleted"]
+
+
+def test_problems_of_the_past_are_not_said_to_be_in_status(repo):
+    for number in range(6):
+        repo.note(f"broken-{number}", "Text", tags="[a")
+    repo.commit()
+    assert repo.store.list().warnings[-1].endswith("more file problems; `mdmem status` lists all.")
+    assert repo.store.list(at="HEAD").warnings[-1].endswith("more file problems.")
