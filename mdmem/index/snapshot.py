@@ -19,7 +19,7 @@ from mdmem.model.memory import Memory
 from mdmem.model.results import IndexReport, Problem
 from mdmem.model.validity import is_current
 
-_CACHED_DOCUMENTS = 500
+_CACHED_DOCUMENTS = 5000
 
 
 class Snapshot:

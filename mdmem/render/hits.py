@@ -73,9 +73,10 @@ def footer(results: Results) -> str:
 
 def hit_text(hit: Hit, rank: int, paint: Paint = NO_COLOUR, *, full: bool = False) -> str:
     lines = [facts(hit, paint), *([] if hit.is_commit else [paint(f"{place(hit)}:{hit.passages[0].line}", "cyan")])]
-    lines += [paint.highlighted(passage.text, passage.highlights) for passage in hit.passages if passage.text]
-    if full:
-        lines += _details(hit)
+    details = list(_details(hit)) if full else []
+    shown_whole = {"", *(" ".join(detail.split()[1:]) for detail in details)}
+    lines += [paint.highlighted(each.text, each.highlights) for each in hit.passages if each.text not in shown_whole]
+    lines += details
     lines += tie_lines(hit, paint, most=None if full else _TIES_IN_THE_INDEX)
     lines += alert_lines(hit, paint, most=None if full else _ALERTS_IN_THE_INDEX)
     if hit.breakdown is not None:

@@ -44,7 +44,9 @@ def test_a_first_day(repo):
         repo.run("search", "token", "minutes", cwd="memories").stdout,
     )
     repo.run("edit", added["id"][:6], "--add-tag", "auth")
-    assert "What: They last 15 minutes.\n   Why: A leak.\n   Tags: auth" in repo.run("list", "--format", "full").stdout
+    full = repo.run("list", "--format", "full").stdout
+    assert "What: They last 15 minutes.\n   Why: A leak.\n   Tags: auth" in full
+    assert full.count("They last 15 minutes.") == 1
     assert repo.run("details", added["uri"]).stdout.endswith("They last 15 minutes.\n\n## Why\n\nA leak.\n")
     assert "auth (1)" in repo.run("status").stdout
     repo.run("rm", added["path"])
