@@ -19,6 +19,8 @@ from tests.sessions.samples import (
     copilot_request,
     drafts_of,
 )
+from tests.sessions.test_copilot_cli import event
+from tests.sessions.test_gemini import START, call, message
 
 EDIT = {"kind": "textEditGroup", "uri": {"path": "/shop/a.py"}}
 TRANSCRIPTS = {
@@ -32,6 +34,20 @@ TRANSCRIPTS = {
     "copilot": [
         {"kind": 0, "v": {"sessionId": "c1", "requests": [copilot_request("Hi", {"value": "Hello"}, EDIT)]}},
         {"kind": 2, "k": ["requests", 0, "response"], "i": 1, "v": [EDIT]},
+    ],
+    "copilot-cli": [
+        event("session.start", sessionId="c2", context={"cwd": "/shop", "branch": "main"}),
+        event("user.message", content="Hi", source="user"),
+        event("assistant.message", content="Hello"),
+        event("tool.execution_complete", success=True, fileEdits=[{"path": "/shop/a.py"}]),
+    ],
+    "gemini": [
+        START,
+        message(1, "user", [{"text": "Hi"}]),
+        message(2, "gemini", "Hello", toolCalls=[call("a.py", "success")]),
+        message(3, "user", "A wrong turn"),
+        {"$rewindTo": "m3"},
+        {"$set": {"summary": "Greetings"}},
     ],
 }
 ODD = [None, True, -1, 1e308, 10**30, float("nan"), "", "\0", "\ud800", "../..", "## User", [], [None], [{}], {}]
