@@ -126,7 +126,7 @@ def _level_in(probe: Probe, source: SourceText) -> int:
             or (not before.strip() and _ASSIGNED.match(after))
             for before, after in places
         )
-        return _level(places, is_own and not source.is_test)
+        return _level(places or _has_derived(text, source.code), is_own and not source.is_test)
     if kind == "keyword":
         return _keyword(text, source)
     if kind == "definition":
@@ -153,6 +153,8 @@ def _words(probe: Probe) -> list[str]:
     kind, text, owner = probe
     if kind == "flag":
         return [max(re.findall(r"\w+", spelling), key=len) for spelling in _flag_spellings(text)]
+    if kind == "literal":
+        return [max(re.findall(r"\w+", spelling), key=len) for spelling in (text, *_derived_spellings(text))]
     if kind == "name" and text.isupper():
         return [text, f"D{text}", text.partition("_")[2] or text]
     return [max(re.findall(r"\w+", text), key=len), *([owner] if kind == "member" else [])]
@@ -166,6 +168,8 @@ def _may_have(probe: Probe, path: str, content: bytes) -> bool:
         name, *others = _flag_spellings(text)
         marked = (f"-{name}", f'"{name}"', f"'{name}'", f"{name}:", *others)
         return any(spelling.encode() in content for spelling in marked)
+    if kind == "literal":
+        return any(spelling.encode() in content for spelling in (text, *_derived_spellings(text)))
     if kind == "name" and text.isupper() and text.encode() not in content:
         return any(f"{text.partition('_')[2]}{quote}".encode() in content for quote in "\"'")
     return owner.encode() in content or owner in path if kind == "member" else text.encode() in content
@@ -236,16 +240,25 @@ def _keyword(name: str, source: SourceText) -> int:
     )
 
 
-def _flag_spellings(flag: str) -> list[str]:
-    """Parsers derive `--dry-run` and `--no-dry-run` from `dry-run`, `dry_run`, `dryRun` or `DryRun`."""
-    name = re.sub(r"^--(?:(?:no|enable|disable|with|without)-(?=\w))?", "", flag)
+def _derived_spellings(name: str) -> list[str]:
+    """Parsers of flags and of settings derive `dry-run` from `dry_run`, `dryRun` or `DryRun`."""
     first, *rest = name.split("-")
     tail = "".join(map(str.capitalize, rest))
-    return [name, name.replace("-", "_"), first + tail, first.capitalize() + tail] if rest else [name]
+    return [name.replace("-", "_"), first + tail, first.capitalize() + tail] if rest else []
+
+
+def _has_derived(name: str, code: str) -> bool:
+    return any(any(_places(spelling, code)) for spelling in _derived_spellings(name))
+
+
+def _flag_spellings(flag: str) -> list[str]:
+    """Parsers derive `--dry-run` and `--no-dry-run` from `dry-run`."""
+    name = re.sub(r"^--(?:(?:no|enable|disable|with|without)-(?=\w))?", "", flag)
+    return [name, *_derived_spellings(name)]
 
 
 def _flag(flag: str, source: SourceText) -> int:
-    name, *derived = _flag_spellings(flag)
+    name = _flag_spellings(flag)[0]
     code, used = source.code, False
     declares = not source.is_test and not source.name.endswith(_SETTINGS_FILES)
     for before, after in _places(flag, code, r"[\w-]"):
@@ -265,7 +278,7 @@ def _flag(flag: str, source: SourceText) -> int:
     field = re.escape(name.replace("-", "_"))
     if re.search(rf"\blong\b[^\n]*\n\s*(?:pub )?{field}:|\b{field}: [^\n]*\bOption\(", code):
         return _level(True, declares)
-    return _level(used or any(any(_places(spelling, code)) for spelling in derived), False)
+    return _level(used or _has_derived(name, code), False)
 
 
 def _script(name: str, runner: str, source: SourceText) -> int:
