@@ -151,10 +151,9 @@ def _level_in(probe: Probe, source: SourceText) -> int:
 
 def _words(probe: Probe) -> list[str]:
     kind, text, owner = probe
-    if kind == "flag":
-        return [max(re.findall(r"\w+", spelling), key=len) for spelling in _flag_spellings(text)]
-    if kind == "literal":
-        return [max(re.findall(r"\w+", spelling), key=len) for spelling in (text, *_derived_spellings(text))]
+    if kind in ("flag", "literal"):
+        name = _flag_name(text) if kind == "flag" else text
+        return [max(re.findall(r"\w+", spelling), key=len) for spelling in (name, *_derived_spellings(name))]
     if kind == "name" and text.isupper():
         return [text, f"D{text}", text.partition("_")[2] or text]
     return [max(re.findall(r"\w+", text), key=len), *([owner] if kind == "member" else [])]
@@ -165,8 +164,8 @@ def _may_have(probe: Probe, path: str, content: bytes) -> bool:
     if kind == "script":
         return bool(_RUNNERS[owner].fullmatch(posixpath.basename(path)))
     if kind == "flag":
-        name, *others = _flag_spellings(text)
-        marked = (f"-{name}", f'"{name}"', f"'{name}'", f"{name}:", *others)
+        name = _flag_name(text)
+        marked = (f"-{name}", f'"{name}"', f"'{name}'", f"{name}:", *_derived_spellings(name))
         return any(spelling.encode() in content for spelling in marked)
     if kind == "literal":
         return any(spelling.encode() in content for spelling in (text, *_derived_spellings(text)))
@@ -251,14 +250,13 @@ def _has_derived(name: str, code: str) -> bool:
     return any(any(_places(spelling, code)) for spelling in _derived_spellings(name))
 
 
-def _flag_spellings(flag: str) -> list[str]:
+def _flag_name(flag: str) -> str:
     """Parsers derive `--dry-run` and `--no-dry-run` from `dry-run`."""
-    name = re.sub(r"^--(?:(?:no|enable|disable|with|without)-(?=\w))?", "", flag)
-    return [name, *_derived_spellings(name)]
+    return re.sub(r"^--(?:(?:no|enable|disable|with|without)-(?=\w))?", "", flag)
 
 
 def _flag(flag: str, source: SourceText) -> int:
-    name = _flag_spellings(flag)[0]
+    name = _flag_name(flag)
     code, used = source.code, False
     declares = not source.is_test and not source.name.endswith(_SETTINGS_FILES)
     for before, after in _places(flag, code, r"[\w-]"):
