@@ -1,9 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mdmem.model.errors import ConfigError
-from mdmem.text.secrets import REDACTED, Secret, find_secrets, redact
+from mdmem.text.secrets import REDACTED, Secret, find_secrets, hide_secrets, redact
 
 RANDOM = "q7Zk2Lw9Xb4Nc8Vd1Rf6Tg3Yh5Uj0Pm" * 3
 HEX = "9c1f0e7a52b4d836" * 4
@@ -127,6 +129,16 @@ def test_redacted_text_has_no_secrets(text):
 def test_repetitive_text_of_the_largest_size_is_searched_to_its_end(piece):
     text = piece * (2**20 // len(piece)) + "\n\n. " + GITHUB
     assert find_secrets(text)[-1].end == len(text)
+
+
+@given(st.lists(st.sampled_from([*PIECES, "\r\n"]), max_size=10).map("".join))
+def test_hiding_keeps_each_line_end(text):
+    assert re.findall(r"[\r\n]", hide_secrets(text)) == re.findall(r"[\r\n]", text)
+
+
+def test_each_line_of_a_key_is_hidden_in_its_place():
+    code = f'KEY = """{BEGIN}\n    {KEY_LINES}\n{END}"""\nPORT = 80\n'
+    assert hide_secrets(code) == f'KEY = """{REDACTED}\n    ' + f"{REDACTED}\n" * 3 + f'{REDACTED}"""\nPORT = 80\n'
 
 
 def test_configured_patterns():

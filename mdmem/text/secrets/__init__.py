@@ -3,8 +3,9 @@
 Every built-in search is linear in the text: a repeat is bounded, or cannot fail once it has run far.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mdmem.text.secrets.configured import find_configured
 from mdmem.text.secrets.found import REDACTED, Secret
@@ -12,7 +13,7 @@ from mdmem.text.secrets.tags import find_pairs
 from mdmem.text.secrets.tokens import find_private_keys, find_tokens
 from mdmem.text.secrets.values import find_values
 
-__all__ = ["REDACTED", "Secret", "find_secrets", "redact"]
+__all__ = ["REDACTED", "Secret", "find_secrets", "hide_secrets", "redact"]
 
 _MAX_ROUNDS = 5
 
@@ -31,16 +32,36 @@ def find_secrets(text: str, patterns: Sequence[str] = (), *, was: str = "") -> l
 
 def redact(text: str, patterns: Sequence[str] = (), *, was: str = "") -> tuple[str, list[str]]:
     """`text` with each secret replaced whole, and the kinds of secret found, each named once."""
+    return _replaced(text, lambda text: find_secrets(text, patterns, was=was), lambda _: REDACTED)
+
+
+def hide_secrets(text: str, patterns: Sequence[str] = ()) -> str:
+    """`text` as it may be quoted. Each line keeps its number, its indentation and its line end.
+
+    Pass a whole file or message, and cut the result. A few lines from the middle of a key do not look like a secret.
+    """
+    return _replaced(text, lambda text: find_secrets(text, patterns), _hidden_by_line)[0]
+
+
+def _hidden_by_line(secret: str) -> str:
+    return re.sub(r"\S[^\r\n]*", REDACTED, secret)
+
+
+def _replaced(
+    text: str, find: Callable[[str], list[Secret]], replacement: Callable[[str], str]
+) -> tuple[str, list[str]]:
     kinds: list[str] = []
     # Taking one secret out can lay bare another that was glued to it.
     for _ in range(_MAX_ROUNDS):
-        secrets = find_secrets(text, patterns, was=was)
+        secrets = find(text)
         if not secrets:
             break
         kinds += [secret.kind for secret in secrets]
-        starts = [0, *(secret.end for secret in secrets)]
-        ends = [*(secret.start for secret in secrets), len(text)]
-        text = REDACTED.join(text[start:end] for start, end in zip(starts, ends, strict=True))
+        pieces, position = [], 0
+        for secret in secrets:
+            pieces += [text[position : secret.start], replacement(text[secret.start : secret.end])]
+            position = secret.end
+        text = "".join([*pieces, text[position:]])
     return text, list(dict.fromkeys(kinds))
 
 
