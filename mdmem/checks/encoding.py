@@ -9,11 +9,11 @@ from mdmem.text.encoding import decode
 
 def find(scan: Scan) -> Iterator[Finding]:
     for doc, text in scan.texts.items():
-        if text.isascii() or decode(scan.reader.texts.raw(doc)).encoding != "cp1252":
+        if text.isascii() or (source := decode(scan.reader.texts.raw(doc))).is_unicode:
             continue
         first = next(index for index, character in enumerate(text) if not character.isascii())
         message = (
-            "it is not Unicode, and was read as Windows-1252, which garbles any other encoding. "
+            f"it is not Unicode, and was read as {source.encoding_name}. Other tools may show other letters. "
             "Open it in the encoding that it was written in, and save it as UTF-8."
         )
         line, column = text.count("\n", 0, first) + 1, first - text.rfind("\n", 0, first)

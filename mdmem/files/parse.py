@@ -29,7 +29,7 @@ FORMER_STATUS = "former_status"
 """Where `archive` keeps a status that the file had, for `restore`."""
 CONFIRMED_BY = "confirmed_by"
 """The agent that confirmed the memory last. A person's `confirm` takes the key out."""
-_OTHER_DATE_KEYS = ("created_at", "createdat", "date_created", "creation_date")
+_OTHER_DATE_KEYS = ("created_at", "createdat", "date_created", "creation_date", "timestamp")
 _EMPTY = Markdown("")
 _ID = re.compile(r"\w[\w.:-]{0,79}")
 
@@ -67,7 +67,8 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
     if header and error:
         fields.problems.append(_broken_header(path, lines, header, error))
     if decoded.lossy:
-        fields.problems.append(Problem(path, 1, "some bytes are not valid text. Save the file as UTF-8."))
+        message = f"some bytes are not valid {decoded.encoding_name}. Save the file as UTF-8."
+        fields.problems.append(Problem(path, 1, message))
     memory, superseded_by = fields.memory(private)
     return Parsed(
         memory,

@@ -4,7 +4,6 @@ A file may hold one object a line or one large object. A value that fits the win
 larger one is taken apart, so that what nobody asked for (tool output, images) is dropped as it is read.
 """
 
-import codecs
 import contextlib
 import io
 import json
@@ -12,6 +11,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
+
+from mdmem.text.encoding import decode
 
 Record = dict[str, Any]
 
@@ -163,9 +164,11 @@ class JsonStream:
 @contextlib.contextmanager
 def _open_text(path: Path) -> Iterator[TextIO]:
     with path.open("rb") as file:
-        head = file.peek(4)[:4]
-        if head != _ZSTANDARD_MAGIC:
-            with io.TextIOWrapper(file, _encoding(head), errors="replace") as text:
+        head = file.peek()[:512]
+        if not head.startswith(_ZSTANDARD_MAGIC):
+            # JSON is always Unicode, whatever a damaged start looks like.
+            start = decode(head)
+            with io.TextIOWrapper(file, start.encoding if start.is_unicode else "utf-8", errors="replace") as text:
                 yield text
             return
         import zstandard
@@ -176,9 +179,3 @@ def _open_text(path: Path) -> Iterator[TextIO]:
                 yield text
         except zstandard.ZstdError as error:
             raise OSError(f"its compression is damaged: {error}") from error
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF16_LE, b"{\0")):
-        return "utf-16-le"
-    return "utf-16-be" if head.startswith((codecs.BOM_UTF16_BE, b"\0{")) else "utf-8"

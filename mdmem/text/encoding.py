@@ -1,62 +1,76 @@
 """Bytes to text and back, however an editor saved them."""
 
-import codecs
+import contextlib
 from typing import NamedTuple
 
 from mdmem.model.errors import InvalidInputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_SAMPLE_BYTES = 512
+_UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_LEGACY = {
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+    "gb18030": "GB18030",
+    "cp932": "Shift JIS",
+    "cp949": "Windows-949",
+    "big5hkscs": "Big5",
+}
+_MARK = "\ufeff"
+# chardet scores real text above this, even in one short line, and UTF-8 with a stray byte mostly below it.
+_LEAST_CONFIDENCE = 0.01
 
 
 class Decoded(NamedTuple):
-    """`text` keeps its line endings. `lossy` says that encoding it would not give the same bytes back."""
+    """A file's text, with its own line endings and without its byte order mark."""
 
     text: str
     encoding: str = "utf-8"
     mark: bytes = b""
     lossy: bool = False
+    """Whether some bytes could not be read, so that the text must not be written back."""
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding in _UNICODE
+
+    @property
+    def encoding_name(self) -> str:
+        return _LEGACY.get(self.encoding, self.encoding.upper())
 
     def encode(self, text: str) -> bytes:
-        """`text` in this file's encoding. Changing that would garble a file that was read in the wrong one."""
+        """`text` in this file's encoding. Raises `InvalidInputError` unless it would be read back unchanged."""
         try:
-            return self.mark + text.encode(self.encoding)
+            content = self.mark + text.encode(self.encoding)
+            if not self.lossy and (self.is_unicode or decode(content).text == text):
+                return content
+            cause = "but that is not certain, and its letters could be garbled"
         except UnicodeEncodeError as error:
-            name = "Windows-1252" if self.encoding == "cp1252" else self.encoding.upper()
-            raise InvalidInputError(
-                f"not saved: the file is read as {name}, which cannot hold {text[error.start]!r}. "
-                "Open it in the encoding that it was written in, save it as UTF-8, and try again."
-            ) from error
+            cause = f"which cannot hold {text[error.start]!r}"
+        raise InvalidInputError(
+            f"not saved: the file is read as {self.encoding_name}, {cause}. "
+            "Open it in the encoding that it was written in, save it as UTF-8, and try again."
+        )
 
 
 def decode(raw: bytes) -> Decoded:
-    mark, encoding = next(((mark, name) for mark, name in _MARKS if raw.startswith(mark)), (b"", _guess(raw)))
-    content = raw[len(mark) :]
-    try:
-        return Decoded(content.decode(encoding), encoding, mark)
-    except UnicodeDecodeError:
-        repaired = content.decode(encoding, "replace")
-    damaged = repaired.count("\ufffd")
-    # A few bad bytes among good multi-byte characters are damage, not another encoding.
-    if encoding != "utf-8" or sum(character > "\x7f" for character in repaired) > 2 * damaged:
-        return Decoded(repaired, encoding, mark, lossy=True)
-    text = content.decode("cp1252", "replace")
-    return Decoded(text, "cp1252", mark, lossy="\ufffd" in text)
+    encoding = _detect(raw)
+    if encoding in ("utf-16", "utf-32"):
+        # These two codecs always write this machine's byte order, and an edit must keep the file's.
+        encoding += "-le" if raw.startswith(b"\xff") else "-be"
+    text = raw.decode(encoding, "replace")
+    mark = _MARK.encode(encoding) if text.startswith(_MARK) else b""
+    return Decoded(text.removeprefix(_MARK), encoding, mark, lossy=text.encode(encoding, "replace") != raw)
 
 
-def _guess(raw: bytes) -> str:
-    """UTF-16 without a mark shows as a zero in every other byte."""
-    sample = raw[:_SAMPLE_BYTES]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 8 and min(even, odd) < max(even, odd) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
+def _detect(raw: bytes) -> str:
+    # Every search decodes the settings, and loading chardet would double its time. It would also take a UTF-8 note
+    # that quotes `<meta charset="windows-1251">` at its word. Many zero bytes mean UTF-16, which can pass for UTF-8.
+    with contextlib.suppress(UnicodeDecodeError):
+        if raw.decode().count("\0") <= len(raw) / 100 + 1:
+            return "utf-8"
+    import chardet
+
+    found = chardet.detect(raw, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False, max_bytes=len(raw))
+    return found["encoding"] if found["encoding"] and found["confidence"] >= _LEAST_CONFIDENCE else "utf-8"
 
 
 def with_line_feeds(text: str) -> str:

@@ -156,7 +156,7 @@ def test_an_edit_that_the_encoding_cannot_hold_is_refused(repo):
     raw = "Пул соединений мал.\n".encode("cp1251")
     file = repo.write(PATH, raw)
     with pytest.raises(InvalidInputError, match="UTF-8"):
-        repo.store.edit(PATH, append="Ещё.")
+        repo.store.edit(PATH, append="Größe.")
     assert file.read_bytes() == raw
     repo.store.edit(PATH, append="More.")
     assert file.read_bytes() == raw + b"\nMore.\n"
@@ -167,7 +167,7 @@ def test_check_names_a_file_that_is_not_unicode_and_a_search_does_not(repo):
     repo.write("memories/wide.md", "Очередь пуста.\n".encode("utf-16"))
     [finding] = repo.store.check().findings
     assert (finding.path, finding.line, finding.level, finding.rule) == (PATH, 3, "warning", "encoding")
-    assert "Windows-1252" in finding.message
+    assert "Windows-1251" in finding.message
     assert repo.store.search("pool").warnings == ()
 
 
