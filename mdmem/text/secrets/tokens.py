@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from mdmem.text.secrets.found import Secret
 
@@ -47,14 +48,22 @@ _TOKENS = {
 # A token starts a word, or follows an escape as in a JSON string or a URL.
 _TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
 _TOKEN = _TOKEN_START + "(?:" + "|".join(f"(?:{pattern})()" for pattern in _TOKENS.values()) + ")"
+_LONG_WORD = r"(?<![\w%\\./:+=-])[\w%\\./:+=-]{13,}"
 _TOKEN_PLACEHOLDER = r"(?i)[_.-](?:x+|your[a-z_-]*)$|^[A-Z]{4}X+$|(?-i:^[a-z]+(?:[_-][a-z]{1,12}){3,}$)"
 
 
 def find_tokens(text: str) -> Iterator[Secret]:
     kinds = ["", *_TOKENS]
-    for match in re.finditer(_TOKEN, text, re.ASCII):
-        if not re.search(_TOKEN_PLACEHOLDER, match[0][:200]):
-            yield Secret(kinds[match.lastindex or 0], *match.span())
+    # Trying every pattern at every position is slow, and few words are long enough to hold a token.
+    for word in re.finditer(_LONG_WORD, text, re.ASCII):
+        for match in _token_pattern().finditer(text, *word.span()):
+            if not re.search(_TOKEN_PLACEHOLDER, match[0][:200]):
+                yield Secret(kinds[match.lastindex or 0], *match.span())
+
+
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    return re.compile(_TOKEN, re.ASCII)
 
 
 # Private keys

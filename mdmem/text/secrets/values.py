@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+from typing import Literal
 
-from mdmem.text.secrets.found import Secret
+from mdmem.text.secrets.found import NOT_A_SECRET, Secret
 from mdmem.text.secrets.guesses import is_code, is_placeholder, is_prose, looks_generated
 
 _URL_PASSWORD = (
@@ -27,10 +29,12 @@ _AUTHORIZATION = (
     r"(?:[Bb]earer|BEARER|[Aa]uthorization[\"']?[:=] ?[\"']?(?P<scheme>[Bb]asic|[Tt]oken|Bot|ApiKey))"
     r"[ \t]{1,4}(?P<value>[\w~+/=-](?:[\w~+/=-]|\.(?=\w))++)"
 )
+_COMMAND_WORDS = ("curl ", "mysql", "sshpass", "redis-cli", "docker login", "password", "identified ")
 
+_NAME_WORDS = ("pass", "pwd", "secret", "token", "credential", "key")
 _SECRET_NAME = (
-    r"(?=[ckpst])(?:(?P<password>pass(?:word|wd|phrase)|(?<=[_;])pwd)|(?P<short>(?<=_)pass)|secret|token|credentials?"
-    r"|(?P<key>key))(?P<suffix>(?:[_-][a-z0-9]{1,20}+|(?-i:[A-Z][a-z]{1,20}+)|\d{1,2}+){0,3}+)"
+    r"(?:(?P<password>pass(?:word|wd|phrase)|(?<=[_;])pwd)|(?P<short>(?<=_)pass)|(?P<secret>secret)|token"
+    r"|credentials?|(?P<key>key))(?P<suffix>(?:[_-][a-z0-9]{1,20}+|(?-i:[A-Z][a-z]{1,20}+)|\d{1,2}+){0,3}+)"
 )
 _TYPE = r"(?::[ ]?|[ ])(?:&(?:'static )?)?[a-z][\w.]{1,20}+(?:[\[<][\w., |]{1,30}[\]>]|[ ]?\|[ ]?\w{1,20}|\?)?[ ]"
 _SIGN = (
@@ -39,14 +43,24 @@ _SIGN = (
     r"[ \t]{0,20}(?P<sign>:=|=>|(?:\|\||\?\??)?=|:)(?:\*\*)?"
     # A name and its value in a Kubernetes manifest, or as attributes.
     r"|[\"']?,?\s{1,40}\"?(?P<listed>value)\"?[:=]"
-    # Two arguments of a call, an XML element, and an option or a directive.
-    r"|[\"'],(?=[ ]?[\"'])|(?P<element>>)(?=[^\s<]{1,200}+</)|(?P<space>[ ])"
+    # A default, as in `getenv("NAME", "value")`; an XML element; a sentence; and an option or a directive.
+    r"|(?P<default>[\"'],(?=[ ]?[\"'])|[\"']?[\])]?[ ](?:\|\||\?\?|or)(?=[ ][\"']))"
+    r"|(?P<element>>)(?=[^\s<]{1,200}+</)|(?P<said>`?[ ](?:is|was)[ ])|(?P<space>[ ])"
 )
 _VALUE = (
     r"(?:[br]?\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote))[^\n]){1,4096}+)\\?(?P=quote)"
     r"|(?P<bare>(?:[^\s\"'`,;&<]|&(?!\w{1,40}=|&)|<(?!/))++))"
 )
 _ASSIGNMENT = rf"(?i){_SECRET_NAME}(?:{_SIGN})[ \t]{{0,20}}{_VALUE}"
+# A long value starts on the line after its name, or goes on there: in YAML, in triple quotes, or as joined strings.
+_OPENS_A_BLOCK = (
+    rf"(?i){_SECRET_NAME}[\"']?(?:{_TYPE})?[ \t]{{0,20}}[:=][ \t]{{0,20}}"
+    r"(?:[br]?[\"'`]{1,3}\\?|[|>][+-]?|[(\\])?(?=\r?\n)"
+)
+_NEXT_PIECE = (
+    r"[\"']?[ \t+.\\]{0,8}\r?\n[ \t+]{0,80}[br]?(?P<quote>[\"']?)(?P<piece>[\w+/.~-]{4,4096}+={0,2})"
+    r"(?=(?:\\n)?[\"'`]{0,3}[ \t+.,;)\\]{0,8}\r?$)"
+)
 _SECRET_KEYS = (
     r"(?i)(?:api|access|account|auth|secret|private|sign(?:ing)?|encrypt(?:ion)?|master|licen[sc]e|admin|app|client"
     r"|service|deploy|hmac|jwt|aes|subscription|shared|role|webhook)[_ .-]?$"
@@ -67,13 +81,29 @@ _DESCRIPTIONS = (
 _TAKES_A_VALUE = r"(?:(?<![\w-])--?|\b(?:ENV|ARG|define|setx?|setenv|set -g?x) )[\w-]*$"
 _LONGEST_NAME = 60
 _LONGEST_JUDGED = 200
+_LONGEST_WORD = 15
 
 
 def find_values(text: str) -> Iterator[Secret]:
-    yield from _in_urls(text)
-    yield from _in_commands(text)
-    yield from _authorizations(text)
-    yield from _assignments(text)
+    cleared = _cleared_lines(text)
+    # Every note passes here when it is indexed, so a search runs only where one of its words stands.
+    lowered = cleared.encode("ascii", "replace").lower().decode()
+    names = sorted(found.start() for word in _NAME_WORDS for found in re.finditer(word, lowered))
+    if "@" in lowered:
+        yield from _in_urls(cleared)
+    if any(word in lowered for word in _COMMAND_WORDS):
+        yield from _in_commands(cleared)
+    if "bearer" in lowered or "authorization" in lowered:
+        yield from _authorizations(cleared)
+    yield from _assignments(cleared, names)
+    yield from _blocks(cleared, names)
+
+
+def _cleared_lines(text: str) -> str:
+    """`text` with blanks in place of each line that its author has marked as holding no secret."""
+    if NOT_A_SECRET not in text:
+        return text
+    return "\n".join(" " * len(line) if NOT_A_SECRET in line else line for line in text.split("\n"))
 
 
 def _in_urls(text: str) -> Iterator[Secret]:
@@ -105,42 +135,89 @@ def _authorizations(text: str) -> Iterator[Secret]:
             yield Secret("authorization header", *match.span("value"))
 
 
-def _assignments(text: str) -> Iterator[Secret]:
-    assignment, position = re.compile(_ASSIGNMENT), 0
-    while match := assignment.search(text, position):
+def _assignments(text: str, names: list[int]) -> Iterator[Secret]:
+    position = 0
+    for name in names:
+        if name < position or not (match := re.compile(_ASSIGNMENT).match(text, name)):
+            continue
         group = "quoted" if match["quote"] else "bare"
         value = match[group] if match["quote"] else match[group].rstrip(".)}")
         start = match.start(group)
-        if _is_secret_value(value[:_LONGEST_JUDGED], match):
+        if verdict := _verdict(value[:_LONGEST_JUDGED], match):
             kind = "password" if match["password"] or match["short"] else "assigned secret"
-            yield Secret(kind, start, start + len(value))
+            yield Secret(kind, start, start + len(value), verdict == "sure")
+            if match["quote"]:
+                pieces = takewhile(lambda piece: piece["quote"], _pieces(text, start + len(value)))
+                yield from (Secret(kind, *piece.span("piece"), verdict == "sure") for piece in pieces)
             position = match.end()
         else:
             # What is no secret may hold the next name, as in `key: token=…`.
             position = max(match.end("suffix"), match.end() - _LONGEST_JUDGED)
 
 
-def _is_secret_value(value: str, assignment: re.Match[str]) -> bool:
-    if len(value) < 6 or is_placeholder(value) or is_code(value) or re.search(_DESCRIPTIONS, assignment["suffix"]):
-        return False
-    before = assignment.string[max(assignment.start() - _LONGEST_NAME, 0) : assignment.start()]
+def _blocks(text: str, names: list[int]) -> Iterator[Secret]:
+    for match in filter(None, (re.compile(_OPENS_A_BLOCK).match(text, name) for name in names)):
+        pieces = list(_pieces(text, match.end())) if _names_a_secret(match) else []
+        value = "".join(piece["piece"] for piece in pieces)[:_LONGEST_JUDGED]
+        if looks_generated(value) and not is_placeholder(value) and not is_code(value):
+            yield from (Secret("assigned secret", *piece.span("piece")) for piece in pieces)
+
+
+def _pieces(text: str, position: int) -> Iterator[re.Match[str]]:
+    """The lines after `position` that each hold nothing but one more piece of a value."""
+    while piece := re.compile(_NEXT_PIECE, re.MULTILINE).match(text, position):
+        yield piece
+        position = piece.end()
+
+
+def _verdict(value: str, assignment: re.Match[str]) -> Literal["sure", "unsure"] | None:
+    if len(value) < 6 or is_placeholder(value) or is_code(value) or not _names_a_secret(assignment):
+        return None
+    before = _before(assignment)
     if assignment["space"] and not re.search(_TAKES_A_VALUE, before):
-        return False
-    if assignment["key"] and not _is_secret_key(assignment["key"], before):
-        return False
+        return None
     if looks_generated(value):
-        return True
+        return "unsure" if assignment["said"] else "sure"
+    if re.search(r"[^\x00-\u052f]", value) or not re.fullmatch(_COPIES, assignment["suffix"]):
+        return None
     # A password may be chosen by a person, so where the name leaves no doubt, less evidence is needed.
     names_a_password = assignment["password"] or (assignment["short"] and re.search(_ACCOUNTS, before))
-    is_assigned = assignment["sign"] or assignment["listed"] or assignment["element"]
-    if not (names_a_password and is_assigned and re.fullmatch(_COPIES, assignment["suffix"])):
-        return False
-    if re.search(r"[^\x00-\u052f]", value):
-        return False
+    is_variable = assignment.string[assignment.start() : assignment.end("suffix")].isupper()
+    if names_a_password and (assignment["sign"] or assignment["listed"] or assignment["element"]):
+        return _password_verdict(value, assignment)
+    if names_a_password and assignment["said"]:
+        return None if is_prose(value) or not re.search(r"\d", value) else "unsure"
+    # `JWT_SECRET = "two words"`. A token may well be a parser's, and most keys are a table's.
+    is_credential = names_a_password or assignment["secret"] or (assignment["key"] and re.search(_SECRET_KEYS, before))
+    is_literal = assignment["quote"] in ('"', "'") and (assignment["sign"] or assignment["default"])
+    return "unsure" if is_variable and is_credential and is_literal else None
+
+
+def _password_verdict(value: str, assignment: re.Match[str]) -> Literal["sure", "unsure"] | None:
     if assignment["quote"] in ('"', "'") and (assignment["sign"] != ":" or " " not in value):
-        return not re.search(r"(?i)password\b", value)
-    # Without quotes, plain words are prose or a variable, but for the `DB_PASSWORD=word` of an environment file.
-    return bool(re.match(r"[A-Z_0-9]+=\S", assignment[0])) or not is_prose(value)
+        return None if re.search(r"(?i)password\b", value) else "sure"
+    if re.match(r"[A-Z_0-9]+=\S", assignment[0]):  # the `DB_PASSWORD=word` of an environment file
+        return "sure"
+    after = assignment.string[assignment.end() : assignment.end() + _LONGEST_NAME]
+    if not is_prose(value):
+        # `Password: bcrypt12 rounds` may be a sentence.
+        is_in_a_sentence = assignment["sign"] == ":" and value.isalnum() and re.match(r" [^\W\d]", after)
+        return "unsure" if is_in_a_sentence else "sure"
+    # One word that ends its line is a password or a remark. Among other words it is prose, unless it is very long.
+    is_alone = re.match(r"[ \t]*(?:[#`<\r\n]|\Z)", after) and (assignment["quote"] or assignment["bare"] == value)
+    is_word = re.fullmatch(r"[^\W\d_]+(?:-[^\W\d_]+){2,}|[^\W\d_]+", value) and value[1:].islower()
+    is_a_variable = assignment["sign"] == "=" and assignment.string[assignment.end("sign")] in " \t"
+    is_long = len(value) > _LONGEST_WORD and value.isalpha()
+    return "unsure" if is_word and (is_long or (is_alone and not is_a_variable)) else None
+
+
+def _names_a_secret(match: re.Match[str]) -> bool:
+    is_plain_key = match["key"] and not _is_secret_key(match["key"], _before(match))
+    return not is_plain_key and not re.search(_DESCRIPTIONS, match["suffix"])
+
+
+def _before(match: re.Match[str]) -> str:
+    return match.string[max(match.start() - _LONGEST_NAME, 0) : match.start()]
 
 
 def _is_secret_key(key: str, before: str) -> bool:
