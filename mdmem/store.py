@@ -291,11 +291,11 @@ class Store:
             return code_map(reader, folder)
 
     def read_file(self, path: str) -> bytes:
-        """A file of up to 10 MiB. Refuses one that git ignores, or that lies in the git dir or outside the tree."""
-        from mdmem.recall.annotations import visible_source
+        """A file of up to 10 MiB, with its secrets hidden. Refuses one that git ignores, or outside the work tree."""
+        from mdmem.recall.annotations import redacted_content
 
         with self._reader() as reader:
-            return visible_source(reader, path).content
+            return redacted_content(reader, path)
 
     def activity(self, *, limit: int = 10) -> Activity:
         """The memories' files that are not committed, and the last `limit` memories that commits added or changed."""

@@ -73,7 +73,10 @@ class Workspace:
         """This worktree's caches. Never in the work tree: Whoosh unpickles, so a clone must not supply an index."""
         folder = self._own_dir(self.repo.git_dir if self.repo else None, "mdmem-index")
         home = self.config_path.parent
-        return folder if home == self.root else folder / f"store-{_digest(self.relative(home))}"
+        folder = folder if home == self.root else folder / f"store-{_digest(self.relative(home))}"
+        # The caches hold redacted text, so other patterns need other caches.
+        patterns = self.config.redact_patterns
+        return folder / f"redacted-{_digest(ascii(patterns))}" if patterns else folder
 
     @property
     def vectors_dir(self) -> Path:
@@ -169,6 +172,7 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
     root = repo.root if repo else home
     _confined(root, home, CONFIG_NAME, "the settings file")
     config, warnings = load_config(home / CONFIG_NAME)
+    repo = repo and repo._replace(redact_patterns=config.redact_patterns)
     if repo is None and all(os.path.exists(cwd / name) for name in ("HEAD", "objects", "refs")):
         warnings = [*warnings, "this is a bare git repository, whose commits are not read. Run mdmem in a work tree."]
     store = _confined(root, home, config.store_path, "store.path")

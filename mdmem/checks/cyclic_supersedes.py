@@ -10,7 +10,7 @@ _MESSAGE = "`supersedes` forms a cycle that leads back to this memory. Remove on
 
 def find(scan: Scan) -> Iterator[Finding]:
     reader = scan.reader
-    for doc in reader.lineage.successors:
+    for doc in reader.lineage.later_links:
         if doc in reader.lineage.later(doc):
             level: Level = "warning" if reader.is_included(doc) else "error"
             yield Finding(reader.rows[doc].path, reader.texts.line_of(doc, "supersedes"), level, _MESSAGE)

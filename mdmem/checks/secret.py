@@ -14,8 +14,8 @@ _PRIVATE = "private text"
 
 
 def find(scan: Scan) -> Iterator[Finding]:
-    for doc, text in scan.texts.items():
-        row = scan.reader.rows[doc]
+    for doc in scan.texts:
+        row, text = scan.reader.rows[doc], scan.reader.texts.unredacted(doc)
         line, position, offset = 1, 0, 0
         # A tag in one turn of a session does not reach into another.
         for piece in split_body(text) if row.type == "session" else [text]:

@@ -6,33 +6,30 @@ from collections.abc import Iterator
 from mdmem.editor.model import Span, Target
 from mdmem.editor.targets import SHOWN_LINES
 from mdmem.files.parse import parse
+from mdmem.reader.reader import Reader
 from mdmem.ties.cache import Cache
-from mdmem.ties.checkout import Checkout
 from mdmem.ties.mentions.budget import Budget
 from mdmem.ties.mentions.model import PATH_KINDS, Mention, Probe
 from mdmem.ties.mentions.reading import read_mentions
 from mdmem.ties.mentions.signatures import FileSignatures
 from mdmem.ties.mentions.worktree import WorkTreeSearch
-from mdmem.workspace import Workspace
 
 
-def mention_at(workspace: Workspace, checkout: Checkout, path: str, text: str, line: int, column: int) -> Target | None:
-    search = WorkTreeSearch(
-        checkout, Cache(workspace.index_dir / "definitions"), FileSignatures(checkout), Budget(None)
-    )
+def mention_at(reader: Reader, path: str, text: str, line: int, column: int) -> Target | None:
+    checkout, cache = reader.checkout, Cache(reader.workspace.index_dir / "definitions")
+    search = WorkTreeSearch(checkout, cache, FileSignatures(checkout), Budget(None))
     for mention in read_mentions(path, text):
         span = Span(mention.line - 1, mention.column - 1, mention.column - 1 + len(mention.text))
         if span.holds(line, column):
             memory = parse(path, text.encode()).memory
             tied = [tie.path for tie in memory.files] if memory else []
-            return next(_targets(checkout, search, mention, span, tied), None)
+            return next(_targets(reader, search, mention, span, tied), None)
     return None
 
 
-def _targets(
-    checkout: Checkout, search: WorkTreeSearch, mention: Mention, span: Span, tied: list[str]
-) -> Iterator[Target]:
+def _targets(reader: Reader, search: WorkTreeSearch, mention: Mention, span: Span, tied: list[str]) -> Iterator[Target]:
     """The best first: a symbol of a tied file, one of any file, then any line that has the name."""
+    checkout = reader.checkout
     kind, name, owner = probe = mention.probes[-1]
     if kind in PATH_KINDS:
         yield from (Target(span, path) for path in search.holders([probe]).values() if checkout.is_file(path))
@@ -47,9 +44,10 @@ def _targets(
         for source in filter(None, map(checkout.source, paths)):
             symbols = source.outline.matching(f"{owner}.{name}") or source.outline.matching(name)
             for first, stop in (symbol.blocks[0] for symbol in symbols):
-                yield Target(span, source.path, None, first, tuple(source.lines[first:stop][:SHOWN_LINES]))
+                yield Target(
+                    span, source.path, None, first, tuple(reader.quoted_lines(source)[first:stop][:SHOWN_LINES])
+                )
     word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
     for source in filter(None, map(checkout.source, holders())):
-        yield from (
-            Target(span, source.path, None, at, (text,)) for at, text in enumerate(source.lines) if word.search(text)
-        )
+        lines = enumerate(reader.quoted_lines(source))
+        yield from (Target(span, source.path, None, at, (text,)) for at, text in lines if word.search(text))

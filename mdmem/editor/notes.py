@@ -20,8 +20,8 @@ _TOKEN = re.compile(r"[^\s`\"']+")
 
 
 def with_note(reader: Reader, view: FileView) -> FileView:
-    path, private = view.path, reader.workspace.is_private(view.path)
-    is_all_shared = not any(row.private for row in reader.rows.values())
+    path, private = view.path, not reader.is_shared(view.path)
+    is_all_shared = all(reader.is_shared(row.path) for row in reader.rows.values())
     checked = reader if private or is_all_shared else reader.shared()
     found = findings(Scan(checked, read={path}, followed={path}), rules=_PRIVATE_RULES if private else _RULES)
     doc = reader.by_path.get(path)

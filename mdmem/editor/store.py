@@ -97,7 +97,7 @@ class EditorStore(Store):
     def mention_at(self, path: str, line: int, column: int) -> Target | None:
         with self._reader() as reader:
             text = "\n".join(self._lines(path))
-            return mention_at(reader.workspace, reader.checkout, path, text, line, column)
+            return mention_at(reader, path, text, line, column)
 
     def backlinks(self, path: str) -> list[Reference]:
         with self._reader() as reader:

@@ -51,7 +51,7 @@ def backlinks(reader: Reader, doc: int) -> Iterator[Reference]:
         (each, reader.memory(each).body_line - 1 + link.line, link.column)
         for each, link in reader.links.leading_to(doc)
     ]
-    for new in reader.lineage.successors.get(doc, ()):
+    for new in reader.lineage.later_links.get(doc, ()):
         places.append((new, reader.texts.line_of(new, "supersedes", reader.rows[doc].id) - 1, -1))
     for source, line, column in places:
         lines = source_lines(reader.texts.of(source).encode())
@@ -98,7 +98,7 @@ def _to_code(reader: Reader, span: Span, status: TieStatus) -> Target | None:
         return None
     found = source.find(status.tie) if pins_code(status.tie) else None
     first, stop = found.blocks[0] if found else (0, 0)
-    return Target(span, path, None, first, tuple(source.lines[first:stop][:SHOWN_LINES]), status)
+    return Target(span, path, None, first, tuple(reader.quoted_lines(source)[first:stop][:SHOWN_LINES]), status)
 
 
 def _to_memory(reader: Reader, span: Span, docs: list[int]) -> Iterator[Target]:

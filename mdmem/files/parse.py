@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, MAX_MEMORY_BYTES, M
 from mdmem.model.results import Problem, ProblemKind
 from mdmem.text.encoding import decode, with_line_feeds
 from mdmem.text.markdown import Markdown
+from mdmem.text.merge_conflicts import conflict_lines
 from mdmem.text.sections import find_parts, parse_needed
 
 KEYS = (
@@ -70,10 +72,15 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
         message = f"some bytes are not valid {decoded.encoding_name}. Save the file as UTF-8."
         fields.problems.append(Problem(path, 1, message))
     memory, superseded_by = fields.memory(private)
+    # People paste conflicts to their agents, so in a session's dialogue they are a quotation.
+    conflict = next(conflict_lines("".join(lines[: memory.body_line - 1]) if memory.type == "session" else text), 0)
+    if conflict and all(each.kind != "conflict" for each in fields.problems):
+        message = "it holds a merge conflict. Resolve the conflict or, to quote one, put it in a `text` fence."
+        fields.problems.append(Problem(path, conflict, message, "conflict"))
     return Parsed(
-        memory,
+        replace(memory, in_conflict=True) if conflict else memory,
         tuple(fields.problems),
-        bool(error) or decoded.lossy,
+        bool(error or conflict) or decoded.lossy,
         superseded_by,
         bool(fields.title()),
         fields.is_boilerplate,

@@ -17,7 +17,13 @@ class Commit(NamedTuple):
     id: str
     timestamp: int
     author: str
-    subject: str
+    unredacted_subject: str
+    repo: Repo
+
+    @property
+    def subject(self) -> str:
+        """Redacted when it is asked for, since few of a long history's commits are ever shown."""
+        return self.repo.subject(self.unredacted_subject)
 
 
 class Person(NamedTuple):
@@ -31,7 +37,7 @@ def list_commits(repo: Repo, path: str | None = None, most: int = MAX_COMMITS) -
         return []
     follow = ["--follow"] if path and not (repo.root / path).is_dir() else []
     arguments = (*_LOG, _FORMAT, f"--max-count={most}", *follow, "HEAD", "--", *([path] if path else []))
-    return _parse_commits(repo.run(*arguments))
+    return _parse_commits(repo, repo.run(*arguments))
 
 
 def count_commits(repo: Repo) -> int:
@@ -40,7 +46,7 @@ def count_commits(repo: Repo) -> int:
 
 def find_commit(repo: Repo, revision: str) -> Commit | None:
     commit = repo.commit_of(revision)
-    return _parse_commits(repo.run(*_LOG, _FORMAT, "--max-count=1", commit, "--"))[0] if commit else None
+    return _parse_commits(repo, repo.run(*_LOG, _FORMAT, "--max-count=1", commit, "--"))[0] if commit else None
 
 
 def changed_paths(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
@@ -81,10 +87,10 @@ def _person(identity: str) -> Person:
     return Person(name.strip(), rest.partition(">")[0])
 
 
-def _parse_commits(output: bytes) -> list[Commit]:
+def _parse_commits(repo: Repo, output: bytes) -> list[Commit]:
     fields = output.decode(errors="replace").split("\0")
     return [
-        Commit(fields[at], int(fields[at + 1] or 0), fields[at + 2], fields[at + 3])
+        Commit(fields[at], int(fields[at + 1] or 0), fields[at + 2], fields[at + 3], repo)
         for at in range(0, len(fields) - 3, 4)
     ]
 

@@ -44,7 +44,7 @@ def titles_and_days(repo: Repo, commits: Collection[str]) -> dict[str, tuple[str
     options = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--format=%H %as %s", "--no-walk", "--stdin")
     output = repo.run(*options, stdin="\n".join(commits).encode()).decode(errors="replace") if commits else ""
     records = (record.split(" ", 2) for record in output.split("\0") if record)
-    return {commit: (title, day) for commit, day, title in records}
+    return {commit: (repo.subject(title), day) for commit, day, title in records}
 
 
 def shallow_commits(repo: Repo) -> list[str]:

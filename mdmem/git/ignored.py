@@ -12,6 +12,15 @@ def ignored_paths(repo: Repo, folders: Sequence[str]) -> set[str]:
     return {entry[3:].rstrip("/") for entry in entries if entry.startswith("!! ")}
 
 
+def ignored_files(repo: Repo, folders: Sequence[str]) -> set[str]:
+    """Each untracked file under `folders` that git ignores, in submodules too."""
+    found = set(split_paths(repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders)))
+    for path, inner in repo.submodules().items():
+        inside = [each[len(path) + 1 :] or "." for each in folders if f"{each}/".startswith(f"{path}/")]
+        found |= {f"{path}/{file}" for file in ignored_files(inner, inside)} if inner and inside else set()
+    return found
+
+
 def unignored_files(repo: Repo) -> list[str]:
     """Every file that is tracked, or could be."""
     return split_paths(repo.run("ls-files", "-z", "--cached", "--others", "--exclude-standard"))

@@ -27,7 +27,7 @@ def file_changes(repo: Repo, tip: str, path: str) -> list[FileChange]:
     """Latest first, through renames. Git also follows a file into the past of one that it resembles: status `C`."""
 
     def log(*options: str) -> list[FileChange]:
-        return list(_parse(repo.run(*_RAW_LOG, _FORMAT, "--topo-order", *options, tip, "--", path)))
+        return list(_parse(repo, repo.run(*_RAW_LOG, _FORMAT, "--topo-order", *options, tip, "--", path)))
 
     # `--follow` compares a new file with every other in the tree, so it is kept for a file that was renamed.
     changes = log("--no-follow", "--full-history")
@@ -39,27 +39,27 @@ def file_changes(repo: Repo, tip: str, path: str) -> list[FileChange]:
 def all_changes(repo: Repo, tip: str, folders: Sequence[str]) -> Iterator[FileChange]:
     """Every change under `folders`, latest first. A rename is a deletion and an addition."""
     options = ("--no-follow", "--no-renames", "--topo-order", "--full-history")
-    return _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
+    return _parse(repo, repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
 
 
 def arrivals_and_departures(repo: Repo, tip: str, folders: Sequence[str]) -> Iterator[FileChange]:
     """Every file that was added or deleted, anywhere, by the commits that touch `folders`."""
     options = ("--no-follow", "--no-renames", "--full-diff", "--diff-filter=AD")
-    return _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
+    return _parse(repo, repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
 
 
 def last_authors(repo: Repo, base: str, tip: str, folders: Sequence[str]) -> dict[str, str]:
     """Who last changed each file under `folders` since `base`."""
     # Short memories are mostly frontmatter, so git takes one deleted and another added for a rename.
     options = ("--reverse", "--no-follow", "--no-renames")
-    changes = _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, f"^{base}", "--", *folders))
+    changes = _parse(repo, repo.run(*_RAW_LOG, _FORMAT, *options, tip, f"^{base}", "--", *folders))
     return {change.path: change.author for change in changes}
 
 
 def latest_changes(repo: Repo, tip: str, folders: Sequence[str], commits: int) -> Iterator[FileChange]:
     """The changes under `folders` in the last few commits that have any, latest first."""
     options = ("--no-follow", "--no-renames", "--no-merges", f"--max-count={commits}")
-    return _parse(repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
+    return _parse(repo, repo.run(*_RAW_LOG, _FORMAT, *options, tip, "--", *folders))
 
 
 def uncommitted_statuses(repo: Repo, folders: Sequence[str]) -> dict[str, str]:
@@ -91,13 +91,14 @@ def uncommitted_paths(repo: Repo) -> list[str]:
     return [entry[3:] for entry in split_paths(status)]
 
 
-def _parse(output: bytes) -> Iterator[FileChange]:
+def _parse(repo: Repo, output: bytes) -> Iterator[FileChange]:
     fields = iter(output.split(b"\0"))
     commit = authored = author = subject = ""
     for field in fields:
         if field.startswith(b"\x01"):
             commit = field[1:].decode()
             authored, author, subject = (next(fields).decode(errors="replace") for _ in range(3))
+            subject = repo.subject(subject)
         elif field.strip():
             _, _, old_blob, blob, status = field.decode().split()
             old_path = os.fsdecode(next(fields))

@@ -1,5 +1,6 @@
 """What git knows of files that changed their name."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mdmem.git.repo import Repo, name_statuses, split_paths
@@ -41,6 +42,13 @@ def earlier_names(repo: Repo, tip: str, path: str) -> list[str]:
         if status == "R" and paths[1] == names[-1]:
             names.append(paths[0])
     return names[1:]
+
+
+def renames_between(repo: Repo, start: str | None, tip: str, folders: Sequence[str]) -> list[tuple[str, str]]:
+    """The renames of the commits after `start` that touch `folders`, oldest first. The old name may lie outside."""
+    options = ("--format=", "--reverse", "--topo-order", "--no-follow", "--full-diff", "--diff-filter=R")
+    output = repo.run("log", *options, *_DIFF_OPTIONS, tip, *([f"^{start}"] if start else []), "--", *folders)
+    return [(old, new) for _, (old, new) in name_statuses(output)]
 
 
 def _parse(output: bytes) -> PathChanges:

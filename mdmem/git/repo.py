@@ -28,6 +28,14 @@ class Repo(NamedTuple):
     root: Path
     git_dir: Path
     common_dir: Path
+    redact_patterns: tuple[str, ...] = ()
+    """The configured ones, for `subject`."""
+
+    def subject(self, written: str) -> str:
+        """A commit's subject as it may be shown. Whatever reads one from git passes it through here."""
+        from mdmem.text.secrets import hide_in_prose
+
+        return hide_in_prose(written, self.redact_patterns)
 
     def run(
         self, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,), seconds: float | None = None

@@ -19,7 +19,7 @@ from mdmem.sessions.places import Places
 from mdmem.sessions.reports import ImportReport, Saved
 from mdmem.writing.adding import prepare
 from mdmem.writing.disk import writing
-from mdmem.writing.fields import Fields, OpenTagError
+from mdmem.writing.fields import Fields, UnsureSecretError
 
 
 class Importer(Protocol):
@@ -133,14 +133,15 @@ class _Writer:
     def _memory(self, draft: Draft) -> Memory | str:
         try:
             content, written = prepare(self._reader, draft, trusted=True)
-        except OpenTagError:
+        except UnsureSecretError:
             if not self._workspace.repo:
                 raise
             # The source may be hard to edit, so the record waits where that is easy and nobody else sees it.
             content, written = prepare(self._reader, replace(draft, private=True), trusted=True)
         memory = written.memory
         if draft.id in self._docs:
-            is_same = self._reader.memory(self._docs[draft.id]).body.strip() == memory.body.strip()
+            shown = self._reader.redacted(memory, content)
+            is_same = self._reader.memory(self._docs[draft.id]).body.strip() == shown.body.strip()
             self.differing += [] if is_same else [draft.id]
             return _ALREADY_HERE if is_same else _DIFFERENT_HERE
         with writing(self._workspace) as disk:

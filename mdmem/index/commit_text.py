@@ -8,7 +8,7 @@ from sys import intern
 from mdmem.git.messages import CommitMessage
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.model.query import COMMIT_TYPE
-from mdmem.text.secrets import redact
+from mdmem.text.secrets import hide_in_prose
 
 # Who took part, and the ids of tools. They are searched, but are no reason, and so stay out of passages.
 _TRAILER = re.compile(r"(?im)^(?:[a-z-]{1,30}-by|change-id|git-svn-id|former-commit-id): .*\n?")
@@ -68,7 +68,7 @@ def routine_kind(message: CommitMessage) -> str:
 def _redacted(message: CommitMessage, patterns: Sequence[str]) -> tuple[str, str]:
     """As one text, since a secret may start in the subject and end in the body."""
     text = f"{message.subject}\n{message.body}".replace("\r\n", "\n")
-    subject, _, body = redact(text[:MAX_MEMORY_BYTES], patterns)[0].partition("\n")
+    subject, _, body = hide_in_prose(text[:MAX_MEMORY_BYTES], patterns).partition("\n")
     return subject, f"{body}\n[cut at 1 MiB]" if len(text) > MAX_MEMORY_BYTES else body
 
 

@@ -63,6 +63,7 @@ class Row(NamedTuple):
     languages: tuple[str, ...]
     """Empty if the text is too short to tell."""
     language_signs: int
+    in_conflict: bool
 
     def dated_at(self, text: str) -> "Row":
         return self._replace(created=datetime.fromisoformat(text).timestamp(), created_text=text)
@@ -116,6 +117,7 @@ def make_row(key: str, blob: str, entry: NewDocument, document: Document, *, dat
         length=len(terms) - document.heading.count(STOP_MARK) - document.lines.count(STOP_MARK),
         languages=(languages := languages_of(terms)),
         language_signs=signs_of_language(terms, languages),
+        in_conflict=memory.in_conflict,
         subject=read_statement(memory.title).key,
         wording=zlib.crc32(wording) << 32 | zlib.adler32(wording),
     )

@@ -14,6 +14,7 @@ from mdmem.index.catalog import Catalog, Signature, Signatures
 from mdmem.index.document import Row
 from mdmem.index.moves import former_stores, store_at
 from mdmem.index.refresh import refresh
+from mdmem.index.renamed import moved_paths
 from mdmem.index.rows import Rows
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Hints, Source, SourceFile, parsed_content
@@ -44,6 +45,7 @@ def open_revision(workspace: Workspace, revision: str) -> Snapshot:
     tree = tree_entries(repo, commit, workspace.shared_folders)
     files = (_File(path, entry.id, commit) for path, entry in tree.items() if entry.is_regular)
     snapshot = _open(workspace, "revision", files, commit)
+    snapshot.moved_paths = partial(moved_paths, workspace, snapshot.catalog, in_work_tree=False)
     message = f"skipped at {commit[:12]}: this submodule's commit is not here. `git submodule update --init` gets it."
     snapshot.problems += [Problem(path, 1, message, "unseen") for path, entry in tree.items() if entry.is_submodule]
     return snapshot
@@ -134,7 +136,8 @@ class _Blobs(Source):
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
         for key, raw in zip(keys, read_blobs(self.repo, [self.files[key].blob for key in keys]), strict=True):
             file = self.files[key]
-            yield SourceFile(key, file.blob, file.blob, partial(parsed_content, file.path, raw))
+            content = partial(parsed_content, file.path, raw, self.workspace.config.redact_patterns)
+            yield SourceFile(key, file.blob, file.blob, content)
 
     def head_start(self, folder: Path) -> Catalog:
         """A commit has most of the work tree's memories, so its index starts as a copy of that one."""

@@ -2,7 +2,7 @@
 
 import copy
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
@@ -31,6 +31,8 @@ class Snapshot:
         self.report = IndexReport()
         self.origins: dict[str, tuple[str, str]] = {}
         """For an index of git's past: the commit that each row's key comes from, and what to call it."""
+        self.moved_paths: Callable[[], Mapping[str, str]] = dict
+        """Gives the present path for each former one."""
         self._starts = list(accumulate((segment.size for segment in catalog.segments), initial=0))
         self._gone = set(range(self._starts[-1])) - self.rows.keys() if self._starts[-1] > len(self.rows) else set()
         self._documents: dict[int, Document] = {}
@@ -78,7 +80,9 @@ class Snapshot:
 
     @property
     def lineage(self) -> Lineage:
-        return self.rows.derived(Lineage)
+        """Git is asked for moved files only if a reference names no memory."""
+        plain = self.rows.derived(Lineage)
+        return plain.with_moves(self.moved_paths) if plain.dangling else plain
 
     def postings(self, term: str) -> dict[int, int]:
         """The weight of `term` in each live document that has it."""

@@ -57,10 +57,11 @@ class Source(ABC):
         return [row.created_text for row in rows]
 
 
-def parsed_content(path: str, raw: bytes, *, private: bool = False) -> Content:
-    from mdmem.files.parse import parse
+def parsed_content(path: str, raw: bytes, patterns: Sequence[str], *, private: bool = False) -> Content:
+    """With its secrets hidden, of which `patterns` are the configured ones."""
+    from mdmem.files.redacted import parse_redacted
 
-    parsed = parse(path, raw, private=private)
+    parsed = parse_redacted(path, raw, patterns, private=private)
     if parsed.is_boilerplate:
         return [], []
     return [NewDocument(parsed.memory, parsed.superseded_by, parsed.titled)] if parsed.memory else [], parsed.problems

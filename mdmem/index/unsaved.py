@@ -15,7 +15,7 @@ def take_in_unsaved(workspace: Workspace, snapshot: Snapshot) -> None:
         private = workspace.is_private(path)
         if not (private or is_memory_path(workspace, path)):
             continue
-        found, problems = parsed_content(path, content, private=private)
+        found, problems = parsed_content(path, content, workspace.config.redact_patterns, private=private)
         snapshot.problems = sorted([*(each for each in snapshot.problems if each.path != path), *problems])
         for entry in found:
             document, _ = make_document(entry.memory, entry.titled)

@@ -30,11 +30,18 @@ def open_index(workspace: Workspace, *, rebuild: bool = False) -> Snapshot:
     source = _WorkTree(workspace)
     snapshot = refresh(workspace, WORKTREE_INDEX, source, rebuild=rebuild)
     snapshot.report.warnings += source.warnings
+    snapshot.moved_paths = partial(_moved_paths, workspace, snapshot.catalog)
     if workspace.unsaved:
         from mdmem.index.unsaved import take_in_unsaved
 
         take_in_unsaved(workspace, snapshot)
     return snapshot
+
+
+def _moved_paths(workspace: Workspace, catalog: Catalog) -> dict[str, str]:
+    from mdmem.index.renamed import moved_paths
+
+    return moved_paths(workspace, catalog, in_work_tree=True)
 
 
 class _WorkTree(Source):
@@ -61,7 +68,8 @@ class _WorkTree(Source):
                 continue
             signature = signature_of(status) if is_settled(status) else UNTRUSTED_SIGNATURE
             private = self.private is not None and path.startswith(self.private)
-            yield SourceFile(path, signature, blob_id(raw), partial(parsed_content, path, raw, private=private))
+            content = partial(parsed_content, path, raw, self.workspace.config.redact_patterns, private=private)
+            yield SourceFile(path, signature, blob_id(raw), content)
 
     def hints(self, catalog: Catalog) -> Hints:
         repo = self.workspace.repo

@@ -9,6 +9,7 @@ from mdmem.editor.model import CodeAlert, PlacedFinding, Span
 from mdmem.lsp.documents import Shown
 from mdmem.lsp.lenses import short_title
 from mdmem.lsp.positions import Positions, start_of, uri_of
+from mdmem.model.memory import CITATION_PREFIX
 from mdmem.render.terminal import one_line, short_line
 
 _SOURCE = "mdmem"
@@ -28,6 +29,10 @@ def diagnostics(shown: Shown, positions: Positions) -> Iterator[types.Diagnostic
         yield types.Diagnostic(
             top, message, DiagnosticSeverity.Information, "superseded", source=_SOURCE, related_information=related
         )
+    for each in view.note.replacements if view.note else ():
+        remark = each.remark(CITATION_PREFIX + each.id)
+        message = f"{remark[0].upper()}{remark[1:]}."
+        yield types.Diagnostic(top, message, DiagnosticSeverity.Information, "replacement", source=_SOURCE)
     yield from (alert_diagnostic(shown, positions, each) for each in view.alerts)
     yield from (finding_diagnostic(positions, each) for each in view.findings)
 

@@ -29,6 +29,9 @@ DISMISSED_KEY = "dismissed"
 DOMAIN_PIN_KEY = "pinned_in_domain"
 CITATION_PREFIX = "mdmem://"
 MAX_MEMORY_BYTES = 1024 * 1024
+_PUBLISHING_KEYS = ("publish", "published", "dg-publish", "share", "public")
+_HIDING_KEYS = ("draft", "private")
+_LOGSEQ_PRIVATE = "public:: false"
 
 Part = tuple[str, int, int]
 """The name of a part of a body, such as `why`, and its start and end as offsets."""
@@ -128,6 +131,10 @@ class Memory:
     """Those of `tags` that stand in the body, and not under the key."""
     scope: tuple[str, ...] = field(default=(), repr=False)
     """The paths of those of `files` that say where an agent's rule applies. They need not match anything."""
+    has_secrets: bool = False
+    """Whether the file has secrets or private text, for which `[REDACTED]` stands here."""
+    in_conflict: bool = False
+    """Whether the file has a merge conflict."""
 
     @property
     def sections(self) -> dict[str, str]:
@@ -146,6 +153,14 @@ class Memory:
     @property
     def archived(self) -> bool:
         return self.status == "archived"
+
+    @property
+    def is_publishable(self) -> bool:
+        """False for a session, and for a note that has a key by which site generators and vaults leave it out."""
+        keys = {key.casefold().replace("_", "-"): str(value).casefold() for key, value in self.extra.items()}
+        is_withheld = any(keys.get(key) in ("false", "no", "off", "0") for key in _PUBLISHING_KEYS)
+        is_hidden = any(keys.get(key) in ("true", "yes", "on", "1") for key in _HIDING_KEYS)
+        return not (self.type == "session" or is_withheld or is_hidden or _LOGSEQ_PRIVATE in self.body[:2000])
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the body and the extra keys."""

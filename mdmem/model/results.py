@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus, estimate_tokens
+from mdmem.model.validity import Replacement, state_of
 
 ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference", "unseen"]
 
@@ -59,6 +60,15 @@ class Hit:
     """The paths of the memories that this one supersedes directly."""
     included: bool = False
     """Whether its file is one that mdmem reads and never writes."""
+    replacements: tuple[Replacement, ...] = ()
+    """Those that would replace it and do not hold in its place. `succeeded_by` has those that do."""
+    not_pushed: bool = False
+    """Whether its `review` is `branch` only because the local default branch is ahead of the remote's."""
+
+    @property
+    def state(self) -> str:
+        """`current`, `superseded`, `in conflict`, `contradicted`, or a status such as `proposed` or `deprecated`."""
+        return state_of(self.memory, superseded=self.superseded)
 
     @property
     def stale(self) -> bool:
@@ -91,6 +101,8 @@ class Hit:
             "est_tokens": self.est_tokens,
             "superseded": self.superseded,
             "succeeded_by": list(self.succeeded_by),
+            "state": self.state,
+            "replacements": [each._asdict() for each in self.replacements],
             "collapsed": list(self.collapsed),
             "review": self.review,
             "files": [tie.to_dict() for tie in self.ties],
@@ -102,6 +114,7 @@ class Hit:
             "points": self.points,
             "breakdown": self.breakdown and dict(self.breakdown),
             "explain": self.explanation and dict(self.explanation),
+            "not_pushed": self.not_pushed or None,
             "repo": self.repo or None,
             "commit": self.commit or None,
             "origin": self.origin or None,

@@ -1,12 +1,15 @@
-"""When a memory is current, and when it has expired. Everything that asks either question asks here."""
+"""When a memory holds, when it replaces another, and when it has expired. Everything that asks, asks here."""
 
 from datetime import date
-from typing import Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from mdmem.model.query import SESSION_TYPES
 
 WITHDRAWN_STATUSES = ("archived", "rejected", "deprecated")
 UNDECIDED_STATUSES = ("proposed", "draft", "pending", "on hold")
+IN_CONFLICT = "in conflict"
+
+Effect = Literal["replaces", "proposes", "private"]
 
 
 class Labelled(Protocol):
@@ -21,15 +24,57 @@ class Labelled(Protocol):
     @property
     def confidence(self) -> str: ...
 
+    @property
+    def private(self) -> bool: ...
+
+    @property
+    def in_conflict(self) -> bool: ...
+
+
+class Replacement(NamedTuple):
+    """A memory that would replace another, but is not what holds in its place."""
+
+    id: str
+    path: str
+    state: str
+    """`proposed` or `private`, and the other still holds. Or why it no longer holds itself, such as `deprecated`."""
+
+    def remark(self, name: str) -> str:
+        """What to say beside the other memory. `name` is how the front end names this one."""
+        if self.state == "private":
+            return f"you replaced this privately: {name}"
+        if self.state == "proposed":
+            return f"a replacement is proposed: {name}"
+        return f"its successor {name} is {self.state}"
+
+
+def effect_of(new: Labelled, old: Labelled) -> Effect:
+    """What it means that `new` says that it supersedes `old`."""
+    if new.private and not old.private and new.type not in SESSION_TYPES:
+        return "private"
+    is_proposal = new.status in UNDECIDED_STATUSES and old.status not in UNDECIDED_STATUSES
+    return "proposes" if is_proposal else "replaces"
+
+
+def lapse_of(memory: Labelled) -> str:
+    """Why the memory does not hold, whatever others say of it. Empty if nothing in its own file says so."""
+    if memory.in_conflict:
+        return IN_CONFLICT
+    if memory.status in (*WITHDRAWN_STATUSES, "superseded"):
+        return memory.status
+    return "contradicted" if memory.confidence == "contradicted" else ""
+
 
 def is_current(memory: Labelled, *, superseded: bool) -> bool:
     """Whether the memory still claims to be true. The others are a record of the past, and are not checked."""
-    return not (
-        superseded
-        or memory.type in SESSION_TYPES
-        or memory.status in WITHDRAWN_STATUSES
-        or memory.confidence == "contradicted"
-    )
+    return not (superseded or memory.type in SESSION_TYPES or lapse_of(memory))
+
+
+def state_of(memory: Labelled, *, superseded: bool) -> str:
+    """In a word or two: `current`, `superseded`, `in conflict`, `contradicted`, or a status such as `proposed`."""
+    if superseded and not memory.in_conflict:
+        return "superseded"
+    return lapse_of(memory) or (memory.status if memory.status in UNDECIDED_STATUSES else "current")
 
 
 def is_expired(stale_after: date | str | None) -> bool:

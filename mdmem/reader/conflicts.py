@@ -34,7 +34,7 @@ class Conflicts:
             return []
         memory = snapshot.document(doc).memory
         own = _read_title(memory.title)
-        rivals = self._rivals(memory, others)
+        rivals = self._rivals(memory, [each for each in others if not snapshot.lineage.are_linked(doc, each)])
         return [each for each, other in rivals if own.disagrees_with(_read_title(other.title))][:_MOST_CONFLICTS]
 
     def of_new(self, memory: Memory, similar: list[int]) -> list[int]:

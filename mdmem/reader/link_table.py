@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdmem.files.naming import slug, stem
+from mdmem.files.naming import read_name, slug, stem
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.model.query import SESSION_TYPES
@@ -13,7 +13,7 @@ from mdmem.ties.cache import Cache
 
 CITATION = re.compile(rf"{CITATION_PREFIX}(\w[\w.:-]*\w)")
 
-_SUBJECT, _RULES = "links of memories", "1"
+_SUBJECT, _RULES = "links of memories", "2"
 _SIGNS_OF_A_LINK = ("](", "]:", "[[", CITATION_PREFIX)
 _PATH = re.compile(r"(?<![\w@./-])[\w@./-]{1,300}\.[A-Za-z]\w{0,9}(?![\w/-])")
 
@@ -38,7 +38,10 @@ def link_table(snapshot: Snapshot, cache: Cache) -> dict[int, LinkEntry]:
 
 
 def _entry(memory: Memory) -> LinkEntry:
-    given = filter(None, (memory.id, memory.title, str(memory.extra.get("name", "")), *memory.aliases))
+    # A generated file name keeps the first title, which links may still use.
+    name = read_name(memory.path, memory.id)
+    first_title = name.description if name.generated else ""
+    given = filter(None, (memory.id, memory.title, first_title, str(memory.extra.get("name", "")), *memory.aliases))
     names = (*map(slug, given), slug(stem(memory.path)))
     if memory.type in SESSION_TYPES:
         return LinkEntry(names, (), ())

@@ -32,6 +32,12 @@ class Links:
         found = [each for each in candidates if self.resolve(self._rows[each[0]].path, each[1])[:1] == [doc]]
         return sorted(found, key=lambda each: (self._rows[each[0]].path, each[1].line, each[1].column))
 
+    def rely_on_title(self, doc: int) -> bool:
+        """Whether a wiki link would no longer lead to `doc` if its title changed."""
+        title, names = slug(self._snapshot.document(doc).memory.title), self.table[doc].names
+        wiki_links = (link for _, link in self.leading_to(doc) if link.kind in ("wiki", "embed"))
+        return names.count(title) == 1 and any(title in _target_keys(link) for link in wiki_links)
+
     def resolve(self, source: str, link: Link) -> list[int]:
         """The documents that a link in the file `source` can mean, the likeliest first."""
         if found := CITATION.match(link.target):

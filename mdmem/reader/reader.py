@@ -25,9 +25,14 @@ from mdmem.workspace import Workspace
 if TYPE_CHECKING:
     from mdmem.reader.links import Links
     from mdmem.ties.checkout import Checkout
+    from mdmem.ties.code_file import CodeFile
 
 _MOST_PROBLEMS = 3
-_PER_SNAPSHOT = ("snapshot", "current", "references", "links", "texts", "doubted", "_alerts", "_review_states")
+_UNMERGED = "Two versions of this memory are not merged yet. Resolve the conflict in its file."
+_PER_SNAPSHOT = (
+    *("snapshot", "current", "references", "links", "texts", "doubted"),
+    *("_alerts", "_ignored", "_review_states"),
+)
 
 
 class Reader:
@@ -86,19 +91,20 @@ class Reader:
         return Checkout(workspace.root, workspace.repo, workspace.index_dir, self.commit, workspace.unsaved)
 
     def shared(self) -> "Reader":
-        """Without private memories, so that a verdict is the same on every machine."""
+        """Without the memories that are private or that git ignores, so that a verdict is the same on every machine."""
 
         def view() -> Snapshot:
-            snapshot = self.snapshot.without({doc for doc, row in self.rows.items() if row.private})
-            snapshot.problems = [each for each in snapshot.problems if not self.workspace.is_private(each.path)]
+            snapshot = self.snapshot.without({doc for doc, row in self.rows.items() if not self.is_shared(row.path)})
+            snapshot.problems = [each for each in snapshot.problems if self.is_shared(each.path)]
             return snapshot
 
         return self._derive(view)
 
     def published(self) -> "Reader":
-        """What may go on a public site: the shared memories, but for sessions and the files that git ignores."""
+        """What may go on a public site: the shared memories, but for sessions and those that say not to."""
         shared, visible = self.shared(), self.checkout.visible
-        hidden = {doc for doc, row in shared.rows.items() if row.type == "session" or row.path not in visible}
+        rows = shared.rows.items()
+        hidden = {doc for doc, row in rows if row.path not in visible or not shared.memory(doc).is_publishable}
         return self._derive(lambda: shared.snapshot.without(hidden))
 
     def prompts(self) -> "Reader":
@@ -191,6 +197,27 @@ class Reader:
         """Whether the file is one that mdmem reads and never writes."""
         return self.workspace.is_included(self.rows[doc].path)
 
+    def is_shared(self, path: str) -> bool:
+        """Whether teammates get this memory's file: it is not private, and git does not ignore it."""
+        return not self.workspace.is_private(path) and path not in self._ignored
+
+    def redacted(self, memory: Memory, content: bytes) -> Memory:
+        """A memory that was just parsed from `content`, as the index would give it."""
+        from mdmem.files.redacted import parse_redacted
+
+        patterns = self.workspace.config.redact_patterns
+        shown = parse_redacted(memory.path, content, patterns, private=memory.private).memory
+        return replace(shown or memory, created=memory.created)
+
+    def quoted_lines(self, source: "CodeFile") -> list[str]:
+        """A file's lines as they may be shown: with secrets hidden, and none if git ignores the file."""
+        from mdmem.files.redacted import redacted_source
+
+        if source.path not in self.checkout.visible:
+            return []
+        text = redacted_source(source.path, "\n".join(source.lines), self.workspace.config.redact_patterns)
+        return text.split("\n") if source.lines else []
+
     def similar(self, memory: Memory) -> list[int]:
         """The current memories that say nearly what `memory` says, the most alike first."""
         from mdmem.reader.similar import similar_docs
@@ -202,10 +229,14 @@ class Reader:
     def hit(self, doc: int, passages: tuple[Passage, ...] = (), **ranking: Any) -> Hit:
         row, memory = self.rows[doc], self.memory(doc)
         commit, origin = self.snapshot.origins.get(row.key, ("", ""))
+        # A passage could be of either side, or of the markers between them.
+        passages = (Passage(_UNMERGED, memory.body_line),) if row.in_conflict else passages
         return Hit(
             memory=memory,
             passages=passages or (opening_passage(memory),),
-            review=self.review_state(doc),
+            review=(review := self.review_state(doc)),
+            not_pushed=review == "branch" and self._review_states.is_on_local_default(row),
+            replacements=self.lineage.replacements(doc),
             ties=self.ties(doc),
             alerts=self.alerts(doc),
             expired=is_expired(row.stale_after),
@@ -282,8 +313,10 @@ class Reader:
 
     def alerts_of_texts(self, texts: Mapping[str, str]) -> dict[str, list[Alert]]:
         """The alerts on what any markdown mentions, saved or not. `texts` has whole files, by repository path."""
+        from mdmem.files.redacted import redacted_text
         from mdmem.ties.mentions.model import note_of
 
+        texts = {path: redacted_text(text, self.workspace.config.redact_patterns) for path, text in texts.items()}
         notes = [note_of(path, text, private=self.workspace.is_private(path)) for path, text in texts.items()]
         return {note.path: alerts for note, alerts in self._alerts.mentions.of_notes(notes).items()}
 
@@ -302,6 +335,13 @@ class Reader:
         return AlertFinder(
             self.workspace, self.snapshot, self.texts, lambda: self.checkout, self.notices, thorough=self.thorough
         )
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        from mdmem.git.ignored import ignored_files
+
+        repo = None if self.snapshot.origins else self.workspace.repo
+        return ignored_files(repo, self.workspace.shared_folders) if repo else set()
 
     @cached_property
     def _review_states(self) -> ReviewStates:

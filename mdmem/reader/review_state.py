@@ -32,6 +32,11 @@ class ReviewStates:
             return "merged"
         return "branch" if any(blob in self._committed for blob in blobs) else "uncommitted"
 
+    def is_on_local_default(self, row: Row) -> bool:
+        """Whether this clone's own default branch has the present content, so that a push would share it."""
+        blobs = [row.blob.encode(), *([] if row.key in self.snapshot.origins else self._possible_blobs(row))]
+        return any(blob in self._local_default for blob in blobs)
+
     def _possible_blobs(self, row: Row) -> list[bytes]:
         """Git may store other line endings than the work tree has, and may use another hash."""
         try:
@@ -54,6 +59,14 @@ class ReviewStates:
     @cached_property
     def _merged(self) -> bytes:
         return self._blob_ids("merged", self._default)
+
+    @cached_property
+    def _local_default(self) -> bytes:
+        repo, branch = self.workspace.repo, self.workspace.default_branch()
+        if not (repo and branch):
+            return b""
+        commit = repo.read_ref(f"refs/heads/{branch[0].removeprefix(f'{repo.remote()}/')}")
+        return self._blob_ids("local-default", commit) if commit != self._default else b""
 
     @cached_property
     def _committed(self) -> bytes:

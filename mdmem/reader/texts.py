@@ -17,7 +17,7 @@ class FileTexts:
         self._workspace, self._snapshot = workspace, snapshot
         self._blobs: dict[str, bytes] = {}
         self.of = lru_cache(_TEXTS_KEPT)(self._text)
-        """A document's file, with line feeds."""
+        """A document's file, with line feeds and with its secrets hidden."""
 
     def raw(self, doc: int) -> bytes:
         row, repo = self._snapshot.rows[doc], self._workspace.repo
@@ -48,5 +48,14 @@ class FileTexts:
         found = (index for value in values if value for index in searched if value in lines[index])
         return next(found, entry.start if entry else 0) + 1
 
-    def _text(self, doc: int) -> str:
+    def unredacted(self, doc: int) -> str:
+        """Only for finding the secrets themselves."""
         return with_line_feeds(decode(self.raw(doc)).text)
+
+    def _text(self, doc: int) -> str:
+        text = self.unredacted(doc)
+        if "%%" not in text and not self._snapshot.document(doc).memory.has_secrets:
+            return text
+        from mdmem.files.redacted import redacted_text
+
+        return redacted_text(text, self._workspace.config.redact_patterns)

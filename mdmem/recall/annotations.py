@@ -52,8 +52,7 @@ def annotate(reader: Reader, path: str, text: str | None = None) -> AnnotatedFil
         warnings.append(f"only {_MOST_MEMORIES} of the file's {len(docs):,} memories are shown.")
     reader.load_alerts(docs := docs[:_MOST_MEMORIES])
     found = sorted((each for doc in docs for each in placed(reader.hit(doc), source)), key=lambda each: each.first)
-    is_binary = b"\0" in source.content[:_SAMPLE_BYTES] and not source.content.startswith(UTF16_MARKS)
-    lines = () if is_binary else tuple(source.lines)
+    lines = () if _is_binary(source) else tuple(reader.quoted_lines(source))
     return AnnotatedFile(source.path, lines, tuple(found), (*reader.warnings(problems=False), *warnings))
 
 
@@ -74,6 +73,18 @@ def visible_source(reader: Reader, path: str) -> CodeFile:
     if source is None:
         raise NotFoundError(f"{plain} is larger than 10 MiB, or cannot be read. Open it in an editor.")
     return source
+
+
+def redacted_content(reader: Reader, path: str) -> bytes:
+    """A text file that holds a secret is given as UTF-8, without it."""
+    source = visible_source(reader, path)
+    if _is_binary(source) or (lines := reader.quoted_lines(source)) == source.lines:
+        return source.content
+    return "".join(f"{line}\n" for line in lines).encode("utf-8", "replace")
+
+
+def _is_binary(source: CodeFile) -> bool:
+    return b"\0" in source.content[:_SAMPLE_BYTES] and not source.content.startswith(UTF16_MARKS)
 
 
 def placed(hit: Hit, source: CodeFile) -> list[Annotation]:

@@ -95,7 +95,7 @@ def _chain(reader: Reader, doc: int) -> tuple[ChainNode, ...]:
     members, waiting = {doc}, [doc]
     while waiting:
         each = waiting.pop()
-        neighbours = {*lineage.successors.get(each, ()), *lineage.predecessors.get(each, ())} - members
+        neighbours = {*lineage.later_links.get(each, ()), *lineage.earlier_links.get(each, ())} - members
         members |= neighbours
         waiting += neighbours
     ordered = sorted(members, key=lambda each: (-len(lineage.later(each)), rows[each].created, rows[each].path))
@@ -103,7 +103,7 @@ def _chain(reader: Reader, doc: int) -> tuple[ChainNode, ...]:
         ChainNode(
             reader.memory(each),
             lineage.is_superseded(each),
-            tuple(rows[old].path for old in lineage.predecessors.get(each, ())),
+            tuple(rows[old].path for old in lineage.earlier_links.get(each, ())),
         )
         for each in ordered
     )
@@ -119,4 +119,4 @@ def _tied_code(reader: Reader, status: TieStatus) -> TiedCode:
     if not (source and found):
         return TiedCode(status, path)
     first, stop = found.blocks[0][0], found.blocks[-1][1]
-    return TiedCode(status, path, first + 1, tuple(source.lines[first:stop]))
+    return TiedCode(status, path, first + 1, tuple(reader.quoted_lines(source)[first:stop]))

@@ -9,6 +9,7 @@ GIST_BYTES = 200
 _TITLE_BYTES = 160
 _ALERT_BYTES = 200
 _NAME_BYTES = 100
+_MOST_REPLACEMENTS = 2
 _REVIEW_MARKS = {"private": "private", "uncommitted": "unreviewed: uncommitted", "branch": "unreviewed: on a branch"}
 
 
@@ -41,6 +42,12 @@ def _with_labels(text: str) -> str:
     return "\n".join(lines)
 
 
+def _replacing(hit: Hit) -> str:
+    if hit.replaces:
+        return "replaces"
+    return "for you alone, replaces" if hit.memory.private else "would replace"
+
+
 def _marks(hit: Hit) -> list[str]:
     doubts = [each for each in hit.alerts if each.makes_stale and each.rule != "expired"]
     about_ties = [each for each in doubts if each.rule != "dead-mention"]
@@ -53,9 +60,10 @@ def _marks(hit: Hit) -> list[str]:
     claims = dict.fromkeys(each.message for each in doubts if each not in about_ties or each.subject not in labels)
     rivals = [CITATION_PREFIX + each.subject for each in hit.alerts if not each.makes_stale]
     found = (
-        _REVIEW_MARKS.get(hit.review),
+        "unreviewed: not pushed" if hit.not_pushed else _REVIEW_MARKS.get(hit.review),
         hit.memory.status in UNDECIDED_STATUSES and hit.memory.status,
-        bool(hit.memory.supersedes) and "replaces an earlier memory",
+        bool(hit.memory.supersedes) and f"{_replacing(hit)} an earlier memory",
+        *(each.remark(CITATION_PREFIX + each.id) for each in hit.replacements[:_MOST_REPLACEMENTS]),
         bool(drifted) and f"stale: {clipped(', '.join(drifted), _ALERT_BYTES)}",
         bool(claims) and f"{'' if drifted else 'stale: '}{clipped('; '.join(claims), _ALERT_BYTES)}",
         bool(rivals) and f"may disagree with {clipped(', '.join(rivals), _ALERT_BYTES)}",

@@ -9,7 +9,7 @@ from mdmem.model.memory import TieStatus
 from mdmem.model.query import COMMIT_TYPE, SESSION_TYPES
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
-from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES
+from mdmem.model.validity import IN_CONFLICT, UNDECIDED_STATUSES, WITHDRAWN_STATUSES
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
 
 NO_RESULTS = "No results found."
@@ -119,7 +119,9 @@ def marks(hit: Hit) -> list[str]:
     successors = f" by {', '.join(hit.succeeded_by)}" if hit.succeeded_by else ""
     found = (
         (hit.origin, f"{hit.origin}, {hit.commit[:10]}"),
+        (memory.in_conflict, IN_CONFLICT),
         (hit.superseded and not hit.is_commit, f"superseded{successors}"),
+        *((True, each.remark(each.id)) for each in hit.replacements),
         (hit.superseded and hit.is_commit, f"reverted by {''.join(hit.succeeded_by)[:SHORT_COMMIT]}"),
         (memory.confidence == "contradicted", "contradicted"),
         (memory.status in (*WITHDRAWN_STATUSES, *UNDECIDED_STATUSES), memory.status),
@@ -142,7 +144,7 @@ def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str
         memory.extra["author"] if hit.is_commit else "",
         memory.source,
         f"on {branch}" if branch else "",
-        "" if memory.private or hit.is_commit else hit.review,
+        "" if memory.private or hit.is_commit else review_text(hit),
         "confirmed" if memory.confidence == "confirmed" else "",
         "pinned" if memory.pinned else "",
         f"{'reverts' if hit.is_commit else 'replaces'} a match" if hit.match_source == "successor" else "",
@@ -150,6 +152,10 @@ def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str
         shown_id(hit),
     )
     return paint(" · ".join(filter(None, parts)), "dim")
+
+
+def review_text(hit: Hit) -> str:
+    return "not pushed" if hit.not_pushed else hit.review
 
 
 def shown_id(hit: Hit) -> str:

@@ -1,6 +1,7 @@
 """A memory's history, and what `confirm` did, as text."""
 
 from mdmem.model.drafts import Written
+from mdmem.model.validity import state_of
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line
 from mdmem.review.log import ChainLink, Log
 from mdmem.review.memory_history import LogEntry
@@ -39,7 +40,8 @@ def _entry(entry: LogEntry, paint: Paint) -> str:
 
 def _link(link: ChainLink, asked: str, paint: Paint) -> str:
     memory = link.memory
-    state = "superseded" if link.superseded else "archived" if memory.archived else "current"
+    state = state_of(memory, superseded=link.superseded)
+    state = "private" if state == "current" and memory.private else state
     added = f", added by {link.added.author} in {link.added.commit[:10]}" if link.added else ""
     facts = paint(f"({state}{added})", "dim")
     return (

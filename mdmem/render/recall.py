@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mdmem.render.hits import NO_RESULTS, heading, results_text, tie_text
+from mdmem.render.hits import NO_RESULTS, heading, results_text, review_text, tie_text
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def _event_text(event: "Event", paint: Paint, cite: bool) -> str:
     title = one_line(event.title) if event.kind == "prompt" else heading(hit, paint)
     facts = [
         memory.source if event.kind == "session" else "",
-        hit.review if not memory.private else "",
+        review_text(hit) if not memory.private else "",
         *(tie_text(status) for status in hit.ties if event.kind == "memory"),
         memory.uri if cite else memory.id,
     ]

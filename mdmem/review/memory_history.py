@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mdmem.files.naming import EXTENSIONS
 from mdmem.files.parse import parse
+from mdmem.files.redacted import parse_redacted
 from mdmem.git.contents import exists_at
 from mdmem.git.history import versions
 from mdmem.git.log import FileChange, all_changes, arrivals_and_departures, file_changes
@@ -116,7 +117,8 @@ class MemoryHistory:
 
     def _read(self, blobs: Mapping[str, str]) -> dict[str, Memory]:
         contents = self._contents(list(blobs.values()))
-        parsed = (parse(path, contents[blob]).memory for path, blob in blobs.items() if blob in contents)
+        patterns, found = self._repo.redact_patterns, ((path, blob) for path, blob in blobs.items() if blob in contents)
+        parsed = (parse_redacted(path, contents[blob], patterns).memory for path, blob in found)
         return {memory.path: memory for memory in parsed if memory}
 
     def _contents(self, blobs: list[str]) -> dict[str, bytes]:

@@ -14,7 +14,7 @@ from mdmem.reader.reader import Reader
 from mdmem.review.evidence import ExplainedAlert, Explainer
 from mdmem.writing.batches import Batch, for_each
 from mdmem.writing.confirming import confirm_one
-from mdmem.writing.dismissing import dismiss, dismiss_in_memory
+from mdmem.writing.dismissing import dismiss, dismiss_in_memory, private_rival
 from mdmem.writing.editing import edit, set_archived
 from mdmem.writing.fixing import follow_renames
 
@@ -148,8 +148,9 @@ def follow(reader: Reader, doc: int, alerts: list[Alert]) -> Written:
 
 
 def _dismiss(reader: Reader, doc: int, alerts: list[Alert]) -> Written:
-    if not reader.is_included(doc):
-        return dismiss_in_memory(reader, doc, [(alert.rule, alert.subject) for alert in alerts])
-    for alert in alerts:
-        dismiss(reader, reader.rows[doc].path, alert.rule, alert.subject)
+    path, findings = reader.rows[doc].path, [(alert.rule, alert.subject) for alert in alerts]
+    if not reader.is_included(doc) and not any(private_rival(reader, path, *each) for each in findings):
+        return dismiss_in_memory(reader, doc, findings)
+    for rule, subject in findings:
+        dismiss(reader, path, rule, subject)
     return Written(reader.memory(doc))

@@ -1,6 +1,7 @@
 """The pages for reading, which the server and the exported site share."""
 
 import posixpath
+from collections.abc import Iterable
 from itertools import groupby
 
 from mdmem.model.errors import InvalidInputError, NotFoundError
@@ -55,6 +56,7 @@ def decisions(store: Store, status: str, number: int) -> Page:
         "months": [(month, list(hits)) for month, hits in groupby(found, lambda hit: f"{hit.memory.created:%B %Y}")],
         "successors": {hit.memory.path: _successors(store, hit) for hit in found},
         "predecessors": {hit.memory.path: [store.get(path).memory for path in hit.replaces] for hit in found},
+        "replacing": _replacing(store, found),
         "status": status,
         "statuses": sorted(everything.facets.status.items(), key=lambda each: (each[0] != "current", each[0])),
         "total": everything.results.total,
@@ -86,6 +88,7 @@ def memory(store: Store, addresses: Addresses, reference: str, number: int = 1, 
         "alerts_above": above,
         "first_alert": queue.items[0].key if queue.items else "",
         "successors": _successors(store, hit),
+        "replacing": _replacing(store, [hit]),
         "connections": connections,
         "backlinks": list({link.memory.path: link for link in reversed(connections.backlinks)}.values())[::-1],
         "arrows": chain_arrows(connections.chain),
@@ -194,6 +197,10 @@ def _successors(store: Store, hit: Hit) -> list[Hit]:
         return list(store.show(*hit.succeeded_by)) if hit.succeeded_by else []
     except NotFoundError:  # two files have the id, and the chain still shows them
         return []
+
+
+def _replacing(store: Store, hits: Iterable[Hit]) -> dict[str, Memory]:
+    return {each.path: store.get(each.path).memory for hit in hits for each in hit.replacements}
 
 
 def _remarks(hit: Hit, items: tuple[QueueItem, ...], addresses: Addresses) -> tuple[list[QueueItem], list[Remark]]:

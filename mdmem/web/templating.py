@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from mdmem.model.errors import NotFoundError
 from mdmem.model.results import Hit
-from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES, is_current
+from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES, is_current, state_of
 from mdmem.recall.connections import ChainNode
 from mdmem.render.remedies import for_browsers
 from mdmem.render.terminal import counted
@@ -77,6 +77,7 @@ def _environment() -> Environment:
         "with_query": with_query,
     }
     environment.globals |= {"is_past": _is_past, "UNDECIDED": UNDECIDED_STATUSES, "WITHDRAWN": WITHDRAWN_STATUSES}
+    environment.globals["state_of"] = state_of
     return environment
 
 

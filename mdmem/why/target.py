@@ -45,12 +45,12 @@ def find_target(reader: Reader, typed: str) -> CodeTarget:
         return CodeTarget(path)
     lines = _LINES.fullmatch(typed)
     if lines and (path := _present(reader, lines[1])):
-        return _lines(_source(reader, path), int(lines[2]), int(lines[3] or lines[2]))
+        return _ignored(reader, path) or _lines(_source(reader, path), int(lines[2]), int(lines[3] or lines[2]))
     marks = list(_SYMBOL_MARK.finditer(typed))[:_MOST_LISTED]
     for mark in marks:
         if path := _present(reader, typed[: mark.start()]):
             name = typed[mark.end() :].strip()
-            return _symbol(_source(reader, path), name) if name else CodeTarget(path)
+            return (_ignored(reader, path) or _symbol(_source(reader, path), name)) if name else CodeTarget(path)
     if path := _former(reader, typed):
         return CodeTarget(path)
     raise _missing(reader, typed[: marks[0].start()] if marks and marks[0].start() > 1 else typed)
@@ -100,6 +100,14 @@ def _missing(reader: Reader, typed: str) -> Exception:
         return NotFoundError(f"{typed} is gone, and so has no lines or symbols. Give the path alone for its history.")
     close = get_close_matches(paths[0], reader.checkout.files, n=1, cutoff=0.8)
     return NotFoundError(f"there is no file {typed!r}. " + (f"Did you mean {close[0]}?" if close else f"Use {_FORMS}."))
+
+
+def _ignored(reader: Reader, path: str) -> CodeTarget | None:
+    """The whole file stands for its lines and symbols, since even their names may be secret."""
+    if path in reader.checkout.visible or not reader.checkout.is_file(path):
+        return None
+    reader.notices.append(f"git ignores {path}, so none of its text is shown. This answers for the whole file.")
+    return CodeTarget(path)
 
 
 def _source(reader: Reader, path: str) -> CodeFile:

@@ -49,7 +49,8 @@ def add(reader: Reader, draft: Draft, given: Collection[str] = ()) -> Written:
 def _add_here(reader: Reader, draft: Draft, given: Collection[str]) -> Written:
     draft, inherited, warnings = inherit(reader, draft, given)
     content, written = prepare(reader, draft)
-    written = replace(written, inherited=inherited, warnings=(*written.warnings, *warnings))
+    memory = reader.redacted(written.memory, content)
+    written = replace(written, memory=memory, inherited=inherited, warnings=(*written.warnings, *warnings))
     if draft.id:
         _refuse_a_taken_id(reader, draft.id)
     with writing(reader.workspace) as disk:

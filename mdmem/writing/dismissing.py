@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +38,8 @@ def dismissed_path(reader: Reader, reference: str) -> str:
 
 
 def dismiss(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:
+    if rival := private_rival(reader, path, rule, subject):
+        path, subject = rival, reader.rows[reader.by_path[path]].id
     doc = reader.by_path.get(path)
     if doc is None or reader.is_included(doc):
         return _in_settings(reader, path, rule, subject)
@@ -44,7 +47,14 @@ def dismiss(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:
     return Dismissed(written.memory.path, f"{rule} {subject}".strip(), written.warnings)
 
 
-def dismiss_in_memory(reader: Reader, doc: int, findings: list[tuple[str, str]]) -> Written:
+def private_rival(reader: Reader, path: str, rule: str, subject: str) -> str | None:
+    """The path of the unshared memory that a shared one may disagree with. Its id must stay out of shared files."""
+    docs = reader.references.candidates(subject) if rule == "possible-conflict" and path in reader.by_path else []
+    rivals = (reader.rows[doc].path for doc in docs)
+    return next((each for each in rivals if reader.is_shared(path) and not reader.is_shared(each)), None)
+
+
+def dismiss_in_memory(reader: Reader, doc: int, findings: Sequence[tuple[str, str]]) -> Written:
     def changes(memory: Memory) -> Changes:
         entries = [*dismissed_entries(memory), *(f"{rule} {subject}".strip() for rule, subject in findings)]
         return Changes(extra={DISMISSED_KEY: list(dict.fromkeys(entries))})

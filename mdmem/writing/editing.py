@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from mdmem.files.compose import Commented
 from mdmem.files.endings import retyped
 from mdmem.files.header import canonical_key, find_header, split_lines
+from mdmem.files.naming import slug
 from mdmem.files.parse import FORMER_STATUS, KEYS, parse
 from mdmem.files.splice import header_values, splice
 from mdmem.model.dates import UNDATED, local
@@ -22,7 +23,7 @@ from mdmem.text.sections import appended, later_paragraphs, with_section
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list, tie_values
 from mdmem.writing.pasted_header import with_pasted_header
-from mdmem.writing.redacting import redacted_body, redacted_file
+from mdmem.writing.redacting import redacted_body, redacted_file, refuse_a_redacted_view
 
 
 class Opened(NamedTuple):
@@ -44,7 +45,8 @@ class Opened(NamedTuple):
             self.disk.write(memory.path, content)
         memory = replace(memory, created=self.memory.created if memory.created == UNDATED else local(memory.created))
         self.fields.warn_of_forks(memory)
-        return Written(memory, changed, tuple(self.fields.redacted), warnings=tuple(self.fields.warnings))
+        shown = self.fields.reader.redacted(memory, content)
+        return Written(shown, changed, tuple(self.fields.redacted), warnings=tuple(self.fields.warnings))
 
     def refuse_if_broken(self) -> None:
         if self.problem:
@@ -70,7 +72,9 @@ def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], C
         if changes.body and find_header(split_lines(file.memory.body)) is None:
             changes, _, overridden = with_pasted_header(changes)
             file.fields.warnings += overridden
+        refuse_a_redacted_view(file.memory, reader.redacted(file.memory, file.disk.read(file.memory.path)), changes)
         values = _new_values(file, changes)
+        values |= _alias_for_links(reader, file.memory, values.get("title"))
         if values.get("supersedes"):
             _refuse_a_cycle(reader, file.memory, values["supersedes"])
         return file.save(splice(file.source.text, values, _new_body(file, changes)))
@@ -101,14 +105,18 @@ def rewrite(reader: Reader, reference: str, text: str, was: str) -> Written:
         if with_line_feeds(file.source.text) != was:
             raise InvalidInputError(f"{file.memory.path} changed while you were editing it. Edit it again.")
         file.refuse_if_broken()
-        return file.save(retyped(file.source.text, redacted_file(file.fields, text, file.memory.path, was=was)))
+        text = redacted_file(file.fields, text, file.memory.path, was=was)
+        new = file.fields.checked(file.memory.path, text.encode()).memory
+        if new and (alias := _alias_for_links(reader, replace(new, title=file.memory.title), new.title)):
+            text = splice(text, alias)
+        return file.save(retyped(file.source.text, text))
 
 
 def remove(reader: Reader, reference: str) -> Written:
     doc = reader.resolve(reference)
     memory, lineage = reader.memory(doc), reader.lineage
     warnings = [
-        *(f"{reader.rows[new].id} still names it in `supersedes`." for new in lineage.successors.get(doc, ())),
+        *(f"{reader.rows[new].id} still names it in `supersedes`." for new in lineage.later_links.get(doc, ())),
         *(f"{reader.rows[old].id} is no longer superseded by it." for old in lineage.predecessors.get(doc, ())),
     ]
     with writing(reader.workspace) as disk:
@@ -135,6 +143,14 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
         values.pop("tags", None)
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
     return values | {key: fields.value("", value) for key, value in extra.items()}
+
+
+def _alias_for_links(reader: Reader, memory: Memory, title: str | None) -> dict[str, Any]:
+    """The old title becomes an alias if a wiki link elsewhere has no other way to the memory."""
+    if title in (None, memory.title) or memory.title in memory.aliases:
+        return {}
+    is_needed = slug(title or "") != slug(memory.title) and reader.links.rely_on_title(reader.by_path[memory.path])
+    return {"aliases": [*memory.aliases, memory.title]} if is_needed else {}
 
 
 def _new_ties(file: Opened, changes: Changes) -> list[Tie]:

@@ -13,7 +13,7 @@ from mdmem.model.memory import CONFIDENCES, TYPES, Memory, Tie, canonical_type
 from mdmem.reader.filters import known_types, unknown_type
 from mdmem.reader.reader import Reader
 from mdmem.text.encoding import with_line_feeds
-from mdmem.text.secrets import redact
+from mdmem.text.secrets import NOT_A_SECRET, find_unsure, redact
 from mdmem.text.secrets.tags import find_open_tags
 from mdmem.writing.worktrees import other_worktree
 
@@ -21,8 +21,8 @@ LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "
 _OPEN_TAG_WARNING = "it has an unclosed <private>. Nothing was cut, and it cannot be promoted until the tag is closed."
 
 
-class OpenTagError(InvalidInputError):
-    """Text that would be shared has a `<private>` with no clear end."""
+class UnsureSecretError(InvalidInputError):
+    """Text that would be shared has a `<private>` with no clear end, or a value that may be a secret."""
 
 
 class Fields:
@@ -62,20 +62,29 @@ class Fields:
     def text(self, given: str, *, was: str = "", place: str = "", first_line: int = 1) -> str:
         """Free text, without secrets. If it is an edit of `was`, what stood there already is left alone.
 
-        An unclosed `<private>` is refused if the text would be shared. `place` and `first_line` are for that message.
+        An unclosed `<private>`, or a value that may be a secret, is refused if the text would be shared. `place` and
+        `first_line` are for that message.
         """
         clean = _storable(given)
         for tag in find_open_tags(clean, was)[:1]:
             line = first_line + clean.count("\n", 0, tag.start)
             where = f"line {line} of {place or 'the text'}"
             if not self.private:
-                raise OpenTagError(
+                raise UnsureSecretError(
                     f"not saved: it is not clear how much the <private> in {where} should hide. "
                     "Put <private> and </private> around that text or, if the tag itself is meant, backticks around it."
                 )
             if _OPEN_TAG_WARNING not in self.warnings and find_open_tags(clean):
                 self.warnings.append(_OPEN_TAG_WARNING)
-        return self.without_secrets(clean, was=was)
+        safe = self.without_secrets(clean, was=was)
+        for unsure in find_unsure(safe, was=was)[:1] if not self.private else ():
+            # Counted in the text as it was given, where a secret that was cut may have taken several lines.
+            line = first_line + clean.count("\n", 0, max(clean.find(safe[unsure.start : unsure.end]), 0))
+            raise UnsureSecretError(
+                f"not saved: line {line} of {place or 'the text'} may hold a secret ({unsure.kind}). Remove it, or "
+                f"put <private> and </private> around it. If it is none, end that line with {NOT_A_SECRET}."
+            )
+        return safe
 
     def without_secrets(self, given: str, *, was: str = "") -> str:
         """As `text`, but for a piece of a memory whose tags are judged later."""
@@ -154,7 +163,7 @@ class Fields:
             raise InvalidInputError(f"{old.id} is private, so teammates could not follow the link. Remove it instead.")
         if later := [reader.rows[new].id for new in reader.lineage.current(doc)]:
             self.already_superseded[old.id] = later
-        return Commented(old.id, self.without_secrets(old.title))
+        return Commented(old.id, old.title if self.private or reader.is_shared(old.path) else "")
 
     def _extra(self, given: Any) -> Any:
         if isinstance(given, dict):

@@ -4,9 +4,16 @@ from typing import Any
 
 from mdmem.files.header import find_header, split_lines
 from mdmem.files.splice import header_values, splice
+from mdmem.model.drafts import Changes
+from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import Memory
+from mdmem.text.asides import asides
 from mdmem.text.encoding import with_line_feeds
+from mdmem.text.secrets import REDACTED
 from mdmem.text.turns import split_body
 from mdmem.writing.fields import Fields
+
+_REPLACED_FIELDS = ("title", "description", "body", "why", "impact", "tags", "domain", "files")
 
 
 def redacted_file(fields: Fields, text: str, path: str, *, was: str = "") -> str:
@@ -34,6 +41,22 @@ def redacted_body(
         )
         first_line += piece.count("\n")
     return "".join(safe)
+
+
+def refuse_a_redacted_view(memory: Memory, shown: Memory, changes: Changes) -> None:
+    """Whoever has read `shown` has not seen all of `memory`, and must not drop the rest by sending it back."""
+    old = {**vars(memory), **memory.sections}
+    for name in _REPLACED_FIELDS:
+        if (given := getattr(changes, name)) is None:
+            continue
+        new, was = str(given), str(old.get(name, ""))
+        if shown.has_secrets and new.count(REDACTED) > was.count(REDACTED):
+            cause = f"the new {name} has {REDACTED} where the file has text that mdmem hides"
+        elif name in ("body", "why", "impact") and any(aside not in new for aside in asides(was)):
+            cause = f"the {name} has a %%comment%% that mdmem hides, and it would be lost"
+        else:
+            continue
+        raise InvalidInputError(f"not saved: {cause}. Append to the memory, or change {memory.path} in an editor.")
 
 
 def _redacted_header(fields: Fields, header: str, was: str, path: str) -> str:

@@ -11,12 +11,21 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from mdmem.text.secrets.configured import find_configured
-from mdmem.text.secrets.found import REDACTED, Secret
+from mdmem.text.secrets.found import NOT_A_SECRET, REDACTED, Secret
 from mdmem.text.secrets.tags import find_open_tags, find_pairs
 from mdmem.text.secrets.tokens import find_private_keys, find_tokens
 from mdmem.text.secrets.values import find_values
 
-__all__ = ["REDACTED", "Secret", "find_secrets", "find_unsure", "hide_in_prose", "hide_secrets", "redact"]
+__all__ = [
+    "NOT_A_SECRET",
+    "REDACTED",
+    "Secret",
+    "find_secrets",
+    "find_unsure",
+    "hide_in_prose",
+    "hide_secrets",
+    "redact",
+]
 
 _MAX_ROUNDS = 5
 
