@@ -6,11 +6,9 @@ from hypothesis import strategies as st
 
 from mdmem import InvalidInputError
 from mdmem.files.compose import compose
-from mdmem.files.header import split_lines
 from mdmem.files.parse import parse
 from mdmem.files.splice import header_values, splice
 from mdmem.search.syntax import Filter, leaves, parse_query
-from mdmem.text.encoding import with_line_feeds
 from tests.support import STRESS
 
 examples = settings(max_examples=5000 if STRESS else 200)
@@ -64,7 +62,7 @@ ENTRIES = {
 @given(st.dictionaries(st.sampled_from(["title", "tags", "owner"]), VALUES))
 def test_any_text_survives_writing_and_reading(values):
     text = compose(values, "Body")
-    assert header_values(split_lines(text)) == values
+    assert header_values(text) == values
     assert (yaml.safe_load(text[4 : text.rindex("---\n")]) or {}) == values
 
 
@@ -83,7 +81,7 @@ def test_an_edit_reads_back_and_leaves_other_lines_byte_identical(data, key, val
     edited = splice("".join(pieces), {key: value})
     assert edited.startswith("".join(pieces[:position]))
     assert edited.endswith("".join(pieces[position + (key in order) :]))
-    assert header_values(split_lines(with_line_feeds(edited))).get(key, "") == value
+    assert header_values(edited).get(key, "") == value
 
 
 @examples

@@ -9,13 +9,20 @@ from mdmem.text.encoding import with_line_feeds
 def retyped(old: str, new: str) -> str:
     """`new` with the line endings of `old`: untouched lines keep their own, and others take the commonest."""
     original, lines = split_lines(old), split_lines(new)
-    endings = [line[len(line.rstrip("\r\n")) :] for line in original]
-    usual = max(("\n", "\r\n", "\r"), key=endings.count)
+    usual = usual_ending(original)
     result = [line.replace("\n", usual) for line in lines]
-    if len(set(endings) - {""}) > 1:
+    if len(set(map(_ending, original)) - {""}) > 1:
         for old_start, start, size in unchanged_runs([with_line_feeds(line) for line in original], lines):
             result[start : start + size] = original[old_start : old_start + size]
     return "".join(result)
+
+
+def usual_ending(lines: list[str]) -> str:
+    return max(("\n", "\r\n", "\r"), key=list(map(_ending, lines)).count)
+
+
+def _ending(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]
 
 
 def unchanged_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:

@@ -31,7 +31,11 @@ FORMER_STATUS = "former_status"
 """Where `archive` keeps a status that the file had, for `restore`."""
 CONFIRMED_BY = "confirmed_by"
 """The agent that confirmed the memory last. A person's `confirm` takes the key out."""
-_OTHER_DATE_KEYS = ("created_at", "createdat", "date_created", "creation_date", "timestamp")
+# How other tools say when a note was written, the surest first. Such keys may also hold `true` or a name.
+_OTHER_DATE_KEYS = tuple(
+    re.compile(rf"(?:date|time)?_?(?:{word})_?(?:at|on|date|time)?")
+    for word in ("created?|creation", "timestamp|datetime", "pub|publish(?:ed)?")
+)
 _EMPTY = Markdown("")
 _ID = re.compile(r"\w[\w.:-]{0,79}")
 
@@ -186,7 +190,8 @@ class _HeaderFields:
         return declared or (RULE_TYPE if is_rule else "")
 
     def status(self) -> str:
-        return self.text(FORMER_STATUS) or self.text("status") or ("draft" if self.is_on("draft") else "")
+        former = self.text(FORMER_STATUS) if self.text("status").casefold() == "archived" else ""
+        return former or self.text("status") or ("draft" if self.is_on("draft") else "")
 
     def is_on(self, key: str) -> bool:
         return self.text(key).casefold() in ("true", "yes", "on", "1")
@@ -196,7 +201,8 @@ class _HeaderFields:
 
     def other_date(self) -> datetime | None:
         """Keys of other tools, which may hold anything and so earn no warning."""
-        return next(filter(None, (read_moment(self.text(key).strip("[]")) for key in _OTHER_DATE_KEYS)), None)
+        keys = (key for pattern in _OTHER_DATE_KEYS for key in self.values if pattern.fullmatch(key))
+        return next(filter(None, (read_moment(self.text(key).strip("[]")) for key in keys)), None)
 
     def nested(self, table: str, key: str) -> str:
         inner = self.values.get(table)
@@ -208,11 +214,7 @@ class _HeaderFields:
         return next((text for text in given if self.text("id") or not is_placeholder(text)), "")
 
     def references(self, key: str) -> list[str]:
-        found = (part.strip().removeprefix(CITATION_PREFIX) for text in self.texts(key) for part in text.split(","))
-        return [reference for reference in found if reference.casefold() not in ("", "none", "n/a", "-")]
-
-    def texts(self, key: str) -> Iterator[str]:
-        return strings_in(self.values.get(key))
+        return read_references(self.values.get(key))
 
     def moment(self, key: str) -> datetime | None:
         text = self.text(key)
@@ -234,6 +236,11 @@ def _new_tags(tags: Iterable[str], known: list[str]) -> list[str]:
 
 def clean_domain(text: str) -> str:
     return "/".join(part.strip() for part in text.split("/") if part.strip())
+
+
+def read_references(value: Any) -> list[str]:
+    found = (part.strip().removeprefix(CITATION_PREFIX) for text in strings_in(value) for part in text.split(","))
+    return [reference for reference in found if reference.casefold() not in ("", "none", "n/a", "-")]
 
 
 def read_ties(value: Any) -> Iterator[Tie]:

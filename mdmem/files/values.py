@@ -16,13 +16,16 @@ MAX_HEADER_BYTES = 64 * 1024
 MAX_DEPTH = 20
 
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("null", "Null", "NULL", "~")
 _TEXT_KEYS = ("title", "name", "description", "summary", "tags")
 # Cursor reads `globs: **/*.py` and `globs: "a", "b"`, and a template has `created: {{date}}`.
 _NOT_YAML = re.compile(r"(?m)^((?:globs|applyTo|paths|fileMatchPattern): *+(?=[*{!\"'])|[\w-]++: *+(?=\{\{))(.*)$")
 _CURSOR_DESCRIPTION = re.compile(r"(?m)^(description: *+)([^\"'>|\n].*: .*)$(?!\n[ \t])")
-_NOT_YAML_ITEM = re.compile(r"(?m)^( *+- ++)(\*[*./].*)$")
+_NOT_YAML_ITEM = re.compile(r"(?m)^( *+- ++)(\*[*./].*?)(?=[ \t]++# |$)")
+# Obsidian's users write `- #walrus` under `tags`, which to YAML is an empty item and a comment.
+_TAGS_ENTRY = re.compile(r"(?mi)^tags?:.*+(?:\n[ \t#-].*+|\n(?=\n))*+")
+_HASH_TAG_ITEM = re.compile(r"(?m)^( *+- ++)(#[\w\[].*?)(?=[ \t]++# |$)")
 
 
 class HeaderError(Exception):
@@ -64,6 +67,7 @@ def read_values(lines: list[str], header: Header) -> dict[str, Any]:
         if re.search(r"(?m)^(?:globs|alwaysApply):", text):
             text = _CURSOR_DESCRIPTION.sub(_quoted, text)
         text = _NOT_YAML_ITEM.sub(_quoted, _NOT_YAML.sub(_quoted, text))
+        text = _TAGS_ENTRY.sub(lambda entry: _HASH_TAG_ITEM.sub(_quoted, entry[0]), text)
     values: dict[str, Any] = frontmatter.parse(f"---\n{text}---", handler=_StringsHandler(header.is_toml))[0]
     if "#" in text and not header.is_toml:
         _keep_hash_signs(lines, header, values)
@@ -111,7 +115,7 @@ def _keep_hash_signs(lines: list[str], header: Header, values: dict[str, Any]) -
 def load_yaml(text: str) -> Any:
     """Built from the parser's events, so that tags construct nothing and depth and aliases can be bounded."""
     try:
-        return _Builder(yaml.parse(text, Loader=_LOADER)).document()
+        return _Builder(yaml.parse(text, Loader=LOADER)).document()
     except yaml.MarkedYAMLError as error:
         # Some builds of libyaml look ahead and reach a limit of their own before we see an event.
         if "nesting depth" in (error.problem or ""):

@@ -40,6 +40,12 @@ def split_tags(value: Any) -> Iterator[str]:
     return (tag for name in _names(value, r"[,;]|\s#") if (tag := name.lstrip("#")))
 
 
+def tag_items(text: str) -> list[str]:
+    """The tags of one string as they are written: `#a [[b c]]` gives `#a` and `[[b c]]`."""
+    parts = re.split(r"(#?\[\[[^\[\]]++\]\])|[,;]|\s(?=#)", text)
+    return [part.strip() for part in parts if part and part.strip()]
+
+
 def split_aliases(value: Any) -> Iterator[str]:
     return _names(value, ",")
 
@@ -53,8 +59,13 @@ def _names(value: Any, separator: str) -> Iterator[str]:
             for piece in ([part] if index % 2 else re.split(separator, part.strip("[]")))
         ]
     else:
-        pieces = list(map(without_links, strings_in(value)))
+        pieces = [without_links(piece) for text in strings_in(value) for piece in _split_hash_tags(text)]
     return (name for piece in pieces if (name := " ".join(piece.split()).strip("\"'")))
+
+
+def _split_hash_tags(item: str) -> list[str]:
+    """The item `#a #b` is two tags, and `fix #12` is one."""
+    return re.split(r"\s(?=#)", item) if item.startswith("#") else [item]
 
 
 def inline_tags(markdown: Markdown) -> Iterator[str]:

@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from mdmem.files.lists import with_ties
 from mdmem.files.parse import parse
-from mdmem.files.splice import splice
+from mdmem.files.splice import header_values, splice
 from mdmem.files.sweep import read_memory_file
 from mdmem.model.drafts import Draft
 from mdmem.model.ids import derived_id
@@ -17,7 +18,6 @@ from mdmem.text.encoding import decode
 from mdmem.text.turns import read_turns
 from mdmem.writing.adding import prepare
 from mdmem.writing.disk import writing
-from mdmem.writing.fields import tie_values
 
 Outcome = Literal["added", "updated", "unchanged"]
 
@@ -84,7 +84,9 @@ class ExtractWriter:
                 return Kept("unchanged", old)
             title = old.title if last and not last.is_generated(old.title) else new.title
             values: dict[str, Any] = {"title": title} if title != old.title else {}
-            values |= {"files": tie_values(new.files)} if new.files != old.files else {}
+            source = decode(raw)
+            if new.files != old.files:
+                values["files"] = with_ties(header_values(source.text), new.files)
             is_changed = values or digest(new.body) != digest(old.body)
             if is_changed and not self._dry_run:
                 if last:
@@ -92,7 +94,6 @@ class ExtractWriter:
                         begun=(*last.begun, digest(new.title), digest(new.body))
                     )
                     save_ledger(self._workspace, self._ledger)
-                source = decode(raw)
                 disk.write(path, source.encode(splice(source.text, values, new.body)))
         self._note(name, new)
         return Kept("updated" if is_changed else "unchanged", replace(old, title=title, files=new.files, body=new.body))

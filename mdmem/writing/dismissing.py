@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mdmem.files.lists import as_items
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.memory import DISMISSED_KEY, Memory
 from mdmem.reader.dismissals import dismissed_entries
@@ -56,8 +57,9 @@ def private_rival(reader: Reader, path: str, rule: str, subject: str) -> str | N
 
 def dismiss_in_memory(reader: Reader, doc: int, findings: Sequence[tuple[str, str]]) -> Written:
     def changes(memory: Memory) -> Changes:
-        entries = [*dismissed_entries(memory), *(f"{rule} {subject}".strip() for rule, subject in findings)]
-        return Changes(extra={DISMISSED_KEY: list(dict.fromkeys(entries))})
+        entries = dict.fromkeys(f"{rule} {subject}".strip() for rule, subject in findings)
+        added = [entry for entry in entries if entry not in dismissed_entries(memory)]
+        return Changes(extra={DISMISSED_KEY: [*as_items(memory.extra.get(DISMISSED_KEY)), *added]} if added else {})
 
     return edit(reader, reader.rows[doc].path, changes)
 

@@ -6,11 +6,13 @@ from dataclasses import replace
 from textwrap import shorten
 from typing import Any, NamedTuple
 
+from mdmem.files.archiving import archived_text, restored_text
 from mdmem.files.compose import Commented
 from mdmem.files.endings import retyped
 from mdmem.files.header import canonical_key, find_header, split_lines
+from mdmem.files.lists import with_alias, with_references, with_tags, with_ties
 from mdmem.files.naming import slug
-from mdmem.files.parse import FORMER_STATUS, KEYS, parse
+from mdmem.files.parse import KEYS, parse
 from mdmem.files.splice import header_values, splice
 from mdmem.model.dates import UNDATED, local
 from mdmem.model.drafts import Changes, Written
@@ -21,7 +23,7 @@ from mdmem.text.encoding import Decoded, decode, with_line_feeds
 from mdmem.text.secrets import redact
 from mdmem.text.sections import appended, later_paragraphs, with_section
 from mdmem.writing.disk import Disk, writing
-from mdmem.writing.fields import Fields, as_list, tie_values
+from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.pasted_header import with_pasted_header
 from mdmem.writing.redacting import redacted_body, redacted_file, refuse_a_redacted_view
 
@@ -34,6 +36,11 @@ class Opened(NamedTuple):
     source: Decoded
     fields: Fields
     problem: str
+
+    @property
+    def header(self) -> dict[str, Any]:
+        """The frontmatter as it is written, with all that `memory` leaves out or tidies."""
+        return header_values(self.source.text)
 
     def save(self, text: str, path: str = "") -> Written:
         """Write `text` in the file's own encoding, if it differs or goes to a new `path`."""
@@ -74,23 +81,16 @@ def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], C
             file.fields.warnings += overridden
         refuse_a_redacted_view(file.memory, reader.redacted(file.memory, file.disk.read(file.memory.path)), changes)
         values = _new_values(file, changes)
-        values |= _alias_for_links(reader, file.memory, values.get("title"))
-        if values.get("supersedes"):
-            _refuse_a_cycle(reader, file.memory, values["supersedes"])
+        if _needs_an_alias(reader, file.memory, values.get("title")):
+            values |= with_alias(file.header, file.memory.title)
         return file.save(splice(file.source.text, values, _new_body(file, changes)))
 
 
 def set_archived(reader: Reader, reference: str, archived: bool) -> Written:
     with opened(reader, reference) as file:
         file.refuse_if_broken()
-        old = header_values(split_lines(with_line_feeds(file.source.text)))
-        if archived == file.memory.archived:
-            values = {}
-        elif archived:
-            values = {"status": "archived", FORMER_STATUS: old.get("status")}
-        else:
-            values = {"status": old.get(FORMER_STATUS), FORMER_STATUS: ""}
-        return file.save(splice(file.source.text, values))
+        change = archived_text if archived else restored_text
+        return file.save(file.source.text if archived == file.memory.archived else change(file.source.text))
 
 
 def read_source(reader: Reader, reference: str) -> str:
@@ -107,8 +107,8 @@ def rewrite(reader: Reader, reference: str, text: str, was: str) -> Written:
         file.refuse_if_broken()
         text = redacted_file(file.fields, text, file.memory.path, was=was)
         new = file.fields.checked(file.memory.path, text.encode()).memory
-        if new and (alias := _alias_for_links(reader, replace(new, title=file.memory.title), new.title)):
-            text = splice(text, alias)
+        if new and _needs_an_alias(reader, replace(new, title=file.memory.title), new.title):
+            text = splice(text, with_alias(header_values(text), file.memory.title))
         return file.save(retyped(file.source.text, text))
 
 
@@ -138,19 +138,22 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
         values["tags"] = [tag for tag in tags if tag.casefold() not in unwanted]
     if changes.files is not None or changes.add_files or changes.remove_files:
         ties = _new_ties(file, changes)
-        values |= {} if tuple(ties) == memory.listed_files else {"files": tie_values(ties)}
-    if tuple(values.get("tags", ())) == listed:
-        values.pop("tags", None)
+        if tuple(ties) != memory.listed_files:
+            values["files"] = with_ties(file.header, ties, is_toml=file.source.text.lstrip().startswith("+++"))
+    if "tags" in values:
+        values |= with_tags(file.header, values.pop("tags"))
+    if "supersedes" in values:
+        _refuse_a_cycle(fields.reader, memory, values["supersedes"])
+        values["supersedes"] = with_references(file.header, values["supersedes"])
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
     return values | {key: fields.value("", value) for key, value in extra.items()}
 
 
-def _alias_for_links(reader: Reader, memory: Memory, title: str | None) -> dict[str, Any]:
+def _needs_an_alias(reader: Reader, memory: Memory, title: str | None) -> bool:
     """The old title becomes an alias if a wiki link elsewhere has no other way to the memory."""
     if title in (None, memory.title) or memory.title in memory.aliases:
-        return {}
-    is_needed = slug(title or "") != slug(memory.title) and reader.links.rely_on_title(reader.by_path[memory.path])
-    return {"aliases": [*memory.aliases, memory.title]} if is_needed else {}
+        return False
+    return slug(title or "") != slug(memory.title) and reader.links.rely_on_title(reader.by_path[memory.path])
 
 
 def _new_ties(file: Opened, changes: Changes) -> list[Tie]:
@@ -202,6 +205,8 @@ def _new_body(file: Opened, changes: Changes) -> str | None:
 
 
 def _refuse_a_cycle(reader: Reader, memory: Memory, links: list[Commented]) -> None:
+    if not links:
+        return
     doc = reader.resolve(memory.path)
     later = {reader.rows[each].id for each in reader.lineage.later(doc)} | {memory.id}
     for link in links:

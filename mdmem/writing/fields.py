@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from typing import Any
 
-from mdmem.files.compose import Commented, Quoted
+from mdmem.files.compose import Commented
+from mdmem.files.lists import tie_value
 from mdmem.files.parse import Parsed, clean_domain, parse
 from mdmem.files.wikis import split_tags
 from mdmem.model.dates import local, read_moment
@@ -56,7 +57,7 @@ class Fields:
             case "supersedes":
                 return self._supersedes(as_list(given))
             case "files":
-                return tie_values(self.ties(given))
+                return list(map(tie_value, self.ties(given)))
         return self._extra(given)
 
     def text(self, given: str, *, was: str = "", place: str = "", first_line: int = 1) -> str:
@@ -177,14 +178,6 @@ class Fields:
         for old, later in self.already_superseded.items():
             if others := [new for new in later if new != memory.id and new not in memory.supersedes]:
                 self.warnings.append(f"{old} was already superseded by {', '.join(others)}. Supersede that too.")
-
-
-def tie_values(ties: Iterable[Tie]) -> list[Any]:
-    def value(tie: Tie) -> Any:
-        keys = tie.to_dict() | ({"hash": Quoted(tie.hash)} if tie.hash else {})
-        return keys if len(keys) > 1 or "#" in tie.path else tie.path
-
-    return [value(tie) for tie in ties]
 
 
 def as_list(given: Any) -> list[Any]:

@@ -10,11 +10,12 @@ import tomlkit
 
 from mdmem.config import FORMAT
 from mdmem.files.discovery import FoundNotes, find_notes
+from mdmem.files.endings import retyped
 from mdmem.files.naming import EXTENSIONS
 from mdmem.files.sweep import store_readme
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.globs import has_glob_syntax
-from mdmem.text.encoding import decode
+from mdmem.text.encoding import decode, with_line_feeds
 from mdmem.workspace import Workspace, is_under, open_workspace, read_globs, real_path_inside
 from mdmem.writing.disk import writing
 from mdmem.writing.settings import extend_list
@@ -113,13 +114,13 @@ def _with_settings(workspace: Workspace, text: str, project: str, include: list[
     }
     if not project and not any(lists.values()):
         return text
-    settings = tomlkit.parse(text)
+    settings = tomlkit.parse(with_line_feeds(text))
     if project:
         settings["project"] = project
     for key, values in lists.items():
         if values:
             extend_list(settings, "store", key, values, multiline=len(values) > _MOST_ON_A_LINE)
-    return tomlkit.dumps(settings)
+    return retyped(text, tomlkit.dumps(settings))
 
 
 def _entry(workspace: Workspace, typed: str) -> str:

@@ -7,7 +7,9 @@ import os
 import posixpath
 from dataclasses import replace
 
+from mdmem.files.compose import Commented
 from mdmem.files.endings import retyped
+from mdmem.files.lists import with_references
 from mdmem.files.naming import file_name, slug
 from mdmem.files.splice import splice
 from mdmem.model.drafts import Written
@@ -30,7 +32,8 @@ def promote(reader: Reader, reference: str) -> Written:
         # A hand-written file has its id from its path and its date from the disk, and the move would change both.
         values: dict[str, object] = {"id": memory.id, "created": memory.created}
         if unshared := _unshared_links(reader, memory):
-            values["supersedes"] = [link for link in memory.supersedes if link not in unshared]
+            links = [Commented(link, "") for link in memory.supersedes if link not in unshared]
+            values["supersedes"] = with_references(file.header, links)
             file.fields.warnings.append(
                 f"it no longer supersedes {', '.join(unshared)}, which teammates cannot see. Archive or remove that."
             )

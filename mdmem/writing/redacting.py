@@ -61,9 +61,9 @@ def refuse_a_redacted_view(memory: Memory, shown: Memory, changes: Changes) -> N
 
 def _redacted_header(fields: Fields, header: str, was: str, path: str) -> str:
     """Values come first, which keeps the YAML valid. Then lines, for comments and for what only its key gives away."""
-    old = _values(was)
+    old = header_values(was)
     changed: dict[str, Any] = {}
-    for key, value in _values(header).items():
+    for key, value in header_values(header).items():
         safe = _redacted_value(fields, value, "\n".join(_texts(old.get(key, ""))), f"`{key}` in {path}")
         changed |= {key: safe} if safe != value else {}
     kept = set(split_lines(was))
@@ -83,10 +83,6 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, dict | list):
         return [text for item in (value.values() if isinstance(value, dict) else value) for text in _texts(item)]
     return [str(value)]
-
-
-def _values(header: str) -> dict[str, Any]:
-    return header_values(split_lines(header))
 
 
 def _header_and_body(text: str) -> tuple[str, str]:

@@ -3,7 +3,8 @@
 import tomlkit
 
 from mdmem.config import FORMAT
-from mdmem.text.encoding import decode
+from mdmem.files.endings import retyped
+from mdmem.text.encoding import decode, with_line_feeds
 from mdmem.workspace import Workspace
 from mdmem.writing.disk import writing
 
@@ -12,9 +13,9 @@ def add_to_list(workspace: Workspace, table: str, key: str, values: list[str]) -
     path = workspace.relative(workspace.config_path)
     with writing(workspace) as disk:
         source = decode(disk.read(path) if disk.exists(path) else f"format = {FORMAT}\n".encode())
-        settings = tomlkit.parse(source.text)
+        settings = tomlkit.parse(with_line_feeds(source.text))
         extend_list(settings, table, key, values)
-        disk.write(path, source.encode(tomlkit.dumps(settings)))
+        disk.write(path, source.encode(retyped(source.text, tomlkit.dumps(settings))))
 
 
 def extend_list(

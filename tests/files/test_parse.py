@@ -163,3 +163,17 @@ def test_a_file_past_the_limits_is_skipped_with_the_reason(text, reason):
 def test_yaml_tags_construct_nothing(tmp_path):
     memory = read(f"---\ntitle: !!python/object/apply:os.mkdir ['{tmp_path}/made']\n---\n").memory
     assert (memory.title, list(tmp_path.iterdir())) == (f"{tmp_path}/made", [])
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["\n- #walrus\n- #sea/ice", "\n  - #walrus  # why\n\n  # - #seal\n  - sea/ice", "\n- #walrus #sea/ice\n- # none"],
+)
+def test_a_listed_tag_may_start_with_a_hash_sign(written):
+    parsed = read(f"---\ntags:{written}\nother:\n- #comment\n---\n")
+    assert (parsed.memory.tags, parsed.memory.extra, parsed.problems) == (("walrus", "sea/ice"), {"other": [""]}, ())
+
+
+@pytest.mark.parametrize("key", ["timestamp", "pubDate", "publishDate", "published", "createdOn", "Date Created"])
+def test_the_date_keys_of_other_tools_are_read(key):
+    assert read(f"---\n{key}: 2023-03-14T10:00:00\n---\n").memory.created == datetime(2023, 3, 14, 10)

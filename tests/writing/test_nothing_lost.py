@@ -142,7 +142,7 @@ def test_replacing_a_reason_names_what_had_been_appended_to_it(repo):
         ("[\n  a,  # one\n  # two\n  'b'  # 3\n]", {"add_tags": "c"}, "[\n  a,  # one\n  # two\n  'b',  # 3\n  c\n]"),
         ("[  # all\n  a,  # one\n]", {"add_tags": "c"}, "[  # all\n  a,  # one\n  c,\n]"),
         ("[a,  # one\n  b]  # two", {"add_tags": "c"}, "[a,  # one\n  b, c]  # two"),
-        ("[a,  # one\n  'b #1']  # two", {"remove_tags": "a"}, '["b #1"]\n# one\n# two'),
+        ("[a,  # one\n  'b #1']  # two", {"remove_tags": "a"}, "[  # one\n  'b #1']  # two"),
         (">  # folded\n  a, b", {"add_tags": "c"}, "[a, b, c]\n# folded"),
     ],
 )
