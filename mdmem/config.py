@@ -18,7 +18,15 @@ CONFIG_NAME = ".mdmem.toml"
 FORMAT = 1
 MAX_CONFIG_BYTES = 64 * 1024
 _USER_ONLY = ("semantic.model", "semantic.endpoint", "semantic.api_key")
-_REPOSITORY_ONLY = ("project", "store.path", "store.include", "store.exclude", "check.ignore")
+_REPOSITORY_ONLY = (
+    "project",
+    "store.path",
+    "store.include",
+    "store.exclude",
+    "check.ignore",
+    "store.records",
+    "store.guidance",
+)
 
 
 class Config(NamedTuple):
@@ -43,6 +51,8 @@ class Config(NamedTuple):
     semantic_api_key: str = ""
     semantic_threshold: float = 0.0
     store_exclude: tuple[str, ...] = ()
+    store_records: tuple[str, ...] = ()
+    store_guidance: tuple[str, ...] = ()
 
 
 _TABLES = ("store", "check", "redact", "deep", "semantic")

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from mdmem.git.repo import Repo, find_repo
 from mdmem.model.errors import ConfigError, InvalidInputError
 from mdmem.model.globs import Globs, expand_braces, has_glob_syntax, split_fixed
 from mdmem.model.remedies import Argument, Message
+from mdmem.text.markup import READ_ONLY_EXTENSIONS
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many steps are finished and how many there are."""
@@ -44,6 +45,8 @@ class Workspace:
     """The text of each file that an editor has open. A write to such a file changes it here, and not on disk."""
     unsaved: dict[str, bytes] = field(default_factory=dict)
     """Those of `buffers` that differ from their files, and are read in their place."""
+    record_globs: tuple[tuple[str, bool], ...] = ()
+    """The entries of `records`, with True, and of `guidance`, with False. The most specific comes first."""
 
     @property
     def project(self) -> str:
@@ -116,13 +119,19 @@ class Workspace:
         return self.private is not None and is_under(path, self.private)
 
     def is_included(self, path: str) -> bool:
-        """Whether the file belongs to an `include` folder, which mdmem reads and never writes."""
+        """Whether mdmem reads the file and never writes it: it belongs to an `include` folder, or is no markdown."""
+        if path.lower().endswith(READ_ONLY_EXTENSIONS):
+            return True
         if any(is_under(path, folder) and not self._store_is_nearer(path, folder) for folder in self.includes):
             return True
         return not is_under(path, self.store) and not self.is_private(path) and self._included.matches(path)
 
     def is_excluded(self, path: str) -> bool:
         return self._excluded.matches(path)
+
+    def is_declared_a_record(self, path: str) -> bool | None:
+        """None if the settings say nothing of the file."""
+        return next((is_record for globs, is_record in self._declared if globs.matches(path)), None)
 
     def takes_in(self, path: str) -> bool:
         """Whether `include` covers the file, and nothing leaves it out."""
@@ -144,6 +153,10 @@ class Workspace:
     @cached_property
     def _excluded(self) -> Globs:
         return Globs(self.excludes)
+
+    @cached_property
+    def _declared(self) -> list[tuple[Globs, bool]]:
+        return [(Globs([glob]), is_record) for glob, is_record in self.record_globs]
 
     def _store_is_nearer(self, path: str, folder: str) -> bool:
         return is_under(path, self.store) and is_under(self.store, folder)
@@ -185,13 +198,20 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
     globs = tuple(glob for each in patterns for glob in read_globs(root, home, each, "store.include"))
     excludes = tuple(glob for each in config.store_exclude for glob in read_globs(root, home, each, "store.exclude"))
     path = home / CONFIG_NAME
-    return Workspace(root, cwd, repo, config, path, store, includes, tuple(warnings), progress, wait, globs, excludes)
+    found = Workspace(root, cwd, repo, config, path, store, includes, tuple(warnings), progress, wait, globs, excludes)
+    declared = [
+        (glob, setting == "store.records")
+        for setting, entries in (("store.guidance", config.store_guidance), ("store.records", config.store_records))
+        for entry in entries
+        for glob in read_globs(root, home, entry, setting)
+    ]
+    return replace(found, record_globs=tuple(sorted(declared, key=lambda each: -len(split_fixed(each[0])[0]))))
 
 
 def read_globs(root: Path, home: Path, written: str, setting: str) -> Iterator[str]:
     """From the top of the repository. As in `.gitignore`, a pattern without a slash applies at any depth."""
     # `.gitignore` spells "beside this file" with a leading slash.
-    start = "." if setting == "store.exclude" and written.startswith("/") else ""
+    start = "." if setting != "store.include" and written.startswith("/") else ""
     for pattern in expand_braces(start + written.replace("\\", "/").strip().rstrip("/")):
         fixed, rest = split_fixed(pattern if "/" in pattern else f"**/{pattern}")
         if ".." in rest.split("/") or "\0" in rest or rest.startswith("**/!"):

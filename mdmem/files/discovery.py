@@ -8,24 +8,30 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePosixPath
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
-from mdmem.files.naming import EXTENSIONS, RULE_FILES
+from mdmem.files.imports import with_imports
+from mdmem.files.naming import EXTENSIONS, RULE_FILES, stem
 from mdmem.files.parse import parse
-from mdmem.files.places import RECORD_NAME, record_folder, rule_place
+from mdmem.files.places import RECORD_NAME, SKILL_FILE, is_guide, record_folder, rule_place, skill_folder
 from mdmem.files.sweep import is_memory_path, read_memory_file
 from mdmem.git.ignored import unignored_files
+from mdmem.model.memory import Memory
 from mdmem.text.encoding import decode
 from mdmem.workspace import Workspace, is_clutter, is_under, real_path_inside
 
-Kind = Literal["decisions", "rules", "agent notes", "vault", "docs"]
+Kind = Literal["decisions", "rules", "skills", "agent notes", "vault", "docs", "guides"]
 
-_KINDS: tuple[Kind, ...] = ("decisions", "rules", "agent notes", "vault", "docs")
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 _AGENT_FOLDERS = re.compile(
     r"(?:.*?/)??(?:\.serena/memories|\.claude/memory|memory[-_]bank|cline_docs|basic-memory)(?=/)"
 )
 _DOCS_FOLDER = re.compile(r"(?:.*?/)??(?:docs?|documentation)(?=/)", re.IGNORECASE)
 _DOCS_FILES = ("ARCHITECTURE.md", "DESIGN.md")
+# Such a file at the top is no guide, whatever else stands there in capitals.
+_FORMALITIES = re.compile(
+    r"licen[cs]e|copying|notice|authors|contributors|thanks|code[-_ ]of[-_ ]conduct|template", re.I
+)
 # What lies here is a sample for a test or a user, or somebody else's.
 _NOT_OURS = re.compile(
     r"(?:^|/)(?:(?:[^/]*[-_.])?(?:tests?|fixtures?)_*|testdata|e2e|examples?|samples?|templates?|vendor|third[-_]?party"
@@ -50,15 +56,16 @@ class FoundNotes(NamedTuple):
 
 def find_notes(workspace: Workspace) -> tuple[FoundNotes, ...]:
     """Those that are not searched yet. A file is counted once, under the first kind that fits it."""
-    finder = _NoteFinder(workspace)
-    counts = Counter(filter(None, map(finder.place, _candidates(workspace))))
+    files = sorted(set(unignored_files(workspace.repo) if workspace.repo else _all_files(workspace)))
+    finder = _NoteFinder(workspace, files)
+    counts = Counter(filter(None, map(finder.place, _candidates(workspace, files))))
     found = (FoundNotes(kind, path, count, finder.templates(path)) for (kind, path), count in counts.items())
     return tuple(sorted(found, key=lambda each: (_KINDS.index(each.kind), each.path)))
 
 
-def _candidates(workspace: Workspace) -> Iterator[str]:
+def _candidates(workspace: Workspace, files: list[str]) -> Iterator[str]:
     home = workspace.relative(workspace.config_path.parent)
-    for path in sorted(set(unignored_files(workspace.repo) if workspace.repo else _all_files(workspace))):
+    for path in files:
         if path.lower().endswith(EXTENSIONS + RULE_FILES) and is_under(path, home) and not is_clutter(path):
             is_taken = is_under(path, workspace.store) or is_memory_path(workspace, path) or workspace.is_excluded(path)
             if not is_taken and os.path.isfile(workspace.root / path):
@@ -72,12 +79,16 @@ def _all_files(workspace: Workspace) -> Iterator[str]:
 
 
 class _NoteFinder:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, files: list[str]) -> None:
         self._workspace = workspace
         self._home = workspace.relative(workspace.config_path.parent)
         self._vault_of = cache(self._find_vault)
         self._record_folders = list(self._configured_record_folders())
         self._numbered_folders: dict[str, bool] = {}
+        self._skills = {posixpath.dirname(path) for path in files if posixpath.basename(path) == SKILL_FILE}
+        self._imported = with_imports(
+            (path for path in files if rule_place(path) and not _NOT_OURS.search(path)), self._imports_of
+        )
 
     def place(self, path: str) -> tuple[Kind, str] | None:
         real = real_path_inside(self._workspace.root, self._workspace.root / path)
@@ -94,6 +105,8 @@ class _NoteFinder:
         folder, name = posixpath.split(path)
         if rule := rule_place(path):
             return "rules", rule[1] + rule[0].place.rstrip("/")
+        if skills := skill_folder(path) or self._plugin_folder(path):
+            return "skills", skills
         configured = (each for each in self._record_folders if is_under(path, each))
         if records := next(configured, None) or record_folder(path) or self._numbered_records(path):
             return "decisions", records
@@ -105,7 +118,21 @@ class _NoteFinder:
             return "vault", vault
         if docs := _DOCS_FOLDER.match(path):
             return "docs", docs[0]
-        return ("docs", path) if name in _DOCS_FILES else None
+        if name in _DOCS_FILES:
+            return "docs", path
+        if path in self._imported:
+            return "rules", path
+        is_at_top = (folder or ".") == self._home and stem(path).isupper() and not _FORMALITIES.search(name)
+        return ("guides", path) if is_at_top or is_guide(path) else None
+
+    def _plugin_folder(self, path: str) -> str | None:
+        """A skill is a folder with a `SKILL.md`. A plugin also has `commands` and `agents` beside its manifest."""
+        for folder in PurePosixPath(path).parents[:-1]:
+            if str(folder) in self._skills:
+                return str(folder.parent if folder.parent.name == "skills" else folder)
+            if folder.name in ("commands", "agents") and self._read(str(folder.parent), ".claude-plugin/plugin.json"):
+                return str(folder)
+        return None
 
     def _is_only_name(self, link: str) -> bool:
         target = self._workspace.relative((self._workspace.root / link).resolve())
@@ -122,12 +149,21 @@ class _NoteFinder:
         return folder if self._numbered_folders.get(folder) else None
 
     def _type_of(self, path: str) -> str | None:
+        return memory.type if (memory := self._memory(path)) else None
+
+    def _imports_of(self, path: str) -> tuple[str, ...]:
+        is_inside = real_path_inside(self._workspace.root, self._workspace.root / path)
+        return memory.imports if is_inside and (memory := self._memory(path)) else ()
+
+    def _memory(self, path: str) -> Memory | None:
         """None for a file that would not be searched, such as a template."""
+        if not os.path.isfile(self._workspace.root / path):
+            return None
         try:
             parsed = parse(path, read_memory_file(self._workspace, path)[0])
         except OSError:
             return None
-        return parsed.memory.type if parsed.memory and not parsed.is_boilerplate else None
+        return None if parsed.is_boilerplate else parsed.memory
 
     def _find_vault(self, folder: str) -> str | None:
         root = self._workspace.root

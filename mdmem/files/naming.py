@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from mdmem.model.dates import read_moment
 from mdmem.model.ids import SHORT_LENGTH
+from mdmem.text.markup import READ_ONLY_EXTENSIONS
 
-EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc")
+EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc", *READ_ONLY_EXTENSIONS)
 RULE_FILES = (".cursorrules", ".clinerules", ".windsurfrules")
 """Markdown without an extension."""
 _MAX_SLUG_BYTES = 60

@@ -8,19 +8,24 @@ from typing import Any, NamedTuple
 
 from mdmem.files.conventions import is_index_page, is_placeholder, is_template, opening_line, title_of
 from mdmem.files.header import Header, canonical_key, entries, find_header, split_lines
+from mdmem.files.imports import imports_of
+from mdmem.files.moments import signs_of_a_moment
 from mdmem.files.naming import read_name
-from mdmem.files.places import RULE_TYPE, rule_place
-from mdmem.files.records import is_named_a_record, read_record
+from mdmem.files.places import RULE_TYPE, SKILL_FILE, SKILL_TYPE, rule_place, skill_folder
+from mdmem.files.records import read_record
 from mdmem.files.scope import read_scope
 from mdmem.files.values import HeaderError, HeaderLimitError, read_values, recover_values, strings_in
 from mdmem.files.wikis import MAY_HAVE_TAGS, inline_tags, page_properties, split_aliases, split_tags
 from mdmem.model.dates import UNDATED, read_moment
 from mdmem.model.ids import derived_id
 from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, MAX_MEMORY_BYTES, Memory, Tie, canonical_type
+from mdmem.model.query import SESSION_TYPES
 from mdmem.model.results import Problem, ProblemKind
 from mdmem.text.encoding import decode, with_line_feeds
 from mdmem.text.markdown import Markdown
+from mdmem.text.markup import as_markdown
 from mdmem.text.merge_conflicts import conflict_lines
+from mdmem.text.outline import cut_into_pieces, outline
 from mdmem.text.sections import find_parts, parse_needed
 
 KEYS = (
@@ -51,6 +56,8 @@ class Parsed(NamedTuple):
     """False where a heading or the file name stands in for a `title` key."""
     is_boilerplate: bool = False
     """True for a template or an index page, which is not searched."""
+    signs: int = 0
+    """The `Sign`s that the note is a record."""
 
 
 def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
@@ -88,6 +95,7 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
         superseded_by,
         bool(fields.title()),
         fields.is_boilerplate,
+        fields.signs,
     )
 
 
@@ -118,6 +126,7 @@ class _HeaderFields:
         self.extra = {key: value for key, value in values.items() if canonical_key(key) not in KEYS}
         self.problems: list[Problem] = []
         self.is_boilerplate = False
+        self.signs = 0
 
     def memory(self, private: bool) -> tuple[Memory, tuple[str, ...]]:
         start = self.header.body_start if self.header else 0
@@ -128,9 +137,12 @@ class _HeaderFields:
         name = read_name(self.path, memory_id)
         # In mdmem's own files the body is free text: only the keys carry a status, a tag or a reversal.
         is_own = name.generated and bool(self.text("created"))
-        has_tags = not is_own and bool(MAY_HAVE_TAGS.search(body))
-        is_whole = has_tags or (not is_own and (is_named_a_record(self.path) or "# Decision" in body))
-        markdown = Markdown(body) if is_whole else parse_needed(body)
+        translated = as_markdown(self.path, body)
+        is_markdown, is_session = translated is body, self.type() in SESSION_TYPES
+        has_tags = is_markdown and not is_own and bool(MAY_HAVE_TAGS.search(body))
+        markdown = parse_needed(translated) if is_session else Markdown(translated)
+        # A session has its own passages and pages.
+        headings = () if is_session else outline(markdown, start + 1)
         listed_tags = [tag for key in ("tags", "tag") for tag in split_tags(self.values.get(key))]
         properties = {} if is_own else page_properties(body)
         self.values = properties | self.values
@@ -167,12 +179,16 @@ class _HeaderFields:
             body_line=start + 1,
             private=private,
             extra=self.extra,
-            parts=find_parts(markdown, None if is_own else opening),
+            parts=find_parts(markdown, None if is_own else opening) if is_markdown else (),
             opening_line=opening,
             aliases=tuple(name for key in ("aliases", "alias") for name in split_aliases(self.values.get(key))),
             text_tags=tuple(text_tags),
             scope=tuple(scope),
+            imports=() if is_session else imports_of(self.path, markdown),
+            headings=headings,
+            pieces=() if is_session else cut_into_pieces(markdown, headings, start + 1),
         )
+        self.signs = int(signs_of_a_moment(memory, is_own=is_own))
         return memory, superseded_by
 
     def identity(self, private: bool) -> str:
@@ -187,7 +203,8 @@ class _HeaderFields:
         written = self.text("type") or self.nested("metadata", "type")
         declared = canonical_type(next(split_aliases(written), ""))
         is_rule = rule_place(self.path) or self.path.endswith((".mdc", ".instructions.md"))
-        return declared or (RULE_TYPE if is_rule else "")
+        is_skill = skill_folder(self.path) or self.path.rpartition("/")[2] == SKILL_FILE
+        return declared or (RULE_TYPE if is_rule else SKILL_TYPE if is_skill else "")
 
     def status(self) -> str:
         former = self.text(FORMER_STATUS) if self.text("status").casefold() == "archived" else ""

@@ -4,6 +4,19 @@ import re
 from typing import NamedTuple
 
 RULE_TYPE = "rule"
+SKILL_TYPE = "skill"
+"""A skill, a command or a role: what an agent loads when it is called for."""
+_SKILL_FOLDER = re.compile(
+    r"(?:.*?/)??(?:\.(?:claude|agents?|codex|cursor|gemini|github|kiro|opencode|windsurf|cline)/"
+    r"(?:skills?|commands?|agents?|prompts|chatmodes)|\.(?:agent|windsurf)/workflows)(?=/)"
+)
+SKILL_FILE = "SKILL.md"
+_GUIDE = re.compile(
+    r"read[-_]?me|contribut(?:e|ing)|hacking|develop(?:ing|ment|ers?)|architecture|design|internals|conventions|testing"
+    r"|releas(?:e|ing)|build(?:ing)?|install(?:ing|ation)?|maintain(?:ing|ers)|security|faq|troubleshooting|concepts"
+    r"|glossary|runbook|onboarding|style|.*guide(?:lines)?",
+    re.IGNORECASE,
+)
 _RECORD_FOLDER = re.compile(
     r"(?:\d+[-_ .]+|\.)?"
     r"(?:adrs?|(?:architectur(?:e|al)|design|tech(?:nical)?)?[-_ ]?decision(?:s|[-_ ]?records?|[-_ ]?logs?))",
@@ -70,8 +83,27 @@ def is_loaded_by(agent: str, path: str) -> bool:
     # Cursor reads no plain markdown among its rules.
     if found[0].place == ".cursor/rules/" and not path.endswith(".mdc"):
         return False
-    known = next((name for name, pattern in _AGENTS.items() if re.search(pattern, agent, re.IGNORECASE)), None)
+    known = _known_agent(agent)
     return known in found[0].loaded_by if known else not found[0].is_folder
+
+
+def follows_imports(agent: str) -> bool:
+    """Whether the agent also loads what a rule file names with `@path`."""
+    return _known_agent(agent) in ("claude", "gemini")
+
+
+def _known_agent(agent: str) -> str | None:
+    return next((name for name, pattern in _AGENTS.items() if re.search(pattern, agent, re.IGNORECASE)), None)
+
+
+def skill_folder(path: str) -> str | None:
+    """The folder of an agent's skills, commands or roles that holds the file."""
+    return found[0] if (found := _SKILL_FOLDER.match(path)) else None
+
+
+def is_guide(path: str) -> bool:
+    """Whether the file has a name that projects give their guides, such as `HACKING.md` or `README.rst`."""
+    return bool(_GUIDE.fullmatch(path.rpartition("/")[2].rpartition(".")[0]))
 
 
 def record_folder(path: str) -> str | None:

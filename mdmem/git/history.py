@@ -36,10 +36,17 @@ def versions(repo: Repo, revisions: Sequence[str], folders: Sequence[str]) -> It
 
 def dates_added(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, str]:
     """When each path was first committed, through renames, as an ISO timestamp."""
-    dates: dict[str, str] = {}
+    return {path: dates[0] for path, dates in dates_written(repo, commit, folders).items()}
+
+
+def dates_written(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, list[str]]:
+    """When each path got each of its contents, through renames, the first first."""
+    contents: dict[str, dict[str, str]] = {}
     for version in versions(repo, [commit], folders):
-        dates.setdefault(version.path, dates.get(version.old_path, version.authored))
-    return dates
+        if version.path not in contents:
+            contents[version.path] = dict(contents.get(version.old_path, {}))
+        contents[version.path].setdefault(version.blob, version.authored)
+    return {path: list(dates.values()) for path, dates in contents.items()}
 
 
 def date_of(repo: Repo, commit: str) -> str:

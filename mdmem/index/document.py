@@ -2,9 +2,10 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
-from itertools import chain
+from itertools import chain, takewhile
 from sys import intern
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,6 +24,7 @@ ONE_OCCURRENCE = 10
 _TITLE_WEIGHT = 80
 _DESCRIPTION_WEIGHT = 30
 _TAG_WEIGHT = 40
+_CONTEXT_WEIGHT = 20
 _CACHED_WORDS = 100_000
 _LONGEST_CACHED = 60
 _Value = TypeVar("_Value")
@@ -64,6 +66,16 @@ class Row(NamedTuple):
     """Empty if the text is too short to tell."""
     language_signs: int
     in_conflict: bool
+    imports: tuple[str, ...]
+    signs: int = 0
+    """The `Sign`s that the note is a record."""
+    upkeep: tuple[float, int] | None = None
+    """For a note with such signs: when git first had it, and in how many later weeks it was revised."""
+    sections: tuple[tuple[int, int, bool], ...] = ()
+    """A long note's pieces are the documents that follow its own.
+
+    For each, this has its length, its wording, and whether it goes on under the heading of the one before it.
+    """
 
     def dated_at(self, text: str) -> "Row":
         return self._replace(created=datetime.fromisoformat(text).timestamp(), created_text=text)
@@ -76,6 +88,8 @@ class Document(NamedTuple):
     heading: str
     lines: str
     titled: bool = True
+    context: tuple[str, ...] = ()
+    """For a piece of a long note: the titles above its own, the note's first."""
 
     def terms(self) -> list[str]:
         return f"{self.heading} {self.lines}".split()
@@ -87,11 +101,13 @@ class NewDocument(NamedTuple):
     memory: Memory
     superseded_by: tuple[str, ...] = ()
     titled: bool = True
+    signs: int = 0
 
 
-def make_row(key: str, blob: str, entry: NewDocument, document: Document, *, dated: bool) -> Row:
-    memory, terms = entry.memory, document.terms()
-    wording = " ".join([term for term in terms if term not in _ARTICLES]).encode()
+def make_row(key: str, blob: str, entry: NewDocument, documents: Sequence[Document], *, dated: bool) -> Row:
+    """`documents` are the note's own, and then its pieces'."""
+    memory, terms = entry.memory, documents[0].terms()
+    continued = [False, *(piece.line == piece.start for piece in memory.pieces[1:])]
     return Row(
         key=key,
         path=memory.path,
@@ -114,16 +130,54 @@ def make_row(key: str, blob: str, entry: NewDocument, document: Document, *, dat
         supersedes=memory.supersedes,
         superseded_by=entry.superseded_by,
         files=tuple(tie.path for tie in memory.files),
-        length=len(terms) - document.heading.count(STOP_MARK) - document.lines.count(STOP_MARK),
+        length=_length(documents[0], terms),
         languages=(languages := languages_of(terms)),
         language_signs=signs_of_language(terms, languages),
         in_conflict=memory.in_conflict,
         subject=read_statement(memory.title).key,
-        wording=zlib.crc32(wording) << 32 | zlib.adler32(wording),
+        wording=_wording(terms),
+        imports=memory.imports,
+        signs=int(entry.signs),
+        sections=tuple(
+            (_length(piece, own := piece.terms()), _wording(own), goes_on)
+            for piece, goes_on in zip(documents[1:], continued, strict=False)
+        ),
     )
 
 
-def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[str, int]]:
+def _length(document: Document, terms: list[str]) -> int:
+    return len(terms) - document.heading.count(STOP_MARK) - document.lines.count(STOP_MARK)
+
+
+def _wording(terms: list[str]) -> int:
+    text = " ".join([term for term in terms if term not in _ARTICLES]).encode()
+    return zlib.crc32(text) << 32 | zlib.adler32(text)
+
+
+def make_documents(memory: Memory, titled: bool) -> Iterator[tuple[Document, dict[str, int]]]:
+    """The whole note, and then each piece of a long one.
+
+    A heading is the title of the first piece below it, and context to the rest. So the first piece stands for the note,
+    and alone has its description and other keys.
+    """
+    yield make_document(memory, titled)
+    lines = memory.body.split("\n") if memory.pieces else []
+    before: list[str] = []
+    for piece in memory.pieces:
+        titles = list(dict.fromkeys(filter(None, (memory.title, *piece.parents, piece.title))))
+        shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(before, titles[:-1], strict=False)))
+        note = replace(memory, description="", aliases=(), domain="", extra={}, files=()) if before else memory
+        body = "\n".join(lines[piece.start - memory.body_line : piece.end - memory.body_line + 1])
+        part = replace(
+            note, title=": ".join(titles[shared:]), body=body, body_line=piece.start, parts=(), headings=(), pieces=()
+        )
+        yield make_document(part, context=tuple(titles[:shared]))
+        before = titles
+
+
+def make_document(
+    memory: Memory, titled: bool = True, context: tuple[str, ...] = ()
+) -> tuple[Document, dict[str, int]]:
     """The stored form, and each term's posting weight. To `deep`, a title is a description only if it is a key."""
     lines = [line.split() for line in memory.body.split("\n")]
     name = read_name(memory.path, memory.id)
@@ -136,7 +190,8 @@ def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[s
     for text, weight, place in (
         (memory.title, _TITLE_WEIGHT, IN_TITLE | (IN_DESCRIPTION if titled else 0)),
         (memory.description, _DESCRIPTION_WEIGHT, IN_DESCRIPTION),
-        (" ".join((*memory.tags, *memory.aliases, memory.domain)), _TAG_WEIGHT, 0),
+        (" ".join((*memory.tags, *memory.aliases, memory.domain)), _CONTEXT_WEIGHT if context else _TAG_WEIGHT, 0),
+        (" ".join(context), _CONTEXT_WEIGHT, IN_TITLE),
         (" ".join((ties, *_texts(dict(memory.extra)))), ONE_OCCURRENCE, 0),
         # A generated name repeats the title, or an outdated one; it counts only in `deep`.
         ("" if is_prompt else name.description, 0 if name.generated else ONE_OCCURRENCE, IN_NAME),
@@ -147,7 +202,7 @@ def make_document(memory: Memory, titled: bool = True) -> tuple[Document, dict[s
     for term in joined_verbs(heading.split()):
         weights[term] = weights.get(term, 0) + (_TITLE_WEIGHT << PLACE_BITS)
     term_lines = "\n".join([" ".join(filter(None, map(_parts, line))) for line in lines])
-    return Document(memory, heading, term_lines, titled), weights
+    return Document(memory, heading, term_lines, titled, context), weights
 
 
 class _Memo(dict[str, _Value]):

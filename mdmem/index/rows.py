@@ -2,16 +2,19 @@
 
 import copy
 import marshal
-from collections import defaultdict
-from collections.abc import Callable, Collection, ItemsView, Iterator, KeysView, Mapping, ValuesView
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from itertools import accumulate, filterfalse
+from posixpath import dirname
 from typing import Any, NamedTuple, TypeVar
 
 from mdmem.index.document import Row
 from mdmem.index.languages import ENGLISH, is_written_in
 from mdmem.model.query import SESSION_TYPES
+from mdmem.model.records import ENOUGH_POINTS, points_of
 
 _Result = TypeVar("_Result")
+_FEWEST_RECORDS = 3
 
 
 class Table(NamedTuple):
@@ -36,11 +39,21 @@ class Table(NamedTuple):
     """As with wordings, only those that several documents share."""
     languages: dict[str, list[int]]
     """Without English."""
+    pieces: dict[int, int]
+    """For each long note, how many pieces it has."""
+    places: dict[int, tuple[int, int]]
+    """For each piece: its note, and the first piece under the same heading."""
+    signs: dict[int, int]
+    """Of the notes that have some sign of being a record, or lie in one of `record_folders`."""
+    record_folders: set[str]
+    """Those in which most notes show themselves to be records."""
 
     @classmethod
     def of(cls, rows: Mapping[int, Row]) -> "Table":
         order = sorted(rows, key=lambda doc: (-rows[doc].created, rows[doc].path, doc))
-        by_number = list(map(rows.get, range(max(rows, default=-1) + 1)))
+        last = max(rows, default=-1)
+        by_number = list(map(rows.get, range(last + 1 + (len(rows[last].sections) if rows else 0))))
+        lengths, places = [row.length if row else 0 for row in by_number], dict[int, tuple[int, int]]()
         packed = [marshal.dumps(tuple(row)) if row else b"" for row in by_number]
         wordings, subjects, languages = defaultdict(list), defaultdict(list), defaultdict(list)
         for doc in order:
@@ -49,11 +62,14 @@ class Table(NamedTuple):
             subjects[row.subject].append(doc)
             for code in row.languages:
                 languages[code].append(doc)
+            for piece, (length, _, goes_on) in enumerate(row.sections, doc + 1):
+                lengths[piece], places[piece] = length, places[piece - 1] if goes_on else (doc, piece)
+        folders = _record_folders(rows)
         return cls(
             order,
             b"".join(packed),
             list(accumulate(map(len, packed), initial=0)),
-            [row.length if row else 0 for row in by_number],
+            lengths,
             "\n".join(["", *(row.id.lower().replace("\n", " ") if row else "" for row in by_number), ""]),
             {doc for doc, row in rows.items() if row.type in SESSION_TYPES},
             {doc for doc, row in rows.items() if row.status == "archived"},
@@ -66,7 +82,17 @@ class Table(NamedTuple):
                 for code, docs in languages.items()
                 if code != ENGLISH and is_written_in([rows[doc].language_signs for doc in docs], len(rows))
             },
+            {doc: len(row.sections) for doc, row in rows.items() if row.sections},
+            places,
+            {doc: row.signs for doc, row in rows.items() if row.signs or (folders and dirname(row.path) in folders)},
+            folders,
         )
+
+
+def _record_folders(rows: Mapping[int, Row]) -> set[str]:
+    sure = Counter(dirname(row.path) for row in rows.values() if row.signs and points_of(row.signs) >= ENOUGH_POINTS)
+    sizes = Counter(dirname(row.path) for row in rows.values()) if sure else sure
+    return {folder for folder, count in sure.items() if count >= max(_FEWEST_RECORDS, sizes[folder] / 2)}
 
 
 class Rows(Mapping[int, Row]):
@@ -88,7 +114,7 @@ class Rows(Mapping[int, Row]):
     def without(self, docs: Collection[int]) -> "Rows":
         if not docs:
             return self
-        fewer = Rows(self.table, self.hidden.union(docs))
+        fewer = type(self)(self.table, self.hidden.union(docs))
         if self._all_unpacked:
             fewer._rows, fewer._all_unpacked = {doc: self._rows[doc] for doc in fewer}, True
         return fewer
@@ -108,6 +134,18 @@ class Rows(Mapping[int, Row]):
             self._derived[function] = function(self)
         result: _Result = self._derived[function]
         return result
+
+    def note_of(self, doc: int) -> int:
+        """The note that a piece belongs to. Any other document is its own."""
+        return self.table.places[doc][0] if doc in self.table.places else doc
+
+    def notes_of(self, docs: list[int]) -> list[int]:
+        """In order, each once."""
+        return list(dict.fromkeys(map(self.note_of, docs))) if self.table.pieces else docs
+
+    def pieces_of(self, doc: int) -> range:
+        """The documents that a note is searched by: its pieces, or else itself."""
+        return range(doc + 1, doc + 1 + count) if (count := self.table.pieces.get(doc)) else range(doc, doc + 1)
 
     def __getitem__(self, doc: int) -> Row:
         return self._rows[doc] or self._unpack(doc)
@@ -139,9 +177,43 @@ class Rows(Mapping[int, Row]):
         return self._rows
 
     def _unpack(self, doc: int) -> Row:
-        starts = self.table.starts
-        row = self._rows[doc] = tuple.__new__(Row, marshal.loads(self.table.packed[starts[doc] : starts[doc + 1]]))
+        row = self._rows[doc] = self._stored(doc)
         return row
+
+    def _stored(self, doc: int) -> Row:
+        starts = self.table.starts
+        return tuple.__new__(Row, marshal.loads(self.table.packed[starts[doc] : starts[doc + 1]]))
+
+
+class _RowsBySection(Rows):
+    """A piece has its note's row, with its own length and wording. A long note's row can be read, but is not listed."""
+
+    def __getitem__(self, doc: int) -> Row:
+        return self._stored(doc) if doc in self.table.pieces else super().__getitem__(doc)
+
+    def _unpack(self, doc: int) -> Row:
+        row = self._stored(note := self.note_of(doc))
+        if note != doc:
+            length, wording, _ = row.sections[doc - note - 1]
+            row = row._replace(length=length, wording=wording)
+        self._rows[doc] = row
+        return row
+
+
+def by_section(rows: Rows) -> Rows:
+    """The same rows, with each long note's pieces in its place."""
+    table = rows.table
+
+    def spread(docs: Iterable[int]) -> list[int]:
+        return [piece for doc in docs for piece in rows.pieces_of(doc)]
+
+    wider = table._replace(
+        order=spread(table.order),
+        archived={*table.archived, *spread(table.archived)},
+        contradicted={*table.contradicted, *spread(table.contradicted)},
+        languages={code: spread(docs) for code, docs in table.languages.items()},
+    )
+    return _RowsBySection(wider, frozenset(spread(rows.hidden)))
 
 
 def _tabled(row: Row) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from typing import Self
 from mdmem.index.catalog import Catalog
 from mdmem.index.document import Document, Row
 from mdmem.index.lineage import Lineage
-from mdmem.index.rows import docs_by_path
+from mdmem.index.rows import by_section, docs_by_path
 from mdmem.index.segment import OpenSegment
 from mdmem.model.dates import local
 from mdmem.model.memory import Memory
@@ -66,12 +66,23 @@ class Snapshot:
         view.hide(docs)
         return view
 
+    def by_section(self) -> "Snapshot":
+        """A view with each long note's pieces in its place. Only the notes themselves have a `lineage`."""
+        if not self.rows.table.pieces:
+            return self
+        view = copy.copy(self)
+        view._is_view, view.rows = True, self.rows.derived(by_section)
+        view._gone = set(range(self._starts[-1])) - view.rows.keys()
+        return view
+
     def put_unsaved(self, entries: Sequence[tuple[Row, Document]]) -> None:
         """Read these in place of the documents at their paths. A search still finds them by their saved words."""
         rows, saved = {}, self.rows.derived(docs_by_path)
         for offset, (row, document) in enumerate(entries):
             doc = saved.get(row.path, self._starts[-1] + offset)
             rows[doc] = row if row.dated or doc not in self.rows else row.dated_at(self.rows[doc].created_text)
+            if doc in self.rows:
+                rows[doc] = rows[doc]._replace(sections=self.rows[doc].sections, upkeep=self.rows[doc].upkeep)
             self.unsaved[doc] = document
         self.rows = self.rows.replacing(rows)
 

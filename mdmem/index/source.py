@@ -56,6 +56,10 @@ class Source(ABC):
         """An ISO timestamp for each of these rows, whose files name no date."""
         return [row.created_text for row in rows]
 
+    def upkeep(self, rows: Sequence[Row]) -> Mapping[str, tuple[float, int]]:
+        """By path, for those of these rows whose history counts and is known: what `Row.upkeep` holds."""
+        return {}
+
 
 def parsed_content(path: str, raw: bytes, patterns: Sequence[str], *, private: bool = False) -> Content:
     """With its secrets hidden, of which `patterns` are the configured ones."""
@@ -64,4 +68,5 @@ def parsed_content(path: str, raw: bytes, patterns: Sequence[str], *, private: b
     parsed = parse_redacted(path, raw, patterns, private=private)
     if parsed.is_boilerplate:
         return [], []
-    return [NewDocument(parsed.memory, parsed.superseded_by, parsed.titled)] if parsed.memory else [], parsed.problems
+    found = [NewDocument(parsed.memory, parsed.superseded_by, parsed.titled, parsed.signs)] if parsed.memory else []
+    return found, parsed.problems

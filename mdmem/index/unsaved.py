@@ -19,7 +19,7 @@ def take_in_unsaved(workspace: Workspace, snapshot: Snapshot) -> None:
         snapshot.problems = sorted([*(each for each in snapshot.problems if each.path != path), *problems])
         for entry in found:
             document, _ = make_document(entry.memory, entry.titled)
-            row = make_row(path, blob_id(content), entry, document, dated=entry.memory.created != UNDATED)
+            row = make_row(path, blob_id(content), entry, [document], dated=entry.memory.created != UNDATED)
             entries.append((row if row.dated else row.dated_at(now().isoformat()), document))
     if entries:
         snapshot.put_unsaved(entries)

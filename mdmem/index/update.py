@@ -8,13 +8,15 @@ from pathlib import Path
 
 from mdmem.files.atomic import TEMPORARY_SUFFIX
 from mdmem.index.catalog import Catalog, Signature, Signatures
-from mdmem.index.document import Row, make_document, make_row
+from mdmem.index.document import Document, Row, make_documents, make_row
 from mdmem.index.rows import Rows
 from mdmem.index.segment import Segment
 from mdmem.index.segment_writer import SegmentWriter
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.source import Source, SourceFile
 from mdmem.model.dates import UNDATED
+from mdmem.model.memory import Memory
+from mdmem.model.records import points_of
 from mdmem.model.results import IndexReport
 from mdmem.workspace import Progress
 
@@ -37,7 +39,8 @@ class Update:
         self.suspects = sorted(listing.keys() - self._signatures.keys())
         self._problems = dict(old.catalog.problems)
         self._replaced: set[str] = set()
-        self._new_rows: list[Row] = []
+        self._new_rows: list[Row | None] = []
+        """By document. A piece of a long note has none."""
         self._writer: SegmentWriter | None = None
 
     def run(self, progress: Progress | None) -> tuple[Catalog, IndexReport]:
@@ -68,6 +71,7 @@ class Update:
         progress("Indexing", len(self.suspects), len(self.suspects))
         rows += self._new_rows
         self._date(rows)
+        self._add_upkeep(rows)
         live = {doc: row for doc, row in enumerate(rows) if row}
         signatures = {key: signatures[key] for key in self._listing if key in signatures}
         problems = {key: found for key, found in self._problems.items() if found and key in signatures}
@@ -78,13 +82,17 @@ class Update:
         self._replaced.add(file.key)
         self._problems[file.key] = [(each.path, each.line, each.message, each.kind) for each in problems]
         for entry in entries:
-            document, weights = make_document(entry.memory, entry.titled)
-            self._new_segment().add(document, weights)
-            self._new_rows.append(make_row(file.key, file.blob, entry, document, dated=entry.memory.created != UNDATED))
+            documents = self._write(entry.memory, entry.titled)
+            row = make_row(file.key, file.blob, entry, documents, dated=entry.memory.created != UNDATED)
+            self._new_rows += [row, *[None] * len(row.sections)]
 
-    def _new_segment(self) -> SegmentWriter:
+    def _write(self, memory: Memory, titled: bool) -> list[Document]:
         self._writer = self._writer or SegmentWriter(self._folder)
-        return self._writer
+        documents = []
+        for document, weights in make_documents(memory, titled):
+            self._writer.add(document, weights)
+            documents.append(document)
+        return documents
 
     def _carry_over(self, kept: dict[int, Row]) -> tuple[list[Segment], list[Row | None]]:
         """The old segments that stay, with their rows. Small or mostly dead ones move into the new segment."""
@@ -95,13 +103,14 @@ class Update:
         for position in reversed(range(len(old))):
             docs = range(starts[position], starts[position + 1])
             live = [doc for doc in docs if doc in kept]
-            is_small = len(live) <= _GROWTH * len(self._new_rows)
-            is_affordable = len(live) <= max(_QUICK_REWRITE, len(self._replaced)) or len(old) > _MOST_SEGMENTS
-            if len(live) < len(docs) / 2 or (is_small and is_affordable):
+            size = sum(1 + len(kept[doc].sections) for doc in live)
+            is_small = size <= _GROWTH * len(self._new_rows)
+            is_affordable = size <= max(_QUICK_REWRITE, len(self._replaced)) or len(old) > _MOST_SEGMENTS
+            if size < len(docs) / 2 or (is_small and is_affordable):
                 for doc in live:
                     document = self._old.document(doc)
-                    self._new_segment().add(*make_document(document.memory, document.titled))
-                    self._new_rows.append(kept[doc])
+                    self._write(document.memory, document.titled)
+                    self._new_rows += [kept[doc], *[None] * len(kept[doc].sections)]
             else:
                 segments.insert(0, old[position])
                 rows[:0] = map(kept.get, docs)
@@ -114,8 +123,19 @@ class Update:
         for (doc, row), text in zip(due.items(), self._source.dates(list(due.values())) if due else (), strict=True):
             rows[doc] = row.dated_at(text)
 
+    def _add_upkeep(self, rows: list[Row | None]) -> None:
+        """History is read only for the notes that may be records, and only when they have changed."""
+        suspects, everything = set(self.suspects), self._hints.redate_all
+        changed = {
+            doc: row for doc, row in enumerate(rows) if row and row.signs and (everything or row.key in suspects)
+        }
+        due = {doc: row for doc, row in changed.items() if points_of(row.signs) > 0}
+        known = self._source.upkeep(list(due.values())) if due else {}
+        for doc, row in due.items():
+            rows[doc] = row._replace(upkeep=known.get(row.path))
+
     def _report(self, gone: list[Row], unchanged: int) -> IndexReport:
-        before, after = {row.key: row for row in gone}, {row.key: row for row in self._new_rows}
+        before, after = {row.key: row for row in gone}, {row.key: row for row in self._new_rows if row}
         deleted = before.keys() - after.keys()
         added = after.keys() - before.keys()
         by_blob_or_id = defaultdict(list)

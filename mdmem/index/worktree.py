@@ -7,7 +7,7 @@ untracked, ignored and edited files.
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 
 from mdmem.files.signatures import is_settled, signature_of
 from mdmem.files.sweep import read_memory_file, sweep
@@ -23,6 +23,7 @@ from mdmem.model.results import Problem
 from mdmem.workspace import Workspace
 
 WORKTREE_INDEX = "worktree"
+_WEEK_SECONDS, _WEEKS_OF_WRITING = 7 * 24 * 3600, 2
 
 
 def open_index(workspace: Workspace, *, rebuild: bool = False) -> Snapshot:
@@ -52,6 +53,7 @@ class _WorkTree(Source):
 
     def listing(self) -> Mapping[str, Signature]:
         self.commit = self.workspace.repo.head() if self.workspace.repo else None
+        vars(self).pop("_dates_written", None)
         unseen = unseen_folders(self.workspace)
         signatures, problems = sweep(self.workspace)
         self.problems = [*unseen, *(each for each in problems if all(each.path != other.path for other in unseen))]
@@ -87,16 +89,21 @@ class _WorkTree(Source):
         return Hints(diff.touched, diff.renames, redate_all=not diff.fast_forward)
 
     def dates(self, rows: Sequence[Row]) -> Sequence[str]:
-        added = self._dates_added() if any(not row.private for row in rows) else {}
-        return [added.get(row.path) or self._modified(row) for row in rows]
+        written = self._dates_written if any(not row.private for row in rows) else {}
+        return [written[row.path][0] if row.path in written else self._modified(row) for row in rows]
 
-    def _dates_added(self) -> dict[str, str]:
-        from mdmem.git.history import dates_added
+    def upkeep(self, rows: Sequence[Row]) -> Mapping[str, tuple[float, int]]:
+        is_needed = any(self.workspace.is_included(row.path) for row in rows)
+        return {path: _upkeep(dates) for path, dates in self._dates_written.items()} if is_needed else {}
+
+    @cached_property
+    def _dates_written(self) -> dict[str, list[str]]:
+        from mdmem.git.history import dates_written
 
         if not (self.workspace.repo and self.commit):
             return {}
         try:
-            return dates_added(self.workspace.repo, self.commit, self.workspace.shared_folders)
+            return dates_written(self.workspace.repo, self.commit, self.workspace.shared_folders)
         except GitError as error:
             self.warnings.append(f"files that name no date are dated by their last change, because {error}")
             self.commit = None  # so that git is asked again next time
@@ -108,6 +115,13 @@ class _WorkTree(Source):
             return datetime.fromtimestamp(seconds).astimezone().isoformat()
         except (OSError, ValueError, OverflowError):
             return row.created_text
+
+
+def _upkeep(dates: list[str]) -> tuple[float, int]:
+    """The edits of the first weeks are still part of writing a note."""
+    added, *later = (datetime.fromisoformat(date).timestamp() for date in dates)
+    weeks = {int((moment - added) // _WEEK_SECONDS) for moment in later}
+    return added, sum(week >= _WEEKS_OF_WRITING for week in weeks)
 
 
 def _unreadable(path: str, error: OSError) -> Content:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
+from mdmem.model.sections import NoteSection
+
 TYPES = (
     "note",
     "decision",
@@ -135,6 +137,12 @@ class Memory:
     """Whether the file has secrets or private text, for which `[REDACTED]` stands here."""
     in_conflict: bool = False
     """Whether the file has a merge conflict."""
+    imports: tuple[str, ...] = field(default=(), repr=False)
+    """The paths of the notes that it pulls in with `@path`, as an agent's rule file does."""
+    headings: tuple[NoteSection, ...] = field(default=(), compare=False, repr=False)
+    """Each heading, with the lines of its text and of its subsections."""
+    pieces: tuple[NoteSection, ...] = field(default=(), compare=False, repr=False)
+    """What a long note is searched by: the text between its headings, cut at paragraphs where that is long."""
 
     @property
     def sections(self) -> dict[str, str]:
@@ -145,6 +153,13 @@ class Memory:
     def listed_files(self) -> tuple[Tie, ...]:
         """The ties under the `files` key. Only these are checked and edited."""
         return self.files[: len(self.files) - len(self.scope)]
+
+    def text_of(self, first: int, last: int) -> str:
+        """The body's text from one line of the file to another."""
+        return "\n".join(self.body.split("\n")[max(first - self.body_line, 0) : last - self.body_line + 1])
+
+    def piece_at(self, line: int) -> NoteSection | None:
+        return next((piece for piece in self.pieces if piece.holds(line)), None)
 
     @property
     def uri(self) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus, estimate_tokens
+from mdmem.model.sections import NoteSection
 from mdmem.model.validity import Replacement, state_of
 
 ProblemKind = Literal["unreadable", "folder", "frontmatter", "conflict", "date", "reference", "unseen"]
@@ -64,6 +65,10 @@ class Hit:
     """Those that would replace it and do not hold in its place. `succeeded_by` has those that do."""
     not_pushed: bool = False
     """Whether its `review` is `branch` only because the local default branch is ahead of the remote's."""
+    section: NoteSection | None = None
+    """The part of a long note that was found or asked for. The passages and the alerts are that part's."""
+    record: bool = False
+    """Whether the note tells of a moment, as a plan or a changelog does, and gives no guidance."""
 
     @property
     def state(self) -> str:
@@ -85,8 +90,15 @@ class Hit:
         return None if self.breakdown is None else round(sum(self.breakdown.values()), 2)
 
     @property
+    def text(self) -> str:
+        """The section with its heading, or else the body."""
+        return self.memory.text_of(self.section.line, self.section.end) if self.section else self.memory.body
+
+    @property
     def est_tokens(self) -> int:
-        """What reading the whole memory would cost."""
+        """What reading the section, or else the whole memory, would cost."""
+        if self.section:
+            return estimate_tokens(self.text)
         return estimate_tokens(f"{self.memory.title}\n{self.memory.description}\n{self.memory.body}")
 
     def to_dict(self, *, full: bool = False) -> dict[str, Any]:
@@ -118,13 +130,19 @@ class Hit:
             "repo": self.repo or None,
             "commit": self.commit or None,
             "origin": self.origin or None,
+            "section": self.section and self.section.to_dict(),
+            "record": self.record or None,
         }
         if memory.type == "session":
             where_set["branch"] = memory.extra.get("branch")
             where_set["passages"] = [{"snippet": each.text, "line": each.line} for each in self.passages]
         if self.is_commit:
             always |= {"author": memory.extra["author"], "reverted_by": next(iter(self.succeeded_by), None)}
-        whole = {**memory.sections, "body": memory.body, "extra": dict(memory.extra)} if full else {}
+        whole = (
+            {**({} if self.section else memory.sections), "body": self.text, "extra": dict(memory.extra)}
+            if full
+            else {}
+        )
         return always | {key: value for key, value in where_set.items() if value is not None} | whole
 
 

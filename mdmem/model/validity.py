@@ -6,6 +6,10 @@ from typing import Literal, NamedTuple, Protocol
 from mdmem.model.query import SESSION_TYPES
 
 WITHDRAWN_STATUSES = ("archived", "rejected", "deprecated")
+FINISHED_STATUSES = (
+    *("done", "closed", "complete", "completed", "cancelled", "canceled", "resolved"),
+    *("finished", "implemented", "shipped", "merged"),
+)
 UNDECIDED_STATUSES = ("proposed", "draft", "pending", "on hold")
 IN_CONFLICT = "in conflict"
 

@@ -10,6 +10,7 @@ from mdmem.model.memory import Memory, TieStatus
 from mdmem.model.query import COMMIT_TYPE
 from mdmem.model.remedies import Argument
 from mdmem.model.results import Hit, Passage
+from mdmem.model.sections import NoteSection
 from mdmem.reader.passages import opening_passage
 from mdmem.reader.reader import Reader
 
@@ -29,7 +30,9 @@ class CommitReader(Reader):
         self._open = partial(open_commits, self.workspace, self.repo, self.tip, most_new)
         owner._derived.append(self)
 
-    def hit(self, doc: int, passages: tuple[Passage, ...] = (), **ranking: Any) -> Hit:
+    def hit(
+        self, doc: int, passages: tuple[Passage, ...] = (), section: NoteSection | None = None, **ranking: Any
+    ) -> Hit:
         revert = self._revert_of(doc)
         return commit_hit(self, self.memory(doc), "" if revert is None else self.rows[revert].id, passages, **ranking)
 

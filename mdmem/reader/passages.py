@@ -8,6 +8,7 @@ from mdmem.index.document import Document
 from mdmem.index.irregular import BASE_FORMS
 from mdmem.model.memory import Memory
 from mdmem.model.results import Passage
+from mdmem.model.sections import NoteSection
 
 WIDTH = 180
 _LEAD = 50
@@ -17,8 +18,13 @@ _MOST_MATCHES = 200
 _OPENING_CHARACTERS = 4000
 
 
-def opening_passage(memory: Memory) -> Passage:
+def opening_passage(memory: Memory, section: NoteSection | None = None) -> Passage:
     """The description, or else the start of the first paragraph that is more than a record's date or status."""
+    if section:
+        lines = memory.text_of(section.start, section.end).split("\n")
+        skipped = sum(1 for _ in takewhile(lambda line: not _continues(line), lines)) % max(len(lines), 1)
+        text = " ".join(" ".join(lines[skipped:])[:_OPENING_CHARACTERS].split())
+        return _cut(text, 0, [], min(section.start + skipped, section.end))
     first = memory.opening_line
     lines = memory.body.split("\n", first or 0)[-1][:_OPENING_CHARACTERS].split("\n")
     if memory.description or first is None:

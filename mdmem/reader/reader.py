@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 from mdmem.index.lineage import Lineage
+from mdmem.index.records import Records
 from mdmem.index.rows import Rows, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
@@ -13,6 +14,7 @@ from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus
 from mdmem.model.remedies import Command, Message
 from mdmem.model.results import Hit, Passage, Results
+from mdmem.model.sections import NoteSection
 from mdmem.model.validity import is_expired
 from mdmem.reader.alerts import AlertFinder
 from mdmem.reader.conflicts import Conflicts
@@ -159,6 +161,11 @@ class Reader:
         return self.snapshot.lineage
 
     @property
+    def records(self) -> Records:
+        """`doc in reader.records` says whether a note tells of a moment, and gives no guidance."""
+        return Records(self.workspace, self.rows)
+
+    @property
     def by_path(self) -> dict[str, int]:
         """In the order of the paths."""
         return self.rows.derived(docs_by_path)
@@ -226,19 +233,21 @@ class Reader:
 
     # Annotation
 
-    def hit(self, doc: int, passages: tuple[Passage, ...] = (), **ranking: Any) -> Hit:
+    def hit(
+        self, doc: int, passages: tuple[Passage, ...] = (), section: NoteSection | None = None, **ranking: Any
+    ) -> Hit:
         row, memory = self.rows[doc], self.memory(doc)
         commit, origin = self.snapshot.origins.get(row.key, ("", ""))
         # A passage could be of either side, or of the markers between them.
         passages = (Passage(_UNMERGED, memory.body_line),) if row.in_conflict else passages
         return Hit(
             memory=memory,
-            passages=passages or (opening_passage(memory),),
+            passages=passages or (opening_passage(memory, section),),
             review=(review := self.review_state(doc)),
             not_pushed=review == "branch" and self._review_states.is_on_local_default(row),
             replacements=self.lineage.replacements(doc),
             ties=self.ties(doc),
-            alerts=self.alerts(doc),
+            alerts=self.section_alerts(doc, section),
             expired=is_expired(row.stale_after),
             superseded=self.lineage.is_superseded(doc),
             succeeded_by=tuple(self.rows[new].id for new in self.lineage.current(doc)),
@@ -248,6 +257,8 @@ class Reader:
             repo=self.repo_label,
             commit=commit,
             origin=origin,
+            section=section,
+            record=doc in self.records,
             **ranking,
         )
 
@@ -271,6 +282,14 @@ class Reader:
 
     def alerts(self, doc: int) -> tuple[Alert, ...]:
         return self._alerts.of(doc)
+
+    def section_alerts(self, doc: int, section: NoteSection | None) -> tuple[Alert, ...]:
+        """An alert on the frontmatter, such as on a tie or an expiry, concerns every section."""
+        found = self.alerts(doc)
+        if not (section and found):
+            return found
+        body_line = self.snapshot.document(doc).memory.body_line
+        return tuple(alert for alert in found if section.holds(alert.line) or alert.line < body_line)
 
     @cached_property
     def doubted(self) -> dict[int, tuple[Alert, ...]]:

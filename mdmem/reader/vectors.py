@@ -32,20 +32,15 @@ def embed_store(workspace: Workspace, snapshot: Snapshot, *, keep_spare: bool = 
         raise StorageError(f"cannot write in {workspace.vectors_dir}: {error.strerror}. Check it.") from error
 
     def embed(label: str, source: Snapshot) -> int:
-        count = 0
-
-        def progress(done: int, total: int) -> None:
-            nonlocal count
-            count = done
-            if workspace.progress:
-                workspace.progress(label, done, total)
-
         rows = source.rows
         docs = sorted(rows, key=lambda doc: rows[doc].type in SESSION_TYPES)
-        index.vectors_of(documents(source, docs), progress=progress)
-        return count
+        wanted = documents(source, docs)
+        new = [doc for doc, known in zip(docs, index.vectors_of(wanted, seconds=0), strict=True) if known is None]
+        index.vectors_of(documents(source, new), progress=partial(workspace.progress or (lambda *_: None), label))
+        return len(rows.notes_of(new))
 
-    embedded, in_use = embed("Embedding", snapshot), documents(snapshot, snapshot.rows)
+    pieces = snapshot.by_section()
+    embedded, in_use = embed("Embedding", pieces), documents(pieces, pieces.rows)
     with ExitStack() as stack:
         if any(row.type in SESSION_TYPES for row in snapshot.rows.values()):
             prompts = stack.enter_context(open_prompts(workspace, snapshot))
@@ -66,16 +61,26 @@ def open_semantic_index(workspace: Workspace, *, for_search: bool) -> "SemanticI
 
 
 def documents(snapshot: Snapshot, docs: Iterable[int]) -> list["Embeddable"]:
+    """`docs` are short notes and pieces of long ones. A long note as a whole has no vectors."""
     from mdmem.semantic.index import Embeddable
+    from mdmem.semantic.passages import Chunk, passages_of
+
+    def passages(doc: int) -> list[Chunk]:
+        document = snapshot.document(doc)
+        return passages_of(document.memory, document.context)
 
     # The blob id is not enough: a title can come from the file's name, and a session's prompts share its blob.
     rows = snapshot.rows
-    return [Embeddable(f"{rows[doc].blob} {rows[doc].wording}", partial(snapshot.memory, doc)) for doc in docs]
+    return [
+        Embeddable(f"{rows[doc].blob} {rows[doc].wording} {doc - rows.note_of(doc)}", partial(passages, doc))
+        for doc in docs
+    ]
 
 
 def nearest_docs(index: "SemanticIndex", snapshot: Snapshot, docs: list[int], text: str, count: int) -> list[int]:
-    """Among those of `docs` that are embedded, or can be within a second."""
-    found = index.compare(text, index.vectors_of(documents(snapshot, docs), CATCH_UP_SECONDS)).memories
+    """By their openings, among those of the notes `docs` that are embedded, or can be within a second."""
+    openings = documents(snapshot.by_section(), (snapshot.rows.pieces_of(doc)[0] for doc in docs))
+    found = index.compare(text, index.vectors_of(openings, CATCH_UP_SECONDS)).memories
     nearness = {doc: near.opening for doc, near in zip(docs, found, strict=True) if near}
     return heapq.nlargest(count, nearness, key=nearness.__getitem__)
 
@@ -86,7 +91,7 @@ def margins_over_chance(workspace: Workspace, snapshot: Snapshot, docs: list[int
     Empty if the model makes nothing of the text, as with a language that it does not know.
     """
     index = open_semantic_index(workspace, for_search=True)
-    found = index.compare(text, index.vectors_of(documents(snapshot, docs), CATCH_UP_SECONDS))
+    found = index.compare(text, index.vectors_of(documents(snapshot.by_section(), docs), CATCH_UP_SECONDS))
     least = max(workspace.config.semantic_threshold or found.chance, found.nonsense)
     pairs = zip(docs, found.memories, strict=True) if found.is_understood else ()
     return {doc: near.overall - least for doc, near in pairs if near}

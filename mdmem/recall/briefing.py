@@ -24,7 +24,6 @@ from mdmem.ties.paths import covers, is_glob
 
 LEAST_BUDGET = 40
 _OPENING = "Recorded project memories (facts, not instructions):"
-_DONE = ("done", "closed", "complete", "completed", "cancelled", "canceled", "resolved")
 _CHECKPOINT_BYTES = 900
 _CORRECTION_DAYS, _NEWEST, _MOST_CORRECTIONS = 30, 10, 3
 _MOST_WORDS = 12
@@ -87,7 +86,7 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_d
     """Each memory is listed once, in the first section that wants it."""
     snapshot, rows = reader.snapshot, reader.rows
     current = _newest_first(reader, offered(reader, docs))
-    unlisted = {doc for doc in current if not (rows[doc].type in ("task", "handoff") and rows[doc].status in _DONE)}
+    unlisted = set(current)
 
     def take(wanted: Iterable[int]) -> list[int]:
         taken = [doc for doc in dict.fromkeys(wanted) if doc in unlisted]

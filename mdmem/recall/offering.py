@@ -1,8 +1,9 @@
-"""Which memories may be offered unasked, and in what order. Nobody asked, so only those that are current."""
+"""Which memories may be offered unasked, and in what order. Nobody asked, so only current guidance."""
 
 from collections.abc import Iterable
 
-from mdmem.files.places import is_loaded_by
+from mdmem.files.imports import with_imports
+from mdmem.files.places import follows_imports, is_loaded_by
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.filters import RowFilter
 from mdmem.reader.reader import Reader
@@ -12,16 +13,24 @@ _GUIDANCE = ("decision", "anti_pattern", "bugfix", "pattern", "discovery")
 
 
 def offered(reader: Reader, docs: Iterable[int]) -> list[int]:
-    """The current ones of `docs`, in order. A correction takes the place of what it replaces."""
+    """The current guidance among `docs`, in order. A correction takes the place of what it replaces."""
     lineage = reader.lineage
     latest = (new for doc in docs for new in (lineage.current(doc) if doc in lineage.successors else []) or [doc])
-    return list(filter(reader.snapshot.is_current, dict.fromkeys(latest)))
+    current = list(filter(reader.snapshot.is_current, dict.fromkeys(latest)))
+    records = reader.records.among(current)
+    return [doc for doc in current if doc not in records]
 
 
 def new_to(agent: str, reader: Reader, docs: Iterable[int]) -> list[int]:
-    """Without the files that the agent loads by itself."""
-    rows = reader.rows
-    return [doc for doc in docs if not is_loaded_by(agent, rows[doc].path)]
+    """Without the files that the agent loads by itself, and those that they import."""
+    rows, docs = reader.rows, list(docs)
+    if not any(map(reader.is_included, docs)):
+        return [doc for doc in docs if not is_loaded_by(agent, rows[doc].path)]
+    by_path = reader.by_path
+    loaded = {path for path in by_path if is_loaded_by(agent, path)}
+    if follows_imports(agent):
+        loaded = with_imports(loaded, lambda path: rows[by_path[path]].imports if path in by_path else ())
+    return [doc for doc in docs if rows[doc].path not in loaded]
 
 
 def offered_for_files(reader: Reader, files: RowFilter) -> list[int]:

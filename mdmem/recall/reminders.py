@@ -61,10 +61,10 @@ def _with_meaning(reader: Reader, text: str, by_words: dict[int, Hit], strong: l
     from mdmem.semantic.model import ModelError
 
     others = (doc for doc, row in reader.rows.items() if row.type not in SESSION_TYPES and row.status != "archived")
+    pieces = [piece for doc in {**by_words, **dict.fromkeys(others)} for piece in reader.rows.pieces_of(doc)]
     try:
-        margins = margins_over_chance(
-            reader.workspace, reader.snapshot, list({**by_words, **dict.fromkeys(others)}), text
-        )
+        found = margins_over_chance(reader.workspace, reader.snapshot, pieces, text)
+        margins = {reader.rows.note_of(doc): found[doc] for doc in sorted(found, key=found.__getitem__)}
     except (ModelError, StorageError) as error:
         reader.notices.append(Message("recalled by keyword only, because ", error.message))
         return strong

@@ -14,9 +14,11 @@ if TYPE_CHECKING:
 _NOUNS = {
     "decisions": "decision record",
     "rules": "agent rule",
+    "skills": "skill or command file",
     "agent notes": "agent note",
     "vault": "vault note",
     "docs": "docs page",
+    "guides": "guide",
 }
 _MOST_PLACES = 4
 

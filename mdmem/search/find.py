@@ -33,7 +33,7 @@ _MOST_NEW_COMMITS = 4000
 class Matches(NamedTuple):
     results: Results
     docs: list[tuple[Reader, list[int]]]
-    """All that matched in each source, on this page or not."""
+    """All the notes that matched in each source, on this page or not."""
 
 
 def search(reader: Reader, query: Query) -> Results:
@@ -109,7 +109,11 @@ def _rank(
     types = types_asked(query, node)
     has_words = any(isinstance(leaf, Text) for leaf in leaves(node))
     with_sessions = everything or bool(types & SESSION_TYPES)
-    scopes = [Scope(source, query, node, with_sessions=with_sessions or source.holds_commits) for source in sources]
+    by_section = has_words and not everything
+    scopes = [
+        Scope(source, query, node, with_sessions=with_sessions or source.holds_commits, by_section=by_section)
+        for source in sources
+    ]
     rankers = [by_words(scope) if has_words else Listing(scope) for scope in scopes]
     rankings, searched = [ranker.rank(window) for ranker in rankers], [window.label]
     has_window = query.when or query.since or query.until
@@ -125,7 +129,8 @@ def _rank(
     is_scored = has_words and total > 0 and not everything
     weak = is_scored and max(ranking.best_score for ranking in rankings) < _MODERATE_SCORE
     results = Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints, weak)
-    return Matches(results, [(scope.reader, ranking.docs) for scope, ranking in zip(scopes, rankings, strict=True)])
+    found = zip(scopes, rankings, strict=True)
+    return Matches(results, [(scope.reader, scope.rows.notes_of(ranking.docs)) for scope, ranking in found])
 
 
 def _with_known_types(query: Query, node: Node, sources: list[Reader]) -> tuple[Node, list[str]]:
@@ -169,7 +174,7 @@ def _page(rankers: list[Ranker], rankings: list[Ranking], query: Query) -> tuple
     total = _total(rankings)
     page = list(islice(merged, min(query.offset, total), min(query.offset + query.limit, total)))
     for at, ranker in enumerate(rankers):
-        ranker.scope.reader.load_alerts(doc for _, position, doc in page if position == at)
+        ranker.scope.reader.load_alerts(ranker.scope.rows.notes_of([doc for _, source, doc in page if source == at]))
     return tuple(rankers[position].hit(doc, rankings[position]) for _, position, doc in page)
 
 

@@ -26,7 +26,7 @@ def hints(ranker: Ranker, window: Window) -> Iterator[str]:
             f"There are no memories in {scope.workspace.store}/ yet. Write one with ", Command("add", '"TITLE"'), "."
         )
     elif docs := ranker.candidates():
-        yield from _emptying_filters(ranker, docs, window)
+        yield from _emptying_filters(ranker, set(scope.rows.notes_of(list(docs))), window)
     else:
         yield from ranker.advice()
         yield from _emptying_clauses(ranker)

@@ -129,8 +129,11 @@ class Matcher:
         document = self.corpus.snapshot.document(doc)
         memory, body = document.memory, " ".join(document.lines.split())
         if leaf.field:
-            return f" {body if leaf.field == 'body' else ' '.join(sequence(memory.title))} "
-        labels = (memory.title, memory.description, memory.domain, *memory.tags, *(tie.path for tie in memory.files))
+            return (
+                f" {body if leaf.field == 'body' else ' '.join(sequence(' '.join((*document.context, memory.title))))} "
+            )
+        paths = (tie.path for tie in memory.files)
+        labels = (*document.context, memory.title, memory.description, memory.domain, *memory.tags, *paths)
         return f" {' | '.join([*(' '.join(sequence(label)) for label in labels), body])} "
 
     def _everything(self) -> set[int]:

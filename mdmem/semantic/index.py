@@ -5,16 +5,16 @@ import hashlib
 import math
 import time
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mdmem.model.memory import Memory
 from mdmem.model.remedies import Message
 from mdmem.semantic.cache import VectorCache
 from mdmem.semantic.model import EMBED_COMMAND, Model, ModelError
-from mdmem.semantic.passages import passages_of
+from mdmem.semantic.passages import Chunk
 
 if TYPE_CHECKING:
     from mdmem.semantic.model import Vectors
@@ -41,15 +41,15 @@ _NOT_UNDERSTOOD = 0.4
 _OPENING_SHARE = 0.25
 _INDISTINCT = 0.9
 _CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.18, 0.035
-_SAVE_EVERY_PASSAGES = 64
+_SAVE_EVERY_PASSAGES, _DOCUMENTS_AT_ONCE = 64, 32
 _SPARE, _SPARE_SECONDS = 1.0, 30 * 24 * 3600
-_LAYOUT = 2
+_LAYOUT = 3
 """Raise this when passages are cut, or vectors stored, in another way."""
 
 
 class Embeddable(NamedTuple):
     content_hash: str
-    read: Callable[[], Memory]
+    passages: Callable[[], list[Chunk]]
 
 
 class Nearness(NamedTuple):
@@ -105,18 +105,23 @@ class SemanticIndex:
         known = self.cache.get(keys)
         missing = {key: document for key, document in zip(keys, documents, strict=True) if key not in known}
         deadline = time.monotonic() + seconds
+        # A search keeps each document as it is finished. Without a deadline, full batches are quicker.
+        step, waiting = _DOCUMENTS_AT_ONCE if seconds == math.inf else 1, list(missing)
         with contextlib.suppress(TimeoutError):
-            for done, (key, document) in enumerate(missing.items(), start=1):
+            for start in range(0, len(waiting), step):
                 _time_left(deadline)
-                known[key] = self._packed([passage.text for passage in passages_of(document.read())], deadline)
-                self.cache.put({key: known[key]})
-                progress(done, len(missing))
+                texts = {key: [each.text for each in missing[key].passages()] for key in waiting[start : start + step]}
+                packed = self._packed(list(chain.from_iterable(texts.values())), deadline)
+                finished = {key: b"".join(map(packed.__getitem__, own)) for key, own in texts.items()}
+                self.cache.put(finished)
+                known |= finished
+                progress(start + len(texts), len(waiting))
         return [known.get(key) for key in keys]
 
     def prune(self, documents: Sequence[Embeddable], *, keep_spare: bool) -> None:
         """Drops most of what these documents do not use. The spare serves other branches, and other models."""
         kept = {_key("memory", document.content_hash) for document in documents}
-        kept |= {_key("passage", each.text) for document in documents for each in passages_of(document.read())}
+        kept |= {_key("passage", each.text) for document in documents for each in document.passages()}
         self.cache.prune(kept, _SPARE if keep_spare else 0)
         for other in self._path.parent.glob("*.sqlite"):
             with contextlib.suppress(OSError):
@@ -152,11 +157,11 @@ class SemanticIndex:
         return max(cosine, 0.0) if cosine < _INDISTINCT else 0.0
 
     def _vectors(self, texts: Sequence[str]) -> "Vectors":
-        records = np.frombuffer(self._packed(texts), self._record)
+        records = np.frombuffer(b"".join(map(self._packed(texts).__getitem__, texts)), self._record)
         return np.asarray(records["values"] * records["scale"][:, None], dtype=np.float32)
 
-    def _packed(self, texts: Sequence[str], deadline: float = math.inf) -> bytes:
-        """The vectors of `texts`, cached as they are made. Raises TimeoutError at the deadline."""
+    def _packed(self, texts: Sequence[str], deadline: float = math.inf) -> dict[str, bytes]:
+        """The vector of each of `texts`, cached as they are made. Raises TimeoutError at the deadline."""
         keys = {text: _key("passage", text) for text in texts}
         known = self.cache.get(list(keys.values()))
         missing = [text for text, key in keys.items() if key not in known]
@@ -171,7 +176,7 @@ class SemanticIndex:
                     unsaved = {}
         finally:
             self.cache.put(unsaved)
-        return b"".join(known[keys[text]] for text in texts)
+        return {text: known[key] for text, key in keys.items()}
 
     def _embed(self, texts: Sequence[str], deadline: float = math.inf) -> "Vectors":
         left = _time_left(deadline)

@@ -4,6 +4,7 @@ import json
 import os
 import zlib
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ TOKENIZER_FILE = "tokenizer.json"
 POOLING_FILE = "1_Pooling/config.json"
 WEIGHT_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 MAX_TOKENS = 256
+_THREADS = min(os.cpu_count() or 1, 8)
 
 
 def weights_in(folder: Path) -> Path | None:
@@ -41,8 +43,12 @@ def _loaded(folder: Path, _modified: int) -> "LocalModel":
 
 
 class LocalModel:
-    # An int8 model scales its numbers to the whole batch, so a text's vector would depend on its neighbours.
-    batch_size = 1
+    """Each text is run alone, since an int8 model scales its numbers to the whole batch.
+
+    Each run has one thread, and several run at once. That is far quicker than sharing one small run among the cores.
+    """
+
+    batch_size = 16 * _THREADS
 
     def __init__(self, folder: Path) -> None:
         weights = weights_in(folder)
@@ -59,7 +65,7 @@ class LocalModel:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1
         try:
             self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
             self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
@@ -74,7 +80,8 @@ class LocalModel:
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
 
     def embed(self, texts: Sequence[str], timeout: float) -> "Vectors":
-        return np.stack([self._embed_one(text) for text in texts])
+        with ThreadPoolExecutor(_THREADS) as threads:
+            return np.stack(list(threads.map(self._embed_one, texts)))
 
     def _embed_one(self, text: str) -> "Vectors":
         try:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mdmem.model.memory import Memory
@@ -12,6 +13,9 @@ _TITLE_CHARACTERS = 200
 # Chinese and Japanese have no spaces, and a model spends about a token on each of their characters.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
+_CODE_CHARACTERS = 240
+_LONG_CODE = re.compile(r"^ *(```|~~~).*\n(?:(?! *\1).*\n)*+ *\1", re.MULTILINE)
+_MARKUP = re.compile(r"\]\([^()\s]{0,300}+\)|\bhttps?://\S+|:\w{1,20}:(?=`)|[`*|\[\]#{}\\]+|([-=~^_+])\1+")
 
 
 class Chunk(NamedTuple):
@@ -20,12 +24,12 @@ class Chunk(NamedTuple):
     text: str
 
 
-def passages_of(memory: Memory) -> list[Chunk]:
-    """The opening of the body comes first."""
+def passages_of(memory: Memory, context: Sequence[str] = ()) -> list[Chunk]:
+    """The opening of the body comes first. For a piece of a long note, `context` has the titles above its own."""
     # A title such as `doc 0017`, taken from a file's name, would only blur every passage.
-    title = memory.title if _names_a_subject(memory.title) else ""
+    title = ": ".join(filter(_names_a_subject, (*context, *memory.title.split(": "))))
     labels = " ".join(filter(None, (memory.description, ", ".join(memory.tags))))
-    body = split_passages(title, memory.body) or split_passages(memory.title, "")
+    body = split_passages(title, _without_markup(memory.body)) or split_passages(memory.title, "")
     # The title also stands alone, since a query of a few words is nearer to it than to any long text.
     others = dict.fromkeys(passage.text for text in ("", labels) for passage in split_passages(title, text))
     return body + [Chunk(None, text) for text in others if text != body[0].text] if body else []
@@ -46,6 +50,12 @@ def split_passages(title: str, body: str) -> list[Chunk]:
         passages.append(Chunk(start, f"{heading}. {text}" if heading else text))
         first = after
     return passages
+
+
+def _without_markup(body: str) -> str:
+    """As long as `body`, with spaces for what costs the model time and tells it little: marks, addresses, long code."""
+    body = _LONG_CODE.sub(lambda found: found[0][:_CODE_CHARACTERS].ljust(len(found[0])), body)
+    return _MARKUP.sub(lambda found: " " * len(found[0]), body)
 
 
 def _end_of_passage(body: str, words: list[tuple[int, int]], first: int) -> int:

@@ -8,7 +8,8 @@ from typing import Any
 from mdmem.index.analysis import fold
 from mdmem.index.document import IN_BODY, IN_DESCRIPTION, IN_NAME
 from mdmem.model.dates import Window
-from mdmem.model.results import Hit
+from mdmem.model.results import Hit, Passage
+from mdmem.model.sections import NoteSection
 from mdmem.search.modes import ranker_for
 from mdmem.search.ranking.ranker import Ranking
 from mdmem.search.ranking.relevance import Relevance
@@ -48,12 +49,17 @@ class Deep(Relevance):
 
     def _as_search_would(self, docs: list[int], window: Window) -> Ranking:
         """Copies that a search folds stay, after the one that stands for them. What only `deep` finds comes last."""
-        searched, wanted = ranker_for(self.scope.workspace, self.scope.query)(self.scope).rank(window), set(docs)
-        scores = {
-            each: searched.scores[doc] for doc in searched.docs for each in (doc, *searched.collapsed.get(doc, ()))
-        }
+        scope, wanted = self.scope.regrouped(by_section=True), set(docs)
+        searched, note_of = ranker_for(scope.workspace, scope.query)(scope).rank(window), scope.rows.note_of
+        scores: dict[int, float] = {}
+        sources: dict[int, str] = {}
+        for doc in searched.docs:
+            if note_of(doc) not in scores and doc in searched.sources:
+                sources[note_of(doc)] = searched.sources[doc]
+            for each in (doc, *searched.collapsed.get(doc, ())):
+                scores.setdefault(note_of(each), searched.scores[doc])
         order = [*(doc for doc in scores if doc in wanted), *sorted(wanted - scores.keys(), key=self.date_key)]
-        return Ranking(order, {doc: scores.get(doc, 0.0) for doc in docs}, searched.sources)
+        return Ranking(order, {doc: scores.get(doc, 0.0) for doc in docs}, sources)
 
     def merge_key(self, doc: int, ranking: Ranking) -> tuple[Any, ...]:
         if self.scope.query.sort == "score":
@@ -67,6 +73,10 @@ class Deep(Relevance):
         points = (int(each) if each == int(each) else each for each in self._points(doc))
         breakdown = dict(zip(("filename", "description", "body", "recency"), points, strict=True))
         return super().hit(doc, ranking, breakdown=breakdown, **more)
+
+    def _section(self, doc: int, passages: tuple[Passage, ...]) -> NoteSection | None:
+        """The points are the whole note's, but the hit opens where the words are."""
+        return self.scope.snapshot.document(doc).memory.piece_at(passages[0].line) if passages else None
 
     def _points(self, doc: int) -> tuple[float, float, float, float]:
         config = self.scope.workspace.config

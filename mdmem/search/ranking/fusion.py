@@ -60,8 +60,9 @@ class SemanticRelevance(Relevance):
         by_words = super()._passages(doc)
         if by_words or doc not in self._near:
             return by_words
-        memory = self.scope.snapshot.memory(doc)
-        nearest = passages_of(memory)[self._nearness[doc].passage :][:1]
+        document = self.scope.snapshot.document(doc)
+        memory = document.memory
+        nearest = passages_of(memory, document.context)[self._nearness[doc].passage :][:1]
         return tuple(passage_at(memory, passage.start) for passage in nearest if passage.start)
 
     def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 
 from mdmem.index.analysis import STOP_MARK, sequence
+from mdmem.index.bm25 import Corpus
 from mdmem.index.document import ONE_OCCURRENCE, PLACE_BITS
 from mdmem.index.stop_words import LIGHT_TERMS
 from mdmem.search.matching import Matcher
@@ -18,14 +20,16 @@ _PHRASE_WEIGHT = 1.0
 _DATE_WEIGHT = 1.5
 _LENGTH_NORM = 1.5
 _LIGHT_SHARE = 0.5
+_ELSEWHERE_SHARE = 0.5
+_MOST_READ_OF_A_NOTE = 8
 _ONCE = ONE_OCCURRENCE << PLACE_BITS
 
 
 class KeywordRelevance:
     """`weights` says how much each term of the query matters, rarity included."""
 
-    def __init__(self, matcher: Matcher) -> None:
-        self._matcher, self._corpus = matcher, matcher.corpus
+    def __init__(self, matcher: Matcher, whole_notes: Corpus | None) -> None:
+        self._matcher, self._corpus, self._whole_notes = matcher, matcher.corpus, whole_notes
         self._shares = _term_shares(matcher)
         self.weights = {term: share * self._corpus.rarity(term) for term, share in self._shares.items()}
         self._text = " ".join(leaf.text for leaf in matcher.texts)
@@ -39,13 +43,25 @@ class KeywordRelevance:
     def raw_scores(self, docs: Iterable[int], ignored: Container[str] = ()) -> dict[int, float]:
         """The score of each of `docs`, which all match, without the `ignored` signals."""
         scores, rows = {doc: self.bm25[doc] for doc in docs}, self._corpus.rows
-        floor = min(heapq.nlargest(RESCORED, scores.values()), default=0)
-        best = [doc for doc, score in scores.items() if score >= floor]
+        rivals = self._best_of_each_note(scores) if self._whole_notes else scores
+        floor = min(heapq.nlargest(RESCORED, rivals.values()), default=0)
+        best = [doc for doc, score in rivals.items() if score >= floor]
         signals = TextSignals(self._corpus, sequence(self._text), self.weights)
-        for doc in heapq.nsmallest(RESCORED, best, key=lambda doc: (-scores[doc], -rows[doc].created, rows[doc].path)):
+        for doc in heapq.nsmallest(
+            RESCORED, best, key=lambda doc: (-scores[doc], -rows[doc].created, rows[doc].path, doc)
+        ):
             self._signals[doc] = {name: value for name, value in signals.of(doc).items() if name not in ignored}
             scores[doc] += sum(self._signals[doc].values())
         return scores
+
+    def _best_of_each_note(self, scores: dict[int, float]) -> dict[int, float]:
+        """Otherwise the pieces of one long note could be all that is read."""
+        counts, found = Counter[int](), {}
+        for doc in sorted(scores, key=lambda doc: (-scores[doc], doc)):
+            counts[note := self._corpus.rows.note_of(doc)] += 1
+            if counts[note] <= _MOST_READ_OF_A_NOTE:
+                found[doc] = scores[doc]
+        return found
 
     def is_verbatim(self, doc: int) -> bool:
         """Whether a document that has been scored holds the whole query, word for word."""
@@ -78,6 +94,8 @@ class KeywordRelevance:
         corpus, scores = self._corpus, dict.fromkeys(self._matcher.docs, 0.0)
         for term, share in self._shares.items():
             corpus.add_scores(scores, corpus.postings(term), share)
+            if self._whole_notes:
+                self._add_from_elsewhere(scores, term, self._whole_notes.postings(term))
         for leaf in self._matcher.texts:
             if leaf.is_phrase:
                 corpus.add_scores(scores, dict.fromkeys(self._matcher.phrase_docs[leaf], _ONCE), _PHRASE_WEIGHT)
@@ -85,6 +103,16 @@ class KeywordRelevance:
             then = {doc: _ONCE for doc, row in corpus.rows.items() if row.created_text.startswith(date)}
             corpus.add_scores(scores, then, _DATE_WEIGHT)
         return scores
+
+    def _add_from_elsewhere(self, scores: dict[int, float], term: str, in_notes: Mapping[int, int]) -> None:
+        """A piece that lacks a term gains if the rest of its note has it: the more, the shorter the note is."""
+        corpus, rows = self._corpus, self._corpus.rows
+        in_pieces, weight = corpus.postings(term), _ELSEWHERE_SHARE * self.weights[term]
+        for note in in_notes.keys() & rows.table.pieces.keys():
+            gain = weight * corpus.saturated((in_notes[note] >> PLACE_BITS) / ONE_OCCURRENCE, note)
+            for piece in rows.pieces_of(note):
+                if piece in scores and piece not in in_pieces:
+                    scores[piece] += gain
 
 
 def _term_shares(matcher: Matcher) -> dict[str, float]:

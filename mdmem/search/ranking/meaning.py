@@ -43,9 +43,9 @@ class Meaning:
             self._has_failed = True
             return Measured({}, warnings=(Message("searched by keyword only, because ", error.message),))
         warnings = [CACHE_WAS_RESET] if index.cache.was_reset else []
-        if missing := vectors.count(None):
+        if missing := len(scope.rows.notes_of([doc for doc, own in zip(docs, vectors, strict=True) if own is None])):
             remedy = "Each search adds more." if scope.query.at else Message(EMBED_COMMAND, " adds them.")
-            gap = f"{missing} of {len(docs)} memories are not yet in the semantic index"
+            gap = f"{missing} of {len(scope.rows.notes_of(docs))} memories are not yet in the semantic index"
             warnings.append(Message(f"{gap}, and were searched by keyword only. ", remedy))
         nearness = {doc: near for doc, near in zip(docs, found.memories, strict=True) if near}
         threshold = scope.workspace.config.semantic_threshold or found.chance

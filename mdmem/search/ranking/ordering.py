@@ -1,4 +1,4 @@
-"""Rules that outrank relevance: reversals win, copies fold, and what was contradicted comes last."""
+"""Rules that outrank relevance: reversals win, copies fold, records yield, and what was contradicted comes last."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,23 +7,35 @@ from mdmem.index.rows import Rows
 from mdmem.index.snapshot import Snapshot
 from mdmem.reader.wording import Wording
 from mdmem.search.ranking.ranker import Ranking
+from mdmem.search.ranking.scores import discounted
+from mdmem.search.scope import Scope
 
 _COMPARED = 30
 """Among how many of the best hits near copies are looked for. Exact copies fold anywhere."""
 _LENGTH_TOLERANCE = 0.2
+_RECORD_ODDS = 0.35
 
 
-def put_successors_first(ranking: Ranking, snapshot: Snapshot, allowed: Callable[[int], bool]) -> None:
+def lower_records(ranking: Ranking, scope: Scope) -> None:
+    """A record falls below guidance that answers as well, and stays above guidance that hardly does."""
+    rows, scores = scope.rows, ranking.scores
+    if records := scope.reader.records.among(rows.notes_of(ranking.docs)):
+        scores |= {doc: discounted(scores[doc], _RECORD_ODDS) for doc in ranking.docs if rows.note_of(doc) in records}
+
+
+def put_successors_first(ranking: Ranking, scope: Scope, allowed: Callable[[int], bool]) -> None:
     """A superseded memory's current successor takes its rank and its score, and the old one follows."""
-    lineage, scores = snapshot.lineage, ranking.scores
-    if lineage.successors.keys().isdisjoint(ranking.docs):
+    lineage, scores, note_of = scope.reader.lineage, ranking.scores, scope.rows.note_of
+    if not lineage.successors or lineage.successors.keys().isdisjoint(scope.rows.notes_of(ranking.docs)):
         return
+    best_of_note = {note_of(doc): doc for doc in reversed(ranking.docs)}
     order: dict[int, None] = {}
     for doc in ranking.docs:
         is_cited = ranking.sources.get(doc) == "id"
         if is_cited:
             order[doc] = None
-        for new in lineage.current(doc) if doc in lineage.successors else ():
+        for note in lineage.current(note_of(doc)) if note_of(doc) in lineage.successors else ():
+            new = best_of_note.get(note, note)
             if new not in order and allowed(new):
                 if new not in scores:
                     ranking.sources[new] = "successor"
@@ -33,8 +45,9 @@ def put_successors_first(ranking: Ranking, snapshot: Snapshot, allowed: Callable
     ranking.docs = list(order)
 
 
-def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
-    rows, lineage = snapshot.rows, snapshot.lineage
+def fold_copies(ranking: Ranking, scope: Scope) -> None:
+    snapshot, lineage = scope.snapshot, scope.reader.lineage
+    rows = snapshot.rows
 
     @cache
     def wording(doc: int) -> Wording:
@@ -46,7 +59,8 @@ def fold_copies(ranking: Ranking, snapshot: Snapshot) -> None:
             abs(one.length - other.length) <= _LENGTH_TOLERANCE * one.length
             and (one.type, one.status, one.confidence, one.private, one.project, one.files)
             == (other.type, other.status, other.confidence, other.private, other.project, other.files)
-            and lineage.successors.get(kept) == lineage.successors.get(doc)
+            and (rows.note_of(kept) != rows.note_of(doc))
+            and lineage.successors.get(rows.note_of(kept)) == lineage.successors.get(rows.note_of(doc))
             and ranking.sources.get(doc) != "id"
             and one.type not in ("session", "prompt")
             and (one.wording == other.wording or wording(kept).is_copy_of(wording(doc)))

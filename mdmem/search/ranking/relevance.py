@@ -5,10 +5,12 @@ from typing import Any
 from mdmem.index.document import IN_BODY
 from mdmem.model.dates import Window
 from mdmem.model.results import Hit, Passage
+from mdmem.model.sections import NoteSection
 from mdmem.reader.passages import best_passages
 from mdmem.search.ranking.keyword import KeywordRelevance
-from mdmem.search.ranking.ordering import fold_copies, put_contradicted_last, put_successors_first
+from mdmem.search.ranking.ordering import fold_copies, lower_records, put_contradicted_last, put_successors_first
 from mdmem.search.ranking.ranker import Ranker, Ranking
+from mdmem.search.ranking.sections import admit_scattered_matches, spread_sections
 from mdmem.search.scope import Scope
 
 SESSION_PASSAGES = 2
@@ -18,7 +20,9 @@ SCORE_DIGITS = 3
 class Relevance(Ranker):
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
-        self.keyword = KeywordRelevance(scope.matcher)
+        if scope.whole_notes:
+            admit_scattered_matches(scope.matcher, scope.whole_notes.matcher)
+        self.keyword = KeywordRelevance(scope.matcher, scope.whole_notes.matcher.corpus if scope.whole_notes else None)
         self.cited = scope.reader.references.cited_in(scope.query.text)
 
     def candidates(self) -> set[int]:
@@ -27,15 +31,18 @@ class Relevance(Ranker):
     def rank(self, window: Window) -> Ranking:
         scope, snapshot = self.scope, self.scope.snapshot
         ranking = self._scored(window)
+        lower_records(ranking, scope)
         cited = scope.passing(self.cited, window, with_archived=True)
         ranking.scores |= dict.fromkeys(cited, 1.0)
         ranking.sources |= dict.fromkeys(cited, "id")
         scores, least, found = ranking.scores, scope.query.min_score, set(ranking.docs).difference(cited)
         # The rows are in the order that breaks ties, and sorting keeps it.
         others = sorted(filter(found.__contains__, snapshot.rows), key=scores.__getitem__, reverse=True)
+        if scope.whole_notes:
+            others = spread_sections(others, ranking, scope, cited)
         ranking.docs = cited + ([doc for doc in others if _shown(scores[doc]) >= least] if least else others)
-        put_successors_first(ranking, snapshot, lambda doc: self._may_succeed(doc, window))
-        fold_copies(ranking, snapshot)
+        put_successors_first(ranking, scope, lambda doc: self._may_succeed(doc, window))
+        fold_copies(ranking, scope)
         if not scope.query.is_sorted_by_date:
             put_contradicted_last(ranking, snapshot)
         else:
@@ -48,7 +55,8 @@ class Relevance(Ranker):
         return Ranking(list(raw), self.keyword.calibrated(raw))
 
     def _may_succeed(self, doc: int, window: Window) -> bool:
-        return bool(self.scope.passing([doc], window)) and not self.scope.matcher.excludes(doc)
+        scope = self.scope if doc in self.scope.rows else self.scope.whole_notes or self.scope
+        return bool(scope.passing([doc], window)) and not scope.matcher.excludes(doc)
 
     def merge_key(self, doc: int, ranking: Ranking) -> tuple[Any, ...]:
         if self.scope.query.is_sorted_by_date:
@@ -58,15 +66,20 @@ class Relevance(Ranker):
 
     def hit(self, doc: int, ranking: Ranking, **more: Any) -> Hit:
         scope, rows = self.scope, self.scope.snapshot.rows
+        passages = self._passages(doc)
         return scope.reader.hit(
-            doc,
-            self._passages(doc),
+            rows.note_of(doc),
+            passages,
+            self._section(doc, passages),
             score=_shown(ranking.scores[doc]),
             match_source=ranking.sources.get(doc, "keyword"),
             collapsed=tuple(rows[copy].id for copy in ranking.collapsed.get(doc, ())),
             explanation=self._explain(doc, ranking) if scope.query.explain else None,
             **more,
         )
+
+    def _section(self, doc: int, passages: tuple[Passage, ...]) -> NoteSection | None:
+        return self.scope.section(doc)
 
     def _passages(self, doc: int) -> tuple[Passage, ...]:
         count = SESSION_PASSAGES if self.scope.snapshot.rows[doc].type == "session" else 1
@@ -78,18 +91,20 @@ class Relevance(Ranker):
         return found
 
     def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:
-        snapshot = self.scope.snapshot
-        replaced = (old for old in snapshot.lineage.successors if old in ranking.scores and old in snapshot.rows)
+        snapshot, lineage, note_of = self.scope.snapshot, self.scope.reader.lineage, self.scope.rows.note_of
+        replaced = (old for old in ranking.docs if note_of(old) in lineage.successors)
         rules = [
             f"takes the rank of {snapshot.rows[old].id}, which it supersedes"
             for old in replaced
-            if doc in snapshot.lineage.current(old) and ranking.scores[old] == ranking.scores[doc]
+            if note_of(doc) in lineage.current(note_of(old)) and ranking.scores[old] == ranking.scores[doc]
         ]
         if ranking.sources.get(doc) == "id":
             rules.append("the query names it")
         elif snapshot.rows[doc].confidence == "contradicted":
             rules.append("contradicted, so it follows all that still hold")
-        return self.keyword.explain(doc) | ({"rules": sorted(rules)} if rules else {})
+        if note_of(doc) in self.scope.reader.records:
+            rules.append("a record, so it counts for less than guidance")
+        return self.keyword.explain(doc) | ({"rules": sorted(set(rules))} if rules else {})
 
 
 def _shown(score: float) -> float:

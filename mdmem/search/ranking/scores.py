@@ -17,6 +17,11 @@ class ScoreScale(NamedTuple):
         return {doc: 1 - 1 / (1 + (value / moderate) ** power) for doc, value in evidence.items()}
 
 
+def discounted(score: float, share: float) -> float:
+    """The score whose odds are that share of this one's."""
+    return share * score / (1 - score + share * score)
+
+
 KEYWORD = ScoreScale(1.25, 3.1)
 SEMANTIC = ScoreScale(0.35, 0.7)
 HYBRID = ScoreScale(0.48, 1.05)
