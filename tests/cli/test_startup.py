@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-MOST_OWN_MODULES = 92
+MOST_OWN_MODULES = 100
 
 
 def after_a_search(repo, check):

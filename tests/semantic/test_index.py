@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 
@@ -9,6 +8,7 @@ pytest.importorskip("numpy")
 from mdmem.files.parse import parse
 from mdmem.semantic.endpoint import EndpointModel
 from mdmem.semantic.index import Embeddable, SemanticIndex
+from mdmem.semantic.passages import passages_of
 
 LONG = " ".join(f"Sentence {number} is about filler." for number in range(3000))
 
@@ -18,7 +18,7 @@ def memory(body):
 
 
 def document(body):
-    return Embeddable(f"hash of {body}", partial(memory, body))
+    return Embeddable(f"hash of {body}", lambda: passages_of(memory(body)))
 
 
 @pytest.fixture
