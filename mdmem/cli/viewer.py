@@ -20,12 +20,12 @@ def serve(port: int | None, no_open: bool) -> None:
 
     from mdmem.web import server
 
-    def announce(address: str) -> None:
+    def announce(address: str, single_use: str) -> None:
         emit(address)
         click.echo("Press Ctrl+C to stop.", err=True)
         if not no_open:
             # Some browsers return only when they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[single_use], daemon=True).start()
 
     # A page's paths start at the top of the repository, wherever this was started.
     server.serve(Store.open(Store.open(directory()).root), port, announce)

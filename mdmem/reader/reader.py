@@ -56,6 +56,8 @@ class Reader:
         """Warnings that came up while reading."""
         self._open: Callable[[], Snapshot] = partial(open_index, workspace)
         self._checkout_owner: Reader | None = None
+        self._withheld: set[str] = set()
+        """The notes that are not published, even as the code that another note is about."""
         self._derived: list[Reader] = []
 
     def __enter__(self) -> Self:
@@ -107,7 +109,9 @@ class Reader:
         shared, visible = self.shared(), self.checkout.visible
         rows = shared.rows.items()
         hidden = {doc for doc, row in rows if row.path not in visible or not shared.memory(doc).is_publishable}
-        return self._derive(lambda: shared.snapshot.without(hidden))
+        reader = self._derive(lambda: shared.snapshot.without(hidden))
+        reader._withheld = {shared.rows[doc].path for doc in hidden}
+        return reader
 
     def prompts(self) -> "Reader":
         """One document for each thing that a user asked in a session."""
@@ -220,7 +224,7 @@ class Reader:
         """A file's lines as they may be shown: with secrets hidden, and none if git ignores the file."""
         from mdmem.files.redacted import redacted_source
 
-        if source.path not in self.checkout.visible:
+        if source.path not in self.checkout.visible or source.path in self._withheld:
             return []
         text = redacted_source(source.path, "\n".join(source.lines), self.workspace.config.redact_patterns)
         return text.split("\n") if source.lines else []

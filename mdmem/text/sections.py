@@ -88,6 +88,12 @@ def with_section(body: str, name: str, text: str) -> str:
     return "\n".join([*above, *new, *rest])
 
 
+def with_added_section(body: str, name: str, text: str) -> str:
+    """As `with_section`, but what the section already says stays, and `text` follows it."""
+    present = sections(body).get(name, "")
+    return body if text.strip() == present else with_section(body, name, f"{present}\n\n{text}")
+
+
 def later_paragraphs(body: str, name: str) -> list[str]:
     """Those of the section after its first. Lists and code are left out, as part of what leads to them."""
     markdown = Markdown(body)

@@ -30,28 +30,32 @@ class Addresses:
     is_live = True
     shows_code = True
 
+    def __init__(self, root: str = "") -> None:
+        self.root = root
+        """What every address of the server starts with. The guard says why."""
+
     def home(self) -> str:
-        return "/"
+        return f"{self.root}/"
 
     def static(self, name: str) -> str:
-        return f"/static/{name}"
+        return f"{self.root}/static/{name}"
 
     def search(self, **parameters: object) -> str:
-        return with_query("/search", **parameters)
+        return with_query(f"{self.root}/search", **parameters)
 
     def decisions(self, status: str = "", page: int = 1) -> str:
-        return with_query("/decisions", status=status, page=page if page > 1 else "")
+        return with_query(f"{self.root}/decisions", status=status, page=page if page > 1 else "")
 
     def memory(self, memory: Named, page: int = 1) -> str:
         # A browser would read an id such as `..` as a step in the path.
         name = memory.id if memory.id[0].isalnum() and "/" not in memory.id else memory.path
-        return with_query(f"/memory/{quoted(name)}", page=page if page > 1 else "")
+        return with_query(f"{self.root}/memory/{quoted(name)}", page=page if page > 1 else "")
 
     def code(self, path: str = "", page: int = 1) -> str:
-        return with_query(f"/code/{quoted(path)}" if path else "/code", page=page if page > 1 else "")
+        return with_query(f"{self.root}/code/{quoted(path)}".removesuffix("/"), page=page if page > 1 else "")
 
     def image(self, path: str) -> str:
-        return f"/image/{quoted(path)}"
+        return f"{self.root}/image/{quoted(path)}"
 
 
 def with_query(address: str, /, **parameters: object) -> str:

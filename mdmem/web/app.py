@@ -29,14 +29,13 @@ _IMAGE_HEADERS = {"content-security-policy": "sandbox; default-src 'none'; style
 
 class Viewer:
     def __init__(self, store: Store) -> None:
-        self._store, self._addresses = store, Addresses()
+        self._store = store
         self._receipts: dict[str, Receipt] = {}
 
     def app(self) -> Starlette:
-        to = self._addresses
         reading: dict[str, Callable[[Store, Request], Page | Response]] = {
             "/": lambda store, _: pages.overview(store),
-            "/search": lambda store, request: searching.search(store, to, request.query_params, _page(request)),
+            "/search": _search,
             "/decisions": lambda store, request: pages.decisions(store, _asked(request, "status"), _page(request)),
             "/memory/{name:path}": self._memory,
             "/code": self._code,
@@ -64,37 +63,38 @@ class Viewer:
                     page = read(store, request)
             except MdmemError as error:
                 page = _error_page(error)
-            return self._html(page, receipt) if isinstance(page, Page) else page
+            return self._html(page, _addresses(request), receipt) if isinstance(page, Page) else page
 
         return Route(path, endpoint)
 
     def _form_route(self, path: str, write: Callable[[Store, Addresses, Form], Page | Receipt]) -> Route:
-        def answer(form: Form) -> Response:
+        def answer(addresses: Addresses, form: Form) -> Response:
             try:
-                result = write(self._store, self._addresses, form)
+                result = write(self._store, addresses, form)
             except MdmemError as error:
                 result = _error_page(error, typed=[form.get(name, "") for name in ("title", "body", "why", "text")])
             if isinstance(result, Page):
-                return self._html(result)
+                return self._html(result, addresses)
             self._receipts[key := secrets.token_hex(4)] = result
             address, _, query = result.address.partition("?")
             return RedirectResponse(with_query(address, done=key) + (f"&{query}" if query else ""), 303)
 
         async def endpoint(request: Request) -> Response:
             async with request.form(max_files=0, max_part_size=_LARGEST_FIELD) as form:
-                return await run_in_threadpool(answer, {name: str(value) for name, value in form.items()})
+                fields = {name: str(value) for name, value in form.items()}
+                return await run_in_threadpool(answer, _addresses(request), fields)
 
         return Route(path, endpoint, methods=["POST"])
 
-    def _html(self, page: Page, receipt: Receipt | None = None) -> Response:
+    def _html(self, page: Page, addresses: Addresses, receipt: Receipt | None = None) -> Response:
         project = self._store.root.name
         with suppress(MdmemError):
             project = self._store.project
-        return HTMLResponse(render(page, self._addresses, project, receipt=receipt), page.status)
+        return HTMLResponse(render(page, addresses, project, receipt=receipt), page.status)
 
     def _memory(self, store: Store, request: Request) -> Page:
         try:
-            return pages.memory(store, self._addresses, _name(request), _page(request))
+            return pages.memory(store, _addresses(request), _name(request), _page(request))
         except NotFoundError as error:
             namesakes = [
                 hit for hit in store.deep(f"mdmem://{_name(request)[:200]}", literal=True) if hit.match_source == "id"
@@ -108,7 +108,7 @@ class Viewer:
     def _code(self, store: Store, request: Request) -> Page:
         path = _name(request)
         show = pages.folder if os.path.isdir(store.root / path) else pages.file
-        return show(store, self._addresses, path, _page(request))
+        return show(store, _addresses(request), path, _page(request))
 
     def _image(self, store: Store, request: Request) -> Response:
         path = _name(request)
@@ -117,8 +117,13 @@ class Viewer:
         return Response(store.read_file(path), media_type=kind, headers=_IMAGE_HEADERS)
 
 
+def _search(store: Store, request: Request) -> Page:
+    return searching.search(store, _addresses(request), request.query_params, _page(request))
+
+
 def _why(store: Store, request: Request) -> Page:
-    return pages.why(store, _name(request), _number(request, "line"), _number(request, "limit") or _REASONS)
+    line, limit = _number(request, "line"), _number(request, "limit") or _REASONS
+    return pages.why(store, _addresses(request), _name(request), line, limit)
 
 
 def _no_page(_: Store, request: Request) -> Page:
@@ -132,13 +137,18 @@ def _error_page(error: MdmemError, **values: object) -> Page:
     )
 
 
+def _addresses(request: Request) -> Addresses:
+    return Addresses(request.scope["root_path"])
+
+
 def _asked(request: Request, name: str) -> str:
     return request.query_params.get(name, "")
 
 
 def _name(request: Request) -> str:
     """The rest of the address, read from its bytes, since a file's name need not be UTF-8."""
-    return unquote(request.scope["raw_path"][1:].partition(b"/")[2], errors="surrogateescape")
+    path = request.scope["raw_path"].removeprefix(request.scope["root_path"].encode())
+    return unquote(path[1:].partition(b"/")[2], errors="surrogateescape")
 
 
 def _page(request: Request) -> int:

@@ -20,6 +20,7 @@ from markupsafe import escape
 from mdmem.model.errors import NotFoundError, StorageError
 from mdmem.model.memory import Memory
 from mdmem.store import Store
+from mdmem.text.secrets import REDACTED
 from mdmem.web import pages
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, Named, with_query
 from mdmem.web.site_folder import SiteFolder
@@ -41,6 +42,7 @@ class _SiteAddresses(Addresses):
     is_live = False
 
     def __init__(self, store: Store, memories: list[Memory], code: dict[str, bool], with_code: bool) -> None:
+        super().__init__()
         self.up, self.shows_code, self.images = "", with_code, dict[str, bytes]()
         self._store, self._code = store, code
         first = {memory.id: memory.path for memory in sorted(memories, key=lambda each: each.path, reverse=True)}
@@ -86,8 +88,9 @@ def export(store: Store, folder: Path, *, with_code: bool, progress: Callable[[s
     with store.reading(published=True) as published, tempfile.TemporaryDirectory() as scratch:
         site, found = Path(scratch), published.list(all=True, limit=sys.maxsize)
         memories, code = [hit.memory for hit in found], {"": True, **dict(_code_with_memories(published, ""))}
+        with_secrets = [memory for memory in memories if memory.has_secrets]
         addresses, count = _SiteAddresses(published, memories, code, with_code), 0
-        project, warnings = store.project, dict.fromkeys(found.warnings)
+        project, warnings = store.project, dict.fromkeys([*found.warnings, *map(_secrets_warning, with_secrets)])
         for name, page in _pages(published, addresses, memories, code):
             warnings |= dict.fromkeys(page.values.get("warnings", ()))
             _write(site / name, _without_places(render(page, addresses, project, warnings=()), store.root).encode())
@@ -102,6 +105,10 @@ def export(store: Store, folder: Path, *, with_code: bool, progress: Callable[[s
         (site / ".nojekyll").touch()
         target.replace_with(site)
     return Exported(str(folder), len(memories), count, list(warnings))
+
+
+def _secrets_warning(memory: Memory) -> str:
+    return f"{memory.path} has a possible secret or private text. The site has {REDACTED} in its place."
 
 
 def _pages(

@@ -1,4 +1,8 @@
-"""Who may ask the server for anything: a browser on this machine that was given the token, on one of our own pages."""
+"""Who may ask the server for anything: a browser on this machine that was given the token, on one of our own pages.
+
+A browser sends a host's cookies to all of its ports. So its pages lie below a random root, the cookie is bound to that
+path, and no other port is ever asked for it. The cookie opens nothing without the root.
+"""
 
 import secrets
 
@@ -25,32 +29,52 @@ _MOST_BYTES = 32 * 1024 * 1024
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, port: int, token: str) -> None:
-        self._app, self._token = app, token
+    def __init__(self, app: ASGIApp, port: int) -> None:
+        self._app, self._origin = app, f"http://127.0.0.1:{port}"
         self._hosts = {name if port == 80 else f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
-        # A host's ports share their cookies, and several viewers may run.
-        self._cookie = f"mdmem-{port}"
+        self._cookie, self._root = f"mdmem-{port}", f"/{secrets.token_hex(12)}"
+        self._token, self._session = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+        self._single_use: set[str] = set()
+
+    @property
+    def address(self) -> str:
+        """It works for as long as the server runs. A program may also send its token as the cookie."""
+        return f"{self._origin}/?token={self._token}"
+
+    def single_use_address(self) -> str:
+        """For starting a browser, whose command line other users of the machine can read."""
+        self._single_use.add(token := secrets.token_urlsafe(24))
+        return f"{self._origin}/?token={token}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        refusal = self._refusal(request)
+        token, cookie = request.query_params.get("token", ""), request.cookies.get(self._cookie, "")
+        is_invited = token in self._single_use or _is_same(token, self._token)
+        self._single_use.discard(token)
+        is_below_root = scope["path"].startswith(f"{self._root}/")
+        is_known = _is_same(cookie, self._token) or (is_below_root and _is_same(cookie, self._session))
+        refusal = self._refusal(request, is_invited or is_known)
+        app = refusal or self._app
+        if not refusal and scope["path"] == "/single-use" and _is_same(token, self._token):
+            app = PlainTextResponse(self.single_use_address())
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
-                if not refusal and self._is_token(request.query_params.get("token", "")):
-                    headers.append("set-cookie", f"{self._cookie}={self._token}; Path=/; HttpOnly; SameSite=Strict")
+                if is_invited and not refusal:
+                    attributes = f"Path={self._root}/; HttpOnly; SameSite=Strict"
+                    headers.append("set-cookie", f"{self._cookie}={self._session}; {attributes}")
             await send(message)
 
-        await (refusal or self._app)(scope, receive, with_headers)
+        await app({**scope, "root_path": self._root if is_invited or is_below_root else ""}, receive, with_headers)
 
-    def _refusal(self, request: Request) -> PlainTextResponse | None:
+    def _refusal(self, request: Request, is_admitted: bool) -> PlainTextResponse | None:
         host = request.headers.get("host", "").lower()
         if host not in self._hosts:
             return PlainTextResponse("This viewer answers only at the address that `mdmem serve` printed.\n", 403)
-        if not any(map(self._is_token, (request.cookies.get(self._cookie, ""), request.query_params.get("token", "")))):
+        if not is_admitted:
             return PlainTextResponse("Open the whole address that `mdmem serve` printed, with its token.\n", 403)
         if request.method in ("GET", "HEAD"):
             return None
@@ -60,5 +84,6 @@ class Guard:
             return PlainTextResponse("Not saved: it is larger than 1 MiB. Go back, and split it.\n", 413)
         return None
 
-    def _is_token(self, given: str) -> bool:
-        return secrets.compare_digest(given.encode("utf-8", "replace"), self._token.encode())
+
+def _is_same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode("utf-8", "replace"), secret.encode())

@@ -30,6 +30,7 @@ _CLASSES = (
     (Generic.Deleted, "keyword"),
 )
 _CODE_SPAN = re.compile(r"`([^`]+)`")
+_COMMENT = re.compile(r"<!--.*?(?:-->|$)|\{/\*.*?(?:\*/\}|$)")
 _MARKUP = re.compile(r"(!?\[)[^\[\]]*(\]\([^()\s]*(?:\)|…$))|(\[\[)[^\[\]]+(\]\])|(\*\*)|^(#+ |[-*>] )")
 
 
@@ -57,6 +58,8 @@ def passage(text: str, highlights: Sequence[tuple[int, int]] = ()) -> Markup:
     hidden = {index for span in spans for index in (span.start(), span.end() - 1)}
     for found in _MARKUP.finditer(text):
         hidden |= {index for group in range(1, 7) for index in range(*found.span(group))} - code
+    for found in _COMMENT.finditer(text):
+        hidden |= set() if found.start() in code else set(range(*found.span())) - marked
     shown = (index for index in range(len(text)) if index not in hidden)
     html = Markup()
     for is_code, run in groupby(shown, code.__contains__):

@@ -1,4 +1,7 @@
-"""A memory's markdown as HTML. Raw HTML stays text, and a link leads only to our pages, the web or mail."""
+"""A memory's markdown as HTML.
+
+Comments are left out, other HTML stays text, and a link leads only to our pages, the web or mail.
+"""
 
 import posixpath
 import re
@@ -17,13 +20,14 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.reader.link_table import CITATION
 from mdmem.store import Store
+from mdmem.text.asides import without_comments
 from mdmem.text.commonmark import WIKI_LINK
 from mdmem.web.addresses import IMAGE_TYPES, Addresses
 from mdmem.web.highlighting import highlighted
 from mdmem.web.sentences import html_token, mark_sentences
 
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
-_HTML = re.compile(r"(?s)<(?:!--|/?[a-zA-Z][\w-]*[\s/>]).*(?<=>)")
+_HTML = re.compile(r"(?s)</?[a-zA-Z][\w-]*[\s/>].*(?<=>)")
 _TABLE_PARTS = ("td", "th", "tr", "thead", "tbody")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
@@ -46,6 +50,7 @@ class MarkdownRenderer:
 
     def render(self, text: str, title: str = "", remarks: Sequence[Remark] = ()) -> Markup:
         """An opening heading that only repeats `title` is left out."""
+        text = without_comments(text)
         parser, environment = _parser(), dict[str, object]()
         tokens = parser.parse(text, environment)
         mark_sentences(tokens, text.split("\n"), [remark[:3] for remark in remarks])

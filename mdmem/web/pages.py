@@ -151,10 +151,10 @@ def file(store: Store, addresses: Addresses, path: str, number: int) -> Page:
     return Page("file.html", values)
 
 
-def why(store: Store, path: str, line: int | None, limit: int) -> Page:
+def why(store: Store, addresses: Addresses, path: str, line: int | None, limit: int) -> Page:
     store.read_file(path)  # refuses what git ignores
     found = store.why(f"{store.root / path}:{line}" if line else store.root / path, limit=limit)
-    more = with_query(f"/why/{quoted(path)}", line=line, limit=4 * limit)
+    more = with_query(f"{addresses.root}/why/{quoted(path)}", line=line, limit=4 * limit)
     return Page("why.html", {"why": found, "more": more, "page_of_line": page_of_line})
 
 

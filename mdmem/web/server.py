@@ -1,7 +1,6 @@
 """Running the viewer, on loopback only."""
 
 import os
-import secrets
 import signal
 import socket
 import subprocess
@@ -21,11 +20,13 @@ _HOST = "127.0.0.1"
 _USUAL_PORT = 6363
 
 
-def serve(store: Store, port: int | None, announce: Callable[[str], None]) -> None:
-    """Until interrupted. Without a `port`, any free one stands in for the usual one."""
+def serve(store: Store, port: int | None, announce: Callable[[str, str], None]) -> None:
+    """Until interrupted. Without a `port`, any free one stands in for the usual one.
+
+    `announce` is given the address to print, and one that works once, for starting a browser.
+    """
     with _listen(port) as listener:
-        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-        app = Guard(Viewer(store).app(), port, token)
+        app = Guard(Viewer(store).app(), listener.getsockname()[1])
         config = uvicorn.Config(
             app,
             log_level="error",
@@ -37,7 +38,7 @@ def serve(store: Store, port: int | None, announce: Callable[[str], None]) -> No
         )
         # uvicorn raises the signal again once it has stopped, which would skip the cleaning up.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        announce(f"http://{_HOST}:{port}/?token={token}")
+        announce(app.address, app.single_use_address())
         with suppress(KeyboardInterrupt), _finding_alerts(store):
             uvicorn.Server(config).run([listener])
 

@@ -13,7 +13,7 @@ from mdmem.model.memory import MAX_MEMORY_BYTES, TYPES, Memory
 from mdmem.render.terminal import counted
 from mdmem.store import Store
 from mdmem.text.encoding import with_line_feeds
-from mdmem.text.sections import with_section
+from mdmem.text.sections import with_added_section
 from mdmem.web.addresses import Addresses, with_query
 from mdmem.web.markup import MarkdownRenderer
 from mdmem.web.templating import Page, Paging
@@ -51,7 +51,7 @@ def settle(store: Store, addresses: Addresses, form: Form) -> Receipt:
         batch = store.settle(action, keys)
     except IncompleteBatchError as error:
         batch = error.batch
-    back = with_query("/triage", severity=form.get("severity"), page=form.get("page"))
+    back = with_query(f"{addresses.root}/triage", severity=form.get("severity"), page=form.get("page"))
     back = addresses.memory(store.get(form["memory"]).memory) if form.get("memory") else back
     written = batch.results
     subject = f"“{written[0].memory.title}”" if len(written) == 1 else counted(len(written), "memory", "memories")
@@ -122,7 +122,7 @@ def preview(store: Store, addresses: Addresses, form: Form) -> Page:
         problems = [problem.message for problem in parsed.problems]
     else:
         title, body, problems = form.get("title", ""), with_line_feeds(form.get("body", "")), []
-        body = with_section(body, "why", with_line_feeds(form["why"])) if form.get("why", "").strip() else body
+        body = with_added_section(body, "why", with_line_feeds(form["why"])) if form.get("why", "").strip() else body
     html = MarkdownRenderer(store, addresses, path).render(body, title)
     return Page("preview.html", {"title": title, "body": html, "problems": problems})
 

@@ -15,7 +15,7 @@ from mdmem.model.ids import random_id
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, canonical_type
 from mdmem.model.remedies import Command, Message
 from mdmem.reader.reader import Reader
-from mdmem.text.sections import with_section
+from mdmem.text.sections import with_added_section
 from mdmem.workspace import open_workspace
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields, as_list
@@ -102,7 +102,7 @@ def prepare(
     }
     body = draft.body if redacted else fields.text(draft.body)
     for name, text in (("why", draft.why), ("impact", draft.impact)):
-        body = with_section(body, name, fields.text(text, place=f"the {name}")) if text.strip() else body
+        body = with_added_section(body, name, fields.text(text, place=f"the {name}")) if text.strip() else body
     folder = reader.workspace.private if draft.private else reader.workspace.store
     name = file_name(values["title"], values["created"], values["id"])
     path = "/".join(part for part in (folder, subfolder, name) if part and part != ".")

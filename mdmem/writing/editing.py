@@ -21,7 +21,7 @@ from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.reader.reader import Reader
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
 from mdmem.text.secrets import redact
-from mdmem.text.sections import appended, later_paragraphs, with_section
+from mdmem.text.sections import appended, later_paragraphs, with_added_section, with_section
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.pasted_header import with_pasted_header
@@ -195,10 +195,11 @@ def _new_body(file: Opened, changes: Changes) -> str | None:
         if section is not None:
             new = fields.text(section, was=file.memory.sections.get(name, ""), place=f"the {name}")
             # Text that was appended to a memory stands in its last section, though it may not belong to it.
-            if gone := [text for text in later_paragraphs(body, name) if text not in new]:
+            gone = [text for text in later_paragraphs(body, name) if text not in new]
+            if gone and (changes.body is None or not new):
                 quoted = ", ".join(repr(shorten(redact(text)[0], 200)) for text in gone[:5])
                 fields.warnings.append(f"further paragraphs of the old {name.title()} went with it: {quoted}")
-            body = with_section(body, name, new)
+            body = (with_section if changes.body is None or not new else with_added_section)(body, name, new)
     if changes.append and changes.append.strip():
         body = appended(body, fields.text(changes.append))
     return None if body == file.memory.body else body

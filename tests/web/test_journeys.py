@@ -16,6 +16,7 @@ from tests.web.support import add_hostile
 def viewer(shop, serve, page):
     server = serve(shop)
     page.goto(server.address)
+    server.root = server.origin + page.locator("html").get_attribute("data-root")
     return server
 
 
@@ -93,7 +94,7 @@ def test_a_reader_gets_from_a_reversed_decision_to_the_code_and_its_history(view
     expect(page.locator(".prose .t-keyword")).to_have_text("def")
     expect(page.locator(".prose pre").last).to_have_text("graph LR; Web --> Worker")
     expect(page.get_by_role("img", name="The flow of jobs")).to_have_js_property("naturalWidth", 1)
-    expect(page.get_by_role("link", name="Carts load lazily")).to_have_attribute("href", "/memory/cartloading1")
+    expect(page.get_by_role("link", name="Carts load lazily")).to_have_attribute("href", re.compile("/cartloading1$"))
     click(page, "Money is whole cents")
 
     expect(page.get_by_role("region", name="Linked from")).to_contain_text("Queue jobs in Postgres")
@@ -142,7 +143,7 @@ def test_a_memory_is_written_with_a_preview_and_then_superseded(viewer, page, sh
 
 
 def test_saving_over_a_changed_file_is_refused_and_keeps_what_was_typed(viewer, page, shop):
-    page.goto(f"{viewer.origin}/memory/kafkaqueue01")
+    page.goto(f"{viewer.root}/memory/kafkaqueue01")
     click(page, "Edit")
     mine = shop.read("memories/kafka.md") + "My own sentence.\n"
     page.locator("textarea").fill(mine)
@@ -174,7 +175,7 @@ def test_what_users_wrote_stays_text_in_the_viewer_and_on_the_site(viewer, publi
     served = ("/", "/decisions", "/search?q=<b>title</b>", "/edit/hostile00001", "/memory/hostile00001")
     exported = ("", "decisions/index.html", "search.html?q=remote", "memory/hostile00001.html")
     site = publish()
-    for address in (*(viewer.origin + path for path in served), *(site + path for path in exported)):
+    for address in (*(viewer.root + path for path in served), *(site + path for path in exported)):
         page.goto(address)
         expect(page.locator("main")).to_contain_text("<b>title</b>")
         assert page.locator("b", has_text=re.compile("^(title|tag|wiki|label|language|code|commit)$")).count() == 0
@@ -192,7 +193,7 @@ def test_what_users_wrote_stays_text_in_the_viewer_and_on_the_site(viewer, publi
 )
 def test_every_page_is_accessible(viewer, page, paths):
     for path in paths:
-        assert page.goto(viewer.origin + path).ok
+        assert page.goto(viewer.root + path).ok
         assert_accessible(page)
 
 

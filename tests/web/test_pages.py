@@ -29,7 +29,11 @@ def test_serve_prints_its_address_opens_the_browser_and_stops_quietly(repo, serv
     deadline = time.monotonic() + 60
     while not opened.exists() and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert opened.read_text().strip() == server.address
+    assert opened.read_text().strip() != server.address
+    for address in (opened.read_text().strip(), server.get(f"/single-use?token={server.token}").html):
+        first, second = (server.get(address.removeprefix(server.origin), cookie=None) for _ in range(2))
+        assert (first.status, second.status) == (200, 403), "what stands on a browser's command line works once"
+        assert server.token not in f"{first.html}{first.headers}"
     assert "--port 0" in repo.run("serve", "--no-open", "--port", server.port, status=1).stderr
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait() == 0

@@ -1,6 +1,7 @@
 """Who may ask the server, and what it will not hand out."""
 
 import pytest
+from playwright.sync_api import expect
 
 from mdmem.web.server import _listen
 from tests.web.support import PNG
@@ -25,10 +26,22 @@ def test_every_route_needs_the_token_and_our_own_host(shop, serve):
             assert server.get(path, **headers).status == 403, (path, headers)
     assert "unsafe" not in server.get("/").headers["content-security-policy"]
 
-    cookie = server.get(f"/?token={server.token}", cookie=None).headers["set-cookie"]
-    assert cookie == f"mdmem-{server.port}={server.token}; Path=/; HttpOnly; SameSite=Strict"
     for refused in (server.get("/?token=", cookie=None), server.get(f"/?token={server.token}", host="other.invalid")):
         assert (refused.status, refused.headers["set-cookie"]) == (403, None)
+
+
+def test_the_cookie_goes_to_no_other_port_and_opens_nothing_alone(shop, serve, page):
+    server, other = serve(shop), serve(shop)
+    page.goto(server.address)
+    page.reload()
+    expect(page.get_by_role("link", name="Write", exact=True)).to_be_visible()
+    with page.expect_request(f"{other.origin}/") as asked:
+        page.goto(other.origin)
+    assert "cookie" not in asked.value.all_headers()
+    [cookie] = page.context.cookies()
+    sent = f"{cookie['name']}={cookie['value']}"
+    assert [server.get(path, cookie=sent).status for path in ("/", cookie["path"])] == [403, 200]
+    assert server.get(cookie["path"], cookie=None).status == 403
 
 
 def test_a_write_must_come_from_our_own_page(shop, serve):

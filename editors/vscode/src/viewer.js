@@ -25,7 +25,9 @@ function startViewer(program, folder) {
 /** An editor in a browser would open the address through its own proxy, without the token. */
 async function show(address) {
   if (vscode.env.uiKind === vscode.UIKind.Desktop) {
-    await vscode.env.openExternal(vscode.Uri.parse(address));
+    // Other users of the machine can read a browser's command line, so it gets an address that works once.
+    const singleUse = await (await fetch(address.replace("/?", "/single-use?"))).text();
+    await vscode.env.openExternal(vscode.Uri.parse(singleUse));
   } else if (await vscode.window.showInformationMessage(`The viewer runs at ${address} on the server.`, "Copy")) {
     await vscode.env.clipboard.writeText(address);
   }

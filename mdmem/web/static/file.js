@@ -21,7 +21,7 @@ source?.addEventListener("keydown", (event) => {
 });
 
 source?.addEventListener("click", async (event) => {
-  const number = event.target.closest('.number[href^="/why/"]');
+  const number = event.target.closest('.number[href*="/why/"]');
   if (!number || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   makeStop(number);

@@ -2,6 +2,9 @@
 
 const address = new URL(location);
 if (address.searchParams.has("token") || address.searchParams.has("done")) {
+  // The cookie is sent only below the root, so a reload must ask there.
+  const { root = "" } = document.documentElement.dataset;
+  if (!address.pathname.startsWith(root)) address.pathname = root + address.pathname;
   address.searchParams.delete("token");
   address.searchParams.delete("done");
   history.replaceState(null, "", address);

@@ -10,7 +10,7 @@ let latest = 0;
 
 async function preview() {
   const turn = ++latest;
-  const part = await fetchPart("preview", "/preview", { method: "POST", body: new URLSearchParams(new FormData(form)) });
+  const part = await fetchPart("preview", `${document.documentElement.dataset.root}/preview`, { method: "POST", body: new URLSearchParams(new FormData(form)) });
   if (turn === latest) document.getElementById("preview").replaceChildren(...(part.id ? part.childNodes : [part]));
 }
 
