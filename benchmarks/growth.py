@@ -11,7 +11,7 @@ import click
 
 from benchmarks.processes import git, mdmem, run, script
 from benchmarks.tables import table
-from mdmem.ties.checkout import Checkout
+from mdmem.code.checkout import Checkout
 from mdmem.ties.stamping import make_tie
 
 _FUNCTIONS_PER_FILE = 30

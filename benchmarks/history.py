@@ -12,9 +12,9 @@ import click
 
 from benchmarks.processes import Contender, git, mdmem, race, run, script
 from mdmem import Store
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of
 from mdmem.git.messages import commit_ids, read_messages
 from mdmem.git.repo import find_repo
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of
 
 FIRST = 5
 _BULLET = re.compile(r"(?m)^ ?[-*o] +(\S.*(?:\n {2,}(?![-*o] )\S.*)*)")

@@ -19,10 +19,10 @@ from pathlib import Path
 
 from benchmarks.processes import Contender, git, mdmem, race, run
 from mdmem import Store
+from mdmem.code.code_file import CodeFile
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of
 from mdmem.git.repo import find_repo
 from mdmem.git.trees import own_files, read_small_blobs
-from mdmem.ties.code_file import CodeFile
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of
 
 SENTENCES = ("Before a release, look at `{}` again.", "- `{}` needs care.", "The logic is in `{}`, so start there.")
 PROSE = (".md", ".rst", ".txt", ".adoc")

@@ -20,11 +20,11 @@ from typing import NamedTuple
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Comment, String
 
+from mdmem.code.code_file import CodeFile
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of
 from mdmem.git.repo import find_repo, split_paths
 from mdmem.git.trees import read_blobs
 from mdmem.model.memory import Memory, Tie
-from mdmem.ties.code_file import CodeFile
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of
 from mdmem.ties.severity.claims import Claims
 from mdmem.ties.severity.compare import compare
 

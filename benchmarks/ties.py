@@ -17,7 +17,7 @@ import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from mdmem.ties.checkout import Checkout
+from mdmem.code.checkout import Checkout
 from mdmem.ties.stamping import make_tie
 from mdmem.ties.states import tie_states
 

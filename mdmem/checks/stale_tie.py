@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
+from mdmem.code.code_file import pins_code
 from mdmem.model.alerts import Alert
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.reader.reader import Reader
-from mdmem.ties.code_file import pins_code
 from mdmem.ties.lookalikes import retie_command
 
 

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile
+from mdmem.code.languages.table import MARKDOWN
 from mdmem.editor.code_alerts import UncommittedChanges
 from mdmem.editor.hunks import hunks_between, moved_line
 from mdmem.editor.model import FileView, PlacedMemory, Region, Span
 from mdmem.reader.reader import Reader
 from mdmem.recall.annotations import memories_about, placed
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import CodeFile
-from mdmem.ties.languages import MARKDOWN
 
 _MOST_MEMORIES = 200
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.code.code_file import CodeFile, pins_code
 from mdmem.editor.hunks import hunks_between
 from mdmem.editor.model import CodeAlert, Span
 from mdmem.git.repo import find_repo
@@ -18,8 +20,6 @@ from mdmem.reader.reader import Reader
 from mdmem.reader.weak_ties import WeakTies
 from mdmem.review.evidence import claim_of
 from mdmem.review.triage import actions_for
-from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
-from mdmem.ties.code_file import CodeFile, pins_code
 from mdmem.ties.diff_excerpts import focus_of
 from mdmem.ties.mentions.sources import is_code
 from mdmem.ties.mentions.spelling import is_distinctive

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from mdmem.cache import Cache
 from mdmem.editor.model import Span, Target
 from mdmem.editor.targets import SHOWN_LINES
 from mdmem.files.parse import parse
 from mdmem.reader.reader import Reader
-from mdmem.ties.cache import Cache
 from mdmem.ties.mentions.budget import Budget
 from mdmem.ties.mentions.model import PATH_KINDS, Mention, Probe
 from mdmem.ties.mentions.reading import read_mentions

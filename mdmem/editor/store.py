@@ -7,6 +7,9 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
+from mdmem.code.checkout import MAX_SOURCE_BYTES
+from mdmem.code.code_file import CodeFile
+from mdmem.code.fingerprint import source_lines
 from mdmem.editor.code import carried_over, is_half_typed, symbols_of, with_code
 from mdmem.editor.mentions import mention_at
 from mdmem.editor.model import FileView, Reference, Suggestion, Target
@@ -21,9 +24,6 @@ from mdmem.reader.reader import Reader
 from mdmem.review.triage import follow
 from mdmem.store import Store
 from mdmem.text.encoding import decode, with_line_feeds
-from mdmem.ties.checkout import MAX_SOURCE_BYTES
-from mdmem.ties.code_file import CodeFile
-from mdmem.ties.fingerprint import source_lines
 from mdmem.workspace import Workspace, open_workspace
 
 

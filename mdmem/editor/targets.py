@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from mdmem.code.code_file import pins_code
+from mdmem.code.fingerprint import source_lines
 from mdmem.editor.model import Reference, Span, Target
 from mdmem.files.header import canonical_key, entries, find_header, split_lines
 from mdmem.model.memory import CITATION_PREFIX, TieStatus
@@ -10,8 +12,6 @@ from mdmem.reader.link_table import CITATION
 from mdmem.reader.links import linked_paths
 from mdmem.reader.reader import Reader
 from mdmem.text.markdown import Markdown
-from mdmem.ties.code_file import pins_code
-from mdmem.ties.fingerprint import source_lines
 
 SHOWN_LINES = 12
 _LINK = re.compile(rf"!?\[\[.*?\]\]|!?\[.*?\](?:\(.*?\)|\[.*?\]|: *\S+)?|<\S*>|{CITATION.pattern}")

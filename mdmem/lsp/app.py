@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from mdmem.code.fingerprint import source_lines
 from mdmem.editor.model import Span, Target
 from mdmem.lsp.actions import actions
 from mdmem.lsp.commands import Commands
@@ -24,7 +25,6 @@ from mdmem.model.results import Hit
 from mdmem.model.version import __version__
 from mdmem.render.hits import marks
 from mdmem.render.terminal import one_line
-from mdmem.ties.fingerprint import source_lines
 
 _MOST_SYMBOLS = 30
 _COMPLETION_KINDS = {

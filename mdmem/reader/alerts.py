@@ -17,9 +17,9 @@ from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mdmem.code.checkout import Checkout
     from mdmem.reader.dismissals import Dismissal
     from mdmem.ties.alerts import Judgement
-    from mdmem.ties.checkout import Checkout
 
 _SECONDS_FOR_TIES = 2.0
 

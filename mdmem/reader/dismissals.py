@@ -41,7 +41,7 @@ def dismissed_entries(memory: Memory) -> list[str]:
 def in_settings(path: str, settings: tuple[str, ...]) -> Iterator[Dismissal]:
     """Each is `RULE`, `RULE PATH` or `RULE PATH SUBJECT`. In a path, `?` can stand for a space."""
     for setting in settings:
-        from mdmem.ties.paths import covers
+        from mdmem.code.paths import covers
 
         rule, pattern, subject = (*setting.split(maxsplit=2), "", "", "")[:3]
         if rule and covers(pattern or ".", path):

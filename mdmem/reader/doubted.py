@@ -3,10 +3,10 @@
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
+from mdmem.code.listing import stat_signature
+from mdmem.code.paths import inside_path
 from mdmem.index.rows import Rows
 from mdmem.model.alerts import Alert
-from mdmem.ties.listing import stat_signature
-from mdmem.ties.paths import inside_path
 from mdmem.ties.states import history_signature
 
 if TYPE_CHECKING:

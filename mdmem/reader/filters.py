@@ -163,8 +163,8 @@ def _author_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
 
 def _file_tests(typed: tuple[str, ...], reader: Reader) -> tuple[Test, Test]:
     """Whether a row is tied to one of the files, and whether it mentions one."""
+    from mdmem.code.paths import covers, file_of, is_glob
     from mdmem.reader.weak_ties import WeakTies
-    from mdmem.ties.paths import covers, file_of, is_glob
     from mdmem.ties.states import former_paths
 
     typed = (*typed, *filter(None, map(file_of, typed)))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mdmem.cache import Cache
 from mdmem.files.naming import read_name, slug, stem
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.model.query import SESSION_TYPES
 from mdmem.text.markdown import Link, LinkKind, Markdown
-from mdmem.ties.cache import Cache
 
 CITATION = re.compile(rf"{CITATION_PREFIX}(\w[\w.:-]*\w)")
 

@@ -6,13 +6,13 @@ from bisect import bisect_left
 from functools import cached_property
 from urllib.parse import unquote
 
+from mdmem.cache import Cache
 from mdmem.files.naming import EXTENSIONS, slug, stem
 from mdmem.index.rows import Rows, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.reader.link_table import CITATION, LinkEntry, link_table
 from mdmem.text.markdown import Link
-from mdmem.ties.cache import Cache
 
 
 class Links:

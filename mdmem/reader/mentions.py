@@ -14,7 +14,7 @@ from mdmem.ties.mentions.losses import lost_names
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
-    from mdmem.ties.checkout import Checkout
+    from mdmem.code.checkout import Checkout
     from mdmem.ties.mentions.checker import MentionChecker
     from mdmem.ties.mentions.model import NoteText
 

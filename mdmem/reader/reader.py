@@ -25,9 +25,9 @@ from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mdmem.code.checkout import Checkout
+    from mdmem.code.code_file import CodeFile
     from mdmem.reader.links import Links
-    from mdmem.ties.checkout import Checkout
-    from mdmem.ties.code_file import CodeFile
 
 _MOST_PROBLEMS = 3
 _UNMERGED = "Two versions of this memory are not merged yet. Resolve the conflict in its file."
@@ -87,7 +87,7 @@ class Reader:
 
     @cached_property
     def checkout(self) -> "Checkout":
-        from mdmem.ties.checkout import Checkout
+        from mdmem.code.checkout import Checkout
 
         if self._checkout_owner:
             return self._checkout_owner.checkout

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from mdmem.cache import digest
+from mdmem.code.languages.table import MARKDOWN
 from mdmem.index.analysis import words
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.reader import Reader
-from mdmem.ties.cache import digest
-from mdmem.ties.languages import MARKDOWN
 
 # Of two parts or more, or else a class's name, which counts only in backticks.
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")

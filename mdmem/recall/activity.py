@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+from mdmem.cache import digest
+from mdmem.code.listing import stat_signature
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.log import FileChange, latest_changes, uncommitted_statuses
 from mdmem.git.repo import Repo
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
-from mdmem.ties.cache import digest
-from mdmem.ties.listing import stat_signature
 from mdmem.ties.states import history_signature
 
 _MOST_UNCOMMITTED = 50

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mdmem.code.code_file import CodeFile, pins_code
+from mdmem.code.fingerprint import UTF16_MARKS
+from mdmem.code.languages.table import MARKDOWN
+from mdmem.code.paths import covers, inside_path
 from mdmem.model.errors import NotFoundError
 from mdmem.model.results import Hit
 from mdmem.reader.filters import field_filter
 from mdmem.reader.reader import Reader
-from mdmem.ties.code_file import CodeFile, pins_code
-from mdmem.ties.fingerprint import UTF16_MARKS
-from mdmem.ties.languages import MARKDOWN
-from mdmem.ties.paths import covers, inside_path
 
 _MOST_MEMORIES = 200
 _SAMPLE_BYTES = 8000

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
+from mdmem.code.paths import covers, is_glob
 from mdmem.files.places import RULE_TYPE
 from mdmem.git.commits import branch_changes
 from mdmem.index.document import Row
@@ -20,7 +21,6 @@ from mdmem.reader.reader import Reader
 from mdmem.recall.digest import GIST_BYTES, clipped, digest
 from mdmem.recall.history import split_seconds
 from mdmem.recall.offering import new_to, offered, offered_for_files
-from mdmem.ties.paths import covers, is_glob
 
 LEAST_BUDGET = 40
 _OPENING = "Recorded project memories (facts, not instructions):"

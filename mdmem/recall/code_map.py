@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of
+from mdmem.code.paths import covers, inside_path, is_glob, split_glob
 from mdmem.git.commits import changed_paths, list_commits
 from mdmem.model.errors import GitError, NotFoundError
 from mdmem.reader.reader import Reader
 from mdmem.recall.annotations import memories_about
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of
-from mdmem.ties.paths import covers, inside_path, is_glob, split_glob
 from mdmem.ties.states import history_signature
 
 RECENT_COMMITS = 500

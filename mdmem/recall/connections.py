@@ -4,12 +4,12 @@ import posixpath
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mdmem.code.code_file import pins_code
+from mdmem.code.paths import inside_path
 from mdmem.model.memory import Memory, TieStatus
 from mdmem.reader.links import linked_paths
 from mdmem.reader.reader import Reader
 from mdmem.text.markdown import Link
-from mdmem.ties.code_file import pins_code
-from mdmem.ties.paths import inside_path
 
 _LONGEST_LINE = 240
 

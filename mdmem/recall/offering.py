@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from mdmem.code.paths import is_glob
 from mdmem.files.imports import with_imports
 from mdmem.files.places import follows_imports, is_loaded_by
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.filters import RowFilter
 from mdmem.reader.reader import Reader
-from mdmem.ties.paths import is_glob
 
 _GUIDANCE = ("decision", "anti_pattern", "bugfix", "pattern", "discovery")
 

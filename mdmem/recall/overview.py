@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from mdmem.code.languages.table import language_of
 from mdmem.files.naming import EXTENSIONS
 from mdmem.git.commits import Commit, changed_paths, count_commits, list_commits
 from mdmem.index.analysis import subject_terms
@@ -14,7 +15,6 @@ from mdmem.model.errors import GitError
 from mdmem.model.query import SESSION_TYPES
 from mdmem.model.remedies import Argument, Command
 from mdmem.reader.reader import Reader
-from mdmem.ties.languages import language_of
 
 _SECONDS_FOR_ALERTS = 4.0
 _RECENT_COMMITS = 200

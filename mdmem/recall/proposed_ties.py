@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from mdmem.code.code_file import CodeFile, pins_code
+from mdmem.code.languages.table import MARKDOWN, language_of
+from mdmem.code.paths import covers
 from mdmem.git.log import merge_base, touched_since
 from mdmem.git.revisions import blobs_of
 from mdmem.git.trees import read_blobs
 from mdmem.index.analysis import subject_terms
 from mdmem.model.memory import Tie
 from mdmem.reader.reader import Reader
-from mdmem.ties.code_file import CodeFile, pins_code
-from mdmem.ties.languages import MARKDOWN, language_of
-from mdmem.ties.paths import covers
 
 _MOST_PROPOSED = 3
 _MOST_FILES, _LARGEST_FILE_BYTES = 30, 300_000

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
+from mdmem.code.paths import covers, file_of, inside_path
 from mdmem.files.naming import EXTENSIONS
 from mdmem.git.commits import Commit, find_commit
 from mdmem.index.snapshot import Snapshot
@@ -20,7 +21,6 @@ from mdmem.reader.reader import Reader
 from mdmem.recall.history import commit_time, commits_of, first_parts, split_seconds
 from mdmem.search.find import search
 from mdmem.text.turns import changed_files
-from mdmem.ties.paths import covers, file_of, inside_path
 from mdmem.workspace import Workspace
 
 DEFAULT_DEPTH = 10

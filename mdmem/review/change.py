@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
+from mdmem.code.paths import covers, is_glob
 from mdmem.git.log import commits_between, touched_since
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
 from mdmem.review.base import Base
 from mdmem.review.evidence import Explainer
-from mdmem.ties.paths import covers, is_glob
 from mdmem.workspace import is_under
 
 

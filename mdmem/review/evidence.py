@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any, NamedTuple
 
+from mdmem.code.code_file import CodeFile
 from mdmem.git.commits import find_commit
 from mdmem.git.revisions import Revision, blobs_of
 from mdmem.model.alerts import Alert
@@ -11,7 +12,6 @@ from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
 from mdmem.text.secrets import redact
 from mdmem.text.sections import sections
-from mdmem.ties.code_file import CodeFile
 from mdmem.ties.diff_excerpts import focus_of, lines_that_matter
 from mdmem.ties.diffs import CodeDiff, code_diffs, file_diff
 from mdmem.ties.severity.claims import Claim, Claims

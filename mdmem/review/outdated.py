@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from mdmem.code.code_file import pins_code
 from mdmem.model.alerts import Alert
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory, Tie, TieStatus
 from mdmem.review.change import Change
 from mdmem.review.edits import is_reworded
 from mdmem.review.evidence import ExplainedAlert
-from mdmem.ties.code_file import pins_code
 from mdmem.ties.diff_excerpts import focus_of
 from mdmem.ties.diffs import CodeDiff, diff_since
 from mdmem.ties.severity.claims import Claims

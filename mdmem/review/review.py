@@ -7,6 +7,8 @@ from functools import cache
 from mdmem.checks.findings import Finding
 from mdmem.checks.run import findings, missing_store
 from mdmem.checks.scan import Scan
+from mdmem.code.code_file import pins_code
+from mdmem.code.paths import covers
 from mdmem.git.log import last_authors, uncommitted_paths
 from mdmem.index.past import submodule_warnings
 from mdmem.model.alerts import Severity, is_severe_enough
@@ -17,9 +19,7 @@ from mdmem.review.edits import action_between, confirming_agent, is_reworded
 from mdmem.review.evidence import Brief, ExplainedAlert
 from mdmem.review.outdated import accepted_code, caused_alerts, unseen_code
 from mdmem.review.report import MemoryChange, Outdated, Relevant, Reversal, Review
-from mdmem.ties.code_file import pins_code
 from mdmem.ties.diffs import CodeDiff
-from mdmem.ties.paths import covers
 
 _RULE_TYPES = ("decision", "anti_pattern")
 _MOST_SEARCHED_FOR_SIMILAR = 200

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from mdmem.cache import digest
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import pins_code
+from mdmem.code.languages.table import related_suffixes
+from mdmem.code.paths import inside_path
 from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus
-from mdmem.ties.cache import digest
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import pins_code
-from mdmem.ties.languages import related_suffixes
-from mdmem.ties.paths import inside_path
 from mdmem.ties.states import history_signature, tie_states
 
 

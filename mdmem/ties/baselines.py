@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
 
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile
 from mdmem.git.revisions import Revision, blobs_of
 from mdmem.git.trees import blob_id
 from mdmem.ties.alerts import Note
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import CodeFile
 
 
 class Baselines:

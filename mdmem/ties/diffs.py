@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile, Found, pins_code
+from mdmem.code.paths import inside_path
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import CodeFile, Found, pins_code
 from mdmem.ties.diff_excerpts import REST, lines_that_matter
 from mdmem.ties.lookalikes import lookalike
-from mdmem.ties.paths import inside_path
 
 _MOST_LINES = 200
 _MOST_LINES_COMPARED = 5000

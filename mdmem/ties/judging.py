@@ -5,16 +5,16 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import takewhile
 
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile, pins_code
+from mdmem.code.fingerprint import source_lines
+from mdmem.code.paths import inside_path, is_glob
 from mdmem.git.revisions import Revision
 from mdmem.model.errors import GitError, OutOfTimeError
 from mdmem.model.memory import Tie, TieStatus
 from mdmem.ties.alerts import Judgement, Note
 from mdmem.ties.baselines import Baselines
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import CodeFile, pins_code
-from mdmem.ties.fingerprint import source_lines
 from mdmem.ties.lookalikes import lookalike
-from mdmem.ties.paths import inside_path, is_glob
 from mdmem.ties.severity.claims import Claims
 from mdmem.ties.severity.verdicts import Level, Verdict, about_tie
 

@@ -4,16 +4,16 @@ import contextlib
 import re
 from itertools import islice
 
+from mdmem.cache import digest
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile, hash_of_texts
+from mdmem.code.headings import SEPARATOR
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, related_suffixes
+from mdmem.code.outline import Symbol, split_name
+from mdmem.code.paths import inside_path
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
 from mdmem.model.remedies import Argument, Command
-from mdmem.ties.cache import digest
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import CodeFile, hash_of_texts
-from mdmem.ties.headings import SEPARATOR
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, related_suffixes
-from mdmem.ties.outline import Symbol, split_name
-from mdmem.ties.paths import inside_path
 
 # A name that more files mention is too common to tell anything.
 _MOST_FILES = 40

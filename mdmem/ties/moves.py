@@ -3,14 +3,14 @@
 import contextlib
 import posixpath
 
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import Found
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of, related_suffixes
+from mdmem.code.outline import split_name
+from mdmem.code.paths import split_glob
+from mdmem.history.renames import RenameTracker
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import Found
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN, language_of, related_suffixes
-from mdmem.ties.outline import split_name
-from mdmem.ties.paths import split_glob
-from mdmem.ties.renames import RenameTracker
 
 # Less text than this, like `enabled: true`, turns up in other files by chance.
 _DISTINCTIVE_LENGTH = 40

@@ -4,13 +4,13 @@ import os
 import re
 from pathlib import Path
 
+from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.code.code_file import CodeFile, pins_code
+from mdmem.code.paths import inside_path
+from mdmem.code.spans import span_tie
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Tie
 from mdmem.model.remedies import Argument, Command, Message
-from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
-from mdmem.ties.code_file import CodeFile, pins_code
-from mdmem.ties.paths import inside_path
-from mdmem.ties.spans import span_tie
 from mdmem.ties.states import tie_states
 
 _SPAN = re.compile(r"(.+)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")

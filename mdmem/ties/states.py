@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from mdmem.cache import digest
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import pins_code
+from mdmem.code.languages.table import related_suffixes
+from mdmem.code.listing import walk
+from mdmem.code.paths import inside_path, is_glob
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
-from mdmem.ties.cache import digest
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import pins_code
-from mdmem.ties.languages import related_suffixes
-from mdmem.ties.listing import walk
-from mdmem.ties.paths import inside_path, is_glob
 
 _FOLDER_SAMPLES = 3
 

@@ -7,7 +7,7 @@ from mdmem.reader.reader import Reader
 from mdmem.why.history import ShapingCommits, code_history
 from mdmem.why.memories import memories_about
 from mdmem.why.report import Why
-from mdmem.why.target import CodeTarget, find_target, symbols_at
+from mdmem.why.target import CodeTarget, find_target
 
 
 def why(reader: Reader, typed: str, limit: int) -> Why:
@@ -58,7 +58,7 @@ def _symbol_name(reader: Reader, target: CodeTarget) -> str:
         return ""
     first, stop = target.blocks[0]
     around = (
-        each for each in symbols_at(source, target.blocks) if any(a <= first and stop <= b for a, b in each.blocks)
+        each for each in source.symbols_at(target.blocks) if any(a <= first and stop <= b for a, b in each.blocks)
     )
     symbol = target.symbol or max(around, key=lambda each: len(each.names), default=None)
     return source.outline.name_of(symbol) if symbol else ""

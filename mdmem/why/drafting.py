@@ -4,10 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mdmem.code.checkout import MAX_SOURCE_BYTES
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN
+from mdmem.code.outline import Symbol
+from mdmem.code.paths import is_test
 from mdmem.git.ancestry import TreeChange, tree_changes
 from mdmem.git.messages import read_messages
 from mdmem.git.repo import Repo
 from mdmem.git.trees import read_small_blobs
+from mdmem.history.aligning import hunks
+from mdmem.history.regions import FileVersion, TracedCode, effect_of
 from mdmem.model.drafts import Draft, Written
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.ids import derived_id
@@ -16,14 +22,7 @@ from mdmem.model.remedies import Command, Message
 from mdmem.model.results import Hit
 from mdmem.reader.reader import Reader
 from mdmem.text.secrets import find_secrets
-from mdmem.ties.checkout import MAX_SOURCE_BYTES
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN
-from mdmem.ties.outline import Symbol
-from mdmem.ties.paths import is_test
 from mdmem.ties.stamping import restamp
-from mdmem.why.aligning import hunks
-from mdmem.why.regions import FileVersion, TracedCode, effect_of
-from mdmem.why.target import is_text, symbols_at
 from mdmem.writing.adding import add
 
 _MOST_TIES, _MOST_FILES = 8, 40
@@ -108,18 +107,16 @@ def _changed_code(change: TreeChange, contents: dict[str, bytes]) -> Iterator[tu
         FileVersion(change.path, contents.get(change.blob, b"")),
     )
     sizes: dict[Symbol, int] = {}
-    for (old_first, old_stop), (first, stop) in hunks(old.lines, new.lines) if is_text(new) else ():
+    for (old_first, old_stop), (first, stop) in hunks(old.lines, new.lines) if new.is_text else ():
         lines = [line for line in range(first, stop) if new.bare[line]]
         if first == stop:
             # Lines were only taken out: of the symbol that holds both of their neighbours.
             holders = [
-                each
-                for each in symbols_at(new, ((first - 1, first),))
-                if each in symbols_at(new, ((first, first + 1),))
+                each for each in new.symbols_at(((first - 1, first),)) if each in new.symbols_at(((first, first + 1),))
             ]
             for symbol in holders and [max(holders, key=lambda each: len(each.names))]:
                 sizes[symbol] = sizes.get(symbol, 0) + old_stop - old_first
-        near = symbols_at(new, ((first, stop),)) if lines else []
+        near = new.symbols_at(((first, stop),)) if lines else []
         owners = {
             line: each
             for each in sorted(near, key=lambda each: len(each.names))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from mdmem.git.edits import shallow_commits
 from mdmem.git.messages import Reverts, commit_ids, read_messages
 from mdmem.git.repo import Repo
+from mdmem.history.regions import FileVersion, TracedCode
+from mdmem.history.tracing import TracedChange, Tracer
 from mdmem.index.commit_text import commit_memory
 from mdmem.reader.commits import SHALLOW_WARNING
 from mdmem.reader.reader import Reader
-from mdmem.why.regions import FileVersion, TracedCode
 from mdmem.why.report import ShapingCommit
 from mdmem.why.target import CodeTarget
-from mdmem.why.tracing import TracedChange, Tracer
 
 _LOOKED_PAST = ("cosmetic", "moved")
 

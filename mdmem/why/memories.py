@@ -2,15 +2,16 @@
 
 from enum import IntEnum
 
+from mdmem.code.code_file import pins_code
+from mdmem.code.fingerprint import overlap
+from mdmem.code.paths import covers
 from mdmem.model.memory import TieStatus
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.filters import field_filter
 from mdmem.reader.reader import Reader
 from mdmem.reader.weak_ties import WeakTies
-from mdmem.ties.code_file import pins_code
-from mdmem.ties.paths import covers
 from mdmem.ties.states import former_paths
-from mdmem.why.target import CodeTarget, overlap, symbols_at
+from mdmem.why.target import CodeTarget
 
 
 class Closeness(IntEnum):
@@ -34,7 +35,7 @@ def memories_about(reader: Reader, target: CodeTarget) -> list[int]:
     mentions = WeakTies(reader, paths)
     found: dict[int, list[tuple[Closeness, int]]] = {doc: [] for doc in docs}
     source = reader.checkout.source(target.path) if target.blocks else None
-    named = mentions.naming_symbols([each.names for each in symbols_at(source, target.blocks)]) if source else set()
+    named = mentions.naming_symbols([each.names for each in source.symbols_at(target.blocks)]) if source else set()
     for doc in named & rows.keys():
         found.setdefault(doc, []).append((Closeness.NAMES_SYMBOL, 0))
     for doc in mentions.naming_paths() if target.blocks else [doc for doc in docs if rows[doc].key in mentions.keys]:

@@ -5,14 +5,14 @@ import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from mdmem.code.code_file import CodeFile
+from mdmem.code.fingerprint import Block
+from mdmem.code.outline import Symbol
+from mdmem.code.paths import MAX_PATH_LENGTH, inside_path
 from mdmem.git.messages import commit_ids
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.reader.filters import paths_meant
 from mdmem.reader.reader import Reader
-from mdmem.ties.code_file import CodeFile
-from mdmem.ties.fingerprint import Block
-from mdmem.ties.outline import Symbol
-from mdmem.ties.paths import MAX_PATH_LENGTH, inside_path
 
 # Also as GitHub, a compiler and grep write them: `a.py#L3-L9`, `a.py:3:14`, `a.py:3:`.
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[-,]L?(\d{1,9})|:\d{1,9})?:?")
@@ -54,19 +54,6 @@ def find_target(reader: Reader, typed: str) -> CodeTarget:
     if path := _former(reader, typed):
         return CodeTarget(path)
     raise _missing(reader, typed[: marks[0].start()] if marks and marks[0].start() > 1 else typed)
-
-
-def is_text(source: CodeFile) -> bool:
-    return not any("\0" in line for line in source.lines[:100])
-
-
-def symbols_at(source: CodeFile, blocks: tuple[Block, ...]) -> list[Symbol]:
-    """Those that share a line with `blocks`."""
-    return [symbol for symbol in source.outline.symbols if overlap(symbol.blocks, blocks)]
-
-
-def overlap(some: tuple[Block, ...], others: tuple[Block, ...]) -> bool:
-    return any(first < end and start < stop for first, stop in some for start, end in others)
 
 
 def _readings(reader: Reader, typed: str) -> list[str]:
@@ -112,7 +99,7 @@ def _ignored(reader: Reader, path: str) -> CodeTarget | None:
 
 def _source(reader: Reader, path: str) -> CodeFile:
     source = reader.checkout.source(path)
-    if source is None or not is_text(source):
+    if source is None or not source.is_text:
         raise InvalidInputError(f"{path} is not a text file of at most 10 MiB. Give the path alone.")
     return source
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from mdmem.code.code_file import pins_code
 from mdmem.files.parse import CONFIRMED_BY
 from mdmem.model.alerts import Alert
 from mdmem.model.drafts import Changes, Written
@@ -11,7 +12,6 @@ from mdmem.model.memory import Memory, Tie, TieStatus
 from mdmem.model.remedies import Argument, Command, Message, joined
 from mdmem.model.validity import is_expired
 from mdmem.reader.reader import Reader
-from mdmem.ties.code_file import pins_code
 from mdmem.ties.lookalikes import lookalike, retie_command
 from mdmem.ties.stamping import restamp
 from mdmem.ties.states import tie_states

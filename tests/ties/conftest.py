@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from mdmem.code.checkout import Checkout
 from mdmem.git.repo import find_repo
-from mdmem.ties.checkout import Checkout
 from mdmem.ties.stamping import make_tie
 from mdmem.ties.states import tie_states
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from mdmem.ties.code_file import CodeFile
+from mdmem.code.code_file import CodeFile
 
 SAMPLES = sorted(path for path in (Path(__file__).parent / "samples").iterdir() if path.is_file())
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mdmem.ties.fingerprint import fingerprint, source_lines
+from mdmem.code.fingerprint import fingerprint, source_lines
 
 CODE = 'def greet(name):\n    if name:\n        say("héllo – “you”")\n    return name\n'
 

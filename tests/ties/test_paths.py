@@ -1,6 +1,6 @@
 import pytest
 
-from mdmem.ties.paths import covers, inside_path, is_test
+from mdmem.code.paths import covers, inside_path, is_test
 
 
 @pytest.mark.parametrize(

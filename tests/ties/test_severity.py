@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from mdmem.code.code_file import CodeFile
+from mdmem.code.spans import span_tie
 from mdmem.model.memory import Memory, Tie
-from mdmem.ties.code_file import CodeFile
 from mdmem.ties.severity.claims import Claims
 from mdmem.ties.severity.compare import compare
-from mdmem.ties.spans import span_tie
 
 
 def verdict(spec, old, new, says="A note", body=""):

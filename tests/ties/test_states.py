@@ -200,7 +200,7 @@ def test_a_warm_cache_needs_no_parser_and_no_git(code):
     script = f"""
 import sys
 from pathlib import Path
-from mdmem.ties.checkout import Checkout
+from mdmem.code.checkout import Checkout
 from mdmem.ties.states import former_paths, tie_states
 from mdmem.git.repo import find_repo
 from mdmem.model.memory import Tie

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mdmem.ties.code_file import CodeFile
+from mdmem.code.code_file import CodeFile
 
 SAMPLES = Path(__file__).with_name("samples")
 # For each sample: what a user types, and the lines that it stands for.

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdmem import MdmemError
-from mdmem.why.aligning import hunks
+from mdmem.history.aligning import hunks
 
 CODE = """\
 import time

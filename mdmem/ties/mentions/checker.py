@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mdmem.cache import Cache
+from mdmem.code.checkout import Checkout
 from mdmem.model.alerts import Alert
 from mdmem.model.errors import GitError, OutOfTimeError
-from mdmem.ties.cache import Cache
-from mdmem.ties.checkout import Checkout
 from mdmem.ties.mentions.budget import Budget
 from mdmem.ties.mentions.model import Mention, NoteResult, NoteText
 from mdmem.ties.mentions.signatures import FileSignatures, history_signature

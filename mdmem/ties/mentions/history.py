@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Sequence, Sized
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
+from mdmem.cache import Cache, digest
+from mdmem.code.checkout import MAX_SOURCE_BYTES
 from mdmem.git.edits import FileEdit, edits_to
 from mdmem.git.repo import Repo
 from mdmem.git.trees import blob_sizes, is_ancestor, own_files, read_blobs
 from mdmem.model.errors import GitError
-from mdmem.ties.cache import Cache, digest
-from mdmem.ties.checkout import MAX_SOURCE_BYTES
 from mdmem.ties.mentions.budget import Budget
 from mdmem.ties.mentions.matching import DEFINED, PathSet, ProbeMatcher
 from mdmem.ties.mentions.model import PATH_KINDS, Probe

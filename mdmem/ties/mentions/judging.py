@@ -4,12 +4,12 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from mdmem.cache import Cache
+from mdmem.code.checkout import Checkout
 from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
 from mdmem.model.alerts import Alert
 from mdmem.model.errors import GitError, OutOfTimeError
-from mdmem.ties.cache import Cache
-from mdmem.ties.checkout import Checkout
 from mdmem.ties.mentions.budget import Budget
 from mdmem.ties.mentions.history import CodeHistory
 from mdmem.ties.mentions.matching import DEFINED

@@ -60,8 +60,8 @@ def _look(repo: Repo, head: str, known: dict[str, Any], notes: set[str], notes_s
 
 
 def _has_edited_code(repo: Repo, blobs: dict[str, str]) -> bool:
+    from mdmem.code.checkout import Checkout
     from mdmem.git.trees import blob_id
-    from mdmem.ties.checkout import Checkout
     from mdmem.ties.mentions.sources import is_code
 
     checkout = Checkout(repo.root, repo, None)

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from mdmem.ties.fingerprint import UTF16_MARKS
+from mdmem.code.fingerprint import UTF16_MARKS
 from mdmem.ties.mentions.model import Probe
 from mdmem.ties.mentions.sources import SourceText
 from mdmem.ties.mentions.spelling import is_distinctive

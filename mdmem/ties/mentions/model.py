@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from mdmem.cache import digest
 from mdmem.model.alerts import Alert
 from mdmem.text.encoding import with_line_feeds
-from mdmem.ties.cache import digest
 
 ProbeKind = Literal[
     "path", "ending", "name", "keyword", "attribute", "member", "literal", "flag", "script", "definition"

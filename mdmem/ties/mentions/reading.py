@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
+from mdmem.text.english import NUMBER_WORDS
 from mdmem.text.markdown import Block, Markdown, Prose
 from mdmem.ties.mentions import spelling
 from mdmem.ties.mentions.model import Mention, Probe
 from mdmem.ties.mentions.wording import is_record_file, is_record_heading, says_it_is_gone, speaks_of_an_example
-from mdmem.ties.severity.english import NUMBER_WORDS
 
 _Placed = tuple[int, int, str, tuple[Probe, ...]]
 """A line and a column, both from 0, with the text there and its probes."""

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 
+from mdmem.code.checkout import Checkout
 from mdmem.git.edits import FileEdit, common_ancestor, titles_and_days
-from mdmem.ties.checkout import Checkout
+from mdmem.history.renames import RenameTracker
 from mdmem.ties.mentions.history import BLOBS_PER_STEP, CodeHistory
 from mdmem.ties.mentions.matching import DEFINED
 from mdmem.ties.mentions.model import PATH_KINDS, Probe, Removal
 from mdmem.ties.mentions.sources import SourceText
-from mdmem.ties.renames import RenameTracker
 from mdmem.workspace import Progress, is_under
 
 Dead = tuple[Probe, str]

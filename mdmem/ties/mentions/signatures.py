@@ -4,11 +4,11 @@ import os
 import time
 from functools import cached_property
 
+from mdmem.cache import digest
+from mdmem.code.checkout import Checkout
 from mdmem.files.signatures import is_settled, signature_of
 from mdmem.git.edits import shallow_commits
 from mdmem.git.repo import Repo
-from mdmem.ties.cache import digest
-from mdmem.ties.checkout import Checkout
 from mdmem.workspace import is_under
 
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from functools import cache, cached_property
 
-from mdmem.ties.paths import is_test
+from mdmem.code.paths import is_test
 
 _NOT_CODE = frozenset(
     ".md .markdown .mdx .mdc .rst .txt .text .adoc .asciidoc .org .pod .rdoc .tex .texi .man .1 .3 .5 .7 .8 .po .pot "

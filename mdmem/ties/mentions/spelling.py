@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from mdmem.code.paths import inside_path, split_glob
 from mdmem.ties.mentions.model import Probe
-from mdmem.ties.paths import inside_path, split_glob
 
 Found = tuple[int, str, tuple[Probe, ...]]
 """An offset, the text there, and its probes."""

@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile
 from mdmem.git.trees import blob_id
 from mdmem.model.alerts import Alert
 from mdmem.model.dates import UNDATED
 from mdmem.model.memory import Memory, Tie
-from mdmem.ties.checkout import Checkout
-from mdmem.ties.code_file import CodeFile
 from mdmem.ties.mentions.history import CodeHistory
 from mdmem.ties.mentions.matching import ProbeMatcher
 from mdmem.ties.mentions.model import Mention, Probe

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Collection
 
-from mdmem.ties.cache import Cache
-from mdmem.ties.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.cache import Cache
+from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.ties.mentions.budget import Budget
 from mdmem.ties.mentions.matching import PathSet, ProbeMatcher
 from mdmem.ties.mentions.model import PATH_KINDS, Probe

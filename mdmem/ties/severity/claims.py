@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from mdmem.code.tokens.model import number
 from mdmem.model.memory import Memory, Tie
-from mdmem.ties.severity.english import NUMBER_WORDS, SCALES, UNITS, singular
-from mdmem.ties.severity.tokens import number
+from mdmem.text.english import NUMBER_WORDS, SCALES, UNITS, singular
 
 _LINES_OF_A_TIE = 5
 _WORD = re.compile(r"[^\W\d]\w*")

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
+from mdmem.code.code_file import CodeFile, pins_code
+from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN
+from mdmem.code.outline import Symbol, split_name
+from mdmem.code.tokens.contents import RETURN, Facts
+from mdmem.code.tokens.excerpts import tokens_in
+from mdmem.code.tokens.model import Token, same_behaviour
 from mdmem.model.alerts import AlertRule
 from mdmem.model.memory import Tie
-from mdmem.ties.code_file import CodeFile, pins_code
-from mdmem.ties.languages import DATA_FORMATS, MARKDOWN
-from mdmem.ties.outline import Symbol, split_name
 from mdmem.ties.severity.claims import Claims
 from mdmem.ties.severity.contradictions import Contradiction, contradictions, lost_words
-from mdmem.ties.severity.excerpts import tokens_in
-from mdmem.ties.severity.facts import RETURN, Facts
-from mdmem.ties.severity.tokens import Token, same_behaviour
 from mdmem.ties.severity.verdicts import Level, Verdict, about_tie
 
 _LONGEST_SHOWN = 60

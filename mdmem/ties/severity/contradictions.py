@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from mdmem.code.tokens.contents import RETURN, Facts, Setting, numbers_in
+from mdmem.code.tokens.model import Token
+from mdmem.text.english import COMMON_WORDS, FUNCTION_WORDS, UNITS, words_of
 from mdmem.ties.severity.claims import Claim, Claims
-from mdmem.ties.severity.english import COMMON_WORDS, FUNCTION_WORDS, UNITS, words_of
-from mdmem.ties.severity.facts import RETURN, Facts, Setting, numbers_in
-from mdmem.ties.severity.tokens import Token
 
 _LONGEST_VALUE = 200
 _SHORTEST_WORD = 4

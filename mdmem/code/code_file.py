@@ -1,0 +1,160 @@
+"""One file's text, and where in it the code of a tie is."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakValueDictionary
+
+from mdmem.code.fingerprint import UTF16_MARKS, Block, fingerprint, overlap, source_lines
+from mdmem.code.languages.table import DATA_FORMATS, LANGUAGES, MARKDOWN, language_of
+from mdmem.model.memory import Tie
+
+if TYPE_CHECKING:
+    from mdmem.code.outline import Outline, Symbol
+    from mdmem.code.syntax import Tree
+
+_OUTLINES_KEPT = 512
+_IN_USE: "WeakValueDictionary[tuple[str, bytes], CodeFile]" = WeakValueDictionary()
+
+
+class Found(NamedTuple):
+    blocks: tuple[Block, ...]
+    intact: bool
+    """Whether the code there is what the tie was stamped with."""
+    certain: bool = True
+    """False when other places in the file fit as well."""
+
+
+def pins_code(tie: Tie) -> bool:
+    """Whether the tie is to a symbol or a span, and not just to a place."""
+    return bool(tie.symbol or tie.start)
+
+
+class CodeFile:
+    """Nothing is decoded, parsed or even imported until asked for: a search usually needs only `content`."""
+
+    def __init__(self, path: str, content: bytes) -> None:
+        self.path = path
+        self.content = content
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return source_lines(self.content)
+
+    @cached_property
+    def is_text(self) -> bool:
+        return not any("\0" in line for line in self.lines[:100])
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.path, self.lines[0] if self.lines else "")
+
+    @cached_property
+    def tree(self) -> "Tree":
+        """Only for a language other than markdown."""
+        from mdmem.code.syntax import parse
+
+        return parse(LANGUAGES[self.language or ""], self.lines)
+
+    @cached_property
+    def outline(self) -> "Outline":
+        """Outlines are small and slow to make, so they outlive their trees."""
+        kept = _outline_slot(self.language, hashlib.sha256(self.content).digest())
+        if not kept:
+            kept.append(self._new_outline())
+        return kept[0]
+
+    def _new_outline(self) -> "Outline":
+        from mdmem.code.outline import Outline
+
+        if self.language is None:
+            return Outline([])
+        if self.language == MARKDOWN:
+            from mdmem.code.headings import HeadingOutline, headings
+
+            return HeadingOutline(headings(self.lines))
+        if self.language in DATA_FORMATS:
+            from mdmem.code.keys import key_definitions
+
+            return Outline(key_definitions(self.tree))
+        from mdmem.code.syntax import definitions
+
+        return Outline(definitions(self.tree))
+
+    def symbols_at(self, blocks: Sequence[Block]) -> list["Symbol"]:
+        """Return the symbols that share a line with `blocks`."""
+        return [symbol for symbol in self.outline.symbols if overlap(symbol.blocks, blocks)]
+
+    def texts_of(self, symbol: "Symbol") -> tuple[str, ...]:
+        return symbol.texts or tuple("\n".join(self.lines[first:stop]) for first, stop in symbol.blocks)
+
+    def hash_of(self, symbol: "Symbol") -> str:
+        return hash_of_texts(symbol.texts) if symbol.texts else fingerprint(self.lines, symbol.blocks)
+
+    @cached_property
+    def hash(self) -> str:
+        """What `confirm` stamps on a tie to the whole file."""
+        return fingerprint(self.lines, [(0, len(self.lines))])
+
+    def may_define(self, symbol: str) -> bool:
+        """A quick look for each part of the name as a word, which spares a search for lost code most of its parsing."""
+        from mdmem.code.outline import split_name
+
+        if self.content.startswith(UTF16_MARKS) or language_of(self.path, "") == MARKDOWN:
+            return True
+        # The name of an operator is stored without its spaces.
+        names = [name for name in split_name(symbol) if name.isascii() and name.isidentifier()]
+        words = (name.encode() for name in names if not name.startswith("operator"))
+        return all(re.search(rb"%s\b(?<!\w%s)" % (word, word), self.content) for word in words)
+
+    def find(self, tie: Tie) -> Found | None:
+        """The tie's symbol or span, as it was or as it has become."""
+        if intact := self.find_intact(tie):
+            return intact
+        if tie.symbol:
+            symbols = self.outline.with_stored_name(tie.symbol)
+            return Found(symbols[0].blocks, intact=False, certain=len(symbols) == 1) if symbols else None
+        from mdmem.code.spans import altered_span
+
+        blocks = altered_span(self.lines, tie)
+        return Found((blocks[0],), intact=False, certain=len(blocks) == 1) if blocks else None
+
+    def is_as_stamped(self, tie: Tie) -> bool:
+        return bool(self.find_intact(tie)) if pins_code(tie) else self.hash == tie.hash
+
+    def find_intact(self, tie: Tie) -> Found | None:
+        """A tie written by hand may have no hash. Then it holds while its code can be found."""
+        if tie.symbol:
+            symbols = self.outline.matching(tie.symbol)
+            places, hashes = [symbol.blocks for symbol in symbols], map(self.hash_of, symbols)
+        else:
+            from mdmem.code.spans import possible_spans
+
+            places = [(block,) for block in possible_spans(self.lines, tie)]
+            hashes = map(partial(fingerprint, self.lines), places)
+        if not tie.hash:
+            return Found(places[0], intact=True, certain=len(places) == 1) if places else None
+        stamped = (blocks for blocks, each in zip(places, hashes, strict=True) if each == tie.hash)
+        return next((Found(blocks, intact=True) for blocks in stamped), None)
+
+
+def shared_code_file(path: str, content: bytes) -> CodeFile:
+    """The work tree and a commit often have the same text, which is then parsed and compared once."""
+    return _IN_USE.setdefault((path, content), CodeFile(path, content))
+
+
+@lru_cache(_OUTLINES_KEPT)
+def _outline_slot(language: str | None, digest: bytes) -> list["Outline"]:
+    return []
+
+
+def hash_of_texts(texts: Iterable[str]) -> str:
+    lines: list[str] = []
+    blocks = []
+    for text in texts:
+        first = len(lines)
+        lines += text.split("\n")
+        blocks.append((first, len(lines)))
+    return fingerprint(lines, blocks)

@@ -1,0 +1,1 @@
+"""The past of a repository: what each commit did to a file, when words were written, and what became of code."""

@@ -1,0 +1,187 @@
+"""Following a piece of code back through history, across renames, moves between files, and merges."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.git.ancestry import FileStep, TreeChange, file_steps, tree_changes
+from mdmem.git.log import uncommitted_paths
+from mdmem.git.repo import Repo
+from mdmem.git.revisions import blobs_of
+from mdmem.git.trees import read_small_blobs
+from mdmem.history.regions import Effect, FileVersion, TracedCode, earlier_region, effect_of, moved_region
+
+IGNORE_FILE = ".git-blame-ignore-revs"
+_VERSIONS_PER_CALL = 25
+_MOST_DONORS = 40
+_FIRST_STEPS = 100
+
+
+class TracedChange(NamedTuple):
+    """What a commit did to the code. `commit` is empty for the work tree."""
+
+    commit: str
+    effect: Effect
+    old_path: str = ""
+
+
+class _Trail(NamedTuple):
+    """The code as it is in `commit`, whose file is `blob`."""
+
+    commit: str
+    blob: str
+    region: TracedCode
+
+
+class Tracer:
+    """`lost` is the commit and the path where a version that was needed is not in this clone, or is too large."""
+
+    def __init__(self, checkout: Checkout, repo: Repo, head: str) -> None:
+        self._checkout, self._repo, self._head = checkout, repo, head
+        self._contents: dict[str, bytes | None] = {}
+        self._trails: list[_Trail] = []
+        self.lost: tuple[str, str] | None = None
+
+    def changes(self, region: TracedCode) -> Iterator[TracedChange]:
+        """From the work tree's `region` back to where it was written. Nothing older is read until it is asked for."""
+        yield self._uncommitted(region)
+        seen = set()
+        while self._trails:
+            for change in self._follow(self._trails.pop(0)):
+                if change.commit not in seen:
+                    seen.add(change.commit)
+                    yield change
+
+    @cached_property
+    def ignored(self) -> tuple[str, ...]:
+        """The commits, or starts of their ids, that the team has told `git blame` to look past."""
+        configured = self._repo.run("config", "--get-all", "blame.ignoreRevsFile", ok=(0, 1)).decode(errors="replace")
+        files = filter(None, map(self._checkout.source, {IGNORE_FILE, *configured.splitlines()}))
+        return tuple(
+            re.findall(r"(?m)^\s*([0-9a-f]{7,64})\b", "\n".join(x for each in files for x in each.lines).lower())
+        )
+
+    def _uncommitted(self, region: TracedCode) -> TracedChange:
+        path = region.file.path
+        blob = blobs_of(self._repo, [(self._head, path)]).get((self._head, path), "")
+        if blob and self._file(path, blob) is None:
+            self.lost = self._head, path
+            return TracedChange("", "none")
+        trail = self._in_same_file(region, self._head, path, blob) or self._in_uncommitted_moves(region)
+        self._trails += [trail] if trail else []
+        return _change("", region, trail)
+
+    def _in_uncommitted_moves(self, region: TracedCode) -> _Trail | None:
+        paths = _likeliest(region, uncommitted_paths(self._repo))
+        blobs = {path: blob for (_, path), blob in blobs_of(self._repo, [(self._head, each) for each in paths]).items()}
+        self._load(list(blobs.values()))
+        now = {path: FileVersion(path, file.content) for path in blobs if (file := self._checkout.source(path))}
+        pairs = [(old, now.get(path)) for path, blob in blobs.items() if (old := self._file(path, blob))]
+        found = moved_region(region, pairs)
+        return _Trail(self._head, blobs[found.file.path], found) if found else None
+
+    def _follow(self, start: _Trail) -> Iterator[TracedChange]:
+        """Through the versions under one name. They are told apart by blob, so that branches need no bookkeeping."""
+        path, waiting = start.region.file.path, {start.blob: start.region}
+        for step in self._steps(start.commit, path):
+            if (region := waiting.pop(step.blob, None)) is None:
+                continue
+            if any(blob and self._file(path, blob) is None for blob in step.old_blobs):
+                self.lost = step.commit, path
+                return
+            trails = self._earlier(step, region)
+            for trail in trails:
+                if trail.region.file.path == path:
+                    waiting.setdefault(trail.blob, trail.region)
+                else:
+                    self._trails.append(trail)
+            change = _change(step.commit, region, trails[0] if trails else None)
+            # What a merge has from its parents is told by their own commits.
+            if len(trails) > 1 and _is_combined(region, trails):
+                continue
+            if change.effect == "changed" and step.commit.startswith(self.ignored):
+                change = change._replace(effect="cosmetic")
+            if change.effect != "none":
+                yield change
+            if not waiting:
+                return
+
+    def _steps(self, tip: str, path: str) -> Iterator[FileStep]:
+        """Git takes seconds for all of a long history, and the latest steps are often enough."""
+        done = 0
+        for most in (_FIRST_STEPS, -1):
+            steps = list(file_steps(self._repo, tip, path, most))
+            for first in range(done, len(steps), _VERSIONS_PER_CALL):
+                batch = steps[first : first + _VERSIONS_PER_CALL]
+                self._contents.clear()
+                self._load([blob for step in batch for blob in step.old_blobs])
+                yield from batch
+            if (done := len(steps)) < most // 2:
+                return
+
+    def _earlier(self, step: FileStep, region: TracedCode) -> list[_Trail]:
+        """The code in each parent that has it, or only in one that has it just as it is."""
+        trails, path = [], region.file.path
+        sides = sorted(zip(step.parents, step.old_blobs, strict=False), key=lambda side: not side[1])
+        for parent, blob in sides:
+            trail = self._in_same_file(region, parent, path, blob)
+            if trail is None and not (blob and len(sides) > 1):
+                trail = self._in_other_files(region, parent, tree_changes(self._repo, [parent], step.commit))
+            if trail and region.blocks and trail.region.text == region.text:
+                return [trail]
+            trails += [trail] if trail else []
+        return trails
+
+    def _in_same_file(self, region: TracedCode, commit: str, path: str, blob: str) -> _Trail | None:
+        old = self._file(path, blob)
+        found = earlier_region(region, old) if old else None
+        return _Trail(commit, blob, found) if found else None
+
+    def _in_other_files(self, region: TracedCode, parent: str, changes: Sequence[TreeChange]) -> _Trail | None:
+        path = region.file.path
+        for change in changes:
+            is_renamed = change.path == path != change.old_path
+            if is_renamed and (trail := self._in_same_file(region, parent, change.old_path, change.old_blob)):
+                return trail
+        by_path = {
+            each.old_path: each for each in changes if each.old_blob not in ("", each.blob) and each.path != path
+        }
+        donors = [by_path[each] for each in _likeliest(region, list(by_path))]
+        self._load([blob for each in donors for blob in (each.old_blob, each.blob)])
+        olds = ((self._file(each.old_path, each.old_blob), each) for each in donors)
+        found = moved_region(region, ((old, self._file(each.path, each.blob)) for old, each in olds if old))
+        return _Trail(parent, by_path[found.file.path].old_blob, found) if found else None
+
+    def _file(self, path: str, blob: str) -> FileVersion | None:
+        self._load([blob])
+        content = self._contents.get(blob)
+        return None if content is None else FileVersion(path, content)
+
+    def _load(self, blobs: list[str]) -> None:
+        if wanted := [blob for blob in dict.fromkeys(blobs) if blob and blob not in self._contents]:
+            self._contents |= dict.fromkeys(wanted) | read_small_blobs(self._repo, wanted, MAX_SOURCE_BYTES)
+
+
+def _change(commit: str, region: TracedCode, earlier: _Trail | None) -> TracedChange:
+    if earlier is None:
+        return TracedChange(commit, "added")
+    old_path = earlier.region.file.path
+    return TracedChange(commit, effect_of(earlier.region, region), old_path if old_path != region.file.path else "")
+
+
+def _is_combined(region: TracedCode, parents: list[_Trail]) -> bool:
+    """Whether each line of a merge's code is one of its parents'."""
+    had = {line for each in parents for line in each.region.file.bare}
+    return had.issuperset(map(str.strip, region.text) if region.blocks else region.file.bare)
+
+
+def _likeliest(region: TracedCode, paths: list[str]) -> list[str]:
+    """Code moves between files of one language, and mostly between near ones."""
+    own = region.file.path
+    alike = [path for path in paths if path != own and posixpath.splitext(path)[1] == posixpath.splitext(own)[1]]
+    name = posixpath.basename(own)
+    alike.sort(key=lambda path: (posixpath.basename(path) != name, -len(posixpath.commonprefix([path, own]))))
+    return alike[:_MOST_DONORS]
