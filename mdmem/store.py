@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from mdmem.writing.batches import Batch
     from mdmem.writing.dismissing import Dismissed
     from mdmem.writing.initialising import Initialised
+    from mdmem.writing.undoing import UndoList, Undone
 
 DEFAULT_BUDGET = 1500
 DEFAULT_WHY_LIMIT = 10
@@ -449,6 +451,29 @@ class Store:
         with self._reader(thorough=True) as reader:
             return confirm(reader, references, agent)
 
+    def undo(self, step: str = "") -> Undone:
+        """Reverse the last write of any front end, and with each further call the one before it.
+
+        If a file has changed since, nothing is undone, and the `InvalidInputError` says where its old text is.
+
+        step: the id of the step to reverse instead, from `undo_list` or `one_step`.
+        """
+        from mdmem.writing.undoing import undo
+
+        return undo(self._workspace(), step)
+
+    def undo_list(self, *, limit: int | None = None) -> UndoList:
+        """The steps that `undo` can reverse, the newest first, and at most `limit` of them."""
+        from mdmem.writing.undoing import list_steps
+
+        return list_steps(self._workspace(), limit)
+
+    def one_step(self) -> tuple[Self, str]:
+        """A store whose writes, however many calls make them, form one step for `undo`, and the id of that step."""
+        grouped, caller = copy(self), self._opened.caller or self._workspace()
+        grouped._opened = replace(self._opened, caller=caller)
+        return grouped, caller.step
+
     # Reviewing
 
     def log(self, reference: str) -> Log:
@@ -602,7 +627,8 @@ class Store:
 
     def _workspace(self) -> Workspace:
         """Read anew for each call, since a switch of branch can change the settings."""
-        return open_workspace(self._opened.cwd, self._opened.progress, self._opened.wait)
+        opened = self._opened
+        return replace(open_workspace(opened.cwd, opened.progress, opened.wait), caller=opened.caller)
 
     def _reader(self, *, thorough: bool = False) -> AbstractContextManager[Reader]:
         from mdmem.reader.reader import Reader

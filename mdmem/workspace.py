@@ -12,6 +12,7 @@ from mdmem.git.pathspecs import glob_pathspecs
 from mdmem.git.repo import Repo, find_repo
 from mdmem.model.errors import ConfigError, InvalidInputError
 from mdmem.model.globs import Globs, expand_braces, has_glob_syntax, split_fixed
+from mdmem.model.ids import random_id
 from mdmem.model.remedies import Argument, Message
 from mdmem.text.markup import READ_ONLY_EXTENSIONS
 
@@ -45,6 +46,10 @@ class Workspace:
     """The text of each file that an editor has open. A write to such a file changes it here, and not on disk."""
     unsaved: dict[str, bytes] = field(default_factory=dict)
     """Those of `buffers` that differ from their files, and are read in their place."""
+    step: str = field(default_factory=random_id)
+    """The id under which `undo` keeps all that this operation writes."""
+    caller: "Workspace | None" = None
+    """The operation that this one is a part of. Its writes then count to that one's step, in that one's worktree."""
     record_globs: tuple[tuple[str, bool], ...] = ()
     """The entries of `records`, with True, and of `guidance`, with False. The most specific comes first."""
 
@@ -94,16 +99,22 @@ class Workspace:
     def default_mode(self) -> str:
         return "hybrid" if os.path.exists(self.hybrid_marker) else "keyword"
 
+    @property
+    def undo_dir(self) -> Path:
+        """The old bytes of what was written. They may be the only copy, so this is never in a cache folder."""
+        return self._own_dir(self.repo.common_dir if self.repo else None, "mdmem-undo", is_cache=False)
+
     def common_dir(self, name: str) -> Path:
         """A cache folder that all worktrees share."""
         return self._own_dir(self.repo.common_dir if self.repo else None, name)
 
-    def _own_dir(self, git_dir: Path | None, name: str) -> Path:
+    def _own_dir(self, git_dir: Path | None, name: str, *, is_cache: bool = True) -> Path:
         if git_dir and os.access(git_dir / name if os.path.isdir(git_dir / name) else git_dir, os.W_OK):
             return git_dir / name
         import platformdirs
 
-        return platformdirs.user_cache_path("mdmem") / _digest(str(git_dir or self.root)) / name
+        home = platformdirs.user_cache_path if is_cache else platformdirs.user_state_path
+        return home("mdmem") / _digest(str(git_dir or self.root)) / name
 
     def default_branch(self) -> tuple[str, str] | None:
         """The name and the commit of the branch that the team merges into."""

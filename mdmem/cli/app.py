@@ -24,6 +24,7 @@ SECTIONS = {
         "confirm": "confirm",
         "promote": "lifecycle:promote",
         "import": "import_",
+        "undo": "undo",
     },
     "Find": {
         "search": "find:search",

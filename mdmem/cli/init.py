@@ -31,7 +31,7 @@ def command(project: str, include: tuple[str, ...], exclude: tuple[str, ...], ad
     It finds decision records, agents' rules and notes, vaults and docs. On a terminal it asks before it takes them in.
     They stay where they are, and are never changed.
     """
-    store = open_store()
+    store, _ = open_store().one_step()
     asks = not (adopt or as_json) and sys.stdin.isatty() and sys.stdout.isatty()
     done = store.init(project=project, include=include, exclude=exclude, adopt=adopt)
     found = done.adopted or (() if as_json else store.find_notes())

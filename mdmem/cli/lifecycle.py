@@ -36,7 +36,7 @@ def archive(references: tuple[str, ...], as_json: bool) -> None:
 
 
 restore = _command("restore", Store.restore, "Restored", "Bring an archived memory back.")
-rm = _command("rm", Store.remove, "Removed", "Delete a memory's file.")
+rm = _command("rm", Store.remove, "Removed", "Delete a memory's file. `mdmem undo` brings it back.")
 promote = _command(
     "promote",
     Store.promote,

@@ -13,24 +13,26 @@ TEMPORARY_SUFFIX = ".mdmem-tmp"
 LOCK_WAIT_SECONDS = 600
 
 
-def write_atomically(path: Path, content: bytes, *, staging: Path | None = None, durable: bool = True) -> None:
-    """Replace `path` with `content`, keeping its permissions.
+def write_atomically(
+    path: Path, content: bytes, *, staging: Path | None = None, durable: bool = True, mode: int | None = None
+) -> None:
+    """Replace `path` with `content`. It keeps its permissions, unless `mode` gives others.
 
     The content is first written in `staging`, so that a killed process leaves nothing for `git add` to find.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        _write_through(staging or path.parent, path, content, durable)
+        _write_through(staging or path.parent, path, content, durable, mode)
     except OSError as error:
         # A worktree can be on another file system than its git dir.
         if error.errno != errno.EXDEV:
             raise
-        _write_through(path.parent, path, content, durable)
+        _write_through(path.parent, path, content, durable, mode)
     if durable:
         flush_to_disk(path.parent)
 
 
-def _write_through(folder: Path, path: Path, content: bytes, durable: bool) -> None:
+def _write_through(folder: Path, path: Path, content: bytes, durable: bool, mode: int | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     temporary = folder / f".{os.urandom(8).hex()}{TEMPORARY_SUFFIX}"
     try:
@@ -40,7 +42,7 @@ def _write_through(folder: Path, path: Path, content: bytes, durable: bool) -> N
                 file.flush()
                 os.fsync(file.fileno())
         with contextlib.suppress(FileNotFoundError):
-            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+            temporary.chmod(stat.S_IMODE(path.stat().st_mode if mode is None else mode))
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)

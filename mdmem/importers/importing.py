@@ -56,7 +56,7 @@ def import_from(
     # All is read before anything is written, so that a damaged source leaves no half of an import.
     drafts = list(IMPORTERS[kind].read(source, reading))
     with open_ledger(workspace, save=not dry_run) as ledger:
-        extracts = ExtractWriter(reader, ledger, restore=True, dry_run=dry_run)
+        extracts = ExtractWriter(reader, ledger, restore=True, dry_run=dry_run, undoable=True)
         writer = _Writer(reader, extracts, reading.skipped, dry_run)
         for number, draft in enumerate(drafts, 1):
             writer.take(draft)

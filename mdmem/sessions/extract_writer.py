@@ -28,10 +28,14 @@ class Kept(NamedTuple):
 
 
 class ExtractWriter:
-    def __init__(self, reader: Reader, ledger: Ledger, *, restore: bool, dry_run: bool = False) -> None:
+    def __init__(
+        self, reader: Reader, ledger: Ledger, *, restore: bool, dry_run: bool = False, undoable: bool = False
+    ) -> None:
         """With `restore`, an extract that was removed is written again even if its session has not grown."""
         self._reader, self._workspace = reader, reader.workspace
         self._ledger, self._restore, self._dry_run = ledger, restore, dry_run
+        # Hooks sync after every turn, and such steps would bury the writes that somebody asked for.
+        self._undoable = undoable
         self.warnings: list[str] = []
 
     @cached_property
@@ -62,14 +66,14 @@ class ExtractWriter:
                 self._note(name, new)
                 return Kept("unchanged", shared or new)
         if not self._dry_run:
-            with writing(self._workspace) as disk:
+            with writing(self._workspace, undoable=self._undoable) as disk:
                 disk.write(new.path, content)
             self._paths[new.id] = new.path
         self._note(name, new)
         return Kept("added", new)
 
     def _update(self, name: str, new: Memory, path: str, last: LastWritten | None) -> Kept:
-        with writing(self._workspace) as disk:
+        with writing(self._workspace, undoable=self._undoable) as disk:
             raw = disk.read(path)
             parsed = parse(path, raw, private=True)
             old = parsed.memory or new

@@ -39,7 +39,7 @@ def add(reader: Reader, draft: Draft, given: Collection[str] = ()) -> Written:
     if worktree is None:
         written = _add_here(reader, draft, given)
         return replace(written, warnings=(*written.warnings, *overridden))
-    with Reader(open_workspace(worktree)) as there:
+    with Reader(replace(open_workspace(worktree), caller=reader.workspace.caller or reader.workspace)) as there:
         written = _add_here(there, replace(draft, files=ties), given)
     place = reader.workspace.relative(worktree)
     moved = f"it was saved in the worktree {place}, where its code is. Until that is merged, it is found only there."

@@ -1,21 +1,23 @@
-"""The one way in which memory files are changed."""
+"""The one way in which files are changed. Each change goes into the journal, so that `undo` can reverse it."""
 
 import os
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from mdmem.files.atomic import TEMPORARY_SUFFIX, flush_to_disk, locked, write_atomically
 from mdmem.model.errors import InvalidInputError, StorageError
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.workspace import Workspace, real_path_inside
+from mdmem.writing.journal import Journal, content_of
 
 
 class Disk:
     """Paths are relative to the repository. A file that an editor has open is changed in its buffer."""
 
-    def __init__(self, workspace: Workspace, staging: Path) -> None:
-        self._workspace, self._staging = workspace, staging
+    def __init__(self, workspace: Workspace, staging: Path, journal: Journal | None) -> None:
+        self._workspace, self._staging, self._journal = workspace, staging, journal
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(self._workspace.root / path)
@@ -27,15 +29,32 @@ class Disk:
 
     def write(self, path: str, content: bytes) -> None:
         if path in self._workspace.buffers:
-            self._workspace.buffers[path], self._workspace.unsaved[path] = content.decode(), content
+            with self._recording(self._workspace.root / path, self.read(path), content):
+                self._workspace.buffers[path], self._workspace.unsaved[path] = content.decode(), content
         else:
-            write_atomically(self._located(path), content, staging=self._staging)
+            self.put(self._located(path), content)
 
     def remove(self, path: str) -> None:
         self._located(path)
-        file = self._workspace.root / path
-        file.unlink()
-        flush_to_disk(file.parent)
+        self.put(self._workspace.root / path, None)
+
+    def put(self, file: Path, content: bytes | None, mode: int | None = None) -> None:
+        """Writes any file, or removes it if `content` is None. The caller has checked that mdmem may change it.
+
+        mode: the file's type and permissions, if they are not to stay. A symbolic link's content is its target.
+        """
+        with self._recording(file, content_of(file), content):
+            if content is None:
+                file.unlink(missing_ok=True)
+                flush_to_disk(file.parent)
+            elif mode and stat.S_ISLNK(mode):
+                file.unlink(missing_ok=True)
+                file.symlink_to(os.fsdecode(content))
+            else:
+                write_atomically(file, content, staging=self._staging, mode=mode)
+
+    def _recording(self, file: Path, before: bytes | None, after: bytes | None) -> AbstractContextManager[None]:
+        return self._journal.recording(file, before, after) if self._journal else nullcontext()
 
     def _located(self, path: str) -> Path:
         workspace = self._workspace
@@ -53,14 +72,14 @@ class Disk:
 
 
 @contextmanager
-def writing(workspace: Workspace) -> Iterator[Disk]:
+def writing(workspace: Workspace, *, undoable: bool = True) -> Iterator[Disk]:
     """Holds the lock that all writers share, so that read-change-write loses no update. Not re-entrant."""
     staging = workspace.common_dir("mdmem-staging")
     try:
         with locked(staging / "lock"):
             for left_by_a_killed_writer in staging.glob(f"*{TEMPORARY_SUFFIX}"):
                 left_by_a_killed_writer.unlink()
-            yield Disk(workspace, staging)
+            yield Disk(workspace, staging, Journal(workspace) if undoable else None)
     except OSError as error:
         raise StorageError(
             f"cannot change {error.filename2 or error.filename or workspace.store}: {error.strerror or error}. "

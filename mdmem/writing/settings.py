@@ -15,7 +15,8 @@ def add_to_list(workspace: Workspace, table: str, key: str, values: list[str]) -
         source = decode(disk.read(path) if disk.exists(path) else f"format = {FORMAT}\n".encode())
         settings = tomlkit.parse(with_line_feeds(source.text))
         extend_list(settings, table, key, values)
-        disk.write(path, source.encode(retyped(source.text, tomlkit.dumps(settings))))
+        if (text := retyped(source.text, tomlkit.dumps(settings))) != source.text:
+            disk.write(path, source.encode(text))
 
 
 def extend_list(

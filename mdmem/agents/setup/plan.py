@@ -22,8 +22,8 @@ from mdmem.agents.setup.installed import (
     server_path,
     sharers_of_server,
 )
-from mdmem.files.atomic import write_atomically
-from mdmem.model.errors import StorageError
+from mdmem.workspace import Workspace
+from mdmem.writing.disk import writing
 
 _Edit = Callable[[str], str]
 
@@ -80,21 +80,16 @@ def plan_removal(root: Path, agent: Agent) -> list[SettingsChange]:
     return [_deleted_if_empty(root, change, preambles[change.path]) for change in changes]
 
 
-def apply(root: Path, changes: list[SettingsChange]) -> None:
-    for change in changes:
-        if change.action == "unchanged":
-            continue
-        target = real_file(root, change.path)
-        try:
-            if change.after is not None:
-                write_atomically(target, change.after.encode())
-                continue
-            target.unlink()
-        except OSError as error:
-            raise StorageError(f"cannot write {change.path} ({error.strerror}). Fix that and run it again.") from error
-        with contextlib.suppress(OSError):  # The first folder that holds something else ends the tidying.
-            for folder in Path(change.path).parents[:-1]:
-                (root / folder).rmdir()
+def apply(workspace: Workspace, changes: list[SettingsChange]) -> None:
+    root = workspace.config_path.parent
+    with writing(workspace) as disk:
+        for change in changes:
+            if change.action != "unchanged":
+                disk.put(real_file(root, change.path), None if change.after is None else change.after.encode())
+            if change.after is None:
+                with contextlib.suppress(OSError):  # The first folder that holds something else ends the tidying.
+                    for folder in Path(change.path).parents[:-1]:
+                        (root / folder).rmdir()
 
 
 def _change(root: Path, path: str, steps: list[_Edit]) -> SettingsChange:

@@ -53,7 +53,7 @@ def set_up(directory: str, name: str, *, capture: bool, remind: bool, dry_run: b
         workspace.require_repo("Capturing sessions")
     changes = plan_removal(root, agent) if remove else plan_install(root, agent, capture=capture, remind=remind)
     if not dry_run:
-        apply(root, changes)
+        apply(workspace, changes)
         if remove:
             consent.withdraw(workspace, name)
         elif capture:

@@ -7,16 +7,18 @@ from mdmem.agents.setup import jsonc
 from mdmem.agents.setup.catalog import AGENTS
 from mdmem.agents.setup.plan import apply, plan_install, plan_removal
 from mdmem.model.errors import ConfigError
+from mdmem.workspace import open_workspace
 
 
 def install(root, name, **options):
+    root.mkdir(exist_ok=True)
     changes = plan_install(root, AGENTS[name], **options)
-    apply(root, changes)
+    apply(open_workspace(root), changes)
     return changes
 
 
 def uninstall(root, name):
-    apply(root, plan_removal(root, AGENTS[name]))
+    apply(open_workspace(root), plan_removal(root, AGENTS[name]))
 
 
 def put(root, path, text):
