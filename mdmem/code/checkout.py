@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -40,6 +40,7 @@ class Checkout:
         cache_dir: Path | None,
         commit: str | None = None,
         unsaved: Mapping[str, bytes] | None = None,
+        redact_patterns: Sequence[str] = (),
     ) -> None:
         self.root = Path(os.path.realpath(root))
         self.repo = repo
@@ -47,11 +48,14 @@ class Checkout:
         self.unsaved = {} if commit else unsaved or {}
         """What an editor holds, in place of these files."""
         self.cache = Cache(None if commit else cache_dir)
+        self._redact_patterns = redact_patterns
         self._searches = 0
         self._mode: Callable[[str], int] = lru_cache(_SOURCES_IN_MEMORY)(self._mode_on_disk)
         self._words: dict[tuple[str, ...], dict[bytes, list[str]]] = {}
         self.source: Callable[[str], CodeFile | None] = lru_cache(_SOURCES_IN_MEMORY)(self._source)
         """A file's text; None if it is no file, is too large, or lies outside the root."""
+        self.quoted_lines: Callable[[CodeFile], list[str]] = lru_cache(_SOURCES_IN_MEMORY)(self._quoted_lines)
+        """A file's lines as they may be shown: with secrets hidden, and none if git ignores the file."""
 
     @cached_property
     def tip(self) -> str | None:
@@ -79,6 +83,13 @@ class Checkout:
         from mdmem.code.visible import VisibleFiles
 
         return VisibleFiles(self.root, self.repo)
+
+    def _quoted_lines(self, source: CodeFile) -> list[str]:
+        from mdmem.files.redacted import redacted_source
+
+        if not source.lines or source.path not in self.visible:
+            return []
+        return redacted_source(source.path, "\n".join(source.lines), self._redact_patterns).split("\n")
 
     def is_file(self, path: str) -> bool:
         return stat.S_ISREG(self._mode(path)) or path in self._blobs

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 from mdmem.code.fingerprint import Block, fingerprint
 from mdmem.model.memory import Tie
+from mdmem.text.secrets.found import REDACTED
 
 _ANCHOR_LENGTH = 100
 _MAX_LINES_HASHED = 300_000
@@ -13,8 +14,8 @@ _MAX_WIDENING = 20
 _SIMILAR = 0.7
 
 
-def span_tie(path: str, lines: Sequence[str], block: Block) -> Tie | None:
-    """The tie to these lines; None if they are blank.
+def span_tie(path: str, lines: Sequence[str], block: Block, shown: Sequence[str]) -> Tie | None:
+    """The tie to these lines; None if they are blank. It quotes the first and the last as they are in `shown`.
 
     Lines that the file repeats are widened until they are unique, or their twin would hide a change to them.
     """
@@ -26,8 +27,10 @@ def span_tie(path: str, lines: Sequence[str], block: Block) -> Tie | None:
     ties = []
     for _ in range(_MAX_WIDENING):
         digest = fingerprint(lines, [(numbers[first], numbers[last] + 1)])
-        ties.append(Tie(path, start=texts[first], end=texts[last], length=last - first + 1, hash=digest))
-        if sum(fingerprint(lines, [twin]) == digest for twin in possible_spans(lines, ties[-1])) <= 1:
+        tie = Tie(path, start=texts[first], end=texts[last], length=last - first + 1, hash=digest)
+        start, end = (_anchor(shown[numbers[each]]) or REDACTED for each in (first, last))
+        ties.append(tie._replace(start=start, end=end))
+        if sum(fingerprint(lines, [twin]) == digest for twin in possible_spans(lines, tie)) <= 1:
             return ties[-1]
         first, last = (first - 1, last) if first else (first, min(last + 1, len(numbers) - 1))
     return ties[0]

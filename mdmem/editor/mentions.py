@@ -44,9 +44,8 @@ def _targets(reader: Reader, search: WorkTreeSearch, mention: Mention, span: Spa
         for source in filter(None, map(checkout.source, paths)):
             symbols = source.outline.matching(f"{owner}.{name}") or source.outline.matching(name)
             for first, stop in (symbol.blocks[0] for symbol in symbols):
-                yield Target(
-                    span, source.path, None, first, tuple(reader.quoted_lines(source)[first:stop][:SHOWN_LINES])
-                )
+                shown = reader.quoted_lines(source)[first:stop][:SHOWN_LINES]
+                yield Target(span, source.path, None, first, tuple(shown))
     word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
     for source in filter(None, map(checkout.source, holders())):
         lines = enumerate(reader.quoted_lines(source))

@@ -4,13 +4,17 @@ import contextlib
 import errno
 import os
 import stat
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mdmem.model.errors import BusyError
 
 TEMPORARY_SUFFIX = ".mdmem-tmp"
 LOCK_WAIT_SECONDS = 600
+_BEAT_SECONDS = 1.0
+_SILENT_SECONDS = 8.0
 
 
 def write_atomically(
@@ -60,17 +64,51 @@ def flush_to_disk(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def locked(path: Path, wait: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
-    """Hold a lock against other processes and threads. The system frees it if the holder dies."""
+def locked(
+    path: Path, wait: float = LOCK_WAIT_SECONDS, on_waiting: Callable[[float], None] | None = None
+) -> Iterator[None]:
+    """Hold a lock against other processes and threads.
+
+    The system frees it if the holder dies. A holder that is only suspended is noticed, since it stops writing to a file
+    beside the lock. `on_waiting` is called about once a second, with the time waited so far.
+    """
     import filelock
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(path)
-    try:
-        lock.acquire(timeout=wait, poll_interval=0.02)
-    except filelock.Timeout as error:
-        raise BusyError(f"another mdmem process still holds {path}. Try again when it has finished.") from error
+    lock, beat = filelock.FileLock(path), path.with_name(f"{path.name}.beat")
+    started = last_sign = time.monotonic()
+    heard = _last_beat(beat)
+    while True:
+        with contextlib.suppress(filelock.Timeout):
+            lock.acquire(timeout=min(wait, _BEAT_SECONDS), poll_interval=0.02)
+            break
+        now, earlier, heard = time.monotonic(), heard, _last_beat(beat)
+        last_sign = now if heard != earlier else last_sign
+        if now - started >= wait:
+            raise BusyError(f"another mdmem process still holds {path}. Try again when it has finished.")
+        if now - last_sign >= _SILENT_SECONDS:
+            raise BusyError(
+                f"another mdmem process holds {path}, and has done nothing for {_SILENT_SECONDS:g} seconds. It may be "
+                "suspended, as an agent and its MCP server are after Ctrl+Z. Resume or end it, and try again."
+            )
+        if on_waiting:
+            on_waiting(now - started)
+    released = threading.Event()
+    threading.Thread(target=_keep_beating, args=(beat, released), daemon=True).start()
     try:
         yield
     finally:
+        released.set()
         lock.release()
+
+
+def _keep_beating(beat: Path, released: threading.Event) -> None:
+    while not released.wait(_BEAT_SECONDS):
+        with contextlib.suppress(OSError):
+            beat.write_bytes(os.urandom(8))
+
+
+def _last_beat(beat: Path) -> bytes:
+    with contextlib.suppress(OSError):
+        return beat.read_bytes()
+    return b""

@@ -83,16 +83,16 @@ def is_loaded_by(agent: str, path: str) -> bool:
     # Cursor reads no plain markdown among its rules.
     if found[0].place == ".cursor/rules/" and not path.endswith(".mdc"):
         return False
-    known = _known_agent(agent)
+    known = known_agent(agent)
     return known in found[0].loaded_by if known else not found[0].is_folder
 
 
 def follows_imports(agent: str) -> bool:
     """Whether the agent also loads what a rule file names with `@path`."""
-    return _known_agent(agent) in ("claude", "gemini")
+    return known_agent(agent) in ("claude", "gemini")
 
 
-def _known_agent(agent: str) -> str | None:
+def known_agent(agent: str) -> str | None:
     return next((name for name, pattern in _AGENTS.items() if re.search(pattern, agent, re.IGNORECASE)), None)
 
 

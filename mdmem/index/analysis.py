@@ -23,7 +23,7 @@ SPELLING_MARK = "="
 """Starts a word as it was spelt, where stemming changed it. Prefix queries and spelling hints need it."""
 ACCENTS_MARK = "^"
 """Starts a word without its accents, which a space and the word with them follow. Some stemmers need those."""
-ANALYSIS_VERSION = f"3/{Stemmer.version()}"
+ANALYSIS_VERSION = f"4/{Stemmer.version()}"
 
 # `\w` leaves out combining marks, which would cut decomposed, Hebrew, Arabic, Indic and Thai words apart.
 _MARKS = r"\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670"
@@ -147,10 +147,10 @@ def _spaced(word: str) -> Word:
 
 def _other_readings(word: str, spellings: list[str]) -> Iterator[str]:
     for spelling in spellings:
-        # `Postgres16` is found by `postgres`, and `UUIDv7` by `uuid`.
+        # `Postgres16` is found by `postgres`, `log4j2` by `log4j`, and `UUIDv7` by `uuid`.
         bare = spelling.rstrip("0123456789.")
         for name in dict.fromkeys((bare, bare.removesuffix("v"))) if bare != spelling else ():
-            if len(name) >= _SHORTEST_NAME and name.isalpha() and name not in STOP_WORDS:
+            if len(name) >= _SHORTEST_NAME and name.isalnum() and name[0].isalpha() and name not in STOP_WORDS:
                 yield _stem(name)
     # Turkish sets off the ending of a name: `Redis'te`.
     name, apostrophe, ending = word.partition("'")

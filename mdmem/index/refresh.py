@@ -52,7 +52,11 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
     from mdmem.files.atomic import LOCK_WAIT_SECONDS, locked
     from mdmem.index.update import Update
 
-    with locked(folder / "lock", LOCK_WAIT_SECONDS if workspace.wait else _QUICK_WAIT_SECONDS):
+    def on_waiting(seconds: float) -> None:
+        if workspace.progress:
+            workspace.progress("Waiting while another mdmem process updates the index", int(seconds), LOCK_WAIT_SECONDS)
+
+    with locked(folder / "lock", LOCK_WAIT_SECONDS if workspace.wait else _QUICK_WAIT_SECONDS, on_waiting):
         # Whoever held the lock may have done the work. And only under the lock does a missing file mean damage.
         listing = source.listing()
         before = None if rebuild else _open(folder)

@@ -92,7 +92,14 @@ class Reader:
         if self._checkout_owner:
             return self._checkout_owner.checkout
         workspace = self.workspace
-        return Checkout(workspace.root, workspace.repo, workspace.index_dir, self.commit, workspace.unsaved)
+        return Checkout(
+            workspace.root,
+            workspace.repo,
+            workspace.index_dir,
+            self.commit,
+            workspace.unsaved,
+            workspace.config.redact_patterns,
+        )
 
     def shared(self) -> "Reader":
         """Without the memories that are private or that git ignores, so that a verdict is the same on every machine."""
@@ -221,13 +228,8 @@ class Reader:
         return replace(shown or memory, created=memory.created)
 
     def quoted_lines(self, source: "CodeFile") -> list[str]:
-        """A file's lines as they may be shown: with secrets hidden, and none if git ignores the file."""
-        from mdmem.files.redacted import redacted_source
-
-        if source.path not in self.checkout.visible or source.path in self._withheld:
-            return []
-        text = redacted_source(source.path, "\n".join(source.lines), self.workspace.config.redact_patterns)
-        return text.split("\n") if source.lines else []
+        """A file's lines as they may be shown: with secrets hidden, and none if it is ignored or not published."""
+        return [] if source.path in self._withheld else self.checkout.quoted_lines(source)
 
     def similar(self, memory: Memory) -> list[int]:
         """The current memories that say nearly what `memory` says, the most alike first."""

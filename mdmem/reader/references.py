@@ -31,7 +31,7 @@ class References:
             for problem in self._snapshot.problems:
                 if problem.path == reference:
                     raise NotFoundError(str(problem))
-            remedy = Message("Find it with ", Command("search"), " or ", Command("list"), ".")
+            remedy = Message("Find it with ", Command("search"), ".")
             raise NotFoundError(Message(f"no memory has the id or path {reference!r}. ", remedy))
         rows = sorted((self._rows[doc] for doc in docs), key=lambda row: row.path)
         listed = "".join(f"\n  {row.id}  {row.path}" for row in rows[:_MOST_LISTED])

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from mdmem.code.paths import is_glob
 from mdmem.files.imports import with_imports
-from mdmem.files.places import follows_imports, is_loaded_by
+from mdmem.files.places import follows_imports, is_loaded_by, known_agent
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.filters import RowFilter
 from mdmem.reader.reader import Reader
+from mdmem.recall.claude_rules import unread_by_claude
 
 _GUIDANCE = ("decision", "anti_pattern", "bugfix", "pattern", "discovery")
 
@@ -28,6 +29,8 @@ def new_to(agent: str, reader: Reader, docs: Iterable[int]) -> list[int]:
         return [doc for doc in docs if not is_loaded_by(agent, rows[doc].path)]
     by_path = reader.by_path
     loaded = {path for path in by_path if is_loaded_by(agent, path)}
+    if known_agent(agent) == "claude":
+        loaded -= unread_by_claude(reader.workspace, loaded)
     if follows_imports(agent):
         loaded = with_imports(loaded, lambda path: rows[by_path[path]].imports if path in by_path else ())
     return [doc for doc in docs if rows[doc].path not in loaded]

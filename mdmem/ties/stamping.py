@@ -27,14 +27,14 @@ def make_tie(checkout: Checkout, spec: str, cwd: Path) -> Tie:
     if existing := next((path for path in paths if checkout.holds(path) or checkout.is_folder(path)), None):
         return Tie(existing)
     if span := _SPAN.fullmatch(spec):
-        return _tie_to_lines(_source(checkout, span[1], cwd), int(span[2]), int(span[3] or span[2]))
+        return _tie_to_lines(checkout, _source(checkout, span[1], cwd), int(span[2]), int(span[3] or span[2]))
     splits = [(spec[: mark.start()], spec[mark.end() :]) for mark in _SYMBOL_MARK.finditer(spec)]
     for file, name in splits:
         if any(map(checkout.is_file, _readings(checkout, file, cwd))):
-            return _tie_to_symbol(_source(checkout, file, cwd), name.strip())
+            return _tie_to_symbol(checkout, _source(checkout, file, cwd), name.strip())
     file, _, name = spec.rpartition(":")
     if file and not splits and any(map(checkout.is_file, _readings(checkout, file, cwd))):
-        return _tie_to_symbol(_source(checkout, file, cwd), name.strip())
+        return _tie_to_symbol(checkout, _source(checkout, file, cwd), name.strip())
     if splits and "/" not in splits[-1][1]:
         raise _no_file(checkout, splits[-1][0], cwd)
     if not paths:
@@ -61,12 +61,12 @@ def restamp(checkout: Checkout, tie: Tie, *, changed: bool = False) -> Tie:
         return tie
     source = _source(checkout, tie.path, checkout.root)
     if tie.symbol:
-        return _tie_to_symbol(source, tie.symbol)
+        return _tie_to_symbol(checkout, source, tie.symbol)
     found = source.find(tie)
     if found is None or not found.certain:
         command = Command("edit", "ID", (Argument("file", "PATH:FIRST-LAST"),))
         raise InvalidInputError(Message(f"{tie.label} fits several places. Tie the lines anew with ", command, "."))
-    return _tie_to_lines(source, found.blocks[0][0] + 1, found.blocks[0][1])
+    return _tie_to_lines(checkout, source, found.blocks[0][0] + 1, found.blocks[0][1])
 
 
 def _readings(checkout: Checkout, typed: str, cwd: Path) -> list[str]:
@@ -101,23 +101,27 @@ def _source(checkout: Checkout, typed: str, cwd: Path) -> CodeFile:
     return source
 
 
-def _tie_to_lines(source: CodeFile, first: int, last: int) -> Tie:
+def _tie_to_lines(checkout: Checkout, source: CodeFile, first: int, last: int) -> Tie:
     if not 1 <= first <= last <= len(source.lines):
         raise InvalidInputError(
             f"{source.path} has no lines {first}-{last}. Give FIRST-LAST between 1 and {len(source.lines)}."
         )
-    tie = span_tie(source.path, source.lines, (first - 1, last))
+    # The hash finds the lines again where none of their text may be copied into a memory.
+    shown = checkout.quoted_lines(source) or [""] * len(source.lines)
+    tie = span_tie(source.path, source.lines, (first - 1, last), shown)
     if tie is None:
         raise InvalidInputError(f"lines {first}-{last} of {source.path} are blank. Choose lines with text.")
     return tie
 
 
-def _tie_to_symbol(source: CodeFile, name: str) -> Tie:
+def _tie_to_symbol(checkout: Checkout, source: CodeFile, name: str) -> Tie:
     path, outline = source.path, source.outline
     if not outline.symbols:
         reason = "no symbols were found in" if source.language else "symbols are not supported in files like"
         raise InvalidInputError(f"{reason} {path}. Tie lines instead, as in {path}:12-18, or the whole file.")
     matches = outline.matching(name)
+    if len(matches) != 1 and path not in checkout.visible:
+        raise InvalidInputError(f"{name!r} names no single symbol in {path}, which git ignores. Check the name there.")
     if len(matches) > 1:
         names = [outline.name_of(symbol) for symbol in matches[:_MAX_CANDIDATES]]
         raise InvalidInputError(f"{name!r} is ambiguous in {path}. Use one of: {_listed(names, len(matches))}")

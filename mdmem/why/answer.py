@@ -31,7 +31,7 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
         path=target.path,
         lines=(first + 1, stop) if source else None,
         symbol=_symbol_name(reader, target),
-        code=reader.quoted_lines(source)[first].strip() if source else "",
+        code="".join(reader.quoted_lines(source)[first : first + 1]).strip() if source else "",
         memories=memories,
         commits=history.commits,
         sessions=sessions.hits,

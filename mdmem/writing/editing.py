@@ -13,6 +13,7 @@ from mdmem.files.header import canonical_key, find_header, split_lines
 from mdmem.files.lists import with_alias, with_references, with_tags, with_ties
 from mdmem.files.naming import slug
 from mdmem.files.parse import KEYS, parse
+from mdmem.files.redacted import redacted_text
 from mdmem.files.splice import header_values, splice
 from mdmem.model.dates import UNDATED, local
 from mdmem.model.drafts import Changes, Written
@@ -20,8 +21,7 @@ from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.reader.reader import Reader
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
-from mdmem.text.secrets import redact
-from mdmem.text.sections import appended, later_paragraphs, with_added_section, with_section
+from mdmem.text.sections import appended, later_paragraphs, sections, with_added_section, with_section
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.pasted_header import with_pasted_header
@@ -194,12 +194,16 @@ def _new_body(file: Opened, changes: Changes) -> str | None:
     for name, section in (("why", changes.why), ("impact", changes.impact)):
         if section is not None:
             new = fields.text(section, was=file.memory.sections.get(name, ""), place=f"the {name}")
+            if new and changes.body is not None and sections(body).get(name) != file.memory.sections.get(name):
+                # The new body brings a section of its own, and neither text is the old one.
+                body = with_added_section(body, name, new)
+                continue
             # Text that was appended to a memory stands in its last section, though it may not belong to it.
-            gone = [text for text in later_paragraphs(body, name) if text not in new]
-            if gone and (changes.body is None or not new):
-                quoted = ", ".join(repr(shorten(redact(text)[0], 200)) for text in gone[:5])
+            shown = redacted_text(body, fields.workspace.config.redact_patterns)
+            if gone := [text for text in later_paragraphs(shown, name) if text not in new]:
+                quoted = ", ".join(repr(shorten(text, 200)) for text in gone[:5])
                 fields.warnings.append(f"further paragraphs of the old {name.title()} went with it: {quoted}")
-            body = (with_section if changes.body is None or not new else with_added_section)(body, name, new)
+            body = with_section(body, name, new)
     if changes.append and changes.append.strip():
         body = appended(body, fields.text(changes.append))
     return None if body == file.memory.body else body

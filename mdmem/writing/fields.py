@@ -10,7 +10,7 @@ from mdmem.files.parse import Parsed, clean_domain, parse
 from mdmem.files.wikis import split_tags
 from mdmem.model.dates import local, read_moment
 from mdmem.model.errors import InvalidInputError
-from mdmem.model.memory import CONFIDENCES, TYPES, Memory, Tie, canonical_type
+from mdmem.model.memory import CONFIDENCES, MAX_MEMORY_BYTES, TYPES, Memory, Tie, canonical_type
 from mdmem.reader.filters import known_types, unknown_type
 from mdmem.reader.reader import Reader
 from mdmem.text.encoding import with_line_feeds
@@ -66,6 +66,8 @@ class Fields:
         An unclosed `<private>`, or a value that may be a secret, is refused if the text would be shared. `place` and
         `first_line` are for that message.
         """
+        if len(str(given)) > MAX_MEMORY_BYTES:
+            raise InvalidInputError("not saved: it is larger than 1 MiB. Split it into smaller memories.")
         clean = _storable(given)
         for tag in find_open_tags(clean, was)[:1]:
             line = first_line + clean.count("\n", 0, tag.start)

@@ -119,3 +119,14 @@ def test_a_confirm_in_the_agents_shell_is_the_agents(client, repo):
 def test_a_prompt_of_the_server_is_a_slash_command(client):
     (request,) = client.run("/mcp__mdmem__record-decision use SQS for jobs", [ANSWER]).requests
     assert "Record this decision in the team's memory" in request and "use SQS for jobs" in request
+
+
+@pytest.mark.parametrize("own", ["", "Be brief.\n", "See @AGENTS.md\n"])
+def test_a_rule_in_the_agents_file_reaches_claude_code_once(repo, home, own):
+    repo.write("AGENTS.md", "# Rules\n\nQuokkas deploy on Mondays.\n")
+    if own:
+        repo.write("CLAUDE.md", own)
+    repo.run("init", "--adopt")
+    repo.run("setup", ClaudeCode.name)
+    repo.commit()
+    assert ClaudeCode(repo.root, home).run("hello", [ANSWER]).requests[0].count("Quokkas deploy") == 1

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from filelock import FileLock
 
 from mdmem import BusyError, Store
 from mdmem.files.atomic import locked
@@ -60,3 +61,16 @@ def test_a_search_takes_no_lock_and_an_impatient_one_never_waits(repo):
         with pytest.raises(BusyError):
             Store.open(repo.root, wait=False).search("cache")
     assert repo.store.search("cache").total == 2
+
+
+def test_a_search_waits_for_an_update_that_goes_on_and_not_for_one_that_is_suspended(repo, monkeypatch):
+    monkeypatch.setattr("mdmem.files.atomic._BEAT_SECONDS", 0.02)
+    monkeypatch.setattr("mdmem.files.atomic._SILENT_SECONDS", 0.5)
+    repo.note("new", "cache")
+    lock, told = repo.root / ".git/mdmem-index/worktree/lock", []
+    with locked(lock), pytest.raises(BusyError, match="when it has finished"), locked(lock, wait=1):
+        pass
+    # Like a suspended process, this holder gives no sign of life.
+    with FileLock(lock), pytest.raises(BusyError, match="may be suspended"):
+        Store.open(repo.root, progress=lambda label, *_: told.append(label)).search("cache")
+    assert told[0] == "Waiting while another mdmem process updates the index"

@@ -216,3 +216,22 @@ def test_a_site_generators_directive_is_no_summary(directive):
 def test_a_summary_does_not_end_unmarked_where_short_lines_wrap():
     memory = read("docs/a.md", "# A\n\nOne\ntwo\nthree\nfour.\n\nMore.\n")
     assert opening_passage(memory).text == "One two three four."
+
+
+@pytest.mark.parametrize(
+    ("files", "is_told"),
+    [
+        ({}, False),
+        ({"CLAUDE.md": ""}, False),
+        ({"CLAUDE.md": "See `@AGENTS.md`."}, True),
+        ({"CLAUDE.local.md": "Be brief."}, True),
+        ({".claude/CLAUDE.md": "@../AGENTS.md"}, False),
+        ({"CLAUDE.md": "@docs/a.md", "docs/a.md": "@../AGENTS.md"}, False),
+        ({"CLAUDE.md": "# For all\n\nBe brief."}, False),
+    ],
+)
+def test_claude_code_is_told_an_agents_file_that_it_does_not_read(ruled, files, is_told):
+    for path, text in files.items():
+        ruled.write(path, text)
+    assert ("For all" in ruled.store.context(agent="claude-code").text) == is_told
+    assert "For all" not in ruled.store.context(agent="codex").text

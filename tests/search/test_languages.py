@@ -21,7 +21,10 @@ NOTES = {
     "ar": ("المُستخدِمون والملفات", "يتم حفظ الملفات في الخادم"),
     "he": ("שָׁלוֹם לכל המשתמשים", "הקבצים נשמרים בשרת"),
     "hi": ("लड़कियाँ किताबें पढ़ती हैं", "यह एक नियम है"),
-    "en": ("Workers die when OAuth2 is down", "They run on Postgres16, and `??` is not what we use for the default."),
+    "en": (
+        "Workers die when OAuth2 is down",
+        "They run on Postgres16 and log4j2, and `??` is not what we use for the default.",
+    ),
 }
 
 
@@ -48,7 +51,7 @@ def found(store, query, **options):
         *(("wachtwoord", "nl"), ("nycklar", "sv"), ("palvelimen", "fi"), ("zamówienie", "pl")),
         *(("oturum", "tr"), ("redis", "tr"), ("baca", "id"), ("κωδικός", "el"), ("किताब", "hi")),
         *(("مستخدم", "ar"), ("خادم", "ar"), ("שלום", "he"), ("משתמש", "he"), ("השרת", "he")),
-        *((query, "en") for query in ("oauth", "OAuth", "OAUTH", "postgres", "Postgres", "postgres16")),
+        *((query, "en") for query in ("oauth", "OAuth", "OAUTH", "postgres", "Postgres", "postgres16", "log4j")),
     ],
 )
 def test_a_word_finds_its_other_forms(store, query, code):

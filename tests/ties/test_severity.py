@@ -219,7 +219,9 @@ def test_a_whole_file_is_doubted_when_it_is_rewritten_or_loses_what_the_memory_n
 def test_spans(path, new, level):
     old = CodeFile(path, b"def f():\n  a = 1\n  b = g(a, 30)\n  return a\n")
     claims = Claims(Memory("id", "a.md", "Waits 30 seconds", datetime.now(UTC)))
-    assert compare(claims, span_tie(path, old.lines, (2, 4)), old, CodeFile(path, new.encode())).level == level
+    assert (
+        compare(claims, span_tie(path, old.lines, (2, 4), old.lines), old, CodeFile(path, new.encode())).level == level
+    )
 
 
 def test_code_nested_deeper_than_python_recurses():

@@ -11,7 +11,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from mdmem.model.errors import InvalidInputError
+from mdmem.model.memory import MAX_MEMORY_BYTES
 
+MOST_ITEMS = 200
 _EXPECTED = {
     "string": "a string",
     "integer": "a whole number",
@@ -28,6 +30,8 @@ class Parameter(NamedTuple):
     choices: tuple[str, ...] = ()
     required: bool = False
     minimum: int = 0
+    longest: int = MAX_MEMORY_BYTES
+    """In characters, for a string and for all the items of a list together."""
 
     def schema(self) -> dict[str, Any]:
         schema = {
@@ -63,6 +67,8 @@ def read_arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) ->
             arguments[name] = _convert(parameter, value)
         except (ValueError, OverflowError, RecursionError):
             problems.append(f"`{name}` must be {_expectation(parameter)}, not {json.dumps(value)[:80]}.")
+        else:
+            problems += _past_a_limit(parameter, arguments[name])
     if problems:
         raise InvalidInputError(" ".join(problems))
     return arguments
@@ -75,6 +81,15 @@ def suggestion(name: str, known: Sequence[str]) -> str:
 
 def _unknown(name: str, declared: Mapping[str, Parameter]) -> str:
     return f"Unknown argument `{name[:80]}`.{suggestion(name, list(declared))}"
+
+
+def _past_a_limit(parameter: Parameter, value: object) -> list[str]:
+    items = value if isinstance(value, list) else [str(value)]
+    if len(items) > MOST_ITEMS:
+        return [f"`{parameter.name}` has {len(items):,} items. Give at most {MOST_ITEMS}."]
+    if (length := sum(map(len, items))) > parameter.longest:
+        return [f"`{parameter.name}` has {length:,} characters. Give at most {parameter.longest:,}."]
+    return []
 
 
 def _expectation(parameter: Parameter) -> str:

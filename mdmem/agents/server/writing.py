@@ -18,6 +18,7 @@ from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import one_line
 from mdmem.render.upkeep import written_notices
 
+_LONGEST_TITLE = 1000
 _TYPES = ", ".join(name for name in TYPES if name != "session")
 
 
@@ -81,7 +82,7 @@ SAVE = Tool(
     "Record one durable fact that the code does not tell: a decision and its reason, a pitfall, a root cause. "
     "Search first. Tie it to a symbol. If it reverses a memory, supersede that one rather than contradict it.",
     (
-        Parameter("title", description="The fact, as a sentence", required=True),
+        Parameter("title", description="The fact, as a sentence", required=True, longest=_LONGEST_TITLE),
         Parameter("body", description="Markdown"),
         Parameter("why"),
         Parameter("impact"),
@@ -105,7 +106,8 @@ UPDATE = Tool(
     "Edit a memory; only the given fields change. If the fact itself changed, save a new one that supersedes it.",
     (
         Parameter("id", required=True),
-        *map(Parameter, ("title", "body", "append", "why", "impact", "type", "description", "domain", "stale_after")),
+        Parameter("title", longest=_LONGEST_TITLE),
+        *map(Parameter, ("body", "append", "why", "impact", "type", "description", "domain", "stale_after")),
         *(Parameter(name, "array") for name in ("add_tags", "remove_tags", "add_files", "remove_files", "supersedes")),
         Parameter("confidence", choices=CONFIDENCES),
         Parameter("pinned", "boolean"),

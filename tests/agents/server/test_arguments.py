@@ -64,3 +64,10 @@ def test_a_bad_value_is_named(name, sent):
 def test_every_problem_is_reported_at_once():
     with pytest.raises(InvalidInputError, match=r"`tag`\. Did you mean `tags`.*newest, oldest.*`id` is required"):
         read_arguments((*PARAMETERS, Parameter("id", required=True)), {"tag": "a", "sort": "x"})
+
+
+def test_what_is_too_large_is_refused_with_its_limit(agent, repo):
+    assert "`title` has 2,000,000 characters. Give at most 1,000." in agent.error("save", title="a " * 1_000_000)
+    assert "`files` has 5,000 items. Give at most 200." in agent.error("save", title="A", files=["a.py"] * 5000)
+    assert agent.error("get", ids=["nosuchid"]).endswith("Find it with `search`.")
+    assert repo.titles() == []
