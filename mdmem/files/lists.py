@@ -47,9 +47,9 @@ def with_tags(header: dict[str, Any], tags: Sequence[str]) -> dict[str, Any]:
     return {key: items for key, items in new.items() if items != old[key]}
 
 
-def with_alias(header: dict[str, Any], name: str) -> dict[str, Any]:
+def with_alias(header: dict[str, Any], *names: str) -> dict[str, Any]:
     written = header.get("aliases")
-    return {"aliases": [*(split_aliases(written) if isinstance(written, str) else as_items(written)), name]}
+    return {"aliases": [*(split_aliases(written) if isinstance(written, str) else as_items(written)), *names]}
 
 
 def with_references(header: dict[str, Any], links: Sequence[Commented]) -> Any:

@@ -67,7 +67,8 @@ def _time(row: Row, column: str = "created_at") -> datetime | None:
 
 
 def _observation(row: Row, session: Row, reading: Reading, fallback_time: datetime) -> Iterator[Draft]:
-    text, facts = row["narrative"] or row["text"], string_list(row["facts"], "\n")
+    text = paragraphs(row["narrative"], "" if row["text"].strip() in row["narrative"] else row["text"])
+    facts = string_list(row["facts"], "\n")
     title = reading.title(row["title"], row["subtitle"], text, *facts)
     if not title:
         reading.skipped[EMPTY] += 1

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from mdmem.files.lists import with_alias
 from mdmem.files.parse import parse
 from mdmem.git.repo import find_repo
-from mdmem.importers.reading import EMPTY, Reading, read_text
+from mdmem.importers.reading import EMPTY, Reading, paragraphs, read_text
 from mdmem.model.dates import UNDATED, read_moment
 from mdmem.model.drafts import Draft
 from mdmem.model.errors import InvalidInputError
@@ -28,10 +30,20 @@ KIND = "claude-memory"
 
 _INDEX = "memory.md"
 _HEADER = re.compile(r"\A---.*?\n---", re.DOTALL)
-_INDEX_ENTRY = re.compile(r"^ *[-*+] +\**\[(.+?)\]\((?:\./)?([^()/]+\.md)\).*\n?", re.MULTILINE)
+_INDEX_ENTRY = re.compile(r"^ *[-*+] +\**\[(.+?)\]\((?:\./)?([^()/]+\.md)\)\**[ \t:–—-]*(.*)\n?", re.MULTILINE)
 _HEADING_OR_CODE = re.compile(r"^```.*?^```|^##?[^\S\n]+([^\n]*)", re.MULTILINE | re.DOTALL)
 _LINK_OR_CODE = re.compile(r"^```.*?^```|`[^`\n]*+`|\]\(([^()\s#]++)(?:#[^()\s]*+)?\)", re.MULTILINE | re.DOTALL)
 _ABOUT_THE_USER = re.compile(r"user$|(?:user|personal)[ _-](?:pref|profile|info|role|back)|about (?:me|the user)")
+
+
+class _IndexLine(NamedTuple):
+    """A line such as `- [Test on real data](tests.md) — no mocks`."""
+
+    title: str
+    name: str
+    remark: str
+    may_be_private: bool
+    """Whether it stands after an unclosed `<private>`."""
 
 
 def default_path(reading: Reading) -> Path:
@@ -107,17 +119,23 @@ def _read_folder(folder: Path, named: Path, project: str, reading: Reading) -> I
     if not (files := _files(folder)):
         raise InvalidInputError(f"{named} holds no markdown files. Name the folder that has MEMORY.md.")
     memories = {file: memory for file in files if (memory := _parse(file, named, reading))}
-    indexes = [memory for file, memory in memories.items() if file.name.lower() == _INDEX]
-    titles = {name: title for index in indexes for title, name in _INDEX_ENTRY.findall(index.body)}
+    indexes = {file: memory for file, memory in memories.items() if file.name.lower() == _INDEX}
+    listed: dict[Path, list[_IndexLine]] = {}
+    for file, index in indexes.items():
+        for line in _index_lines(index, reading):
+            listed.setdefault(file.parent / line.name, []).append(line)
     # Each clone gives a committed copy new file times, and teammates' imports must write the same files.
     committed = reading.places.dates_added(folder)
     drafts: list[tuple[Path, Draft]] = []
     for file, memory in memories.items():
         time = read_time(committed.get(file.resolve())) or modified(file)
-        if file.name.lower() == _INDEX:
+        if file in indexes:
             drafts += ((file, note) for note in _notes_in_index(memory, time, reading))
-        elif memory.body.strip() or memory.description:
-            drafts.append((file, _draft(memory, file, titles.get(file.name, ""), time, reading)))
+            for line in _index_lines(memory, reading):
+                if line.remark and (line.may_be_private or not _has_text(memories.get(file.parent / line.name))):
+                    drafts.append((file, _lone_remark(line, time, reading)))
+        elif _has_text(memory):
+            drafts.append((file, _draft(memory, file, listed.get(file, []), time, reading)))
         else:
             reading.skipped[EMPTY] += 1
     if project:
@@ -126,7 +144,8 @@ def _read_folder(folder: Path, named: Path, project: str, reading: Reading) -> I
         ]
     ids = {os.path.normpath(file): draft.id for file, draft in drafts if file.name.lower() != _INDEX}
     for file, draft in drafts:
-        yield replace(draft, body=_with_citations(draft.body, file.parent, ids))
+        replaced = [ids.get(os.path.normpath(file.parent / name), name) for name in draft.supersedes]
+        yield replace(draft, body=_with_citations(draft.body, file.parent, ids), supersedes=replaced)
 
 
 def _with_citations(body: str, folder: Path, ids: dict[str, str]) -> str:
@@ -156,26 +175,63 @@ def _parse(file: Path, named: Path, reading: Reading) -> Memory | None:
     return parsed.memory and replace(parsed.memory, private=parsed.broken and parsed.memory.type == "note")
 
 
-def _draft(memory: Memory, file: Path, indexed_title: str, time: datetime, reading: Reading) -> Draft:
+def _has_text(memory: Memory | None) -> bool:
+    return bool(memory and (memory.body.strip() or memory.description))
+
+
+def _index_lines(index: Memory, reading: Reading) -> Iterator[_IndexLine]:
+    text = reading.redact(index.body)
+    private_from = min((tag.start for tag in find_open_tags(text)), default=len(text))
+    for found in _INDEX_ENTRY.finditer(text):
+        yield _IndexLine(found[1], unquote(found[2]), found[3].strip(), found.end() > private_from)
+
+
+def _lone_remark(line: _IndexLine, time: datetime, reading: Reading) -> Draft:
+    """It is private, since only its file could have told whether it is about the user."""
+    memory_id = derived_id(f"{KIND} {_INDEX} {line.name} {line.title}")
+    return Draft(reading.title(line.title), line.remark, id=memory_id, created=time, source=KIND, private=True)
+
+
+def _draft(memory: Memory, file: Path, lines: list[_IndexLine], time: datetime, reading: Reading) -> Draft:
     def field(key: str) -> str:
         return text_at(memory.extra, key) or text_at(memory.extra, "metadata", key)
 
+    lines = [line for line in lines if not line.may_be_private]
+    indexed_title = lines[-1].title if lines else ""
     title = memory.title if " " in memory.title else indexed_title or _in_words(memory.title, memory.type)
+    said = f"{title}\n{memory.description}\n{memory.body}".casefold()
+    remarks = dict.fromkeys(line.remark for line in lines if line.remark.casefold() not in said)
+    extra: dict[str, Any] = dict(memory.extra)
+    # A `[[wiki link]]` finds its target by these names.
+    extra["name"] = name if (name := field("name") or file.stem) != title else ""
+    if aliases := [line.title for line in lines if line.title.casefold() != title.casefold()]:
+        extra |= with_alias(extra, *aliases)
+    extra |= {
+        "original_source": memory.source,
+        "original_id": "" if memory.id == derived_id(memory.path) else memory.id,
+    }
     stated_time = memory.created if memory.created != UNDATED else read_moment(field("modified"))
     is_named_user = bool(re.match(r"user(?![a-z])", file.stem))
     return Draft(
         id=derived_id(f"{KIND} {memory.path.lower().removeprefix('memory/')} {field('name')}"),
         title=reading.title(title),
         description=memory.description,
-        body=clean_text(memory.body),
+        body=paragraphs(clean_text(memory.body), *remarks) if remarks else clean_text(memory.body),
         type=memory.type,
         created=stated_time or time,
         tags=memory.tags,
         source=KIND,
-        session=field("originSessionId"),
+        session=memory.session or field("originSessionId"),
+        domain=memory.domain,
+        project=memory.project,
+        confidence=memory.confidence,
+        status=memory.status,
+        pinned=memory.pinned,
+        stale_after=memory.stale_after,
+        supersedes=memory.supersedes,
+        files=memory.listed_files,
         private=memory.private or memory.type == "user" or (memory.type == "note" and is_named_user),
-        # A `[[wiki link]]` finds its target by this.
-        extra={"name": name} if (name := field("name") or file.stem) != title else {},
+        extra=extra,
     )
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from mdmem.files.header import canonical_key
+from mdmem.files.parse import KEYS
 from mdmem.importers.reading import Reading, bullets, paragraphs, read_text, section
 from mdmem.model.drafts import Draft
 from mdmem.model.errors import InvalidInputError
@@ -20,6 +22,8 @@ KIND = "mcp-memory"
 _FILE_NAMES = ("memory.jsonl", "memory.json")
 _INSTALLED = "_npx/*/node_modules/@modelcontextprotocol/server-memory/dist/memory.json*"
 _MOST_NAMED = 3
+_ENTITY_KEYS = {"type", "name", "entityType", "observations"}
+_RELATION_KEYS = {"type", "from", "to", "relationType"}
 _PERSONAL = frozenset(
     "person people user contact employee preference personal "
     "colleague coworker teammate developer engineer friend".split()
@@ -48,6 +52,7 @@ def read(path: Path, reading: Reading) -> Iterator[Draft]:
         path = next((path / name for name in _FILE_NAMES if (path / name).exists()), path / _FILE_NAMES[0])
     kinds: dict[str, str] = {}
     facts: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    extras: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     relations = []
     for record in _records(read_text(path), reading):
         name = _name(record, "name")
@@ -55,8 +60,12 @@ def read(path: Path, reading: Reading) -> Iterator[Draft]:
             kinds[name] = kinds.get(name) or text_at(record, "entityType")
             stated = list_at(record, "observations") or [dig(record, "observations")]
             facts[name] |= dict.fromkeys(str(fact) for fact in stated if fact not in (None, "", []))
+            # Forks of the server add keys. One that mdmem uses too, such as `tags`, may mean something else there.
+            for key in (key for key in record if key not in _ENTITY_KEYS and record[key] is not None):
+                extras[name][f"original_{key}" if canonical_key(key) in KEYS else key] = record[key]
         elif _name(record, "from") and _name(record, "to"):
             relations.append((_name(record, "from"), text_at(record, "relationType"), _name(record, "to")))
+            reading.gaps.update(f"relations whose key {key!r} was left out" for key in record.keys() - _RELATION_KEYS)
         else:
             reading.skipped["neither an entity nor a relation"] += 1
     if reading.skipped and not kinds:
@@ -78,6 +87,7 @@ def read(path: Path, reading: Reading) -> Iterator[Draft]:
             tags=[kind] if kind else [],
             source=KIND,
             private=name in personal,
+            extra=extras[name],
         )
 
 

@@ -98,7 +98,7 @@ def prepare(
         given["supersedes"] = [Commented(old, "") for old in draft.supersedes]
     values = {key: given[key] if key in given else fields.value(key, getattr(draft, key)) for key in KEYS}
     values |= {
-        fields.line(key): fields.value("", item) for key, item in draft.extra.items() if canonical_key(key) not in KEYS
+        fields.line(key): fields.extra(key, item) for key, item in draft.extra.items() if canonical_key(key) not in KEYS
     }
     body = draft.body if redacted else fields.text(draft.body)
     for name, text in (("why", draft.why), ("impact", draft.impact)):

@@ -146,7 +146,7 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
         _refuse_a_cycle(fields.reader, memory, values["supersedes"])
         values["supersedes"] = with_references(file.header, values["supersedes"])
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
-    return values | {key: fields.value("", value) for key, value in extra.items()}
+    return values | {key: fields.extra(key, value) for key, value in extra.items()}
 
 
 def _needs_an_alias(reader: Reader, memory: Memory, title: str | None) -> bool:

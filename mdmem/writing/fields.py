@@ -58,7 +58,7 @@ class Fields:
                 return self._supersedes(as_list(given))
             case "files":
                 return list(map(tie_value, self.ties(given)))
-        return self._extra(given)
+        return self.extra(key, given)
 
     def text(self, given: str, *, was: str = "", place: str = "", first_line: int = 1) -> str:
         """Free text, without secrets. If it is an edit of `was`, what stood there already is left alone.
@@ -168,13 +168,17 @@ class Fields:
             self.already_superseded[old.id] = later
         return Commented(old.id, old.title if self.private or reader.is_shared(old.path) else "")
 
-    def _extra(self, given: Any) -> Any:
+    def extra(self, key: str, given: Any) -> Any:
         if isinstance(given, dict):
-            return {self.line(key): self._extra(item) for key, item in given.items()}
+            return {self.line(name): self.extra(name, item) for name, item in given.items()}
         if isinstance(given, list | tuple):
-            return [self._extra(item) for item in given]
+            return [self.extra(key, item) for item in given]
+        if isinstance(given, str):
+            # Some secrets are known only by their key, as in `api_key: …`.
+            label = f"{self.line(key)}: "
+            return self.text(label + self.text(given), place=f"`{key}`").removeprefix(label)
         # A zero or False would count as empty and be left out. Every value is read back as text anyway.
-        return self.text(given) if isinstance(given, str) else str(given).lower() if given == 0 else given
+        return str(given).lower() if given == 0 else given
 
     def warn_of_forks(self, memory: Memory) -> None:
         for old, later in self.already_superseded.items():

@@ -122,3 +122,37 @@ def test_a_projects_setting_is_followed_but_a_committed_one_not_out_of_the_repos
         repo.store.import_from("claude-memory", dry_run=True)
     repo.git("rm", "-q", "--cached", "-f", f".claude/{name}")
     assert repo.store.import_from("claude-memory", dry_run=True).path == str(home / "notes")
+
+
+def test_unknown_keys_and_the_remarks_of_the_index_are_kept(shop, tmp_path):
+    folder = write_folder(tmp_path / "copy")
+    keys = "id: N-1\nsource: standup\nowner: Sam\nstatus: proposed\nfiles: [a.py]\nsupersedes: plain.md\n"
+    nested = "metadata:\n  type: project\n  ticket: [OPS-1]\n  db_password: 'x9$Kq2vLm8Zp'\n"
+    (folder / "deploy.md").write_text(f"---\nname: Deploy by tag\n{keys}{nested}---\nPush a tag.\n")
+    with (folder / "MEMORY.md").open("a") as index:
+        index.write("- **[Releases](deploy.md)**: never on Fridays\n- [Lost](gone.md) — ask Kim\n")
+        index.write("\n<private>From here on\n\n- [Ports](plain.md) — my home address\n")
+    store = Repo(shop).store
+    store.import_from("claude-memory", folder)
+    memories = {hit.memory.title: hit.memory for hit in store.list(all=True, limit=100)}
+    deploy = memories["Deploy by tag"]
+    assert (deploy.body, deploy.aliases) == ("Push a tag.\n\nnever on Fridays\n", ("Releases",))
+    assert (deploy.status, deploy.files[0].path, deploy.supersedes) == (
+        "proposed",
+        "a.py",
+        (memories["Café ports"].id,),
+    )
+    assert deploy.extra == {
+        "owner": "Sam",
+        "metadata": {"type": "project", "ticket": ["OPS-1"], "db_password": "[REDACTED]"},
+        "aliases": ["Releases"],
+        "original_source": "standup",
+        "original_id": "N-1",
+    }
+    assert "x9$Kq" not in (shop / deploy.path).read_text()
+    assert memories["Test on real data"].body.endswith("\n\nno mocks\n")
+    assert [(each.body, each.private) for each in (memories["Lost"], memories["Ports"], memories["Café ports"])] == [
+        ("ask Kim\n", True),
+        ("my home address\n", True),
+        ("# Café ports\n\nUse 8080.\n", False),
+    ]

@@ -75,3 +75,13 @@ def test_an_entity_is_personal_by_what_it_is(shop, tmp_path, kind, private):
     file = tmp_path / "memory.jsonl"
     file.write_text(json.dumps({"type": "entity", "name": "It", "entityType": kind, "observations": ["A fact"]}))
     assert read(mcp_memory, shop, file)[0]["It"].private == private
+
+
+def test_the_keys_that_a_fork_adds_are_kept_or_counted(repo, tmp_path):
+    (tmp_path / "graph.jsonl").write_text(
+        '{"type": "entity", "name": "Queue", "observations": ["Is SQS"], "version": 2, "tags": ["aws"], "x": null}\n'
+        '{"type": "relation", "from": "Queue", "to": "Queue", "relationType": "feeds", "strength": 1}\n'
+    )
+    report = repo.store.import_from("mcp-memory", tmp_path / "graph.jsonl")
+    assert repo.store.list().hits[0].memory.extra == {"version": "2", "original_tags": ["aws"]}
+    assert report.warnings == ("relations whose key 'strength' was left out: 1.",)

@@ -153,7 +153,9 @@ class _Handlers:
 
     def _call(self, client: str) -> Call:
         # Opened for each call, so that a broken settings file is an error to act on and not a dead server.
-        return Call(Store.open(self._directory), client, self._max_tokens, self._first_commit, self._began)
+        # One `update` can edit, confirm and archive, and `undo` should reverse it whole.
+        store, _ = Store.open(self._directory).one_step()
+        return Call(store, client, self._max_tokens, self._first_commit, self._began)
 
     def _record(self, client: str, what: str) -> None:
         if agent := agent_of(client):

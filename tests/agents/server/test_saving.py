@@ -129,3 +129,11 @@ def test_a_clients_memories_are_found_by_the_agents_name(repo, client, name):
 
 def test_an_agent_is_told_that_its_dismissal_silences_nothing(agent):
     assert "silences nothing" in agent("update", id=agent.save("Tokens expire"), dismiss="dead-mention typo")
+
+
+def test_undo_reverses_a_whole_update(agent, shop):
+    memory = shop.store.add("Mine", "The only copy.", private=True).memory
+    before = shop.read(memory.path)
+    agent("update", id=memory.id, body="Another text.", confirm=True, archive=True)
+    shop.store.undo()
+    assert shop.read(memory.path) == before
