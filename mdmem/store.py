@@ -149,7 +149,7 @@ class Store:
         from mdmem.ties.diffs import code_diffs
 
         with self._reader(thorough=True) as reader:
-            return code_diffs(reader.checkout, reader.ties(reader.resolve(reference)))
+            return code_diffs(reader.checkout, reader.ties(reader.locate(reference)[0]))
 
     def page(self, reference: str, number: int = 1) -> SessionPage:
         """Page `number` of a session. `reference` may also be the session's id, or the start of it."""

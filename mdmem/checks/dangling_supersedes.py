@@ -13,3 +13,11 @@ def find(scan: Scan) -> Iterator[Finding]:
         key = "supersedes" if reference in row.supersedes else "is superseded by"
         message = f"{key} {reference}, which is no shared memory (a dangling link). Correct it or remove it."
         yield Finding(row.path, line, "warning" if reader.is_included(doc) else "error", message, reference)
+    for old, links in reader.lineage.section_links.items():
+        for link in (each for each in links if reader.superseded.anchor_now(old, each) is None):
+            line = reader.texts.line_of(link.by, "supersedes", link.reference)
+            message = (
+                f"supersedes {link.reference}, but {reader.rows[old].path} has no such heading, and the history here "
+                "does not show what became of it. Name its present anchor, or remove the link."
+            )
+            yield Finding(reader.rows[link.by].path, line, "warning", message, link.reference)

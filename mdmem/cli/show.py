@@ -21,8 +21,9 @@ Examples:
 def command(references: tuple[str, ...], number: int | None, as_json: bool) -> None:
     """Print whole memories. Also called `details`.
 
-    An ID is an id, the start of one, a path, a mdmem:// citation or a commit. Tied code that changed is shown as a
-    diff since the memory was last confirmed. A session is printed a page at a time.
+    An ID is an id, the start of one, a path, a mdmem:// citation or a commit. With `#anchor` after it, only that
+    section is printed. Tied code that changed is shown as a diff since the memory was last confirmed. A session is
+    printed a page at a time.
     """
     details = open_store().details(*references, page=number)
     warn(details.warnings)

@@ -49,7 +49,9 @@ class UncommittedChanges:
     def naming_docs(self, reader: Reader) -> list[int]:
         """The current memories that name what was changed or removed, which the file may no longer define."""
         names = list(self._names)[:_MOST_NAMES] if is_code(self._source.path) else []
-        return sorted(filter(reader.snapshot.is_current, WeakTies(reader, []).naming_symbols(names)))
+        return sorted(
+            filter(reader.snapshot.is_current, {each.doc for each in WeakTies(reader, []).naming_symbols(names)})
+        )
 
     def alerts(self, reader: Reader, docs: Iterable[int]) -> Iterator[CodeAlert]:
         for doc in filter(reader.alerts, docs):

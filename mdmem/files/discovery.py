@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from mdmem.files.imports import with_imports
 from mdmem.files.naming import EXTENSIONS, RULE_FILES, stem
 from mdmem.files.parse import parse
-from mdmem.files.places import RECORD_NAME, SKILL_FILE, is_guide, record_folder, rule_place, skill_folder
+from mdmem.files.places import RECORD_NAME, SKILL_FILE, docs_folder, is_guide, record_folder, rule_place, skill_folder
 from mdmem.files.sweep import is_memory_path, read_memory_file
 from mdmem.git.ignored import unignored_files
 from mdmem.model.memory import Memory
@@ -26,7 +26,6 @@ _KINDS: tuple[Kind, ...] = get_args(Kind)
 _AGENT_FOLDERS = re.compile(
     r"(?:.*?/)??(?:\.serena/memories|\.claude/memory|memory[-_]bank|cline_docs|basic-memory)(?=/)"
 )
-_DOCS_FOLDER = re.compile(r"(?:.*?/)??(?:docs?|documentation)(?=/)", re.IGNORECASE)
 _DOCS_FILES = ("ARCHITECTURE.md", "DESIGN.md")
 # Such a file at the top is no guide, whatever else stands there in capitals.
 _FORMALITIES = re.compile(
@@ -116,8 +115,8 @@ class _NoteFinder:
             return "agent notes", agents[0]
         if vault := self._vault_of(folder):
             return "vault", vault
-        if docs := _DOCS_FOLDER.match(path):
-            return "docs", docs[0]
+        if docs := docs_folder(path):
+            return "docs", docs
         if name in _DOCS_FILES:
             return "docs", path
         if path in self._imported:

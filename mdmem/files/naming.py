@@ -5,6 +5,7 @@ import unicodedata
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from mdmem.model.dates import read_moment
 from mdmem.model.ids import SHORT_LENGTH
@@ -37,6 +38,14 @@ def slug(title: str) -> str:
     if len(cut) < len(whole) and whole[len(cut)] != "-":
         cut = cut.rpartition("-")[0] or cut
     return cut or "memory"
+
+
+def split_anchor(reference: str) -> tuple[str, str]:
+    """`guide.md#retries` names a note and one of its sections. In `C#/style.md`, the `#` is part of the path."""
+    note, mark, anchor = reference.rpartition("#")
+    if not (note and mark) or anchor.lower().endswith(EXTENSIONS):
+        return reference, ""
+    return note, unquote(anchor.strip())
 
 
 def stem(path: str) -> str:

@@ -11,6 +11,7 @@ _SKILL_FOLDER = re.compile(
     r"(?:skills?|commands?|agents?|prompts|chatmodes)|\.(?:agent|windsurf)/workflows)(?=/)"
 )
 SKILL_FILE = "SKILL.md"
+_DOCS_FOLDER = re.compile(r"(?:.*?/)??(?:docs?|documentation)(?=/)", re.IGNORECASE)
 _GUIDE = re.compile(
     r"read[-_]?me|contribut(?:e|ing)|hacking|develop(?:ing|ment|ers?)|architecture|design|internals|conventions|testing"
     r"|releas(?:e|ing)|build(?:ing)?|install(?:ing|ation)?|maintain(?:ing|ers)|security|faq|troubleshooting|concepts"
@@ -99,6 +100,10 @@ def known_agent(agent: str) -> str | None:
 def skill_folder(path: str) -> str | None:
     """The folder of an agent's skills, commands or roles that holds the file."""
     return found[0] if (found := _SKILL_FOLDER.match(path)) else None
+
+
+def docs_folder(path: str) -> str | None:
+    return found[0] if (found := _DOCS_FOLDER.match(path)) else None
 
 
 def is_guide(path: str) -> bool:

@@ -6,11 +6,20 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
-from mdmem.files.naming import stem
+from mdmem.files.naming import split_anchor, stem
 from mdmem.index.rows import Rows, docs_by_id, docs_by_path
 from mdmem.model.ids import SHORT_LENGTH, derived_id
 from mdmem.model.validity import Replacement, effect_of, lapse_of
+
+
+class SectionLink(NamedTuple):
+    """`by` says that it supersedes one section of a note, which it names as `reference`."""
+
+    by: int
+    reference: str
+    anchor: str
 
 
 class Lineage:
@@ -28,13 +37,19 @@ class Lineage:
         self.later_links: dict[int, list[int]] = {}
         self.earlier_links: dict[int, list[int]] = {}
         self.dangling: list[tuple[int, str]] = []
+        self.section_links: dict[int, list[SectionLink]] = {}
+        """By the note that has the section. The note itself is not superseded by them."""
         for doc in sorted(rows.keys() & rows.table.linking, key=lambda doc: rows[doc].path):
             # A record that was turned down replaces nothing.
             for reference in rows[doc].supersedes if rows[doc].status != "rejected" else ():
-                for old in self._targets(doc, reference):
-                    self._link(old, doc)
+                note, anchor = split_anchor(reference)
+                for old in self._targets(doc, note, reference):
+                    if anchor:
+                        self.section_links.setdefault(old, []).append(SectionLink(doc, reference, anchor))
+                    else:
+                        self._link(old, doc)
             for reference in rows[doc].superseded_by:
-                for new in self._targets(doc, reference):
+                for new in self._targets(doc, split_anchor(reference)[0], reference):
                     self._link(doc, new)
 
     def with_moves(self, moved_paths: Callable[[], Mapping[str, str]]) -> "Lineage":
@@ -47,8 +62,11 @@ class Lineage:
         return _reached(doc, self.later_links)
 
     def are_linked(self, one: int, other: int) -> bool:
-        """Whether either says that it supersedes the other."""
-        return other in self.later_links.get(one, ()) or other in self.earlier_links.get(one, ())
+        """Whether either says that it supersedes the other, or a section of it."""
+        return any(
+            new in self.later_links.get(old, ()) or any(link.by == new for link in self.section_links.get(old, ()))
+            for old, new in ((one, other), (other, one))
+        )
 
     def chain(self, doc: int) -> list[int]:
         """`doc` with all that it replaced and all that replaced it, each before its successors, the oldest first."""
@@ -107,7 +125,7 @@ class Lineage:
             self.successors.setdefault(old, []).append(new)
             self.predecessors.setdefault(new, []).append(old)
 
-    def _targets(self, doc: int, reference: str) -> list[int]:
+    def _targets(self, doc: int, reference: str, written: str) -> list[int]:
         found = (
             self._by_id.get(reference.lower())
             or self._by_place(doc, reference)
@@ -115,7 +133,7 @@ class Lineage:
             or self._by_former_id.get(reference.lower(), [])
         )
         if not found:
-            self.dangling.append((doc, reference))
+            self.dangling.append((doc, written))
         return found
 
     def _by_place(self, doc: int, reference: str) -> list[int]:

@@ -158,6 +158,13 @@ class Memory:
         """The body's text from one line of the file to another."""
         return "\n".join(self.body.split("\n")[max(first - self.body_line, 0) : last - self.body_line + 1])
 
+    def section_named(self, anchor: str) -> NoteSection | None:
+        """By its anchor in any case, or else by its title."""
+        wanted = anchor.casefold()
+        by_anchor = (each for each in self.headings if each.anchor.casefold() == wanted)
+        by_title = (each for each in self.headings if each.title.casefold() == wanted)
+        return (next(by_anchor, None) or next(by_title, None)) if wanted else None
+
     def piece_at(self, line: int) -> NoteSection | None:
         return next((piece for piece in self.pieces if piece.holds(line)), None)
 

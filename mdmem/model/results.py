@@ -67,6 +67,8 @@ class Hit:
     """Whether its `review` is `branch` only because the local default branch is ahead of the remote's."""
     section: NoteSection | None = None
     """The part of a long note that was found or asked for. The passages and the alerts are that part's."""
+    superseded_sections: tuple[tuple[NoteSection, tuple[str, ...]], ...] = ()
+    """The sections within what is shown that are superseded, each with the ids of what holds in its place."""
     record: bool = False
     """Whether the note tells of a moment, as a plan or a changelog does, and gives no guidance."""
 
@@ -88,6 +90,17 @@ class Hit:
     @property
     def points(self) -> float | None:
         return None if self.breakdown is None else round(sum(self.breakdown.values()), 2)
+
+    @property
+    def title(self) -> str:
+        """The note's, followed by those of the headings that lead to the section."""
+        headings = (*self.section.parents, self.section.title) if self.section else ()
+        return " > ".join(dict.fromkeys(filter(None, (self.memory.title, *headings))))
+
+    @property
+    def fragment(self) -> str:
+        """What follows the note's id or path to name the section: `#` and its anchor. Empty for a whole note."""
+        return f"#{self.section.anchor}" if self.section else ""
 
     @property
     def text(self) -> str:
@@ -132,6 +145,10 @@ class Hit:
             "origin": self.origin or None,
             "section": self.section and self.section.to_dict(),
             "record": self.record or None,
+            "superseded_sections": [
+                section.to_dict() | {"succeeded_by": list(ids)} for section, ids in self.superseded_sections
+            ]
+            or None,
         }
         if memory.type == "session":
             where_set["branch"] = memory.extra.get("branch")

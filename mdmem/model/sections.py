@@ -3,6 +3,11 @@
 from typing import Any, NamedTuple
 
 
+def line_range(first: int, last: int) -> str:
+    """The anchor of lines that no heading names."""
+    return f"L{first}-L{last}"
+
+
 class NoteSection(NamedTuple):
     """The lines from `line` to `end` of a file. They count from 1, and `end` is the last one."""
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.index.analysis import fold
 from mdmem.index.document import Row
@@ -17,6 +17,9 @@ from mdmem.model.validity import is_current
 from mdmem.reader.reader import Reader
 from mdmem.workspace import Workspace, is_under
 
+if TYPE_CHECKING:
+    from mdmem.reader.weak_ties import Naming
+
 Test = Callable[[Row], bool]
 
 
@@ -28,6 +31,8 @@ class RowFilter(NamedTuple):
     values: Callable[[Row], tuple[str, ...]] = lambda _: ()
     is_weak: Test | None = None
     """Whether a row that passes only mentions the file, and has no tie to it."""
+    namings: Callable[[], Sequence["Naming"]] = tuple
+    """Where the memories mention the file, or a symbol that it defines."""
 
 
 NOT_ARCHIVED = RowFilter(
@@ -105,10 +110,7 @@ def field_filter(field: str, values: tuple[str, ...], reader: Reader) -> RowFilt
             return RowFilter(
                 label, lambda row: any(part in f"/{fold(row.domain)}/" for part in parts), lambda row: (row.domain,)
             )
-    is_tied, is_mentioned = _file_tests(values, reader)
-    return RowFilter(
-        label, lambda row: is_mentioned(row) or is_tied(row), is_weak=lambda row: is_mentioned(row) and not is_tied(row)
-    )
+    return _file_filter(label, values, reader)
 
 
 def _path_test(typed: tuple[str, ...], workspace: Workspace) -> Callable[[str], bool]:
@@ -161,8 +163,8 @@ def _author_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
     return RowFilter(label, matches, lambda row: (authors.get(row.path, user).name,))
 
 
-def _file_tests(typed: tuple[str, ...], reader: Reader) -> tuple[Test, Test]:
-    """Whether a row is tied to one of the files, and whether it mentions one."""
+def _file_filter(label: str, typed: tuple[str, ...], reader: Reader) -> RowFilter:
+    """Passes a row that is tied to one of the files, or mentions one."""
     from mdmem.code.paths import covers, file_of, is_glob
     from mdmem.reader.weak_ties import WeakTies
     from mdmem.ties.states import former_paths
@@ -207,9 +209,18 @@ def _file_tests(typed: tuple[str, ...], reader: Reader) -> tuple[Test, Test]:
         return any(status.moved_to and matches(status.moved_to) for status in reader.ties(docs_by_key()[row.key]))
 
     if reader.holds_commits:
-        return lambda row: any(map(matches, row.files)), lambda _: False
+        return RowFilter(label, lambda row: any(map(matches, row.files)))
     weak = WeakTies(reader, paths)
-    return lambda row: any(map(matches, row.files)) or moved_here(row), lambda row: row.key in weak.keys
+
+    def is_tied(row: Row) -> bool:
+        return any(map(matches, row.files)) or moved_here(row)
+
+    return RowFilter(
+        label,
+        lambda row: row.key in weak.keys or is_tied(row),
+        is_weak=lambda row: row.key in weak.keys and not is_tied(row),
+        namings=lambda: weak.namings,
+    )
 
 
 def paths_meant(workspace: Workspace, typed: str) -> list[str]:

@@ -11,6 +11,7 @@ from mdmem.model.results import Passage
 from mdmem.model.sections import NoteSection
 
 WIDTH = 180
+_QUOTED_WIDTH = 280
 _LEAD = 50
 _WRAPPED_LINES = 2
 _HEADING_DISCOUNT = 0.6
@@ -41,6 +42,13 @@ def passage_at(memory: Memory, start: int) -> Passage:
     """The text from an offset in the body."""
     text = " ".join(memory.body[start : start + _OPENING_CHARACTERS].split())
     return _cut(text, 0, [], memory.body_line + memory.body.count("\n", 0, start))
+
+
+def quotation(text: str, name: str, line: int) -> Passage:
+    """`text` from its start, unless `name` would then be cut off."""
+    text = " ".join(text.split())
+    at = max(text.find(name), 0)
+    return _cut(text, at if at + len(name) > _QUOTED_WIDTH - _LEAD else 0, [], line, _QUOTED_WIDTH)
 
 
 def best_passages(
@@ -144,12 +152,12 @@ def _continues(line: str) -> bool:
     )
 
 
-def _cut(text: str, focus: int, spans: list[tuple[int, int]], line: int) -> Passage:
-    """At most `WIDTH` characters around `focus`, cut between words where there are any."""
-    start = max(min(focus - _LEAD, len(text) - WIDTH), 0)
+def _cut(text: str, focus: int, spans: list[tuple[int, int]], line: int, width: int = WIDTH) -> Passage:
+    """At most `width` characters around `focus`, cut between words where there are any."""
+    start = max(min(focus - _LEAD, len(text) - width), 0)
     if start:
         start = text.find(" ", start, focus) + 1 or start
-    end = start + WIDTH
+    end = start + width
     if end < len(text):
         end = space if (space := text.rfind(" ", end - _LEAD, end + 1)) > focus else end
     opening, closing = "…" if start > 0 else "", "…" if end < len(text) else ""

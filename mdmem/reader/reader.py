@@ -21,6 +21,7 @@ from mdmem.reader.conflicts import Conflicts
 from mdmem.reader.passages import opening_passage
 from mdmem.reader.references import References
 from mdmem.reader.review_state import ReviewStates
+from mdmem.reader.superseded import SupersededSections
 from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 _MOST_PROBLEMS = 3
 _UNMERGED = "Two versions of this memory are not merged yet. Resolve the conflict in its file."
 _PER_SNAPSHOT = (
-    *("snapshot", "current", "references", "links", "texts", "doubted"),
+    *("snapshot", "current", "references", "links", "texts", "superseded", "doubted"),
     *("_alerts", "_ignored", "_review_states"),
 )
 
@@ -197,6 +198,10 @@ class Reader:
         return Links(self.snapshot, self.checkout.cache)
 
     @cached_property
+    def superseded(self) -> SupersededSections:
+        return SupersededSections(self.workspace, self.snapshot, self.notices)
+
+    @cached_property
     def texts(self) -> FileTexts:
         return FileTexts(self.workspace, self.snapshot)
 
@@ -207,6 +212,10 @@ class Reader:
     def resolve(self, reference: str) -> int:
         """The one memory that an id, the start of one, a citation, a path or a session's id names."""
         return self.references.resolve(reference)
+
+    def locate(self, reference: str) -> tuple[int, NoteSection | None]:
+        """The same, where `#anchor` after it may name a section."""
+        return self.references.locate(reference)
 
     def memory(self, doc: int) -> Memory:
         return self.snapshot.memory(doc)
@@ -246,17 +255,27 @@ class Reader:
         commit, origin = self.snapshot.origins.get(row.key, ("", ""))
         # A passage could be of either side, or of the markers between them.
         passages = (Passage(_UNMERGED, memory.body_line),) if row.in_conflict else passages
+        # What a passage says is superseded with its section, even in a note that is too short to be cut.
+        around = self.superseded.at(doc, section.line if section else passages[0].line if passages else 0)
+        section = section or next((each.section for each in around if each.in_effect), None)
+        inside = (each for each in self.superseded.of(doc) if each.in_effect and each not in around)
+        current = dict.fromkeys((*self.lineage.current(doc), *(new for each in around for new in each.current)))
         return Hit(
             memory=memory,
             passages=passages or (opening_passage(memory, section),),
             review=(review := self.review_state(doc)),
             not_pushed=review == "branch" and self._review_states.is_on_local_default(row),
-            replacements=self.lineage.replacements(doc),
+            replacements=(*self.lineage.replacements(doc), *(new for each in around for new in each.replacements)),
             ties=self.ties(doc),
             alerts=self.section_alerts(doc, section),
             expired=is_expired(row.stale_after),
-            superseded=self.lineage.is_superseded(doc),
-            succeeded_by=tuple(self.rows[new].id for new in self.lineage.current(doc)),
+            superseded=self.lineage.is_superseded(doc) or any(each.in_effect for each in around),
+            succeeded_by=tuple(self.rows[new].id for new in current),
+            superseded_sections=tuple(
+                (each.section, tuple(self.rows[new].id for new in each.current))
+                for each in inside
+                if section is None or section.holds(each.section.line)
+            ),
             replaces=tuple(self.rows[old].path for old in self.lineage.predecessors.get(doc, ())),
             included=self.is_included(doc),
             project=row.project or self.workspace.project,
@@ -270,7 +289,7 @@ class Reader:
 
     def hits_named(self, references: Iterable[str]) -> Results:
         """In the order given, each once. Of the store's problems, only those of these files are worth a warning."""
-        hits = tuple({hit.memory.path: hit for hit in map(self._hit_named, references)}.values())
+        hits = tuple({(hit.memory.path, hit.section): hit for hit in map(self._hit_named, references)}.values())
         paths = {hit.memory.path for hit in hits}
         problems = (str(problem) for problem in self.snapshot.problems if problem.path in paths)
         return Results(hits, len(hits), warnings=(*self.warnings(problems=False), *problems))
@@ -278,7 +297,10 @@ class Reader:
     def _hit_named(self, reference: str) -> Hit:
         from mdmem.reader.named_commits import find_commit_hit
 
-        return find_commit_hit(self, reference) or self.hit(self.resolve(reference), match_source="id")
+        if commit := find_commit_hit(self, reference):
+            return commit
+        doc, section = self.locate(reference)
+        return self.hit(doc, (), section, match_source="id")
 
     def review_state(self, doc: int) -> str:
         return self._review_states.of(self.rows[doc])

@@ -3,13 +3,14 @@
 import os
 import re
 
-from mdmem.files.naming import EXTENSIONS, RULE_FILES
+from mdmem.files.naming import EXTENSIONS, RULE_FILES, split_anchor
 from mdmem.index.rows import docs_by_id, docs_by_path
 from mdmem.index.snapshot import Snapshot
-from mdmem.model.errors import NotFoundError
+from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.ids import SHORT_LENGTH, could_start_an_id
-from mdmem.model.memory import CITATION_PREFIX
+from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.model.remedies import Command, Message
+from mdmem.model.sections import NoteSection, line_range
 from mdmem.workspace import Workspace
 
 _MOST_LISTED = 10
@@ -22,8 +23,34 @@ class References:
         self._workspace, self._snapshot, self._rows = workspace, snapshot, snapshot.rows
 
     def resolve(self, reference: str) -> int:
-        """The one document that `reference` names."""
-        reference = str(reference)  # an API caller may well pass a `Path`
+        """The one document that `reference` names, for what acts on whole files."""
+        doc, section = self.locate(reference)
+        if section:
+            note = split_anchor(str(reference))[0]
+            raise InvalidInputError(
+                f"{reference} names one section, and this acts on the whole note. Name it as {note}."
+            )
+        return doc
+
+    def locate(self, reference: str) -> tuple[int, NoteSection | None]:
+        """The one document that `reference` names, and the section of it if there is `#anchor` at its end."""
+        note, anchor = split_anchor(str(reference))  # an API caller may well pass a `Path`
+        doc = self._note(note)
+        if not anchor:
+            return doc, None
+        memory = self._snapshot.document(doc).memory
+        if section := _section(memory, anchor):
+            return doc, section
+        from difflib import get_close_matches
+
+        anchors = [each.anchor for each in memory.headings]
+        listed = ", ".join(f"#{each}" for each in get_close_matches(anchor, anchors, _MOST_LISTED, cutoff=0))
+        remedy = (
+            f"The nearest: {listed}." if listed else "It has no headings. Name the note alone, or lines as #L10-L20."
+        )
+        raise NotFoundError(f"{memory.path} has no section #{anchor}. {remedy}")
+
+    def _note(self, reference: str) -> int:
         docs = self.candidates(reference)
         if len(docs) == 1:
             return docs[0]
@@ -39,6 +66,7 @@ class References:
 
     def candidates(self, reference: str) -> list[int]:
         """The documents that `reference` can mean, by the first reading that finds any."""
+        reference = split_anchor(reference)[0]
         wanted = reference.strip().removeprefix(CITATION_PREFIX).lower()
         if not wanted:
             return []
@@ -50,21 +78,22 @@ class References:
             or self._by_session(wanted)
         )
 
-    def cited_in(self, text: str) -> list[int]:
-        """The memories that a query names. A plain word must not be mistaken for a hand-written id."""
-        found = []
+    def cited_in(self, text: str) -> dict[int, NoteSection | None]:
+        """The memories that a query names, with their sections. A plain word must not be mistaken for a hand-written id."""
+        found: dict[int, NoteSection | None] = {}
         ids = self._rows.table.ids
         for piece in text.split():
-            citation = re.search(rf"{CITATION_PREFIX}([\w.:-]+)", piece) if CITATION_PREFIX in piece else None
-            word = (citation[1] if citation else piece).strip(_PUNCTUATION)
+            citation = re.search(rf"{CITATION_PREFIX}([\w.:#-]+)", piece) if CITATION_PREFIX in piece else None
+            word, anchor = split_anchor((citation[1] if citation else piece).strip(_PUNCTUATION))
             start = f"\n{word.lower()}"
             is_id = start in ids and (
                 citation or could_start_an_id(word.lower()) or (f"{start}\n" in ids and _is_coded(word))
             )
             if is_id or ("/" in word and word.lower().endswith(EXTENSIONS)):
                 docs = self.candidates(word)
-                found += docs if len({self._rows[doc].id for doc in docs}) == 1 else []
-        return list(dict.fromkeys(found))
+                for doc in docs if len({self._rows[doc].id for doc in docs}) == 1 else ():
+                    found.setdefault(doc, _section(self._snapshot.document(doc).memory, anchor) if anchor else None)
+        return found
 
     def _by_path(self, reference: str) -> list[int]:
         """`path:line`, as hits print it, and a bare file name count too."""
@@ -91,6 +120,15 @@ class References:
             return "part" in self._snapshot.document(doc).memory.extra, not row.private, row.path
 
         return [min(parts, key=order) for parts in sessions.values()]
+
+
+def _section(memory: Memory, anchor: str) -> NoteSection | None:
+    """A heading's section with its subsections, or a range of lines as GitHub writes it."""
+    if (section := memory.section_named(anchor)) or not (lines := re.fullmatch(r"L(\d{1,9})(?:-L?(\d{1,9}))?", anchor)):
+        return section
+    first = max(int(lines[1]), memory.body_line)
+    last = min(int(lines[2] or lines[1]), memory.body_line + memory.body.rstrip("\n").count("\n"))
+    return NoteSection("", line_range(first, last), first, last, first) if first <= last else None
 
 
 def _is_coded(word: str) -> bool:

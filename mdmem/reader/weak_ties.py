@@ -2,8 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from mdmem.cache import digest
 from mdmem.code.languages.table import MARKDOWN
@@ -18,7 +20,24 @@ _CONVENTIONAL = frozenset(
     "isempty isvalid tostr fromstr createdat updatedat userid componentdidmount oncreate servehttp".split()
 )
 _MOST_FILES = 20
+_MOST_PLACES = 20
 _MOST_BYTES = 500_000
+
+
+class Naming(NamedTuple):
+    """A place where a memory names a file or a symbol. Its title and its description stand before its body."""
+
+    doc: int
+    line: int
+    name: str
+    is_path: bool
+
+
+def by_note(namings: Iterable[Naming]) -> dict[int, list[Naming]]:
+    found: dict[int, list[Naming]] = {}
+    for naming in namings:
+        found.setdefault(naming.doc, []).append(naming)
+    return found
 
 
 class WeakTies:
@@ -28,31 +47,42 @@ class WeakTies:
     @cached_property
     def keys(self) -> set[str]:
         """Of the rows that mention one of the paths."""
-        rows = self._reader.rows
-        docs = self.naming_paths()
-        docs.update(doc for path in self._paths[:_MOST_FILES] for doc in self._naming(self._symbols(path)))
-        return {rows[doc].key for doc in docs}
+        return {self._reader.rows[naming.doc].key for naming in self.namings}
 
-    def naming_paths(self) -> set[int]:
-        return {doc for path in self._paths for doc in self._naming_path(path)}
+    @cached_property
+    def namings(self) -> list[Naming]:
+        """Of the paths, and then of the symbols that they define."""
+        of_symbols = (each for path in self._paths[:_MOST_FILES] for each in self._naming(self._symbols(path)))
+        return [*self.naming_paths(), *of_symbols]
 
-    def naming_symbols(self, symbols: Sequence[tuple[str, ...]]) -> set[int]:
+    def naming_paths(self) -> list[Naming]:
+        return [naming for path in self._paths for naming in self._naming_path(path)]
+
+    def naming_symbols(self, symbols: Sequence[tuple[str, ...]]) -> list[Naming]:
         """A name that is also a plain word counts in backticks, and a method's only with its class."""
         names = {each[-1] if _is_telling(each) else ".".join(each[-2:]) for each in symbols}
-        return set(self._naming(sorted(names)))
+        return list(self._naming(sorted(names)))
 
-    def _naming_path(self, path: str) -> Iterator[int]:
+    def _naming_path(self, path: str) -> Iterator[Naming]:
         name, is_folder = posixpath.basename(path), self._reader.checkout.is_folder(path)
         # A folder's name, or a file's that has no suffix, is also an ordinary word.
         end = "(?=[/`])" if is_folder else r"(?![\w-]|\.\w)" if "." in name or not name.islower() else r"(?=[`\s)])"
         pattern = re.compile(rf"(?<![\w@./-])((?:[\w@.\[\]-]{{0,100}}/){{0,30}}){re.escape(name)}{end}")
-        for doc, text in self._having(name):
+
+        def is_meant(doc: int, match: re.Match[str]) -> bool:
+            is_marked = (
+                match[1] or "." in name or not name.islower() or match.string.startswith(("/", "`"), match.end())
+            )
             folder = posixpath.dirname(self._reader.rows[doc].path)
-            for match in pattern.finditer(text):
-                is_marked = match[1] or "." in name or not name.islower() or text.startswith(("/", "`"), match.end())
-                if is_marked and self._means(match[0].lstrip("["), folder, path):
-                    yield doc
-                    break
+            return bool(is_marked) and self._means(match[0].lstrip("["), folder, path)
+
+        for doc, text in self._having(name):
+            yield from self._places(doc, (each for each in pattern.finditer(text) if is_meant(doc, each)), name, True)
+
+    def _places(self, doc: int, matches: Iterable[re.Match[str]], name: str, is_path: bool) -> Iterator[Naming]:
+        for match in islice(matches, _MOST_PLACES):
+            title_line = self._reader.snapshot.document(doc).memory.body_line - 2
+            yield Naming(doc, title_line + match.string.count("\n", 0, match.start()), name, is_path)
 
     def _means(self, written: str, folder: str, path: str) -> bool:
         plain = posixpath.normpath(written).lstrip("/")
@@ -61,13 +91,14 @@ class WeakTies:
         # The end of a path will do, unless another file ends so too: `__init__.py` says nothing.
         return path.endswith(f"/{plain}") and not any(f"/{other}".endswith(f"/{plain}") for other in self._namesakes)
 
-    def _naming(self, symbols: list[str]) -> Iterator[int]:
+    def _naming(self, symbols: list[str]) -> Iterator[Naming]:
         for name in symbols:
             word = re.escape(name)
             pattern = re.compile(
                 rf"(?<!\w){word}(?!\w)" if _COMPOUND.search(name) or "." in name else rf"`(?:\w+\.)?{word}[`.(:]"
             )
-            yield from (doc for doc, text in self._having(name) if pattern.search(text))
+            for doc, text in self._having(name):
+                yield from self._places(doc, pattern.finditer(text), name, False)
 
     def _symbols(self, path: str) -> list[str]:
         checkout = self._reader.checkout

@@ -1,14 +1,15 @@
 """What someone starting cold should know, within a budget of tokens."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import filterfalse
 from pathlib import PurePosixPath
 from typing import Any
 
 from mdmem.code.paths import covers, is_glob
-from mdmem.files.places import RULE_TYPE
+from mdmem.files.places import RULE_TYPE, SKILL_TYPE, docs_folder, is_guide
 from mdmem.git.commits import branch_changes
 from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
@@ -17,6 +18,7 @@ from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.memory import DOMAIN_PIN_KEY, estimate_tokens
 from mdmem.model.results import Hit
 from mdmem.reader.filters import RowFilter, field_filter
+from mdmem.reader.quoting import Quote, quoted_hit
 from mdmem.reader.reader import Reader
 from mdmem.recall.digest import GIST_BYTES, clipped, digest
 from mdmem.recall.history import split_seconds
@@ -60,6 +62,7 @@ class _BriefingPart:
     """The part of the budget that it may take before the later sections have had their turn."""
     docs: list[int]
     gist_bytes: int = GIST_BYTES
+    quotes: Mapping[int, Quote | None] = field(default_factory=dict)
     hits: list[Hit] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
 
@@ -73,16 +76,20 @@ def brief(reader: Reader, budget: int, files: Sequence[str], domain: str, agent:
     if domain and not docs:
         used = _commonest(row.domain for row in snapshot.rows.values())
         reader.notices.append(f"no memory has the domain {domain!r}." + (f" In use: {used}." if used else ""))
-    sections = _sections(reader, new_to(agent, reader, docs), files, in_one_domain=bool(domain))
+    sections = _sections(reader, new_to(agent, reader, docs), files, agent, in_one_domain=bool(domain))
     sessions = len({row.session or row.id for row in snapshot.rows.values() if row.type == "session"})
-    notes = _notes([snapshot.rows[doc] for section in sections for doc in section.docs], sessions)
+    listed = [doc for section in sections for doc in section.docs]
+    pages = sum(map(reader.is_included, set(docs).difference(listed)))
+    notes = _notes([snapshot.rows[doc] for doc in listed], sessions, pages)
     text = _compose(reader, sections, notes, budget)
     warnings = tuple(reader.warnings())
     shown = {section.name: tuple(section.hits) for section in sections if section.hits}
     return Briefing(text, budget, shown, _left_out(sections), sessions, warnings)
 
 
-def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_domain: bool) -> list[_BriefingPart]:
+def _sections(
+    reader: Reader, docs: list[int], files: Sequence[str], agent: str, *, in_one_domain: bool
+) -> list[_BriefingPart]:
     """Each memory is listed once, in the first section that wants it."""
     snapshot, rows = reader.snapshot, reader.rows
     current = _newest_first(reader, offered(reader, docs))
@@ -94,8 +101,15 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_d
         return taken
 
     def is_reference(doc: int) -> bool:
-        """A manual has many pages, and they would crowd out what the team has decided and learnt."""
+        """Adopted notes and rules may be many, and would crowd out what the team has decided and learnt."""
         return rows[doc].type in ("note", RULE_TYPE) and reader.is_included(doc)
+
+    def is_manual(doc: int) -> bool:
+        """The top of a guide, a docs page or a skill says nothing that bears on the work. Search finds the passage."""
+        row = rows[doc]
+        if row.type not in ("note", SKILL_TYPE) or not reader.is_included(doc):
+            return False
+        return row.type == SKILL_TYPE or bool(row.sections) or is_guide(row.path) or bool(docs_folder(row.path))
 
     def is_pinned(doc: int) -> bool:
         return rows[doc].pinned or (in_one_domain and reader.memory(doc).extra.get(DOMAIN_PIN_KEY) == "true")
@@ -105,7 +119,7 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_d
     latest = take(checkpoints[:1])
     take(checkpoints)
     tasks = take(doc for doc in current if rows[doc].type in ("task", "handoff"))
-    tied = offered_for_files(reader, _file_filter(reader, files))
+    tied = offered_for_files(reader, _file_filter(reader, files), agent)
     if files and not tied:
         reader.notices.append(f"no memory that still holds is tied to {', '.join(files)}.")
     return [
@@ -113,10 +127,14 @@ def _sections(reader: Reader, docs: list[int], files: Sequence[str], *, in_one_d
         _BriefingPart("checkpoint", "Latest checkpoint", 0.2, latest, _CHECKPOINT_BYTES),
         _BriefingPart("open", "Open tasks and handoffs", 0.15, tasks),
         _BriefingPart(
-            "files", "Tied to these files" if files else "Tied to files this branch changes", 0.2, take(tied)
+            "files",
+            "Tied to these files" if files else "Tied to files this branch changes",
+            0.2,
+            take(tied),
+            quotes=tied,
         ),
         _BriefingPart("corrections", "Recent corrections", 0.1, take(_corrections(snapshot, current))),
-        _BriefingPart("recent", "Recent", 0, take(sorted(current, key=is_reference))),
+        _BriefingPart("recent", "Recent", 0, take(sorted(filterfalse(is_manual, current), key=is_reference))),
     ]
 
 
@@ -151,8 +169,9 @@ def _file_filter(reader: Reader, files: Sequence[str]) -> RowFilter:
     return RowFilter("", lambda row: any(map(is_changed, row.files)))
 
 
-def _notes(rows: list[Row], sessions: int) -> list[str]:
+def _notes(rows: list[Row], sessions: int, pages: int) -> list[str]:
     notes = [f"Past sessions on record: {sessions:,} (search with type session or prompt)."] if sessions else []
+    notes += [f"Docs pages and other adopted files: {pages:,} (search finds their sections)."] if pages else []
     tags, domains = _commonest(tag for row in rows for tag in row.tags), _commonest(row.domain for row in rows)
     return notes + ([f"Common tags: {tags}"] if tags else []) + ([f"Common domains: {domains}"] if domains else [])
 
@@ -184,7 +203,10 @@ def _fill(reader: Reader, section: _BriefingPart, room: int, share: int) -> int:
     """Add entries while they fit the share, and say how much they took. The first may exceed it, or lose its gist."""
     used = 0
     for doc in section.docs[len(section.hits) :]:
-        hit, heading = reader.hit(doc), [] if section.hits else ["", f"{section.heading}:"]
+        hit, heading = (
+            quoted_hit(reader, doc, section.quotes.get(doc)),
+            [] if section.hits else ["", f"{section.heading}:"],
+        )
         sizes = (section.gist_bytes,) if section.hits else (section.gist_bytes, GIST_BYTES, 0)
         forms = ([*heading, digest(hit, size)] for size in sizes)
         lines = next((form for form in forms if used + _size(form) <= (min(room, share) if used else room)), None)

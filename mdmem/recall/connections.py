@@ -58,7 +58,7 @@ class Connections:
 
 
 def connections(reader: Reader, reference: str) -> Connections:
-    doc = reader.resolve(reference)
+    doc = reader.locate(reference)[0]
     code = tuple(_tied_code(reader, status) for status in reader.ties(doc))
     return Connections(backlinks(reader, doc), _chain(reader, doc), code, tuple(reader.warnings(problems=False)))
 

@@ -21,8 +21,10 @@ def digest(hit: Hit, gist_bytes: int = GIST_BYTES) -> str:
         gist = _with_labels(memory.body[: 8 * gist_bytes])
     gist = "" if not gist_bytes or gist.strip() == memory.title else clipped(gist, gist_bytes)
     marks = "".join(f" [{mark}]" for mark in _marks(hit))
-    facts = f"{clipped(memory.type, 30)}, {memory.created.date().isoformat()}, {clipped(memory.uri, 80)}"
-    return f"- {clipped(memory.title, _TITLE_BYTES)}{marks} ({facts})" + (f": {gist}" if gist else "")
+    facts = (
+        f"{clipped(memory.type, 30)}, {memory.created.date().isoformat()}, {clipped(memory.uri + hit.fragment, 200)}"
+    )
+    return f"- {clipped(_title(hit), _TITLE_BYTES)}{marks} ({facts})" + (f": {gist}" if gist else "")
 
 
 def clipped(text: str, size: int) -> str:
@@ -30,6 +32,11 @@ def clipped(text: str, size: int) -> str:
     printable = "".join(each if each.isprintable() else " " for each in text[: 8 * size])
     raw = " ".join(printable.split()).encode()
     return raw.decode() if len(raw) <= size else raw[: size - 3].decode(errors="ignore").rstrip() + "…"
+
+
+def _title(hit: Hit) -> str:
+    """Without the headings between the note's title and the section's."""
+    return " > ".join(dict.fromkeys(filter(None, (hit.memory.title, hit.section and hit.section.title))))
 
 
 def _with_labels(text: str) -> str:
@@ -64,6 +71,7 @@ def _marks(hit: Hit) -> list[str]:
         hit.memory.status in UNDECIDED_STATUSES and hit.memory.status,
         bool(hit.memory.supersedes) and f"{_replacing(hit)} an earlier memory",
         *(each.remark(CITATION_PREFIX + each.id) for each in hit.replacements[:_MOST_REPLACEMENTS]),
+        bool(hit.superseded_sections) and "some of its sections are superseded",
         bool(drifted) and f"stale: {clipped(', '.join(drifted), _ALERT_BYTES)}",
         bool(claims) and f"{'' if drifted else 'stale: '}{clipped('; '.join(claims), _ALERT_BYTES)}",
         bool(rivals) and f"may disagree with {clipped(', '.join(rivals), _ALERT_BYTES)}",

@@ -1,5 +1,6 @@
 """Which memories may be offered unasked, and in what order. Nobody asked, so only current guidance."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from mdmem.code.paths import is_glob
@@ -7,10 +8,13 @@ from mdmem.files.imports import with_imports
 from mdmem.files.places import follows_imports, is_loaded_by, known_agent
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.filters import RowFilter
+from mdmem.reader.quoting import ADVISES, LISTS, MENTIONS, Quote, best_quote
 from mdmem.reader.reader import Reader
 from mdmem.recall.claude_rules import unread_by_claude
+from mdmem.reader.weak_ties import Naming, by_note
 
 _GUIDANCE = ("decision", "anti_pattern", "bugfix", "pattern", "discovery")
+_FEW_PAGES, _MOST_PAGES_READ, _MOST_PAGES = 2, 20, 2
 
 
 def offered(reader: Reader, docs: Iterable[int]) -> list[int]:
@@ -36,16 +40,50 @@ def new_to(agent: str, reader: Reader, docs: Iterable[int]) -> list[int]:
     return [doc for doc in docs if rows[doc].path not in loaded]
 
 
-def offered_for_files(reader: Reader, files: RowFilter) -> list[int]:
-    """Decisions and pitfalls come first, and a tie to one file before a tie to a folder or a glob.
+def offered_for_files(reader: Reader, files: RowFilter, agent: str) -> dict[int, Quote | None]:
+    """What is new to the agent, each with the passage that speaks of the files, if it has one.
 
-    Memories that only mention a file come after all that are tied.
+    Decisions and pitfalls come first, and a tie to one file before a tie to a folder or a glob. Memories that only
+    mention a file come after all that are tied.
     """
     rows = reader.rows
-    tied = [doc for doc, row in rows.items() if row.type not in SESSION_TYPES and files.test(row)]
+    found = [doc for doc, row in rows.items() if row.type not in SESSION_TYPES and files.test(row)]
+    weak = {doc for doc in found if files.is_weak and files.is_weak(rows[doc])}
 
-    def order(doc: int) -> tuple[bool, bool, bool]:
+    def order(doc: int) -> tuple[bool, bool]:
         is_broad = all(is_glob(path) or "." not in path.rpartition("/")[2][1:] for path in rows[doc].files)
-        return bool(files.is_weak and files.is_weak(rows[doc])), rows[doc].type not in _GUIDANCE, is_broad
+        return rows[doc].type not in _GUIDANCE, is_broad
 
-    return offered(reader, sorted(tied, key=order))
+    namings = by_note(files.namings())
+    tied = sorted((doc for doc in found if doc not in weak), key=order)
+    quotes = {doc: best_quote(reader, doc, namings.get(doc, ())) if rows[doc].sections else None for doc in tied}
+    quotes = {doc: quote if quote and quote.weight > LISTS else None for doc, quote in quotes.items()}
+    records = reader.records.among(weak)
+    speaking = new_to(agent, reader, sorted((doc for doc in found if doc in weak and doc not in records), key=order))
+    quotes |= _worth_quoting(reader, {doc: namings[doc] for doc in speaking})
+    docs = (new for doc, quote in quotes.items() for new in _in_place_of(reader, doc, quote))
+    return {doc: quotes.get(doc) for doc in new_to(agent, reader, offered(reader, docs))}
+
+
+def _in_place_of(reader: Reader, doc: int, quote: Quote | None) -> list[int]:
+    """The note itself, unless the passage that would be quoted has been superseded."""
+    replaced = [each for each in reader.superseded.at(doc, quote.naming.line) if each.in_effect] if quote else []
+    return [new for each in replaced for new in each.current] if replaced else [doc]
+
+
+def _worth_quoting(reader: Reader, namings: dict[int, list[Naming]]) -> dict[int, Quote]:
+    """A memory in the store counts if it says anything of the file. Of adopted pages, only the best two count.
+
+    A name that several pages use is part of the project's vocabulary, and a page that uses it need not be about it.
+    """
+    pages = [doc for doc in namings if reader.is_included(doc) and reader.rows[doc].type not in _GUIDANCE]
+    quotes = {doc: best_quote(reader, doc, namings[doc]) for doc in namings if doc not in pages}
+    users = Counter(name for doc in pages for name in {naming.name for naming in namings[doc]})
+    telling = {doc: [each for each in namings[doc] if each.is_path or users[each.name] <= _FEW_PAGES] for doc in pages}
+    read = sorted((doc for doc in pages if telling[doc]), key=lambda doc: -len(telling[doc]))[:_MOST_PAGES_READ]
+    of_pages = (quote for doc in read if (quote := best_quote(reader, doc, telling[doc])))
+    useful = [
+        each for each in of_pages if each.weight >= (MENTIONS if users[each.naming.name] <= _FEW_PAGES else ADVISES)
+    ]
+    best = sorted(useful, key=lambda each: (-each.weight, not each.naming.is_path))[:_MOST_PAGES]
+    return {quote.naming.doc: quote for quote in (*quotes.values(), *best) if quote and quote.weight > LISTS}

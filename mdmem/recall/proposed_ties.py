@@ -23,7 +23,7 @@ _UNTIED_TYPES = ("checkpoint", "handoff", "task", "session")
 
 def proposed_ties(reader: Reader, reference: str, since: str, began: datetime | None) -> tuple[Tie, ...]:
     """Those whose names the memory has words of. If it has none, only a change of a few symbols is telling."""
-    memory, repo = reader.memory(reader.resolve(reference)), reader.workspace.repo
+    memory, repo = reader.memory(reader.locate(reference)[0]), reader.workspace.repo
     if repo is None or memory.type in _UNTIED_TYPES or any(map(pins_code, memory.files)) or not (head := repo.head()):
         return ()
     start = repo.commit_of(since)

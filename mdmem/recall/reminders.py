@@ -10,6 +10,7 @@ from mdmem.model.query import SESSION_TYPES, Query
 from mdmem.model.remedies import Message
 from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import field_filter
+from mdmem.reader.quoting import quoted_hit
 from mdmem.reader.reader import Reader
 from mdmem.recall.offering import new_to, offered, offered_for_files
 from mdmem.search.find import search
@@ -34,10 +35,11 @@ _CHORES = LIGHT_TERMS.union(
 
 
 def for_files(reader: Reader, files: Sequence[str], agent: str = "") -> Results:
-    docs = new_to(agent, reader, offered_for_files(reader, field_filter("file", tuple(files), reader)))
-    reader.load_alerts(docs[:_MOST_FOR_FILES])
-    hits = tuple(map(reader.hit, docs[:_MOST_FOR_FILES]))
-    return Results(hits, len(docs), warnings=tuple(reader.warnings()))
+    quotes = offered_for_files(reader, field_filter("file", tuple(files), reader), agent)
+    docs = list(quotes)[:_MOST_FOR_FILES]
+    reader.load_alerts(docs)
+    hits = tuple(quoted_hit(reader, doc, quotes[doc]) for doc in docs)
+    return Results(hits, len(quotes), warnings=tuple(reader.warnings()))
 
 
 def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
@@ -45,7 +47,11 @@ def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
     if not (asked := set(subject_terms(text))):
         return Results((), 0)
     found = search(reader, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
-    by_words = {reader.by_path[hit.memory.path]: hit for hit in found}
+    by_words: dict[int, Hit] = {}
+    for hit in found:
+        # A superseded note gives way to its successor below. Of a superseded section, the rest of the note may speak.
+        if not (hit.section and hit.superseded and not reader.lineage.is_superseded(reader.by_path[hit.memory.path])):
+            by_words.setdefault(reader.by_path[hit.memory.path], hit)
     chosen = [doc for doc, hit in by_words.items() if _is_strong(hit, asked)]
     # One word says too little to a model, and such prompts are spared its loading.
     if reader.workspace.default_mode != "keyword" and len(asked - _CHORES) > 1:

@@ -152,7 +152,7 @@ def _anchor(reader: Reader, text: str) -> _Slot | datetime:
         is_path = any(os.path.lexists(folder / text) for folder in (workspace.cwd, workspace.root))
         remedy = "For its story, give it as the file." if is_path else "To anchor on a search, give it as the query."
         raise NotFoundError(f"{text!r} names no memory, session, commit or time. {remedy}")
-    return _memory_slot(reader.snapshot, reader.resolve(text))
+    return _memory_slot(reader.snapshot, reader.locate(text)[0])
 
 
 def _moment(workspace: Workspace, text: str) -> datetime | None:

@@ -77,6 +77,7 @@ def hit_text(hit: Hit, rank: int, paint: Paint = NO_COLOUR, *, full: bool = Fals
     shown_whole = {"", *(" ".join(detail.split()[1:]) for detail in details)}
     lines += [paint.highlighted(each.text, each.highlights) for each in hit.passages if each.text not in shown_whole]
     lines += details
+    lines += superseded_lines(hit, paint)
     lines += tie_lines(hit, paint, most=None if full else _TIES_IN_THE_INDEX)
     lines += alert_lines(hit, paint, most=None if full else _ALERTS_IN_THE_INDEX)
     if hit.breakdown is not None:
@@ -103,14 +104,15 @@ def memory_text(hit: Hit, paint: Paint = NO_COLOUR, body: str | None = None) -> 
     if hit.is_commit and body is None:
         body = "\n".join([memory.body, "", *memory.extra.get("trailers", ())]).lstrip("\n")
     lines += [f"{key}: {one_line(value)}" for key, value in keys.items() if value]
+    lines += superseded_lines(hit, paint)
     lines += tie_lines(hit, paint, most=_TIES_IN_THE_INDEX if memory.type in SESSION_TYPES else None)
     lines += alert_lines(hit, paint)
-    return "\n".join([*lines, "", plain(memory.body if body is None else body).rstrip("\n")]).rstrip("\n")
+    return "\n".join([*lines, "", plain(hit.text if body is None else body).rstrip("\n")]).rstrip("\n")
 
 
 def heading(hit: Hit, paint: Paint = NO_COLOUR) -> str:
     flags = "".join(f" {paint(f'[{mark}]', 'yellow')}" for mark in marks(hit))
-    return f"{paint(hit.memory.title, 'bold')}{flags}"
+    return f"{paint(hit.title, 'bold')}{flags}"
 
 
 def marks(hit: Hit) -> list[str]:
@@ -125,6 +127,7 @@ def marks(hit: Hit) -> list[str]:
         (hit.superseded and hit.is_commit, f"reverted by {''.join(hit.succeeded_by)[:SHORT_COMMIT]}"),
         (memory.confidence == "contradicted", "contradicted"),
         (memory.status in (*WITHDRAWN_STATUSES, *UNDECIDED_STATUSES), memory.status),
+        (hit.record, f"record of {memory.created.date()}"),
         (memory.private, "private"),
         (hit.stale and not hit.expired, "stale"),
         (hit.stale and hit.expired, f"stale since {memory.stale_after}"),
@@ -159,11 +162,19 @@ def review_text(hit: Hit) -> str:
 
 
 def shown_id(hit: Hit) -> str:
-    return hit.commit[:SHORT_COMMIT] if hit.is_commit else hit.memory.id
+    return hit.commit[:SHORT_COMMIT] if hit.is_commit else hit.memory.id + hit.fragment
 
 
 def place(hit: Hit) -> str:
     return f"{hit.repo}/{hit.memory.path}" if hit.repo else hit.memory.path
+
+
+def superseded_lines(hit: Hit, paint: Paint = NO_COLOUR) -> list[str]:
+    return [
+        paint(f'The section "{each.title}" (lines {each.line}-{each.end}) is superseded{by}.', "yellow")
+        for each, ids in hit.superseded_sections
+        for by in [f" by {', '.join(ids)}" if ids else ""]
+    ]
 
 
 def tie_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> list[str]:
@@ -199,7 +210,7 @@ def tie_text(status: TieStatus) -> str:
 
 def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iterator[str]:
     """One line a hit, with its path from the folder `here`. A commit is its id, or to an editor its first file."""
-    for hit in results.hits:
+    for hit in results.hits if vimgrep else {(place(hit), hit.commit): hit for hit in results.hits}.values():
         if hit.is_commit:
             yield _commit_location(hit, root, here) if vimgrep else hit.commit
             continue
@@ -207,7 +218,7 @@ def locations(results: Results, root: Path, here: str, *, vimgrep: bool) -> Iter
         path = f"./{path}" if path.startswith("-") else path
         ties = [tie_text(status) for status in hit.ties]
         notes = "".join(f" [{note}]" for note in (*marks(hit), *ties))
-        yield f"{path}:{passage.line}:1:{one_line(f'{hit.memory.title}{notes}: {passage.text}')}" if vimgrep else path
+        yield f"{path}:{passage.line}:1:{one_line(f'{hit.title}{notes}: {passage.text}')}" if vimgrep else path
 
 
 def _commit_location(hit: Hit, root: Path, here: str) -> str:
@@ -220,6 +231,7 @@ def _commit_location(hit: Hit, root: Path, here: str) -> str:
 
 def _details(hit: Hit) -> Iterator[str]:
     parts = {name: text for name, text in hit.memory.sections.items() if name != "details"}
+    parts = {"section": hit.memory.text_of(hit.section.start, hit.section.end).strip()} if hit.section else parts
     parts |= {"message": hit.memory.body} if hit.is_commit else {}
     for name, text in (parts | {"tags": ", ".join(hit.memory.tags), "domain": hit.memory.domain}).items():
         if text:

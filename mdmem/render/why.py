@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit
-from mdmem.render.hits import SHORT_COMMIT, alert_lines, heading, tie_lines
+from mdmem.render.hits import SHORT_COMMIT, alert_lines, heading, shown_id, tie_lines
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line
 
 if TYPE_CHECKING:
@@ -38,8 +38,8 @@ def why_text(why: "Why", paint: Paint = NO_COLOUR, word: Callable[[str], str] = 
 
 def _hit_lines(hit: Hit, paint: Paint) -> list[str]:
     memory = hit.memory
-    facts = paint(f"{memory.type} · {memory.created.date()} · {memory.id}", "dim")
-    reason = " ".join(memory.sections.get("why", "").split()) or hit.passages[0].text
+    facts = paint(f"{memory.type} · {memory.created.date()} · {shown_id(hit)}", "dim")
+    reason = " ".join(("" if hit.section else memory.sections.get("why", "")).split()) or hit.passages[0].text
     details = [one_line(line) for line in _wrapped(reason, 2)]
     if memory.type != "session":
         details += [*tie_lines(hit, paint, _MOST_TIES), *alert_lines(hit, paint, _MOST_ALERTS)]

@@ -53,7 +53,7 @@ def log(reader: Reader, reference: str) -> Log:
         reference = last.path if candidates(last.path) else last.id
         if not candidates(reference):
             return Log(last, "deleted", history.entries(last), warnings=warnings)
-    doc = reader.resolve(reference)
+    doc = reader.locate(reference)[0]
     chain, entries = reader.lineage.chain(doc), history.entries(reader.memory(doc))
     memories = {each: reader.memory(each) for each in chain} if len(chain) > 1 else {}
     links = tuple(ChainLink(it, reader.lineage.is_superseded(each), history.first(it)) for each, it in memories.items())

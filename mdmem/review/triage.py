@@ -103,7 +103,7 @@ def settle(reader: Reader, action: str, keys: Collection[str]) -> Batch:
 
 def _pending(reader: Reader, memory: str = "") -> dict[str, tuple[int, Alert]]:
     """A name that a memory repeats is one item, and so is a pair of memories that disagree."""
-    docs = filter(reader.snapshot.is_current, [reader.resolve(memory)]) if memory else None
+    docs = filter(reader.snapshot.is_current, [reader.locate(memory)[0]]) if memory else None
     doubted = reader.doubted if docs is None else {doc: reader.alerts(doc) for doc in docs}
     found: dict[str, tuple[int, Alert]] = {}
     for doc, alerts in doubted.items():

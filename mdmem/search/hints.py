@@ -41,7 +41,7 @@ def _emptying_filters(ranker: Ranker, docs: set[int], window: Window) -> Iterato
         given = [Argument(name, value) for name in ("when", "since", "until") if (value := getattr(query, name))]
         yield Message(f"{_count(docs)} left out by ", joined(" ", given), ".")
         return
-    for label, test, values, _ in scope.filters:
+    for label, test, values, *_ in scope.filters:
         before, left = left, {doc for doc in left if test(rows[doc])}
         if not left:
             theirs = _commonest(
@@ -56,7 +56,7 @@ def _emptying_clauses(ranker: Ranker) -> Iterator[str]:
     scope = ranker.scope
     for leaf in leaves(scope.node):
         if isinstance(leaf, Filter):
-            _, test, values, _ = field_filter(leaf.field, (leaf.value,), scope.reader)
+            _, test, values, *_ = field_filter(leaf.field, (leaf.value,), scope.reader)
             if not any(map(test, scope.rows.values())):
                 used = _commonest(value for row in scope.rows.values() for value in values(row))
                 yield f"No memory has {leaf.field}:{leaf.value}." + (f" In use: {used}." if used else "")

@@ -34,7 +34,7 @@ class SessionPage:
 
 def page(reader: Reader, reference: str, number: int) -> SessionPage:
     """The pages run on from the extract that `reference` names through the later parts of its session."""
-    snapshot, first = reader.snapshot, reader.resolve(reference)
+    snapshot, first = reader.snapshot, reader.locate(reference)[0]
     found, count = None, 0
     for doc in _with_later_parts(snapshot, first):
         for text in split_pages(snapshot.memory(doc).body):

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from mdmem.model.sections import NoteSection
+from mdmem.model.sections import NoteSection, line_range
 from mdmem.text.markdown import Block, Markdown
 
 LONG_CHARACTERS = 2400
@@ -76,7 +76,7 @@ def cut_into_pieces(markdown: Markdown, headings: Sequence[NoteSection], first_l
         for top, bottom in pairwise([start, *cuts, stop]):
             line = section.line if top == start else first_line + top
             end = first_line + _last_filled(markdown, bottom)
-            anchor = section.anchor or f"L{line}-L{end}"
+            anchor = section.anchor or line_range(line, end)
             pieces.append(section._replace(anchor=anchor, line=line, end=end, start=first_line + top))
     return tuple(pieces) if len(pieces) > 1 else ()
 

@@ -5,7 +5,7 @@ from mdmem.model.query import Query
 from mdmem.model.results import Results
 from mdmem.reader.reader import Reader
 from mdmem.why.history import ShapingCommits, code_history
-from mdmem.why.memories import memories_about
+from mdmem.why.memories import best_hits, memories_about
 from mdmem.why.report import Why
 from mdmem.why.target import CodeTarget, find_target
 
@@ -15,8 +15,7 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
         raise InvalidInputError(f"limit must be a whole number, 1 or more, not {limit!r}.")
     target = find_target(reader, typed)
     docs = memories_about(reader, target)
-    reader.load_alerts(docs[:limit])
-    memories = tuple(map(reader.hit, docs[:limit]))
+    memories = best_hits(reader, docs, limit)
     try:
         history = code_history(reader, target, limit)
     except GitError as error:

@@ -7,11 +7,15 @@ from mdmem.code.fingerprint import overlap
 from mdmem.code.paths import covers
 from mdmem.model.memory import TieStatus
 from mdmem.model.query import SESSION_TYPES
+from mdmem.model.results import Hit
 from mdmem.reader.filters import field_filter
+from mdmem.reader.quoting import LISTS, Quote, best_quote, quoted_hit
 from mdmem.reader.reader import Reader
-from mdmem.reader.weak_ties import WeakTies
+from mdmem.reader.weak_ties import Naming, WeakTies, by_note
 from mdmem.ties.states import former_paths
 from mdmem.why.target import CodeTarget
+
+_MOST_PASSED_OVER = 30
 
 
 class Closeness(IntEnum):
@@ -23,11 +27,15 @@ class Closeness(IntEnum):
     FOLDER = 5
 
 
-def memories_about(reader: Reader, target: CodeTarget) -> list[int]:
-    """Archived ones are left out, as are those about other parts of the file. Those that no longer hold come last."""
+def memories_about(reader: Reader, target: CodeTarget) -> dict[int, list[Naming]]:
+    """Each with the places where it names the code.
+
+    Archived ones are left out, as are those about other parts of the file. Records follow the guidance that is as
+    close, and those that no longer hold come last.
+    """
     rows = {doc: row for doc, row in reader.rows.items() if row.type not in SESSION_TYPES and row.status != "archived"}
     if not rows:
-        return []
+        return {}
     # From the top, wherever the user stands.
     about_file = field_filter("file", (str(reader.workspace.root / target.path),), reader)
     docs = [doc for doc, row in rows.items() if about_file.test(row)]
@@ -35,17 +43,35 @@ def memories_about(reader: Reader, target: CodeTarget) -> list[int]:
     mentions = WeakTies(reader, paths)
     found: dict[int, list[tuple[Closeness, int]]] = {doc: [] for doc in docs}
     source = reader.checkout.source(target.path) if target.blocks else None
-    named = mentions.naming_symbols([each.names for each in source.symbols_at(target.blocks)]) if source else set()
-    for doc in named & rows.keys():
+    named = mentions.naming_symbols([each.names for each in source.symbols_at(target.blocks)]) if source else []
+    of_symbols, of_file = by_note(named), by_note(mentions.naming_paths() if target.blocks else mentions.namings)
+    for doc in of_symbols.keys() & rows.keys():
         found.setdefault(doc, []).append((Closeness.NAMES_SYMBOL, 0))
-    for doc in mentions.naming_paths() if target.blocks else [doc for doc in docs if rows[doc].key in mentions.keys]:
-        if doc in found:
-            found[doc].append((Closeness.NAMES_FILE, 0))
+    for doc in of_file.keys() & found.keys():
+        found[doc].append((Closeness.NAMES_FILE, 0))
     reader.load_alerts(doc for doc in docs if rows[doc].files)
     for doc in docs:
         found[doc] += filter(None, (_closeness(reader, target, paths, status) for status in reader.ties(doc)))
     about = [doc for doc in rows if found.get(doc)]
-    return sorted(about, key=lambda doc: (not reader.snapshot.is_current(doc), min(found[doc])))
+    records = reader.records.among(about)
+    about.sort(key=lambda doc: (not reader.snapshot.is_current(doc), min(found[doc]), doc in records))
+    return {doc: of_symbols.get(doc) or of_file.get(doc, []) for doc in about}
+
+
+def best_hits(reader: Reader, about: dict[int, list[Naming]], limit: int) -> tuple[Hit, ...]:
+    """A long note is quoted where it speaks of the code. One that only lists it follows those that say something."""
+    quotes: dict[int, Quote | None] = {}
+    listing: list[int] = []
+    for doc, namings in about.items():
+        if len(quotes) - len(listing) == limit or len(listing) == _MOST_PASSED_OVER:
+            break
+        quote = quotes[doc] = best_quote(reader, doc, namings)
+        listing += [doc] if quote and quote.weight == LISTS and not reader.rows[doc].files else []
+    docs = [*(doc for doc in quotes if doc not in listing), *listing, *(doc for doc in about if doc not in quotes)]
+    reader.load_alerts(docs[:limit])
+    return tuple(
+        quoted_hit(reader, doc, quotes.get(doc) or best_quote(reader, doc, about[doc])) for doc in docs[:limit]
+    )
 
 
 def _closeness(reader: Reader, target: CodeTarget, paths: list[str], status: TieStatus) -> tuple[Closeness, int] | None:

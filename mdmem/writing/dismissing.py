@@ -35,7 +35,7 @@ def dismissed_path(reader: Reader, reference: str) -> str:
     file = real_path_inside(workspace.root, workspace.cwd / reference)
     if file and os.path.isfile(file) and not reader.references.candidates(reference):
         return workspace.relative(file)
-    return reader.rows[reader.resolve(reference)].path
+    return reader.rows[reader.locate(reference)[0]].path
 
 
 def dismiss(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:

@@ -11,6 +11,7 @@ from mdmem.files.wikis import split_tags
 from mdmem.model.dates import local, read_moment
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import CONFIDENCES, MAX_MEMORY_BYTES, TYPES, Memory, Tie, canonical_type
+from mdmem.model.sections import NoteSection
 from mdmem.reader.filters import known_types, unknown_type
 from mdmem.reader.reader import Reader
 from mdmem.text.encoding import with_line_feeds
@@ -156,17 +157,24 @@ class Fields:
     def _supersedes(self, references: list[str]) -> list[Commented]:
         if not references:
             return []
-        docs = dict.fromkeys(self.reader.resolve(reference) for reference in references)
-        return [self._link_to(doc) for doc in docs]
+        return [self._link_to(*place) for place in dict.fromkeys(map(self.reader.locate, references))]
 
-    def _link_to(self, doc: int) -> Commented:
+    def _link_to(self, doc: int, section: NoteSection | None) -> Commented:
         reader = self.reader
         old = reader.memory(doc)
         if old.private and not self.private:
             raise InvalidInputError(f"{old.id} is private, so teammates could not follow the link. Remove it instead.")
-        if later := [reader.rows[new].id for new in reader.lineage.current(doc)]:
-            self.already_superseded[old.id] = later
-        return Commented(old.id, old.title if self.private or reader.is_shared(old.path) else "")
+        if section and not section.title:
+            raise InvalidInputError(
+                "lines move with every edit, so they cannot be superseded. Name a heading's anchor."
+            )
+        link, title = (
+            (f"{old.id}#{section.anchor}", f"{old.title} > {section.title}") if section else (old.id, old.title)
+        )
+        in_section = (new for each in reader.superseded.at(doc, section.line if section else 0) for new in each.current)
+        if later := [reader.rows[new].id for new in (*reader.lineage.current(doc), *in_section)]:
+            self.already_superseded[link] = later
+        return Commented(link, title if self.private or reader.is_shared(old.path) else "")
 
     def extra(self, key: str, given: Any) -> Any:
         if isinstance(given, dict):

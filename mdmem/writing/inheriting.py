@@ -21,7 +21,7 @@ class Inherited(NamedTuple):
 
 def inherit(reader: Reader, draft: Draft, given: Collection[str]) -> Inherited:
     """Fills in the fields that are not `given`, and that `draft` leaves at their defaults."""
-    replaced = (reader.memory(reader.resolve(reference)) for reference in as_list(draft.supersedes))
+    replaced = (reader.memory(reader.locate(reference)[0]) for reference in as_list(draft.supersedes))
     olds = [old for old in replaced if old.type not in SESSION_TYPES]
     if not olds:
         return Inherited(draft)

@@ -72,11 +72,11 @@ def test_a_killed_run_resumes_within_a_long_memory(open_index, endpoint, tmp_pat
     (tmp_path / "body").write_text(LONG)
     endpoint.stall_on = "Sentence 2500 "
     program = (
-        "import pathlib, sys; from mdmem.semantic import endpoint, index\n"
+        "import pathlib, sys; from mdmem.semantic import endpoint, index, passages\n"
         "from mdmem.files.parse import parse\n"
         "folder = pathlib.Path(sys.argv[2]); memory = parse('n 1.md', (folder / 'body').read_bytes()).memory\n"
         "index.SemanticIndex(endpoint.EndpointModel(sys.argv[1], 'small'), folder, 60)"
-        ".vectors_of([index.Embeddable('hash', lambda: memory)])"
+        ".vectors_of([index.Embeddable('hash', lambda: passages.passages_of(memory))])"
     )
     with subprocess.Popen([sys.executable, "-c", program, endpoint.url, tmp_path]) as process:
         stalled = endpoint.stalled.wait(60)

@@ -82,7 +82,7 @@ def _file(workspace: Workspace, given: HookInput) -> str:
     files = list(filter(os.path.isfile, paths))
     found = Store(workspace).recall_files(list(map(str, files)), agent=given.agent) if files else Results((), 0)
     seen, more = _seen(workspace, given), found.total - len(found)
-    hits = [hit for hit in found if seen.claim(hit.memory.id)]
+    hits = [hit for hit in found if seen.claim(hit.memory.id + hit.fragment)]
     rest = f"\n{more:,} more are tied there; mdmem's search lists them by file." if hits and more else ""
     tied = _listed(f"tied to {', '.join(map(workspace.relative, files))}", hits) + rest
     has_high_alert = any(alert.severity == "high" for hit in found for alert in hit.alerts)

@@ -1,5 +1,6 @@
 """The tools that find memories and read them."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from mdmem.agents.server.arguments import Parameter
@@ -7,9 +8,12 @@ from mdmem.agents.server.replies import Reply, cited, page, results_reply, size
 from mdmem.agents.server.tool import Call, Tool
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.query import OPTIONS
+from mdmem.model.results import Hit
+from mdmem.model.sections import NoteSection
 from mdmem.recall.details import Detail
 from mdmem.render.alerts import code_diff_text
 from mdmem.render.hits import memory_text
+from mdmem.render.outline import outline_text, parts_of
 from mdmem.render.remedies import for_agents
 from mdmem.render.terminal import one_line
 
@@ -35,6 +39,7 @@ _HELP = {
 }
 _BYTES_OF_THE_SHORTEST_HIT = 100
 _LEAST_SHARE, _NOTE_BYTES = 600, 120
+_OUTLINED_TOKENS = 1000
 
 
 def _search(call: Call, arguments: dict[str, Any]) -> str:
@@ -63,7 +68,7 @@ def _get(call: Call, arguments: dict[str, Any]) -> str:
         except NotFoundError as error:
             missing.append(for_agents(error.message))
             continue
-        texts |= _whole(found.items[0])
+        texts |= _whole(found.items[0], may_outline="offset" not in arguments)
         warnings += found.warnings
     if not texts:
         raise NotFoundError("\n".join(missing))
@@ -77,17 +82,29 @@ def _get(call: Call, arguments: dict[str, Any]) -> str:
     return reply.finish("\n\n---\n".join(blocks[again] for again in texts))
 
 
-def _whole(detail: Detail) -> dict[str, str]:
+def _whole(detail: Detail, *, may_outline: bool) -> dict[str, str]:
     """The text of a memory, or of one page of a session, under the call that asks for it."""
     hit, part, diffs = detail
-    again = f'get ids=["{one_line(hit.memory.id)}"]'
+    again = f'get ids=["{one_line(hit.memory.id + hit.fragment)}"]'
     if part and hit.memory.type != "session":
         raise InvalidInputError("`page` is for sessions. A long memory continues at an `offset`.")
     if part is None:
-        return {again: "\n\n".join([cited(memory_text(hit), hit), *map(code_diff_text, diffs)])}
+        parts = parts_of(hit) if may_outline and hit.est_tokens > _OUTLINED_TOKENS else []
+        text = _outlined(hit, parts, again) if parts else memory_text(hit)
+        return {again: "\n\n".join([cited(text, hit), *map(code_diff_text, diffs)])}
     following = f" Next: {again} page={part.number + 1}" if part.number < part.count else ""
     footer = f"\n[Page {part.number} of {part.count}.{following}]" if part.count > 1 else ""
     return {f"{again} page={part.number}": cited(memory_text(part.hit, body=part.text), part.hit) + footer}
+
+
+def _outlined(hit: Hit, parts: list[NoteSection], again: str) -> str:
+    """What stands before the first of the parts, with its alerts, and then the parts as an outline."""
+    memory, end = hit.memory, parts[0].line - 1
+    opening = memory.text_of(hit.section.line if hit.section else 1, end) if end >= memory.body_line else ""
+    alerts = tuple(alert for alert in hit.alerts if alert.line <= end)
+    advice = f'Read sections with get ids=["{one_line(memory.id)}#ANCHOR"], or all of it with {again} offset=0.'
+    text = memory_text(replace(hit, alerts=alerts), body=opening)
+    return f"{text}\n\nSections:\n{outline_text(hit, parts)}\n[{advice}]"
 
 
 SEARCH = Tool(
@@ -108,7 +125,7 @@ SEARCH = Tool(
 
 GET = Tool(
     "get",
-    "Read whole memories or a past session. Fetch only the few that matter, in one call.",
+    "Read memories, sections (ID#anchor) or a past session. Fetch the few that matter, in one call.",
     (
         Parameter("ids", "array", "Ids, mdmem:// citations, paths, session ids or commits", required=True),
         Parameter("offset", "integer", "Where a cut reply continues"),

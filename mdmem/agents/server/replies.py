@@ -78,7 +78,7 @@ def results_reply(results: Results, max_tokens: int, *, full: bool = False, comm
 def cited(text: str, hit: Hit) -> str:
     """A hit's text, with its citation and the cost of reading it in place of its id, which ends the second line."""
     heading, facts, *rest = text.split("\n")
-    citation = f"{one_line(hit.memory.uri)} · ~{hit.est_tokens} tokens"
+    citation = f"{one_line(hit.memory.uri + hit.fragment)} · ~{hit.est_tokens} tokens"
     return "\n".join([heading, facts.removesuffix(one_line(shown_id(hit))) + citation, *rest])
 
 

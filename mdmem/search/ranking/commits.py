@@ -17,7 +17,7 @@ class CommitRelevance(Relevance):
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
         named = map(scope.reader.references.candidates, _COMMIT_ID.findall(scope.query.text))
-        self.cited = list(dict.fromkeys(docs[0] for docs in named if len(docs) == 1))
+        self.cited = dict.fromkeys(docs[0] for docs in named if len(docs) == 1)
         if scope.query.mode not in ("", "keyword"):
             self.warnings.append(Message("commits are matched by their words, whatever the ", Argument("mode"), "."))
 

@@ -76,7 +76,7 @@ class Deep(Relevance):
 
     def _section(self, doc: int, passages: tuple[Passage, ...]) -> NoteSection | None:
         """The points are the whole note's, but the hit opens where the words are."""
-        return self.scope.snapshot.document(doc).memory.piece_at(passages[0].line) if passages else None
+        return self.scope.snapshot.document(doc).memory.piece_at(passages[0].line) if passages else self.cited.get(doc)
 
     def _points(self, doc: int) -> tuple[float, float, float, float]:
         config = self.scope.workspace.config

@@ -23,10 +23,13 @@ def lower_records(ranking: Ranking, scope: Scope) -> None:
         scores |= {doc: discounted(scores[doc], _RECORD_ODDS) for doc in ranking.docs if rows.note_of(doc) in records}
 
 
-def put_successors_first(ranking: Ranking, scope: Scope, allowed: Callable[[int], bool]) -> None:
-    """A superseded memory's current successor takes its rank and its score, and the old one follows."""
+def put_successors_first(
+    ranking: Ranking, scope: Scope, successors: Callable[[int], list[int]], allowed: Callable[[int], bool]
+) -> None:
+    """The current successor of a superseded memory or section takes its rank and its score. The old one follows."""
     lineage, scores, note_of = scope.reader.lineage, ranking.scores, scope.rows.note_of
-    if not lineage.successors or lineage.successors.keys().isdisjoint(scope.rows.notes_of(ranking.docs)):
+    replaced = lineage.successors.keys() | lineage.section_links.keys()
+    if not replaced or replaced.isdisjoint(scope.rows.notes_of(ranking.docs)):
         return
     best_of_note = {note_of(doc): doc for doc in reversed(ranking.docs)}
     order: dict[int, None] = {}
@@ -34,7 +37,7 @@ def put_successors_first(ranking: Ranking, scope: Scope, allowed: Callable[[int]
         is_cited = ranking.sources.get(doc) == "id"
         if is_cited:
             order[doc] = None
-        for note in lineage.current(note_of(doc)) if note_of(doc) in lineage.successors else ():
+        for note in successors(doc) if note_of(doc) in replaced else ():
             new = best_of_note.get(note, note)
             if new not in order and allowed(new):
                 if new not in scores:

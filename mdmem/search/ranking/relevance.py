@@ -41,7 +41,7 @@ class Relevance(Ranker):
         if scope.whole_notes:
             others = spread_sections(others, ranking, scope, cited)
         ranking.docs = cited + ([doc for doc in others if _shown(scores[doc]) >= least] if least else others)
-        put_successors_first(ranking, scope, lambda doc: self._may_succeed(doc, window))
+        put_successors_first(ranking, scope, self._successors, lambda doc: self._may_succeed(doc, window))
         fold_copies(ranking, scope)
         if not scope.query.is_sorted_by_date:
             put_contradicted_last(ranking, snapshot)
@@ -53,6 +53,16 @@ class Relevance(Ranker):
         """Each document that matches and passes the filters, with its score, in any order."""
         raw = self.keyword.raw_scores(self.scope.passing(self.scope.matcher.docs, window))
         return Ranking(list(raw), self.keyword.calibrated(raw))
+
+    def _successors(self, doc: int) -> list[int]:
+        reader, note = self.scope.reader, self.scope.rows.note_of(doc)
+        if note not in reader.lineage.section_links or reader.lineage.is_superseded(note):
+            return reader.lineage.current(note)
+        # A short note is one document, so the passage that matches says which of its sections was found.
+        passages = self._passages(doc)
+        section = self._section(doc, passages)
+        lines = [section.line] if section else [passage.line for passage in passages]
+        return [new for line in lines for each in reader.superseded.at(note, line) for new in each.current]
 
     def _may_succeed(self, doc: int, window: Window) -> bool:
         scope = self.scope if doc in self.scope.rows else self.scope.whole_notes or self.scope
@@ -79,9 +89,11 @@ class Relevance(Ranker):
         )
 
     def _section(self, doc: int, passages: tuple[Passage, ...]) -> NoteSection | None:
-        return self.scope.section(doc)
+        return self.cited[doc] if doc in self.cited else self.scope.section(doc)
 
     def _passages(self, doc: int) -> tuple[Passage, ...]:
+        if self.cited.get(doc):
+            return ()
         count = SESSION_PASSAGES if self.scope.snapshot.rows[doc].type == "session" else 1
         document, weights, corpus = self.scope.snapshot.document(doc), self.keyword.weights, self.scope.matcher.corpus
         weights = {other: weights[term] for term in weights for other in (*corpus.variants.get(term, ()), term)}
@@ -92,11 +104,13 @@ class Relevance(Ranker):
 
     def _explain(self, doc: int, ranking: Ranking) -> dict[str, Any]:
         snapshot, lineage, note_of = self.scope.snapshot, self.scope.reader.lineage, self.scope.rows.note_of
-        replaced = (old for old in ranking.docs if note_of(old) in lineage.successors)
+        replaced = (
+            old for old in ranking.docs if note_of(old) in lineage.successors or note_of(old) in lineage.section_links
+        )
         rules = [
             f"takes the rank of {snapshot.rows[old].id}, which it supersedes"
             for old in replaced
-            if note_of(doc) in lineage.current(note_of(old)) and ranking.scores[old] == ranking.scores[doc]
+            if note_of(doc) in self._successors(old) and ranking.scores[old] == ranking.scores[doc]
         ]
         if ranking.sources.get(doc) == "id":
             rules.append("the query names it")
