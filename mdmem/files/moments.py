@@ -19,7 +19,8 @@ _GUIDING_TYPES = ("decision", RULE_TYPE, SKILL_TYPE, "pattern", "anti_pattern", 
 _GENRES = r"plan|brainstorm|minutes|meeting(?:[-_ ]note)?|standup|retro(?:spective)?|post-?mortem|proposal"
 _GENRE_TITLE = re.compile(rf"^(?:{_GENRES})(?::| -| for )|(?:^|[\W_])(?:{_GENRES})$", re.IGNORECASE)
 _GENRE_OF_MANY = re.compile(
-    rf"(?:^|[\W_])(?:{_GENRES}|post|blog|news|journal|archived?|completed|done|release[-_ ]?note|changelog)s?$",
+    rf"[\W_]*(?:(?:{_GENRES}|post|blog|news|journal|archived?|completed|done|release[-_ ]?note|changelog)s?"
+    rf"|.*[\W_](?:{_GENRES}|post)s)",
     re.IGNORECASE,
 )
 _LOG_NAME = re.compile(r"change(?:s|[-_ ]?log)|release[-_ ]?notes", re.IGNORECASE)
@@ -44,7 +45,7 @@ def signs_of_a_moment(memory: Memory, *, is_own: bool) -> Sign:
     if memory.type in _GUIDING_TYPES or memory.pinned or is_guide(memory.path):
         return Sign.GUIDING_KIND
     signs = Sign.FINISHED_STATUS if is_finished else Sign(0)
-    if _GENRE_OF_MANY.search(memory.type) or _GENRE_OF_MANY.search(str(keys.get("layout", ""))):
+    if _GENRE_OF_MANY.fullmatch(memory.type) or _GENRE_OF_MANY.fullmatch(str(keys.get("layout", ""))):
         signs |= Sign.TYPE
     if memory.created != UNDATED and ("author" in keys or "authors" in keys):
         signs |= Sign.DATE_AND_AUTHOR
@@ -61,7 +62,7 @@ def _in_name(memory: Memory) -> Iterator[Sign]:
         yield Sign.DATE_IN_NAME
     if _GENRE_TITLE.search(name) or _GENRE_TITLE.search(memory.title):
         yield Sign.TITLE
-    if any(map(_GENRE_OF_MANY.search, memory.path.split("/")[:-1])):
+    if any(map(_GENRE_OF_MANY.fullmatch, memory.path.split("/")[:-1])):
         yield Sign.FOLDER
 
 

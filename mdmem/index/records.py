@@ -56,6 +56,8 @@ class Records:
         # What people put in the store they mean as memory, and a date is the usual start of a name there.
         if is_stored:
             return points_of(signs & ~Sign.DATED_NAME) > ENOUGH_POINTS
+        if path.startswith(self._rows.table.skills):
+            return False
         if posixpath.dirname(path) in self._rows.table.record_folders:
             signs |= Sign.FOLDER
         return points_of(signs) >= ENOUGH_POINTS

@@ -8,6 +8,7 @@ from itertools import accumulate, filterfalse
 from posixpath import dirname
 from typing import Any, NamedTuple, TypeVar
 
+from mdmem.files.places import SKILL_FILE
 from mdmem.index.document import Row
 from mdmem.index.languages import ENGLISH, is_written_in
 from mdmem.model.query import SESSION_TYPES
@@ -47,6 +48,8 @@ class Table(NamedTuple):
     """Of the notes that have some sign of being a record, or lie in one of `record_folders`."""
     record_folders: set[str]
     """Those in which most notes show themselves to be records."""
+    skills: tuple[str, ...]
+    """The folders that have a `SKILL.md`, with a closing slash. All that they hold is guidance."""
 
     @classmethod
     def of(cls, rows: Mapping[int, Row]) -> "Table":
@@ -86,6 +89,7 @@ class Table(NamedTuple):
             places,
             {doc: row.signs for doc, row in rows.items() if row.signs or (folders and dirname(row.path) in folders)},
             folders,
+            tuple(row.path.removesuffix(SKILL_FILE) for row in rows.values() if row.path.endswith(f"/{SKILL_FILE}")),
         )
 
 

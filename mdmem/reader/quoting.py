@@ -15,7 +15,7 @@ from mdmem.text.markdown import Markdown
 from mdmem.text.markup import as_markdown
 
 LISTS, MENTIONS, ADVISES, IS_ABOUT = range(4)
-"""How much a passage says of a name: it only lists it, has it in a sentence, gives advice with it, or is headed by it."""
+"""How much a passage says of a name: it lists it, has it in a sentence, gives advice with it, or is headed by it."""
 _MOST_READ = 12
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_\"')]*\s+|(?<=[。！？])")
 _CODE_OR_PATH = re.compile(r"`+[^`]*`+|\]\([^()]*\)|[\w.-]*(?:/|\w[._]\w)[\w./-]*")
@@ -36,7 +36,7 @@ class Quote(NamedTuple):
 
 
 def best_quote(reader: Reader, doc: int, namings: Iterable[Naming]) -> Quote | None:
-    """Of the places where a note names something, the one that says most. One that is superseded comes last."""
+    """The place that says most of a name. What holds comes before what is superseded."""
     memory, parsed = reader.snapshot.document(doc).memory, dict[NoteSection | None, Markdown]()
     quotes = []
     for naming in list(namings)[:_MOST_READ]:
@@ -48,9 +48,11 @@ def best_quote(reader: Reader, doc: int, namings: Iterable[Naming]) -> Quote | N
             text = memory.text_of(section.line, section.end) if section else memory.body
             parsed[section] = Markdown(as_markdown(memory.path, text))
         quotes.append(_quote(memory, section, parsed[section], naming))
-    return max(
-        quotes, key=lambda each: (not reader.superseded.covers(doc, each.naming.line), each.weight), default=None
-    )
+
+    def worth(quote: Quote) -> tuple[bool, bool, int]:
+        return quote.weight > LISTS, not reader.superseded.covers(doc, quote.naming.line), quote.weight
+
+    return max(quotes, key=worth, default=None)
 
 
 def quoted_hit(reader: Reader, doc: int, quote: Quote | None) -> Hit:

@@ -45,9 +45,7 @@ class References:
 
         anchors = [each.anchor for each in memory.headings]
         listed = ", ".join(f"#{each}" for each in get_close_matches(anchor, anchors, _MOST_LISTED, cutoff=0))
-        remedy = (
-            f"The nearest: {listed}." if listed else "It has no headings. Name the note alone, or lines as #L10-L20."
-        )
+        remedy = f"The nearest: {listed}." if listed else "It has no headings. Name lines, as in #L10-L20."
         raise NotFoundError(f"{memory.path} has no section #{anchor}. {remedy}")
 
     def _note(self, reference: str) -> int:

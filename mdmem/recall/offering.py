@@ -1,7 +1,7 @@
 """Which memories may be offered unasked, and in what order. Nobody asked, so only current guidance."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 from mdmem.code.paths import is_glob
 from mdmem.files.imports import with_imports
@@ -61,14 +61,15 @@ def offered_for_files(reader: Reader, files: RowFilter, agent: str) -> dict[int,
     records = reader.records.among(weak)
     speaking = new_to(agent, reader, sorted((doc for doc in found if doc in weak and doc not in records), key=order))
     quotes |= _worth_quoting(reader, {doc: namings[doc] for doc in speaking})
-    docs = (new for doc, quote in quotes.items() for new in _in_place_of(reader, doc, quote))
+    docs = in_force(reader, {doc: quote.naming.line if quote else 0 for doc, quote in quotes.items()})
     return {doc: quotes.get(doc) for doc in new_to(agent, reader, offered(reader, docs))}
 
 
-def _in_place_of(reader: Reader, doc: int, quote: Quote | None) -> list[int]:
-    """The note itself, unless the passage that would be quoted has been superseded."""
-    replaced = [each for each in reader.superseded.at(doc, quote.naming.line) if each.in_effect] if quote else []
-    return [new for each in replaced for new in each.current] if replaced else [doc]
+def in_force(reader: Reader, lines: Mapping[int, int]) -> Iterator[int]:
+    """Each note, but where the line that would be quoted is in a superseded section, what holds in its place."""
+    for doc, line in lines.items():
+        replaced = [each for each in reader.superseded.at(doc, line) if each.in_effect]
+        yield from (new for each in replaced for new in each.current) if replaced else [doc]
 
 
 def _worth_quoting(reader: Reader, namings: dict[int, list[Naming]]) -> dict[int, Quote]:

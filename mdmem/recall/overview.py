@@ -1,11 +1,12 @@
 """What there is to ask about in a repository, and three questions that it can answer."""
 
+import posixpath
 import re
 import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from mdmem.code.languages.table import language_of
 from mdmem.files.naming import EXTENSIONS
@@ -23,6 +24,14 @@ _NOT_CODE = (*EXTENSIONS, ".json", ".yaml", ".yml", ".toml")
 _CHORE = re.compile(r"(?i)\b(?:merge|bump|release|version|revert|typo|changelog|readme|chore|deps|initial)\b")
 
 
+class SortedFolder(NamedTuple):
+    """`path` is the file itself where it is its folder's only record."""
+
+    path: str
+    records: int
+    guidance: int
+
+
 @dataclass(frozen=True)
 class Overview:
     """`dead_code` is how many memories name code that is gone. With `pending`, some are not checked yet."""
@@ -34,9 +43,12 @@ class Overview:
     by_meaning: bool
     commands: tuple[str, ...]
     warnings: tuple[str, ...]
+    folders: tuple[SortedFolder, ...] = ()
+    """Those that have records. All other notes are guidance."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "commands": list(self.commands), "warnings": list(self.warnings)}
+        lists = {"commands": list(self.commands), "warnings": list(self.warnings)}
+        return {**vars(self), **lists, "folders": [each._asdict() for each in self.folders]}
 
 
 def overview(reader: Reader) -> Overview:
@@ -61,7 +73,22 @@ def overview(reader: Reader) -> Overview:
         reader.workspace.default_mode == "hybrid",
         tuple(commands),
         tuple(warnings),
+        tuple(_sorted_folders(reader)),
     )
+
+
+def _sorted_folders(reader: Reader) -> Iterator[SortedFolder]:
+    """The folders with the most records come first."""
+    paths = sorted(reader.rows[doc].path for doc in reader.records.among(reader.rows))
+    sizes = Counter(map(posixpath.dirname, reader.by_path))
+    last_in = {posixpath.dirname(path): path for path in paths}
+    for folder, count in Counter(map(posixpath.dirname, paths)).most_common():
+        is_alone = count == 1 and (sizes[folder] > 1 or not folder)
+        yield (
+            SortedFolder(last_in[folder], 1, 0)
+            if is_alone
+            else SortedFolder(folder or ".", count, sizes[folder] - count)
+        )
 
 
 def _dead_code(reader: Reader) -> tuple[int, bool]:

@@ -12,7 +12,7 @@ from mdmem.model.results import Hit, Results
 from mdmem.reader.filters import field_filter
 from mdmem.reader.quoting import quoted_hit
 from mdmem.reader.reader import Reader
-from mdmem.recall.offering import new_to, offered, offered_for_files
+from mdmem.recall.offering import in_force, new_to, offered, offered_for_files
 from mdmem.search.find import search
 
 _MOST_FOR_FILES = 8
@@ -49,14 +49,13 @@ def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
     found = search(reader, Query(text, literal=True, mode="keyword", limit=_CANDIDATES))
     by_words: dict[int, Hit] = {}
     for hit in found:
-        # A superseded note gives way to its successor below. Of a superseded section, the rest of the note may speak.
-        if not (hit.section and hit.superseded and not reader.lineage.is_superseded(reader.by_path[hit.memory.path])):
-            by_words.setdefault(reader.by_path[hit.memory.path], hit)
+        by_words.setdefault(reader.by_path[hit.memory.path], hit)
     chosen = [doc for doc, hit in by_words.items() if _is_strong(hit, asked)]
     # One word says too little to a model, and such prompts are spared its loading.
     if reader.workspace.default_mode != "keyword" and len(asked - _CHORES) > 1:
         chosen = _with_meaning(reader, text, by_words, chosen)
-    docs = new_to(agent, reader, offered(reader, chosen))
+    places = {doc: by_words[doc].passages[0].line if doc in by_words else 0 for doc in chosen}
+    docs = new_to(agent, reader, offered(reader, in_force(reader, places)))
     hits = tuple(by_words.get(doc) or reader.hit(doc) for doc in docs[:_MOST_FOR_A_PROMPT])
     return Results(hits, len(docs), warnings=tuple(dict.fromkeys((*found.warnings, *reader.notices))))
 

@@ -20,7 +20,7 @@ _NOUNS = {
     "docs": "docs page",
     "guides": "guide",
 }
-_MOST_PLACES = 4
+_MOST_PLACES, _MOST_FOLDERS = 4, 12
 
 
 def found_text(found: "Sequence[FoundNotes]") -> str:
@@ -71,7 +71,22 @@ def overview_text(overview: "Overview") -> str:
         )
     pending = ["The check for code that is gone is still pending for some notes: mdmem check finishes it."]
     commands = (f"  {one_line(command)}" for command in overview.commands)
-    return "\n".join(["", f"{learnt}.", *(pending if overview.pending else []), "", "Try:", *commands])
+    return "\n".join(
+        ["", f"{learnt}.", *(pending if overview.pending else []), *_records(overview), "", "Try:", *commands]
+    )
+
+
+def _records(overview: "Overview") -> list[str]:
+    if not overview.folders:
+        return []
+    lines = ["", "These are taken for records of a moment. They are searched, but not checked or offered unasked:"]
+    for path, records, guidance in overview.folders[:_MOST_FOLDERS]:
+        beside = f", beside {counted(guidance, 'note')} of guidance" if guidance else ""
+        is_file = path.lower().endswith(EXTENSIONS)
+        lines.append(f"  {one_line(path)}" + ("" if is_file else f"/: {counted(records, 'record')}{beside}"))
+    if rest := sum(each.records for each in overview.folders[_MOST_FOLDERS:]):
+        lines.append(f"  and {rest:,} more in other folders")
+    return [*lines, "The rest is guidance. `records` and `guidance` under [store] in .mdmem.toml overrule this."]
 
 
 def _counts(found: "Sequence[FoundNotes]") -> dict[str, int]:

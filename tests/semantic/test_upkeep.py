@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from mdmem.model.errors import MdmemError
+from tests.pages import OPERATIONS
 
 
 @pytest.fixture
@@ -148,3 +149,14 @@ def test_the_cache_is_pruned_and_keeps_what_is_in_use(repo, endpoint, monkeypatc
     pruned = size()
     assert repo.store.index(embed=True, rebuild=True).embedded == 0
     assert size() < pruned < full / 4
+
+
+def test_an_edit_of_a_long_note_embeds_only_its_section_again(served, endpoint):
+    served.write("memories/operations.md", OPERATIONS)
+    assert served.store.index(embed=True).embedded == 1
+    served.replace("memories/operations.md", "three times", "four times")
+    endpoint.requests.clear()
+    served.store.index(embed=True)
+    texts = [text for text in endpoint.texts if text != "memory"]
+    assert texts and all(text.startswith("Operations: Retries. ") for text in texts)
+    assert served.store.search("payment retried minute", mode="hybrid").hits[0].section.anchor == "retries"

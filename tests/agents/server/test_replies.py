@@ -2,6 +2,7 @@ import re
 
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.render.remedies import for_agents
+from tests.pages import FILLER, OPERATIONS
 from tests.support import STRESS
 
 CAP_BYTES = 4 * 8000
@@ -67,3 +68,14 @@ def test_options_are_named_as_arguments_and_commands_stay():
     embed = Message("Run ", Command("index", arguments=(Argument("embed"),)), " on a--all.md --all")
     assert for_agents(embed) == "Run `mdmem index --embed` on a--all.md --all"
     assert for_agents(Message(Command("confirm", "k7m2q9"))) == "`update id=k7m2q9 confirm=true`"
+
+
+def test_get_outlines_a_long_note_and_gives_the_sections_that_are_picked(agent, repo):
+    repo.write("memories/operations.md", OPERATIONS.replace(FILLER, FILLER * 3))
+    outline = agent("get", ids=["memories/operations.md"])
+    assert "How the shop is run." in outline and "Tuesdays" not in outline
+    assert re.search(r"- Deploying #deploying \(~7\d\d tokens\)\n  - Rolling back #rolling-back \(~3\d\d", outline)
+    [citation] = re.findall(r"mdmem://\w+#backups", agent("search", query="ledger"))
+    section = agent("get", ids=[citation])
+    assert "cold storage" in section and "payment" not in section
+    assert "Tuesdays" in agent("get", ids=["memories/operations.md"], offset=0)
