@@ -77,7 +77,7 @@ class References:
         )
 
     def cited_in(self, text: str) -> dict[int, NoteSection | None]:
-        """The memories that a query names, with their sections. A plain word must not be mistaken for a hand-written id."""
+        """The memories and sections that a query names. A plain word must not be mistaken for a hand-written id."""
         found: dict[int, NoteSection | None] = {}
         ids = self._rows.table.ids
         for piece in text.split():

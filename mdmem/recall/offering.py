@@ -10,8 +10,8 @@ from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.filters import RowFilter
 from mdmem.reader.quoting import ADVISES, LISTS, MENTIONS, Quote, best_quote
 from mdmem.reader.reader import Reader
-from mdmem.recall.claude_rules import unread_by_claude
 from mdmem.reader.weak_ties import Naming, by_note
+from mdmem.recall.claude_rules import unread_by_claude
 
 _GUIDANCE = ("decision", "anti_pattern", "bugfix", "pattern", "discovery")
 _FEW_PAGES, _MOST_PAGES_READ, _MOST_PAGES = 2, 20, 2

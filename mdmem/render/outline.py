@@ -4,23 +4,21 @@ from itertools import accumulate
 
 from mdmem.model.memory import estimate_tokens
 from mdmem.model.results import Hit
-from mdmem.model.sections import NoteSection, line_range
+from mdmem.model.sections import NoteSection
 from mdmem.render.terminal import one_line
 
 _MOST_ENTRIES = 80
 
 
 def parts_of(hit: Hit) -> list[NoteSection]:
-    """The headings within what the hit shows, without the title over all of it. Failing those, its pieces."""
+    """The headings within what the hit shows, without the title over all of it."""
     memory, shown = hit.memory, hit.section
     if shown and not shown.title:
         return []
     inside = [each for each in memory.headings if not shown or (shown.holds(each.line) and each != shown)]
-    if inside and inside[0].end >= inside[-1].end and len(inside) > 1 and inside[0].title == memory.title:
+    if inside and inside[0].end >= inside[-1].end and inside[0].title == memory.title:
         del inside[0]
-    if len(inside) > 1 or shown:
-        return inside
-    return [each._replace(title="", anchor=line_range(each.line, each.end), parents=()) for each in memory.pieces]
+    return inside
 
 
 def outline_text(hit: Hit, parts: list[NoteSection]) -> str:
@@ -41,7 +39,6 @@ def outline_text(hit: Hit, parts: list[NoteSection]) -> str:
             f"superseded by {', '.join(superseded[part.anchor])}" if superseded.get(part.anchor) else "",
             "stale" if alerts else "",
         )
-        title = part.title or f"{' '.join(text[:80].split()[:-1])}…"
-        entry = one_line(f"- {title} #{part.anchor} ({', '.join(filter(None, notes))})")
+        entry = one_line(f"- {part.title} #{part.anchor} ({', '.join(filter(None, notes))})")
         entries.append("  " * (len(part.parents) - top) + entry)
     return "\n".join(entries)

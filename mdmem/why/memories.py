@@ -59,14 +59,16 @@ def memories_about(reader: Reader, target: CodeTarget) -> dict[int, list[Naming]
 
 
 def best_hits(reader: Reader, about: dict[int, list[Naming]], limit: int) -> tuple[Hit, ...]:
-    """A long note is quoted where it speaks of the code. One that only lists it follows those that say something."""
+    """A note is quoted where it speaks of the code. An adopted page that only lists it follows the others."""
     quotes: dict[int, Quote | None] = {}
     listing: list[int] = []
     for doc, namings in about.items():
         if len(quotes) - len(listing) == limit or len(listing) == _MOST_PASSED_OVER:
             break
         quote = quotes[doc] = best_quote(reader, doc, namings)
-        listing += [doc] if quote and quote.weight == LISTS and not reader.rows[doc].files else []
+        listing += (
+            [doc] if quote and quote.weight == LISTS and reader.is_included(doc) and not reader.rows[doc].files else []
+        )
     docs = [*(doc for doc in quotes if doc not in listing), *listing, *(doc for doc in about if doc not in quotes)]
     reader.load_alerts(docs[:limit])
     return tuple(

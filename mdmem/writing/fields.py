@@ -165,12 +165,9 @@ class Fields:
         if old.private and not self.private:
             raise InvalidInputError(f"{old.id} is private, so teammates could not follow the link. Remove it instead.")
         if section and not section.title:
-            raise InvalidInputError(
-                "lines move with every edit, so they cannot be superseded. Name a heading's anchor."
-            )
-        link, title = (
-            (f"{old.id}#{section.anchor}", f"{old.title} > {section.title}") if section else (old.id, old.title)
-        )
+            raise InvalidInputError("lines cannot be superseded, since they move with every edit. Name a heading.")
+        link = f"{old.id}#{section.anchor}" if section else old.id
+        title = f"{old.title} > {section.title}" if section else old.title
         in_section = (new for each in reader.superseded.at(doc, section.line if section else 0) for new in each.current)
         if later := [reader.rows[new].id for new in (*reader.lineage.current(doc), *in_section)]:
             self.already_superseded[link] = later

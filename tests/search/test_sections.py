@@ -104,7 +104,7 @@ def test_a_whole_note_is_shown_whole(shop):
 
 
 def test_an_unknown_anchor_is_answered_with_the_nearest(shop):
-    with pytest.raises(NotFoundError, match="no section #rollback. The nearest: #rolling-back"):
+    with pytest.raises(NotFoundError, match=r"no section #rollback\. The nearest: #rolling-back"):
         shop.store.get(f"{PATH}#rollback")
 
 
