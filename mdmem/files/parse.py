@@ -41,6 +41,13 @@ _OTHER_DATE_KEYS = tuple(
     re.compile(rf"(?:date|time)?_?(?:{word})_?(?:at|on|date|time)?")
     for word in ("created?|creation", "timestamp|datetime", "pub|publish(?:ed)?")
 )
+# Causes that an editor does not show, or that the parser's own message does not name.
+_HEADER_REMEDIES = (
+    (r"^ *\t", "Indent the line with spaces, not with a tab."),
+    (r"[\x00-\x08\x0b-\x1f\x7f]", "Remove the invisible character from the line."),
+    (r"=\xa0|\xa0=", "Replace the line's no-break space with a plain one."),
+    (r"^```", "Remove the code fence."),
+)
 _EMPTY = Markdown("")
 _ID = re.compile(r"\w[\w.:-]{0,79}")
 
@@ -115,8 +122,11 @@ def _broken_header(path: str, lines: list[str], header: Header, error: HeaderErr
         if lines[index].startswith("<<<<<<< "):
             message = "broken frontmatter: it holds a merge conflict. Resolve the conflict."
             return Problem(path, index + 1, message, "conflict")
-    message = f"broken frontmatter: {error}. Correct the line; its value may need quotes."
-    return Problem(path, min(header.start + error.line, header.end) + 1, message, "frontmatter")
+    index = min(header.start + error.line, header.end)
+    line = "".join(lines[index : index + 1])
+    remedies = (remedy for pattern, remedy in _HEADER_REMEDIES if re.search(pattern, line))
+    remedy = next(remedies, "Correct the line; its value may need quotes.")
+    return Problem(path, index + 1, f"broken frontmatter: {error}. {remedy}", "frontmatter")
 
 
 class _HeaderFields:

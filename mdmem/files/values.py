@@ -22,6 +22,7 @@ _TEXT_KEYS = ("title", "name", "description", "summary", "tags")
 # Cursor reads `globs: **/*.py` and `globs: "a", "b"`, and a template has `created: {{date}}`.
 _NOT_YAML = re.compile(r"(?m)^((?:globs|applyTo|paths|fileMatchPattern): *+(?=[*{!\"'])|[\w-]++: *+(?=\{\{))(.*)$")
 _CURSOR_DESCRIPTION = re.compile(r"(?m)^(description: *+)([^\"'>|\n].*: .*)$(?!\n[ \t])")
+_BEFORE_A_VALUE = re.compile(r"(?m)^[ \xa0-]*+(?:[\w-]++[ \xa0]*+:[ \xa0]++)?")
 _NOT_YAML_ITEM = re.compile(r"(?m)^( *+- ++)(\*[*./].*?)(?=[ \t]++# |$)")
 # Obsidian's users write `- #walrus` under `tags`, which to YAML is an empty item and a comment.
 _TAGS_ENTRY = re.compile(r"(?mi)^tags?:.*+(?:\n[ \t#-].*+|\n(?=\n))*+")
@@ -64,6 +65,7 @@ def read_values(lines: list[str], header: Header) -> dict[str, Any]:
     if not header.closed:
         raise HeaderError(f"the closing {header.fence} is missing", -1)
     if not header.is_toml:
+        text = with_plain_spaces(text)
         if re.search(r"(?m)^(?:globs|alwaysApply):", text):
             text = _CURSOR_DESCRIPTION.sub(_quoted, text)
         text = _NOT_YAML_ITEM.sub(_quoted, _NOT_YAML.sub(_quoted, text))
@@ -72,6 +74,11 @@ def read_values(lines: list[str], header: Header) -> dict[str, Any]:
     if "#" in text and not header.is_toml:
         _keep_hash_signs(lines, header, values)
     return values
+
+
+def with_plain_spaces(text: str) -> str:
+    """YAML that was copied from a web page has no-break spaces in its indentation and after its keys."""
+    return _BEFORE_A_VALUE.sub(lambda found: found[0].replace("\xa0", " "), text) if "\xa0" in text else text
 
 
 def _quoted(found: re.Match[str]) -> str:
@@ -123,7 +130,8 @@ def load_yaml(text: str) -> Any:
         mark = error.context_mark if error.context and "scanning" in error.context else error.problem_mark
         raise HeaderError(error.problem or "invalid YAML", mark.line if mark else 0) from error
     except (yaml.YAMLError, UnicodeError) as error:
-        raise HeaderError("it holds a control character") from error
+        lines = (number for number, line in enumerate(text.split("\n")) if not line.expandtabs().isprintable())
+        raise HeaderError("it holds a control character", next(lines, 0)) from error
 
 
 class _Builder:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from mdmem.files.values import LOADER
+from mdmem.files.values import LOADER, with_plain_spaces
 
 _BARE_VALUE = re.compile(r"(?m)^( *+(?:- ++)*+(?:[\w-]++ *+: ++)?)(\S.*+)")
 _BEFORE_A_DASH = re.compile(r"(?:\s|#.*+|[&!]\S*+)*+")
@@ -38,6 +38,13 @@ def find_spans(text: str, values: dict[str, Any]) -> Span | None:
     return _span(masked, first, events) if first else None
 
 
+def all_comments(text: str, values: dict[str, Any]) -> list[str]:
+    """Each comment of a text that reads as `values`."""
+    root = find_spans(text, values) or Span(0, 0)
+    before, after = re.findall("#.*", text[: root.start]), re.findall("#.*", text[root.end :])
+    return [*before, *comments_in(text, root), *after]
+
+
 def comments_in(text: str, span: Span) -> Iterator[str]:
     """Each comment inside a value, from its `#` to the end of its line."""
     if span.style in ("|", ">"):
@@ -63,7 +70,7 @@ def _masked(text: str, leaves: set[str]) -> str:
                 return found[1] + "x" * len(value) + found[2][len(value) :]
         return found[0]
 
-    return re.sub(r"[^\x00-\x7f]", "x", _BARE_VALUE.sub(mask, text))
+    return re.sub(r"[^\x00-\x7f]", "x", _BARE_VALUE.sub(mask, with_plain_spaces(text)))
 
 
 def _leaves(value: Any) -> Iterator[str]:

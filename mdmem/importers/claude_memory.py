@@ -29,7 +29,6 @@ from mdmem.workspace import real_path_inside
 KIND = "claude-memory"
 
 _INDEX = "memory.md"
-_HEADER = re.compile(r"\A---.*?\n---", re.DOTALL)
 _INDEX_ENTRY = re.compile(r"^ *[-*+] +\**\[(.+?)\]\((?:\./)?([^()/]+\.md)\)\**[ \t:–—-]*(.*)\n?", re.MULTILINE)
 _HEADING_OR_CODE = re.compile(r"^```.*?^```|^##?[^\S\n]+([^\n]*)", re.MULTILINE | re.DOTALL)
 _LINK_OR_CODE = re.compile(r"^```.*?^```|`[^`\n]*+`|\]\(([^()\s#]++)(?:#[^()\s]*+)?\)", re.MULTILINE | re.DOTALL)
@@ -164,7 +163,7 @@ def _parse(file: Path, named: Path, reading: Reading) -> Memory | None:
         reading.skipped["a link that leads out of the folder"] += 1
         return None
     try:
-        text = _HEADER.sub(lambda header: header[0].replace("\xa0", " "), clean_text(read_text(file)))
+        text = clean_text(read_text(file))
         parsed = parse(file.name if file == named else file.relative_to(named).as_posix(), f"{text}\n".encode())
     except InvalidInputError:
         reading.skipped[f"unreadable: {file.name}"] += 1

@@ -1,5 +1,6 @@
 """What a memory is, as plain data."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -41,7 +42,7 @@ Part = tuple[str, int, int]
 
 def canonical_type(name: str) -> str:
     """The one spelling of a type: `Anti-Pattern` is `anti_pattern`, `bug` is `bugfix`."""
-    spelling = "_".join(name.casefold().replace("-", " ").split())
+    spelling = "_".join(unicodedata.normalize("NFKC", name).casefold().rstrip(". ").replace("-", " ").split())
     return TYPE_ALIASES.get(spelling, spelling)
 
 

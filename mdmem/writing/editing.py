@@ -198,15 +198,22 @@ def _new_body(file: Opened, changes: Changes) -> str | None:
                 # The new body brings a section of its own, and neither text is the old one.
                 body = with_added_section(body, name, new)
                 continue
-            # Text that was appended to a memory stands in its last section, though it may not belong to it.
+            # Text that was added by hand at the end stands in the last section, though it may not belong to it.
             shown = redacted_text(body, fields.workspace.config.redact_patterns)
             if gone := [text for text in later_paragraphs(shown, name) if text not in new]:
                 quoted = ", ".join(repr(shorten(text, 200)) for text in gone[:5])
                 fields.warnings.append(f"further paragraphs of the old {name.title()} went with it: {quoted}")
             body = with_section(body, name, new)
     if changes.append and changes.append.strip():
-        body = appended(body, fields.text(changes.append))
+        body = _with_paragraph(body, fields.text(changes.append))
     return None if body == file.memory.body else body
+
+
+def _with_paragraph(body: str, text: str) -> str:
+    """A rule keeps the paragraph out of a last Why or Impact, which a later edit could replace."""
+    before, after = sections(body), sections(longer := appended(body, text))
+    joins_a_section = any(before[name] != after.get(name) for name in ("why", "impact") if name in before)
+    return appended(body, f"---\n\n{text}") if joins_a_section else longer
 
 
 def _refuse_a_cycle(reader: Reader, memory: Memory, links: list[Commented]) -> None:

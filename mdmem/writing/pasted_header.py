@@ -1,12 +1,16 @@
 """A body that starts with frontmatter, as when a whole file is pasted. Its keys are fields, and not text."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from mdmem.files.compose import inline
 from mdmem.files.header import canonical_key, find_header, split_lines
+from mdmem.files.lists import as_items
 from mdmem.files.parse import KEYS, read_ties
 from mdmem.files.values import HeaderError, read_values, recover_values, strings_in
+from mdmem.files.yaml_spans import all_comments
 from mdmem.model.drafts import Changes, Draft
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Tie
@@ -63,9 +67,20 @@ def _split(body: str) -> tuple[dict[str, Any], str] | None:
             f"not saved: the text starts with frontmatter that cannot be read: {error}. Quote the value, or give the "
             "keys as fields."
         ) from error
-    comments = [line for line in lines[header.start : header.end] if line.lstrip().startswith("#")]
-    kept = [f"\n\n<!-- {line.strip()} -->" for line in comments if line.strip() not in "\n".join(strings_in(values))]
+    text = "".join(lines[header.start : header.end])
+    comments = re.findall(r"(?m)^ *(#.*)", text) if header.is_toml else all_comments(text, values)
+    kept = [f"\n\n<!-- {each} -->" for each in (*comments, *_unread_items(values))]
     return values, "".join(lines[header.body_start :]).strip("\n") + "".join(kept)
+
+
+def _unread_items(values: dict[str, Any]) -> Iterator[str]:
+    """The mappings that a field cannot hold, as they would be written in one line."""
+    for key, value in values.items():
+        name = canonical_key(key)
+        for item in as_items(value) if name in _FIELDS else ():
+            is_tie = name == "files" and isinstance(item, dict) and "path" in item and item.keys() <= set(Tie._fields)
+            if isinstance(item, dict) and not is_tie:
+                yield f"{key}: {inline(item)}"
 
 
 def _value(name: str, written: Any) -> Any:

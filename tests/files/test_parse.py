@@ -177,3 +177,22 @@ def test_a_listed_tag_may_start_with_a_hash_sign(written):
 @pytest.mark.parametrize("key", ["timestamp", "pubDate", "publishDate", "published", "createdOn", "Date Created"])
 def test_the_date_keys_of_other_tools_are_read(key):
     assert read(f"---\n{key}: 2023-03-14T10:00:00\n---\n").memory.created == datetime(2023, 3, 14, 10)
+
+
+@pytest.mark.parametrize("written", ["type:\xa0decision", "type: Decision.", "type: \uff44ecision"])
+def test_a_type_is_read_as_people_paste_and_type_it(written):
+    parsed = read(f"---\n{written}\ntags:\n\xa0\xa0-\xa0db\n---\n")
+    assert (parsed.memory.type, parsed.memory.tags, parsed.problems) == ("decision", ("db",), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("---\ntags:\n\t- a\n---\n", "tab"),
+        ("---\na: 1\nb: \x1b[32mx\n---\n", "invisible"),
+        ("+++\na = 1\nb =\xa01\n+++\n", "no-break space"),
+    ],
+)
+def test_a_fault_that_an_editor_does_not_show_is_named_with_its_line(text, cause):
+    [problem] = read(text).problems
+    assert (problem.line, cause in problem.message) == (3, True)

@@ -26,7 +26,7 @@ def test_adding_a_tag_keeps_every_other_byte_and_the_mode(repo, encoding):
         ({"why": "New."}, "Old.", "New."),
         ({"why": ""}, "\n## Why\n\nOld.\n", ""),
         ({"impact": "Some."}, "Old.\n", "Old.\n\n## Impact\n\nSome.\n"),
-        ({"append": "More."}, "Old.\n", "Old.\n\nMore.\n"),
+        ({"append": "More."}, "Old.\n", "Old.\n\n---\n\nMore.\n"),
         ({"body": "All new."}, "What.\n\n## Why\n\nOld.", "All new."),
         ({"pinned": True, "stale_after": "2027-01-01"}, "[db]\n", "[db]\npinned: true\nstale_after: 2027-01-01\n"),
     ],

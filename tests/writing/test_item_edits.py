@@ -112,6 +112,7 @@ def test_adding_a_tie_and_removing_it_gives_the_same_bytes(repo, form):
         ("tags: [a, {name: x}, 'b']", {"tags": ["b", "c"]}, "tags: [{name: x}, 'b', c]"),
         ("tag: [a, b]", {"remove_tags": "a", "add_tags": "c"}, "tag: [b, c]"),
         ("tags:  # none yet", {"add_tags": "c"}, "tags: [c]  # none yet"),
+        ("tags:\xa0[a]", {"add_tags": "c"}, "tags:\xa0[a, c]"),
         (
             "  title: T\n  tags:\n  - a",
             {"add_tags": "c", "domain": "d"},

@@ -130,10 +130,20 @@ def test_an_open_fence_swallows_no_new_section(repo):
     assert memory.sections == {"what": "```sh\nmake\n```", "why": "~~~\nReason\n~~~", "impact": "Some."}
 
 
-def test_replacing_a_reason_names_what_had_been_appended_to_it(repo):
-    repo.write(PATH, "## Why\n\nOld.\n")
-    repo.store.edit(PATH, append="Clients refresh on a 401.")
-    assert "Clients refresh on a 401." in repo.store.edit(PATH, why="New.").warnings[0]
+def test_replacing_a_reason_leaves_what_was_appended_after_it(repo):
+    repo.write(PATH, "## Why\n\nOld.\n\nOlder.\n")
+    for text in ("Clients refresh on a 401.", "Phones too."):
+        repo.store.edit(PATH, append=text)
+    assert "'Older.'" in repo.store.edit(PATH, why="New.").warnings[0]
+    assert repo.read(PATH) == "## Why\n\nNew.\n\n---\n\nClients refresh on a 401.\n\nPhones too.\n"
+
+
+def test_pasted_frontmatter_that_has_no_field_is_kept_in_comments(repo):
+    header = "type: decision  # by Sam\ntags: [a, {name: x}]\nfiles:\n- {path: a.py, note: ask}\ndomain: {team: core}"
+    memory = repo.store.add("Pasted", f"---\n{header}\n---\nText.").memory
+    assert (memory.type, memory.tags, memory.files[0].path) == ("decision", ("a",), "a.py")
+    kept = ["# by Sam", "tags: {name: x}", "files: {path: a.py, note: ask}", "domain: {team: core}"]
+    assert memory.body == "Text." + "".join(f"\n\n<!-- {text} -->" for text in kept) + "\n"
 
 
 @pytest.mark.parametrize(
