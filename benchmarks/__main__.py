@@ -21,11 +21,14 @@ _MODES = ("keyword", "semantic", "hybrid")
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", multiple=True, type=click.Choice(["quality", "speed", *speed.PARTS, "report"]), help="Repeats.")
 @click.option("--mode", "modes", multiple=True, type=click.Choice(_MODES), default=_MODES, help="For quality. Repeats.")
+@click.option(
+    "--per-page", type=click.IntRange(1), default=1, help="For quality: file this many documents as one page."
+)
 @click.option("--size", "sizes", multiple=True, type=click.IntRange(10), default=(1000, 10_000), help="Notes. Repeats.")
 @click.option("--rounds", type=click.IntRange(1), default=15, help="Timed runs of each search.")
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), help="Keep stores and results here.")
 @click.option("--chart", type=click.Path(dir_okay=False, path_type=Path), help="Draw the results to this file.")
-def main(data, only, modes, sizes, rounds, work, chart) -> None:
+def main(data, only, modes, per_page, sizes, rounds, work, chart) -> None:
     """Measure ranking and speed on the retrieval sets in DATA, and print markdown tables.
 
     With --work, the tables also hold what earlier runs measured; `--only report` prints them and measures nothing.
@@ -40,7 +43,8 @@ def main(data, only, modes, sizes, rounds, work, chart) -> None:
         saved = work / "results.json"
         results = json.loads(saved.read_bytes()) if saved.exists() else {"quality": {}, "speed": {}}
         for dataset in [*datasets, *_own_sets(datasets)] if "quality" in parts else []:
-            results["quality"].setdefault(dataset.name, {}).update(measure_quality(dataset, modes, work))
+            name = dataset.name if per_page == 1 else f"{dataset.name}, {per_page} to a page"
+            results["quality"].setdefault(name, {}).update(measure_quality(dataset, modes, work, per_page))
             saved.write_text(json.dumps(results, indent=1))
         corpus = Corpus(datasets, work)
         for name in (name for name in speed.PARTS if parts & {name, "speed"}):

@@ -20,25 +20,28 @@ LABELS = Path(__file__).parent / "labels"
 def main(clones, modes, verbose) -> None:
     """Count the questions whose answering passage is among the first three hits.
 
+    Each question was written from its `answer`, before any search. `also` has other passages that proved to answer it.
+
     CLONES holds a clone of each repository in labels/questions.jsonl, under its own name. They are checked out at the
     labelled commits, and their notes are adopted.
     """
     counts = Counter()
-    for name, folder, questions in labelled(clones, "questions.jsonl"):
+    for folder, questions in labelled(clones, "questions.jsonl"):
         if "hybrid" in modes:
             run(mdmem(folder, "index", "--embed"))
         for mode in modes:
             for question in questions:
                 hits = Store.open(folder).search(question["question"], limit=3, mode=mode).hits
-                is_found = any(shows(hit, place) for hit in hits for place in question["answers"])
-                counts.update({f"{mode}, {name}": is_found, f"{mode}, all": is_found})
+                is_found = any(shows(hit, question["answer"]) for hit in hits)
+                is_answered = is_found or any(shows(hit, place) for hit in hits for place in question["also"])
+                counts.update({f"{mode}, that passage": is_found, f"{mode}, or one as good": is_answered})
                 if verbose and not is_found:
-                    click.echo(f"{mode}: {question['question']} {question['answers']}")
+                    click.echo(f"{mode}: {question['question']} {question['answer']}")
                     click.echo("".join(f"    {place_of(hit)} {hit.passages[0].text}\n" for hit in hits))
     click.echo("\n".join(f"{label}: {count}" for label, count in sorted(counts.items())))
 
 
-def labelled(clones: Path, file: str) -> Iterator[tuple[str, Path, list[dict]]]:
+def labelled(clones: Path, file: str) -> Iterator[tuple[Path, list[dict]]]:
     """Each repository of a file of labels, ready to be searched, with its records."""
     records = list(map(json.loads, (LABELS / file).read_text("utf-8").splitlines()))
     for repository in dict.fromkeys(record["repository"] for record in records):
@@ -46,7 +49,7 @@ def labelled(clones: Path, file: str) -> Iterator[tuple[str, Path, list[dict]]]:
         git(clones / name, "checkout", "--quiet", commit)
         if not (clones / name / ".mdmem.toml").exists():
             run(mdmem(clones / name, "init", "--adopt"))
-        yield name, clones / name, [record for record in records if record["repository"] == repository]
+        yield clones / name, [record for record in records if record["repository"] == repository]
 
 
 def shows(hit: Hit, place: str) -> bool:

@@ -20,12 +20,14 @@ _MOST_READ = 12
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_\"')]*\s+|(?<=[。！？])")
 _CODE_OR_PATH = re.compile(r"`+[^`]*`+|\]\([^()]*\)|[\w.-]*(?:/|\w[._]\w)[\w./-]*")
 _ENTRY = r"[\s|*_\[`]*[\w./-]*{}[\w().]*[*_`\]]*(?:\([^()]*\))?\s*(?:[|:(]|[-–—]+\s|$)"
+_LISTED_NAME = re.compile(r"^ *[-*+|] +[*_\[]*`", re.MULTILINE)
+_ASIDE = re.compile(r"(?<= )\([^()]*\)|`+[^`]*`+")
 _POINTERS = frozenset(subject_terms("see also related file files source path modify create update example"))
 _ADVICE = re.compile(
     r"(?i)\b(?:must|never|always|should|shall|do not|don't|cannot|can't|avoid|beware|careful|make sure|ensure|because"
-    r"|otherwise|instead|deliberately|on purpose|intentionally|in sync|by hand|needs? to|ha(?:s|ve) to|required?)\b"
+    r"|otherwise|instead|deliberately|on purpose|intentionally|in sync|by hand|needs? to|ha(?:s|ve) to)\b"
 )
-_WORDS_OF_A_REMARK = 10
+_WORDS_OF_AN_ENTRY, _INVENTORY = 10, 3
 
 
 class Quote(NamedTuple):
@@ -80,13 +82,20 @@ def _quote(memory: Memory, section: NoteSection | None, markdown: Markdown, nami
     # The reason often follows in the next sentence.
     passage = quotation(" ".join(sentences[at : at + 2]), naming.name, naming.line)
     is_entry = is_row or (block.nested and re.match(_ENTRY.format(re.escape(naming.name)), text[:500]))
-    return Quote(_weight(text if is_entry else sentences[at], is_entry=bool(is_entry)), section, passage, naming)
+    if not is_entry:
+        return Quote(_weight(sentences[at], naming.name), section, passage, naming)
+    # An entry of an inventory says what a file is, which whoever has opened it can see.
+    weight = _weight(text, naming.name)
+    is_remark = len(text.split()) > _WORDS_OF_AN_ENTRY and len(_LISTED_NAME.findall(markdown.text)) < _INVENTORY
+    return Quote(weight if weight == ADVISES or is_remark else LISTS, section, passage, naming)
 
 
-def _weight(statement: str, *, is_entry: bool) -> int:
-    """An entry of an inventory says what a file is in a few words, which whoever has opened it can see."""
+def _weight(statement: str, name: str) -> int:
+    """A name in brackets, or in a command, is an aside: the advice beside it is about something else."""
     prose, names = _CODE_OR_PATH.subn(" ", statement)
-    words = [term for term in subject_terms(prose) if term not in _POINTERS]
-    if _ADVICE.search(prose):
+    if _ADVICE.search(prose) and name in _ASIDE.sub(
+        lambda found: "" if " " in found[0] or found[0][0] == "(" else found[0], statement
+    ):
         return ADVISES
-    return MENTIONS if len(words) >= (_WORDS_OF_A_REMARK if is_entry else names) and words else LISTS
+    words = [term for term in subject_terms(prose) if term not in _POINTERS]
+    return MENTIONS if len(words) >= max(names, 1) else LISTS

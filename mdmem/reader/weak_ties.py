@@ -21,6 +21,7 @@ _CONVENTIONAL = frozenset(
 )
 _MOST_FILES = 20
 _MOST_PLACES = 20
+_FEW_SYMBOLS, _SHORT_BYTES = 8, 6000
 _MOST_BYTES = 500_000
 
 
@@ -30,7 +31,12 @@ class Naming(NamedTuple):
     doc: int
     line: int
     name: str
-    is_path: bool
+    is_path: bool = False
+    is_central: bool = False
+    """Whether what is said of the name is likely to concern any work on the file.
+
+    That is so for a short file and for its symbols, and for the symbol that a file is named after.
+    """
 
 
 def by_note(namings: Iterable[Naming]) -> dict[int, list[Naming]]:
@@ -52,7 +58,7 @@ class WeakTies:
     @cached_property
     def namings(self) -> list[Naming]:
         """Of the paths, and then of the symbols that they define."""
-        of_symbols = (each for path in self._paths[:_MOST_FILES] for each in self._naming(self._symbols(path)))
+        of_symbols = (each for path in self._paths[:_MOST_FILES] for each in self._naming(self._symbols(path), path))
         return [*self.naming_paths(), *of_symbols]
 
     def naming_paths(self) -> list[Naming]:
@@ -77,12 +83,13 @@ class WeakTies:
             return bool(is_marked) and self._means(match[0].lstrip("["), folder, path)
 
         for doc, text in self._having(name):
-            yield from self._places(doc, (each for each in pattern.finditer(text) if is_meant(doc, each)), name, True)
+            for line in self._lines(doc, (each for each in pattern.finditer(text) if is_meant(doc, each))):
+                yield Naming(doc, line, name, is_path=True, is_central=self._is_short(path))
 
-    def _places(self, doc: int, matches: Iterable[re.Match[str]], name: str, is_path: bool) -> Iterator[Naming]:
+    def _lines(self, doc: int, matches: Iterable[re.Match[str]]) -> Iterator[int]:
         for match in islice(matches, _MOST_PLACES):
             title_line = self._reader.snapshot.document(doc).memory.body_line - 2
-            yield Naming(doc, title_line + match.string.count("\n", 0, match.start()), name, is_path)
+            yield title_line + match.string.count("\n", 0, match.start())
 
     def _means(self, written: str, folder: str, path: str) -> bool:
         plain = posixpath.normpath(written).lstrip("/")
@@ -91,14 +98,22 @@ class WeakTies:
         # The end of a path will do, unless another file ends so too: `__init__.py` says nothing.
         return path.endswith(f"/{plain}") and not any(f"/{other}".endswith(f"/{plain}") for other in self._namesakes)
 
-    def _naming(self, symbols: list[str]) -> Iterator[Naming]:
+    def _naming(self, symbols: list[str], path: str = "") -> Iterator[Naming]:
+        stem = _letters(posixpath.basename(path).partition(".")[0])
+        is_small = len(symbols) <= _FEW_SYMBOLS and bool(symbols and path) and self._is_short(path)
         for name in symbols:
             word = re.escape(name)
             pattern = re.compile(
                 rf"(?<!\w){word}(?!\w)" if _COMPOUND.search(name) or "." in name else rf"`(?:\w+\.)?{word}[`.(:]"
             )
             for doc, text in self._having(name):
-                yield from self._places(doc, pattern.finditer(text), name, False)
+                for line in self._lines(doc, pattern.finditer(text)):
+                    yield Naming(doc, line, name, is_central=is_small or _letters(name) == stem)
+
+    def _is_short(self, path: str) -> bool:
+        checkout = self._reader.checkout
+        source = checkout.source(path) if checkout.is_file(path) else None
+        return source is None or len(source.content) <= _SHORT_BYTES
 
     def _symbols(self, path: str) -> list[str]:
         checkout = self._reader.checkout
@@ -131,6 +146,10 @@ class WeakTies:
         names = {posixpath.basename(path) for path in self._paths}
         files = self._reader.checkout.files
         return [file for file in files if file.rpartition("/")[2] in names and file not in self._paths]
+
+
+def _letters(name: str) -> str:
+    return name.replace("_", "").replace("-", "").lower()
 
 
 def _is_telling(names: tuple[str, ...]) -> bool:

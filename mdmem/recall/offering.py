@@ -72,19 +72,30 @@ def in_force(reader: Reader, lines: Mapping[int, int]) -> Iterator[int]:
         yield from (new for each in replaced for new in each.current) if replaced else [doc]
 
 
-def _worth_quoting(reader: Reader, namings: dict[int, list[Naming]]) -> dict[int, Quote]:
-    """A memory in the store counts if it says anything of the file. Of adopted pages, only the best two count.
+def is_page(reader: Reader, doc: int) -> bool:
+    """Whether it is an adopted document, which was written to be looked up and not to be remembered."""
+    return reader.is_included(doc) and reader.rows[doc].type not in _GUIDANCE
 
-    A name that several pages use is part of the project's vocabulary, and a page that uses it need not be about it.
+
+def _worth_quoting(reader: Reader, namings: dict[int, list[Naming]]) -> dict[int, Quote]:
+    """A memory counts if it says anything of the file. Of pages, only the best two count.
+
+    A manual uses the names of an API everywhere. So a page must name the file itself, or a symbol that is much of the
+    file and that few pages use. Where the file is long or many pages name it, a page must also give advice.
     """
-    pages = [doc for doc in namings if reader.is_included(doc) and reader.rows[doc].type not in _GUIDANCE]
-    quotes = {doc: best_quote(reader, doc, namings[doc]) for doc in namings if doc not in pages}
-    users = Counter(name for doc in pages for name in {naming.name for naming in namings[doc]})
-    telling = {doc: [each for each in namings[doc] if each.is_path or users[each.name] <= _FEW_PAGES] for doc in pages}
-    read = sorted((doc for doc in pages if telling[doc]), key=lambda doc: -len(telling[doc]))[:_MOST_PAGES_READ]
-    of_pages = (quote for doc in read if (quote := best_quote(reader, doc, telling[doc])))
-    useful = [
-        each for each in of_pages if each.weight >= (MENTIONS if users[each.naming.name] <= _FEW_PAGES else ADVISES)
-    ]
-    best = sorted(useful, key=lambda each: (-each.weight, not each.naming.is_path))[:_MOST_PAGES]
-    return {quote.naming.doc: quote for quote in (*quotes.values(), *best) if quote and quote.weight > LISTS}
+    pages = [doc for doc in namings if is_page(reader, doc)]
+    quotes = [best_quote(reader, doc, namings[doc]) for doc in namings if doc not in pages]
+    users = Counter(name for doc in pages for name in {each.name for each in namings[doc]})
+
+    def is_telling(naming: Naming) -> bool:
+        return naming.is_path or (naming.is_central and users[naming.name] <= _FEW_PAGES)
+
+    def is_useful(quote: Quote) -> bool:
+        naming = quote.naming
+        return quote.weight >= (MENTIONS if naming.is_central and users[naming.name] <= _FEW_PAGES else ADVISES)
+
+    telling = sorted((list(filter(is_telling, namings[doc])) for doc in pages), key=len, reverse=True)
+    found = (best_quote(reader, own[0].doc, own) for own in telling[:_MOST_PAGES_READ] if own)
+    useful = [quote for quote in found if quote and is_useful(quote)]
+    best = sorted(useful, key=lambda each: (not each.naming.is_path, -each.weight))[:_MOST_PAGES]
+    return {quote.naming.doc: quote for quote in (*quotes, *best) if quote and quote.weight > LISTS}

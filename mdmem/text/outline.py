@@ -70,7 +70,9 @@ def cut_into_pieces(markdown: Markdown, headings: Sequence[NoteSection], first_l
     pieces = []
     for section, stop in zip((opening, *headings), stops, strict=True):
         start = section.start - first_line
-        if not "".join(markdown.lines[start:stop]).strip():
+        # A licence in a comment above the title would otherwise stand for the note.
+        text = "\n".join(markdown.lines[start:stop]).strip()
+        if not text or (section is opening and text.startswith("<!--") and text.find("-->") == len(text) - len("-->")):
             continue
         cuts = _cuts(breaks[bisect_left(breaks, start + 1) : bisect_left(breaks, stop)], offsets, start, stop)
         for top, bottom in pairwise([start, *cuts, stop]):
