@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, String, StringType
 
 from mdmem.files.alignment import align
@@ -11,9 +12,12 @@ from mdmem.files.compose import as_read
 
 
 def edit_toml(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
-    """`text`, which reads as `old`, changed to read as `new`."""
+    """`text`, which reads as `old`, changed to read as `new`. Raises `ValueError` if its form cannot hold that."""
     document = tomlkit.parse(text)
-    _change_table(document, old, new)
+    try:
+        _change_table(document, old, new)
+    except TOMLKitError as error:
+        raise ValueError(str(error)) from error
     return tomlkit.dumps(document)
 
 
