@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mdmem.text.markdown import Markdown
 
-# The opening is a group. `100%%` is a format string's per cent sign.
-_ASIDE = r"(?<!\d)(%%).*?(?:%%|(\Z))"
+# The opening is a group. In `100%%` and `write it as %%.`, it is a format string's per cent sign.
+_ASIDE = r"(?<!\d)(%%)(?![.,;)]\s).*?(?:%%|(\Z))"
 _COMMENT = (
     r"(<!--).*?(?:-->|(\Z))|(\{/\*).*?(?:\*/\}|(\Z))"
     r"|(\{%-? ?comment ?-?%\}).*?(?:\{%-? ?endcomment ?-?%\}|(\Z))"
@@ -41,8 +41,8 @@ def _find(text: str, pattern: str) -> Iterator[tuple[int, int]]:
     """Outside code. One that is left open runs to the end only if it starts a line."""
     markdown = Markdown(text, html=False)
     lines = list(markdown.lines)
-    for fence in markdown.fences:
-        lines[fence.line : fence.end] = [" " * len(line) for line in lines[fence.line : fence.end]]
+    for code in (block for block in markdown.blocks if block.kind in ("fence", "code")):
+        lines[code.line : code.end] = [" " * len(line) for line in lines[code.line : code.end]]
     for found in re.finditer(f"{_CODE_SPAN}|{pattern}", "\n".join(lines), re.DOTALL):
         is_open = found.lastindex is not None and not found[found.lastindex]
         if found.lastindex and (not is_open or text[found.start() - 1 : found.start()] in ("", "\n")):

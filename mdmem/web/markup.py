@@ -22,6 +22,7 @@ from mdmem.reader.link_table import CITATION
 from mdmem.store import Store
 from mdmem.text.asides import without_comments
 from mdmem.text.commonmark import WIKI_LINK
+from mdmem.text.markup import as_markdown
 from mdmem.web.addresses import IMAGE_TYPES, Addresses
 from mdmem.web.highlighting import highlighted
 from mdmem.web.sentences import html_token, mark_sentences
@@ -50,7 +51,7 @@ class MarkdownRenderer:
 
     def render(self, text: str, title: str = "", remarks: Sequence[Remark] = ()) -> Markup:
         """An opening heading that only repeats `title` is left out."""
-        text = without_comments(text)
+        text = without_comments(as_markdown(self._source, text))
         parser, environment = _parser(), dict[str, object]()
         tokens = parser.parse(text, environment)
         mark_sentences(tokens, text.split("\n"), [remark[:3] for remark in remarks])

@@ -12,7 +12,7 @@ _PIECE = 10
 
 OWNERS_OWN = ("a private memory", "a note that git ignores")
 """These may reach their owner and the owner's agent."""
-UNPUBLISHED = ("a note with publish: false", "an HTML comment")
+UNPUBLISHED = ("a note with publish: false", "a comment")
 """These are kept only from a site."""
 
 
@@ -53,7 +53,7 @@ class Planted:
     def _write_the_base(self):
         repo, secret, word = self.repo, self.secret, self.word
         repo.write(".gitignore", ".env\nmemories/local-*\n")
-        repo.write(".mdmem.toml", "[redact]\npatterns = ['ACME-\\w+']\n")
+        repo.write(".mdmem.toml", "[store]\ninclude = ['docs']\n[redact]\npatterns = ['ACME-\\w+']\n")
         repo.write(".env", f"HOST={word('an ignored file')}\nPORT={word('an ignored file')}\n")
         repo.write("src/db.py", self._code("old code", "changeme") + "\n\ndef close_pool():\n    pass\n")
         repo.write("src/steady.py", self._code("code", word("code")))
@@ -62,7 +62,7 @@ class Planted:
         (repo.root / "memories/gone.md").unlink()
         body = [
             f"The database takes {secret('a note')} and <private>{word('private text')}</private>.",
-            f"%%{word('an aside')}%% See [[Database rules]]. <!-- {word('an HTML comment')} --> Call `close_pool`.",
+            f"%%{word('an aside')}%% See [[Database rules]]. <!-- {word(UNPUBLISHED[1])} --> Call `close_pool`.",
             f"<private>\n# {word('private text')}\n\n[a link]({word('private text')}.md)\n</private>",
             f"## Why\n\n%%\n{word('an aside')}\n\n%%\n\n```\n{self.key('a key in a note')}\n```",
             f"password: {word('a note')}",
@@ -70,6 +70,7 @@ class Planted:
         keys = {"description": secret("a header"), "api_key": word("a header"), "tags": f"['{secret('a header')}']"}
         title, tied = f"Database {secret('a title')}", {"type": "decision", "files": "[src/db.py]", "pinned": "true"}
         repo.note("typed", "\n\n".join(body), id="typed0000001", title=title, **keys, **tied)
+        repo.write("docs/a.rst", f"Database\n========\n\n.. {word(UNPUBLISHED[1])}\n\nIt takes {secret('a note')}\n")
         repo.note("open", f"Database.\n\n<private>{word('an unclosed tag')}\n\nMore.", id="open00000001")
         repo.note("vault", f"Database {word(UNPUBLISHED[0])}", id="vault0000001", publish="false")
         repo.note("local-mine", f"{word(OWNERS_OWN[1])} `close_pool`", title=f"Database {word(OWNERS_OWN[1])}", **tied)

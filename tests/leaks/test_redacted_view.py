@@ -70,7 +70,7 @@ def test_a_value_of_several_lines_goes_whole(code):
 
 
 def test_only_what_the_authors_tool_hides_is_left_out():
-    kept = "`%%a%%` is 50%% or 60%%\n\n```mermaid\n%% a\n%% b\n<!-- c -->\n```\n\n`<!-- d -->` a <!-- b\n"
+    kept = "`%%a%%` is 50%%, or %%.\n\n    %%time\n\n```mermaid\n%% a\n%% b\n<!-- c -->\n```\n\n`<!-- d -->` a <!-- b\n"
     assert without_comments(without_asides(kept)) == kept
     assert without_asides("a %%b `c`\nd%% e\n%%\nopen\n") == "a \n e\n\n\n"
     assert without_comments("a<!-- b\nc -->{/* d */}{% comment %}e{% endcomment %}f") == "a\nf"
