@@ -108,9 +108,12 @@ class Reader:
         def view() -> Snapshot:
             snapshot = self.snapshot.without({doc for doc, row in self.rows.items() if not self.is_shared(row.path)})
             snapshot.problems = [each for each in snapshot.problems if self.is_shared(each.path)]
+            if not snapshot.rows and any(not row.private for row in self.rows.values()):
+                shared.notices.append("git ignores every memory, so none was read. Change .gitignore to share them.")
             return snapshot
 
-        return self._derive(view)
+        shared = self._derive(view)
+        return shared
 
     def published(self) -> "Reader":
         """What may go on a public site: the shared memories, but for sessions and those that say not to."""

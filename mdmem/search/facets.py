@@ -10,6 +10,7 @@ from mdmem.index.rows import Rows
 from mdmem.model import dates
 from mdmem.model.query import Query
 from mdmem.model.results import Results
+from mdmem.model.validity import lapse_of
 from mdmem.reader.reader import Reader
 from mdmem.search.find import matches
 
@@ -79,9 +80,7 @@ def _count_stale(reader: Reader, docs: list[int]) -> int | None:
 def _statuses(reader: Reader, docs: list[int]) -> Counter[str]:
     rows, lineage = reader.rows, reader.lineage
     # Most memories have no status and no successor, and need no closer look.
-    marked = [
-        doc for doc in docs if rows[doc].status or doc in lineage.successors or rows[doc].confidence == "contradicted"
-    ]
+    marked = [doc for doc in docs if rows[doc].status or doc in lineage.successors or lapse_of(rows[doc])]
     counts = Counter("superseded" if lineage.is_superseded(doc) else rows[doc].status for doc in marked)
     counts["current"] = len(docs) - len(marked) + sum(map(reader.snapshot.is_current, marked))
     del counts[""]

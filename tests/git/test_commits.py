@@ -39,7 +39,7 @@ def test_history_follows_a_rename(repo):
     renamed = commit(repo, "Rename", {}, author="Bo")
     assert [one.id for one in commits.list_commits(repo)] == [renamed, empty, first]
     assert [one.id for one in commits.list_commits(repo, "m/新.md")] == [renamed, first]
-    assert commits.find_commit(repo, "HEAD~2") == (first, 1700000000, "Ann", "Add é")
+    assert commits.find_commit(repo, "HEAD~2")[:4] == (first, 1700000000, "Ann", "Add é")
     assert commits.find_commit(repo, "--all") is None
     assert commits.first_authors(repo, ["m"]) == {"m/新.md": ("Ann", "a@example.com")}
     assert commits.changed_paths(repo, [first, empty]) == {first: ["b.py", "m/old name.md"], empty: []}

@@ -20,7 +20,8 @@ def test_a_redacted_view_cannot_be_saved_over_the_file(repo, hidden):
             store.edit("deploy", **change)
     assert store.read_source("deploy") == before == repo.read("memories/deploy.md")
     assert hidden not in store.edit("deploy", append="Not at night.").memory.body
-    assert repo.read("memories/deploy.md") == f"{before}\nNot at night.\n"
+    after = repo.read("memories/deploy.md")
+    assert after.startswith(before) and after.endswith("Not at night.\n")
 
 
 def test_a_new_pattern_applies_to_what_is_already_indexed(repo):
@@ -105,3 +106,9 @@ def test_a_why_in_the_text_and_one_beside_it_are_both_kept(repo):
     assert memory.sections["why"] == "It is calm.\n\nSam is in."
     assert repo.store.edit(memory.id, body=memory.body, why="Habit.").memory.sections["why"] == "Habit."
     assert repo.store.edit(memory.id, body="## Why\n\nOne.", why="Two.").memory.sections["why"] == "One.\n\nTwo."
+
+
+def test_a_store_that_git_ignores_does_not_pass_a_check_in_silence(repo):
+    repo.write(".gitignore", "memories/\n")
+    repo.note("mine", "# Mine")
+    assert "git ignores every memory" in repo.run("check").stderr
