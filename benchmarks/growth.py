@@ -11,6 +11,7 @@ import click
 
 from benchmarks.processes import git, mdmem, run, script
 from benchmarks.tables import table
+from mdmem.cache import Cache
 from mdmem.code.checkout import Checkout
 from mdmem.ties.stamping import make_tie
 
@@ -110,7 +111,7 @@ def _measure(work: Path, name: str, size: int) -> Iterator[tuple[str, float]]:
 
 def _tied_notes(store: Path, size: int) -> list[str]:
     _commit_code(store, size)
-    checkout = Checkout(store, None, None)
+    checkout = Checkout(store, None, Cache(None))
     for number in range(size):
         ties = _tie_lines(store, [number], checkout=checkout)
         _write_note(store, number, f"Tariff {number} has a fee of its own", "Finance asked for that.", ties)
@@ -119,7 +120,7 @@ def _tied_notes(store: Path, size: int) -> list[str]:
 
 
 def _tie_lines(store: Path, numbers, per_file: int = _FUNCTIONS_PER_FILE, checkout: Checkout | None = None) -> str:
-    checkout = checkout or Checkout(store, None, None)
+    checkout = checkout or Checkout(store, None, Cache(None))
     ties = (make_tie(checkout, f"src/m{number // per_file}.py#price_{number}", store) for number in numbers)
     return "files:\n" + "".join(f"  - {{path: {tie.path}, symbol: {tie.symbol}, hash: '{tie.hash}'}}\n" for tie in ties)
 

@@ -124,8 +124,8 @@ def search_cost(root, folder, query):
         print(f"search {attempt}: {time.perf_counter() - started:.1f} s")
         if not any("pending" in warning for warning in warnings):
             break
-    program = "from mdmem.reader.mentions import MentionAlerts as M; {}from mdmem.cli import main; main()"
-    patches = {"with": "", "without": "M.of_memories = lambda *_: {}; "}
+    program = "from mdmem.alerts.engine import AlertEngine as E; {}from mdmem.cli import main; main()"
+    patches = {"with": "", "without": "E._has_claims = lambda *_: False; "}
     commands = {
         name: [sys.executable, "-c", program.format(patch), "-C", root, "search", query]
         for name, patch in patches.items()

@@ -20,13 +20,13 @@ from typing import NamedTuple
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Comment, String
 
+from mdmem.alerts.comparison import compare
+from mdmem.claims.statements import Statements
 from mdmem.code.code_file import CodeFile
 from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of
 from mdmem.git.repo import find_repo, split_paths
 from mdmem.git.trees import read_blobs
 from mdmem.model.memory import Memory, Tie
-from mdmem.ties.severity.claims import Claims
-from mdmem.ties.severity.compare import compare
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 COMMENT_LINE = re.compile(r"\s*(//+!?|/\*+|\*+/?(?=\s|$)|#(?=\s|$))")
@@ -129,7 +129,7 @@ def measure(root, commits, show):
             if not (new and old.documentation.strip()) or old.text == new.text:
                 continue
             memory = Memory("id", "memory.md", "", datetime.now(UTC), body=old.documentation)
-            verdict = compare(Claims(memory), Tie(old_file.path, name), old_file, new_file)
+            verdict = compare(Statements(memory), Tie(old_file.path, name), old_file, new_file)
             cosmetic = behaviour(old_file.path, old) == behaviour(old_file.path, new)
             wrong, high = bool(words(old.documentation) - words(new.documentation)), verdict.level == "high"
             kinds = {

@@ -17,6 +17,7 @@ import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from mdmem.cache import Cache
 from mdmem.code.checkout import Checkout
 from mdmem.ties.stamping import make_tie
 from mdmem.ties.states import tie_states
@@ -82,12 +83,12 @@ def measure(folder, package, old, new):
         unpack(folder, package, old, root)
         before = functions(root)
         contents = {path: (root / path).read_bytes() for path, _ in before}
-        checkout = Checkout(root, None, None)
+        checkout = Checkout(root, None, Cache(None))
         ties = [make_tie(checkout, f"{path}#{name}", root) for path, name in before]
 
         unpack(folder, package, new, root)
         after = functions(root)
-        for key, status in zip(before, tie_states(Checkout(root, None, None), ties), strict=True):
+        for key, status in zip(before, tie_states(Checkout(root, None, Cache(None)), ties), strict=True):
             kind, file = kind_of(key, before, after), root / key[0]
             total[kind] += 1
             flagged[kind] += status.state != "unchanged"

@@ -146,10 +146,11 @@ class Store:
 
     def code_diffs(self, reference: str) -> tuple[CodeDiff, ...]:
         """For each changed or missing symbol and span, how the code differs from when it was last stamped."""
+        from mdmem.alerts.engine import alerts_of
         from mdmem.ties.diffs import code_diffs
 
         with self._reader(thorough=True) as reader:
-            return code_diffs(reader.checkout, reader.ties(reader.locate(reference)[0]))
+            return code_diffs(reader.checkout, alerts_of(reader).ties(reader.locate(reference)[0]))
 
     def page(self, reference: str, number: int = 1) -> SessionPage:
         """Page `number` of a session. `reference` may also be the session's id, or the start of it."""
@@ -618,11 +619,11 @@ class Store:
     def status(self, *, alerts: bool = True) -> Status:
         """Counts, the types, tags and domains in use, and any problems.
 
-        alerts: also count the alerts, which the first time can mean a long look at git's history.
+        alerts: also count the alerts. If that would take long, a warning says that some are pending.
         """
         from mdmem.recall.status import status
 
-        with self._reader(thorough=True) as reader:
+        with self._reader() as reader:
             return status(reader, with_alerts=alerts)
 
     def _workspace(self) -> Workspace:
@@ -631,9 +632,9 @@ class Store:
         return replace(open_workspace(opened.cwd, opened.progress, opened.wait), caller=opened.caller)
 
     def _reader(self, *, thorough: bool = False) -> AbstractContextManager[Reader]:
-        from mdmem.reader.reader import Reader
+        from mdmem.alerts.engine import open_reader
 
-        return Reader(self._workspace(), thorough=thorough)
+        return open_reader(self._workspace(), thorough=thorough)
 
 
 class _HeldStore(Store):

@@ -1,16 +1,22 @@
 """A real git repository to test in."""
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+from click.testing import CliRunner
+
 from mdmem import Store
+from mdmem.cli.app import app
 
 MDMEM = [sys.executable, "-m", "mdmem"]
 STRESS = bool(os.environ.get("MDMEM_STRESS"))
 """Set by `make stress`, for the long form of the seeded tests."""
+# These commands read and write the real streams, and may end the process.
+_OWN_THEIR_PROCESS = frozenset({"hook", "lsp", "mcp"})
 
 
 class Repo:
@@ -65,7 +71,18 @@ class Repo:
         return [hit.memory.title for hit in self.store.search(query, **options)]
 
     def run(self, *arguments, status=0, cwd=".", stdin="", env=None):
-        """Run the command line in a new process, and check its exit status unless `status` is None."""
+        """Run the command line, and check its exit status unless `status` is None.
+
+        It runs in this process, unless it needs its own input or environment.
+        """
+        if stdin or env or not _OWN_THEIR_PROCESS.isdisjoint(map(str, arguments[:3])):
+            return self.spawn(*arguments, status=status, cwd=cwd, stdin=stdin, env=env)
+        with contextlib.chdir(self.root / cwd):
+            result = CliRunner().invoke(app, list(map(str, arguments)), prog_name="mdmem", catch_exceptions=False)
+        return _checked(subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr), status)
+
+    def spawn(self, *arguments, status=0, cwd=".", stdin="", env=None):
+        """The same in a new process, for tests whose subject is the process: its start, its streams or its limits."""
         done = subprocess.run(
             [*MDMEM, *map(str, arguments)],
             cwd=self.root / cwd,
@@ -75,9 +92,13 @@ class Repo:
             errors="replace",
             env=os.environ | (env or {}),
         )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert status is None or done.returncode == status, done.stdout + done.stderr
-        return done
+        return _checked(done, status)
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+
+def _checked(done, status):
+    assert "Traceback" not in done.stderr, done.stderr
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    return done

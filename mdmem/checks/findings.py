@@ -34,6 +34,11 @@ class Finding(NamedTuple):
             return self.alert.severity
         return "high" if self.level == "error" else "low"
 
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """What tells this finding from the others of its file, wherever in the file it stands."""
+        return self.rule, self.subject, self.level, self.alert.event if self.alert else ""
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "path": self.path,
@@ -59,6 +64,8 @@ class CheckReport:
     warnings: tuple[str, ...] = ()
     of_files: bool = False
     """Whether `checked` counts files that were named, and not the store's memories."""
+    records: int = 0
+    """How many of them are records, such as plans and changelogs, whose claims were passed over."""
 
     @property
     def ok(self) -> bool:
@@ -69,6 +76,7 @@ class CheckReport:
         return {
             "ok": self.ok,
             "checked": self.checked,
+            "records": self.records,
             "findings": [finding.to_dict() for finding in self.findings],
             "fixed": [fix._asdict() for fix in self.fixed],
             "warnings": list(self.warnings),

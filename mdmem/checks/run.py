@@ -36,10 +36,16 @@ def check(
         scan = Scan(shared, read=targets.memories, followed=targets.memories, others=targets.others)
         found = [finding for finding in findings(scan, severity) if finding.path in named]
         warnings = [*shared.warnings(problems=False), *warnings, *targets.warnings]
-        return CheckReport(len(named), tuple(found), strict, tuple(fixed), tuple(warnings), of_files=True)
+        records = len(targets.records) + len(
+            shared.records.among(shared.by_path[each] for each in named & shared.by_path.keys())
+        )
+        return CheckReport(
+            len(named), tuple(found), strict, tuple(fixed), tuple(warnings), of_files=True, records=records
+        )
     found = findings(Scan(shared, read=shared.by_path, followed=shared.by_path), severity)
     warnings = [*shared.warnings(problems=False), *warnings, *missing_store(shared)]
-    return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings))
+    records = len(shared.records.among(shared.rows))
+    return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings), records=records)
 
 
 def findings(scan: Scan, severity: Severity = "low", rules: Mapping[str, Rule] = RULES) -> list[Finding]:
@@ -55,7 +61,8 @@ def findings(scan: Scan, severity: Severity = "low", rules: Mapping[str, Rule] =
         each._replace(rule=name, message=redacted(each.message), subject=redacted(each.subject))
         for name, rule in rules.items()
         for each in rule.find(scan)
-        if is_severe_enough(each.severity, severity) and not scan.is_dismissed(each.path, name, each.subject, each.line)
+        if is_severe_enough(each.severity, severity)
+        and not scan.is_dismissed(each.path, name, each.subject, each.line, each.severity)
     }
     return sorted(found, key=lambda each: (each.path, each.line, each.level, each.rule, each.column, each.message))
 

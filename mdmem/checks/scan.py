@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
-from mdmem.model.alerts import Alert, AlertRule
-from mdmem.reader.dismissals import Dismissal, in_comments, in_settings
+from mdmem.alerts.dismissals import Dismissal, in_comments, in_settings
+from mdmem.alerts.engine import alerts_of
+from mdmem.model.alerts import Alert, AlertRule, Severity
 from mdmem.reader.reader import Reader
 
 
@@ -42,20 +43,20 @@ class Scan:
         return list(filter(self.reader.snapshot.is_current, docs))
 
     def alerts(self, rule: AlertRule) -> Iterator[tuple[int, Alert]]:
-        self.reader.load_alerts(self.current)
-        return ((doc, alert) for doc in self.current for alert in self.reader.alerts(doc) if alert.rule == rule)
+        alerts_of(self.reader).load(self.current)
+        return ((doc, alert) for doc in self.current for alert in alerts_of(self.reader).of(doc) if alert.rule == rule)
 
-    def is_dismissed(self, path: str, rule: str, subject: str, line: int) -> bool:
+    def is_dismissed(self, path: str, rule: str, subject: str, line: int, severity: Severity) -> bool:
         if (doc := self.reader.by_path.get(path)) is not None:
-            return self.reader.is_dismissed(doc, rule, subject, line)
+            return alerts_of(self.reader).is_dismissed(doc, rule, subject, line, severity)
         if path not in self._dismissals:
             settings = self.workspace.config.check_ignore
             self._dismissals[path] = [*in_comments(self.others.get(path, "")), *in_settings(path, settings)]
-        return any(each.covers(rule, subject, line) for each in self._dismissals[path])
+        return any(each.covers(rule, subject, line, severity) for each in self._dismissals[path])
 
     def alerts_outside(self, rule: AlertRule) -> Iterator[tuple[str, Alert]]:
         return ((path, alert) for path, alerts in self._outside.items() for alert in alerts if alert.rule == rule)
 
     @cached_property
     def _outside(self) -> dict[str, list[Alert]]:
-        return self.reader.alerts_of_texts(self.others) if self.others else {}
+        return alerts_of(self.reader).of_texts(self.others) if self.others else {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
 from mdmem.code.code_file import pins_code
@@ -16,7 +17,7 @@ def find(scan: Scan) -> Iterator[Finding]:
     for doc, alert in scan.alerts("stale-tie"):
         yield Finding.of_alert(reader.rows[doc].path, alert, _remedy(reader, doc, alert), label="stale tie: ")
     for doc in scan.current:
-        for status in () if reader.is_included(doc) else reader.ties(doc):
+        for status in () if reader.is_included(doc) else alerts_of(reader).ties(doc):
             tie, row = status.tie, reader.rows[doc]
             if (status.state == "unchanged" or status.cosmetic) and pins_code(tie) and not tie.hash:
                 cause = f"stale tie: {tie.label} has no hash, so a change would go unseen. Run "
@@ -28,7 +29,7 @@ def _remedy(reader: Reader, doc: int, alert: Alert) -> str:
     if reader.is_included(doc):
         return "Correct the tie in your editor, or supersede the memory."
     memory_id = reader.rows[doc].id
-    status = next((each for each in reader.ties(doc) if each.tie.label == alert.subject), None)
+    status = next((each for each in alerts_of(reader).ties(doc) if each.tie.label == alert.subject), None)
     if status and status.state == "moved":
         return Message("Run ", Command("check", arguments=(Argument("fix"),)), ".")
     if status and status.state == "missing" and alert.replacement:

@@ -17,13 +17,14 @@ from mdmem.workspace import is_under, real_path_inside
 class Targets(NamedTuple):
     memories: set[str]
     others: dict[str, str]
-    """The text of each file that is no memory. It is empty for a record of the past, which claims nothing."""
+    """The text of each file that is no memory. It is empty for one that claims nothing about the present."""
+    records: set[str]
     warnings: list[str]
 
 
 def find_targets(reader: Reader, typed: Iterable[str | os.PathLike[str]]) -> Targets:
     reader.workspace.require_repo("checking files against the code")
-    targets = Targets(set(), {}, [])
+    targets = Targets(set(), {}, set(), [])
     for path in dict.fromkeys(path for each in typed for path in _files(reader, os.fspath(each), targets.warnings)):
         if path in reader.by_path or any(problem.path == path for problem in reader.snapshot.problems):
             targets.memories.add(path)
@@ -36,10 +37,13 @@ def find_targets(reader: Reader, typed: Iterable[str | os.PathLike[str]]) -> Tar
         parsed = parse(path, raw)
         if parsed.memory is None:
             targets.warnings.extend(map(str, parsed.problems))
+        elif reader.records.is_record_text(path, text := with_line_feeds(decode(raw).text)):
+            targets.others[path] = ""
+            targets.records.add(path)
         elif not parsed.is_boilerplate and is_current(
             parsed.memory, superseded=bool(parsed.superseded_by) or parsed.memory.status == "superseded"
         ):
-            targets.others[path] = with_line_feeds(decode(raw).text)
+            targets.others[path] = text
         else:
             targets.others[path] = ""
     return targets

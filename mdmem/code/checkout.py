@@ -7,27 +7,28 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mdmem.cache import Cache, digest
+from mdmem.code.budget import Budget
 from mdmem.code.code_file import CodeFile, shared_code_file
 from mdmem.code.fingerprint import UTF16_MARKS
 from mdmem.code.listing import stat_signature, walk, work_tree_files
 from mdmem.code.paths import covers, inside_path, split_glob
 from mdmem.git.contents import Blob, blobs_at, outside_sparse_checkout, paths_containing
+from mdmem.git.objects import ObjectReader
 from mdmem.git.repo import Repo
-from mdmem.git.trees import read_blobs
 from mdmem.workspace import is_under
 
 if TYPE_CHECKING:
     from mdmem.code.visible import VisibleFiles
-    from mdmem.history.history import Past
-    from mdmem.history.renames import RenameTracker
 
 MAX_SOURCE_BYTES = 10 * 1024 * 1024
 _SOURCES_IN_MEMORY = 64
 _NEARBY_FILES = 200
 _SEARCHES_BEFORE_INDEXING = 8
+
+_T = TypeVar("_T")
 
 
 class Checkout:
@@ -37,7 +38,7 @@ class Checkout:
         self,
         root: Path,
         repo: Repo | None,
-        cache_dir: Path | None,
+        cache: Cache,
         commit: str | None = None,
         unsaved: Mapping[str, bytes] | None = None,
         redact_patterns: Sequence[str] = (),
@@ -47,15 +48,19 @@ class Checkout:
         self.commit = commit
         self.unsaved = {} if commit else unsaved or {}
         """What an editor holds, in place of these files."""
-        self.cache = Cache(None if commit else cache_dir)
-        self._redact_patterns = redact_patterns
+        self.cache, self._redact_patterns = cache, redact_patterns
+        self.name = f"{'a commit' if commit else 'the work tree'} in {self.root}"
+        """For the subjects of cached answers, so that those about a commit do not replace those about the work tree."""
+        self.budget = Budget(cache)
+        self._derived: dict[object, Any] = {}
+        self._others: list[Checkout] = []
         self._searches = 0
         self._mode: Callable[[str], int] = lru_cache(_SOURCES_IN_MEMORY)(self._mode_on_disk)
         self._words: dict[tuple[str, ...], dict[bytes, list[str]]] = {}
         self.source: Callable[[str], CodeFile | None] = lru_cache(_SOURCES_IN_MEMORY)(self._source)
         """A file's text; None if it is no file, is too large, or lies outside the root."""
         self.quoted_lines: Callable[[CodeFile], list[str]] = lru_cache(_SOURCES_IN_MEMORY)(self._quoted_lines)
-        """A file's lines as they may be shown: with secrets hidden, and none if git ignores the file."""
+        """The lines of any version of a file as they may be shown: without secrets, and none if git ignores it."""
 
     @cached_property
     def tip(self) -> str | None:
@@ -67,16 +72,30 @@ class Checkout:
         return [*([] if self.commit else work_tree_files(self.root, self.repo, self.cache)), *self._blobs]
 
     @cached_property
-    def past(self) -> "Past":
-        from mdmem.history.history import Past
+    def objects(self) -> ObjectReader:
+        assert self.repo
+        return ObjectReader(self.repo)
 
-        return Past(self.repo, self.tip)
+    def derived(self, make: Callable[["Checkout"], _T]) -> _T:
+        """Return the one object that `make` builds on this checkout, such as its history."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        derived: _T = self._derived[make]
+        return derived
 
-    @cached_property
-    def renames(self) -> "RenameTracker":
-        from mdmem.history.renames import RenameTracker
+    def at(self, commit: str) -> "Checkout":
+        return self._related(Checkout(self.root, self.repo, self.cache, commit))
 
-        return RenameTracker(self)
+    def of_submodule(self, repo: Repo) -> "Checkout":
+        return self._related(Checkout(repo.root, repo, self.cache))
+
+    def close(self) -> None:
+        """Save what was worked out, and end git's processes. The checkout can still be used afterwards."""
+        self.cache.save()
+        for other in self._others:
+            other.close()
+        if "objects" in vars(self):
+            self.objects.close()
 
     @cached_property
     def visible(self) -> "VisibleFiles":
@@ -87,7 +106,8 @@ class Checkout:
     def _quoted_lines(self, source: CodeFile) -> list[str]:
         from mdmem.files.redacted import redacted_source
 
-        if not source.lines or source.path not in self.visible:
+        is_here = source.path in self.unsaved or os.path.lexists(self.root / source.path)
+        if not source.lines or (is_here and source.path not in self.visible):
             return []
         return redacted_source(source.path, "\n".join(source.lines), self._redact_patterns).split("\n")
 
@@ -142,16 +162,23 @@ class Checkout:
             return
         for path in paths:
             is_on_disk = path not in self._blobs and path not in self.unsaved
-            content = (_read(os.path.join(self.root, path)) if is_on_disk else self._content(path)) or b""
+            content = (_read(os.path.join(self.root, path)) if is_on_disk else self.content(path)) or b""
             if word.encode() in content or content.startswith(UTF16_MARKS):
                 yield path
 
     def signature(self, suffixes: tuple[str, ...]) -> str:
         """A value that differs once a file comes or goes, or one with these suffixes is written."""
+        if self.commit:
+            return self.commit
         if suffixes not in self._signatures:
             saved = stat_signature(self.root, self._with_suffix(suffixes))
             self._signatures[suffixes] = digest(self.files, saved, *self.unsaved.items())
         return self._signatures[suffixes]
+
+    def committed_blob(self, path: str) -> str | None:
+        """Return the id of a file that is read from git and not from the disk."""
+        blob = self._blobs.get(path)
+        return blob.id if blob and blob.regular else None
 
     def saved_source(self, path: str) -> CodeFile | None:
         """The file on disk, if an editor holds another text."""
@@ -168,6 +195,11 @@ class Checkout:
         except (OSError, ValueError, RecursionError):
             return None
         return real if inside_path(relative.replace(os.sep, "/")) else None
+
+    def _related(self, other: "Checkout") -> "Checkout":
+        other.budget, other._redact_patterns = self.budget, self._redact_patterns
+        self._others.append(other)
+        return other
 
     @cached_property
     def _signatures(self) -> dict[tuple[str, ...], str]:
@@ -195,7 +227,7 @@ class Checkout:
         if suffixes not in self._words:
             index = self._words[suffixes] = {b"": []}
             for path in self._with_suffix(suffixes):
-                content = self._content(path) or b""
+                content = self.content(path) or b""
                 for word in [b""] if content.startswith(UTF16_MARKS) else set(re.findall(rb"\w+", content)):
                     index.setdefault(word, []).append(path)
         return self._words[suffixes]
@@ -213,10 +245,10 @@ class Checkout:
             return 0
 
     def _source(self, path: str) -> CodeFile | None:
-        content = self._content(path)
+        content = self.content(path)
         return None if content is None else shared_code_file(path, content)
 
-    def _content(self, path: str) -> bytes | None:
+    def content(self, path: str) -> bytes | None:
         if path in self.unsaved:
             return self.unsaved[path]
         real = None if self.commit else self.real_path(path)
@@ -224,7 +256,7 @@ class Checkout:
             return content
         blob = self._blobs.get(path)
         readable = blob and blob.regular and blob.available and blob.size <= MAX_SOURCE_BYTES
-        return next(read_blobs(self.repo, [blob.id])) if self.repo and blob and readable else None
+        return self.objects.read(blob.id, MAX_SOURCE_BYTES) if blob and readable else None
 
 
 # Every pause in typing compares with the same saved file, which is then parsed once.

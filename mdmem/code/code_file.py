@@ -1,6 +1,6 @@
 """One file's text, and where in it the code of a tie is."""
 
-import hashlib
+import codecs
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, partial
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakValueDictionary
 
 from mdmem.code.fingerprint import UTF16_MARKS, Block, fingerprint, overlap, source_lines
-from mdmem.code.languages.table import DATA_FORMATS, LANGUAGES, MARKDOWN, language_of
+from mdmem.git.trees import blob_id
 from mdmem.model.memory import Tie
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mdmem.code.syntax import Tree
 
 _OUTLINES_KEPT = 512
+_SMALL_BYTES, _LONGEST_USUAL_LINE = 100_000, 1000
 _IN_USE: "WeakValueDictionary[tuple[str, bytes], CodeFile]" = WeakValueDictionary()
 
 
@@ -44,32 +45,54 @@ class CodeFile:
         return source_lines(self.content)
 
     @cached_property
+    def id(self) -> str:
+        """Git's id of the content, under which answers about it are kept."""
+        return blob_id(self.content)
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """The content as it is parsed: in UTF-8, with line feeds and without a byte order mark."""
+        content = self.content
+        if content.startswith((*UTF16_MARKS, codecs.BOM_UTF8)) or b"\r" in content or not _is_utf8(content):
+            return "".join(f"{line}\n" for line in self.lines).encode()
+        return content if content.endswith(b"\n") or not content else content + b"\n"
+
+    @cached_property
+    def is_minified(self) -> bool:
+        """Such a file is not parsed: it would take seconds, and nobody writes notes about its symbols."""
+        return len(self.content) > max(_SMALL_BYTES, _LONGEST_USUAL_LINE * self.content.count(b"\n"))
+
+    @cached_property
     def is_text(self) -> bool:
         return not any("\0" in line for line in self.lines[:100])
 
     @cached_property
     def language(self) -> str | None:
-        return language_of(self.path, self.lines[0] if self.lines else "")
+        from mdmem.code.languages.table import language_of
+
+        return language_of(self.path, self.content[:200].partition(b"\n")[0].decode(errors="replace"))
 
     @cached_property
     def tree(self) -> "Tree":
         """Only for a language other than markdown."""
+        from mdmem.code.languages.table import LANGUAGES
         from mdmem.code.syntax import parse
 
-        return parse(LANGUAGES[self.language or ""], self.lines)
+        return parse(LANGUAGES[self.language or ""], self.utf8)
 
     @cached_property
     def outline(self) -> "Outline":
         """Outlines are small and slow to make, so they outlive their trees."""
-        kept = _outline_slot(self.language, hashlib.sha256(self.content).digest())
+        kept = _outline_slot(self.language, self.id)
         if not kept:
             kept.append(self._new_outline())
         return kept[0]
 
     def _new_outline(self) -> "Outline":
+        from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN
         from mdmem.code.outline import Outline
 
-        if self.language is None:
+        if self.language is None or self.is_minified:
             return Outline([])
         if self.language == MARKDOWN:
             from mdmem.code.headings import HeadingOutline, headings
@@ -102,12 +125,30 @@ class CodeFile:
         """A quick look for each part of the name as a word, which spares a search for lost code most of its parsing."""
         from mdmem.code.outline import split_name
 
-        if self.content.startswith(UTF16_MARKS) or language_of(self.path, "") == MARKDOWN:
+        if self.content.startswith(UTF16_MARKS) or self.language == "markdown":
             return True
         # The name of an operator is stored without its spaces.
         names = [name for name in split_name(symbol) if name.isascii() and name.isidentifier()]
         words = (name.encode() for name in names if not name.startswith("operator"))
         return all(re.search(rb"%s\b(?<!\w%s)" % (word, word), self.content) for word in words)
+
+    def may_hide(self, symbol: str) -> bool:
+        """Tell whether a symbol that was not found may still be there, in a part of the file that does not parse."""
+        from mdmem.code.outline import split_name
+
+        if self.language in (None, "markdown") or not self.may_define(symbol):
+            return False
+        if self.is_minified:
+            return True
+        root = self.tree.root
+        word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape("".join(split_name(symbol)[-1:]).encode()))
+        for found in word.finditer(self.utf8) if root.has_error else ():
+            node = root.descendant_for_byte_range(*found.span())
+            # An open bracket or quote makes the rest of the file part of the wrong definition.
+            while node and "comment" not in node.type and (node := node.parent):
+                if node.is_error or (node.has_error and node.parent == root and "preproc" not in node.type):
+                    return True
+        return False
 
     def find(self, tie: Tie) -> Found | None:
         """The tie's symbol or span, as it was or as it has become."""
@@ -140,13 +181,17 @@ class CodeFile:
         return next((Found(blocks, intact=True) for blocks in stamped), None)
 
 
+def _is_utf8(content: bytes) -> bool:
+    return content.isascii() or content.decode(errors="ignore").encode() == content
+
+
 def shared_code_file(path: str, content: bytes) -> CodeFile:
     """The work tree and a commit often have the same text, which is then parsed and compared once."""
     return _IN_USE.setdefault((path, content), CodeFile(path, content))
 
 
 @lru_cache(_OUTLINES_KEPT)
-def _outline_slot(language: str | None, digest: bytes) -> list["Outline"]:
+def _outline_slot(language: str | None, blob: str) -> list["Outline"]:
     return []
 
 

@@ -1,10 +1,9 @@
 """Parsing a source file with tree-sitter, and reading its definitions from the tree."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 from importlib import import_module
 from itertools import accumulate
-from typing import NamedTuple
 
 import tree_sitter
 from tree_sitter import Node, Parser
@@ -17,32 +16,32 @@ from mdmem.code.outline import Definition, split_name
 _MAX_NESTING = 16
 
 
-class Tree(NamedTuple):
-    language: Language
-    root: Node
-    content: bytes
-    line_starts: list[int]
-    """The offset of each line in `content`, and of its end."""
+class Tree:
+    def __init__(self, language: Language, root: Node, content: bytes) -> None:
+        self.language, self.root, self.content = language, root, content
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The offset of each line in `content`, and of its end."""
+        return [0, *accumulate(map(len, self.content.splitlines(keepends=True)))]
 
     def text(self, start: int, end: int) -> str:
         return self.content[start:end].decode(errors="replace")
 
 
-def parse(language: Language, lines: Sequence[str]) -> Tree:
-    encoded = [f"{line}\n".encode() for line in lines]
-    content = b"".join(encoded)
-    return Tree(language, parse_bytes(language, content), content, [0, *accumulate(map(len, encoded))])
+def parse(language: Language, content: bytes) -> Tree:
+    return Tree(language, _parse_bytes(language, content), content)
 
 
-def parse_bytes(language: Language, content: bytes) -> Node:
+def _parse_bytes(language: Language, content: bytes) -> Node:
     def run(text: bytes, grammar: str = language.grammar) -> Node:
-        return Parser(grammar_of(grammar)).parse(text).root_node
+        return Parser(_grammar(grammar)).parse(text).root_node
 
     return language.parse(run, content) if language.parse else run(content)
 
 
 @cache
-def grammar_of(name: str) -> tree_sitter.Language:
+def _grammar(name: str) -> tree_sitter.Language:
     module, _, function = name.partition(":")
     return tree_sitter.Language(getattr(import_module(module), function or "language")())
 
@@ -57,7 +56,7 @@ def definitions(tree: Tree) -> list[Definition]:
             content[node.start_byte : node.end_byte] = blanked(tree.content[node.start_byte : node.end_byte])
         # A name that was found already keeps its lines, since a stored hash covers exactly those.
         known = {each.names for each in found}
-        unwrapped = _walk(parse_bytes(language, bytes(content)), language.symbols)
+        unwrapped = _walk(_parse_bytes(language, bytes(content)), language.symbols)
         found += [each for each in unwrapped if each.names not in known]
     return found
 

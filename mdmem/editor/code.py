@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.code.checkout import Checkout
 from mdmem.code.code_file import CodeFile
 from mdmem.code.languages.table import MARKDOWN
@@ -20,7 +21,7 @@ def with_code(reader: Reader, source: CodeFile, view: FileView) -> FileView:
     if len(about) > _MOST_MEMORIES:
         reader.notices.append(f"only {_MOST_MEMORIES} of the {len(about):,} memories of {source.path} are shown.")
     about = about[:_MOST_MEMORIES]
-    reader.load_alerts(docs := list(dict.fromkeys([*about, *changes.naming_docs(reader)[:_MOST_MEMORIES]])))
+    alerts_of(reader).load(docs := list(dict.fromkeys([*about, *changes.naming_docs(reader)[:_MOST_MEMORIES]])))
     memories = tuple(
         PlacedMemory(each.hit, _region(source, each.symbol, each.first - 1, each.last) if each.first else None)
         for doc in about

@@ -2,27 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.alerts.engine import alerts_of
+from mdmem.claims.spelling import is_distinctive
+from mdmem.code.checkout import Checkout
 from mdmem.code.code_file import CodeFile, pins_code
+from mdmem.code.roles import is_code
 from mdmem.editor.hunks import hunks_between
 from mdmem.editor.model import CodeAlert, Span
-from mdmem.git.repo import find_repo
-from mdmem.git.revisions import blobs_of
-from mdmem.git.trees import read_small_blobs
+from mdmem.history.history import history_of
 from mdmem.model.alerts import Alert
-from mdmem.model.errors import GitError
 from mdmem.model.results import Hit
 from mdmem.reader.reader import Reader
 from mdmem.reader.weak_ties import WeakTies
 from mdmem.review.evidence import claim_of
 from mdmem.review.triage import actions_for
 from mdmem.ties.diff_excerpts import focus_of
-from mdmem.ties.mentions.sources import is_code
-from mdmem.ties.mentions.spelling import is_distinctive
 
 _WORD = re.compile(r"--[a-z][\w-]*|\w+")
 _MOST_NAMES = 200
@@ -42,7 +38,7 @@ class UncommittedChanges:
         self._source = source
         self._changes: list[_EditedLines] = []
         self._names: dict[tuple[str, ...], None] = {}
-        committed = _committed(checkout.root, checkout.tip, source.path) if checkout.tip else None
+        committed = history_of(checkout).source_at(checkout.tip, source.path) if checkout.tip else None
         for old in filter(None, (checkout.saved_source(source.path), committed)):
             self._compare(old)
 
@@ -54,7 +50,7 @@ class UncommittedChanges:
         )
 
     def alerts(self, reader: Reader, docs: Iterable[int]) -> Iterator[CodeAlert]:
-        for doc in filter(reader.alerts, docs):
+        for doc in filter(alerts_of(reader).of, docs):
             hit = reader.hit(doc)
             # A name that a memory repeats has an alert for each time.
             for alert in {(each.rule, each.subject): each for each in reversed(hit.alerts)}.values():
@@ -93,7 +89,7 @@ class UncommittedChanges:
         if near and not alert.commit:
             best = max(near, key=lambda each: (each.lines.start in within, _differences(words, each)))
             return min(max(self._line_in(best, words), within.start), within.stop - 1)
-        # The value that the code has now is the last that the message names.
+        # The value that the code has now is the last of the words.
         having = (line for word in words[:0:-1] for line in within if _count([word], source.lines[line]))
         return next(having, within.start) if alert.rule == "changed-value" else within.start
 
@@ -112,15 +108,3 @@ def _differences(words: list[str], change: _EditedLines) -> int:
 
 def _count(words: list[str], text: str) -> int:
     return sum(len(re.findall(rf"(?<!\w){re.escape(word)}(?!\w)", text)) for word in words if word)
-
-
-@lru_cache(8)
-def _committed(root: Path, commit: str, path: str) -> CodeFile | None:
-    """Kept, since every pause in typing asks for the same one."""
-    repo = find_repo(root)
-    try:
-        blobs = list(blobs_of(repo, [(commit, path)]).values()) if repo else []
-        contents = read_small_blobs(repo, blobs, MAX_SOURCE_BYTES) if repo and blobs else {}
-    except GitError:
-        return None
-    return next((CodeFile(path, content) for content in contents.values()), None)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.checks import near_duplicate
 from mdmem.checks.findings import Finding
 from mdmem.checks.rules import RULES
@@ -30,7 +31,7 @@ def with_note(reader: Reader, view: FileView) -> FileView:
         for each in found
         if each.path == path
     )
-    view = replace(view, is_note=True, findings=placed, is_pending=checked.has_pending_alerts)
+    view = replace(view, is_note=True, findings=placed, is_pending=alerts_of(checked).is_pending)
     if doc is None:
         return view
     return replace(view, note=reader.hit(doc), successors=tuple(map(reader.memory, reader.lineage.current(doc))))

@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
+from mdmem.alerts.engine import alerts_of, open_reader
 from mdmem.code.checkout import MAX_SOURCE_BYTES
 from mdmem.code.code_file import CodeFile
 from mdmem.code.fingerprint import source_lines
@@ -20,7 +21,6 @@ from mdmem.files.sweep import is_memory_path, sweep
 from mdmem.model.drafts import Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.results import Hit
-from mdmem.reader.reader import Reader
 from mdmem.review.triage import follow
 from mdmem.store import Store
 from mdmem.text.encoding import decode, with_line_feeds
@@ -72,7 +72,7 @@ class EditorStore(Store):
         source = CodeFile(path, self.buffers.get(path, "").encode())
         if len(source.content) > MAX_SOURCE_BYTES:
             return FileView(path, warnings=(f"{path} is larger than 10 MiB, and is not checked.",))
-        with Reader(self._workspace(), thorough=thorough) as reader:
+        with open_reader(self._workspace(), thorough=thorough) as reader:
             # The checkout's, so that the ties and the lenses share one parse.
             source = known if (known := reader.checkout.source(path)) and known.lines == source.lines else source
             workspace, lines = reader.workspace, source.lines
@@ -87,7 +87,10 @@ class EditorStore(Store):
                 targets += note_targets(reader, reader.by_path[path], lines) if view.note else ()
             if not view.is_note or workspace.is_included(path):
                 view = with_code(reader, source, view)
-            warnings, is_pending = tuple(reader.warnings(problems=False)), view.is_pending or reader.has_pending_alerts
+            warnings, is_pending = (
+                tuple(reader.warnings(problems=False)),
+                view.is_pending or alerts_of(reader).is_pending,
+            )
             return replace(view, targets=tuple(targets), warnings=warnings, is_pending=is_pending)
 
     def as_typed(self, words: str, limit: int) -> tuple[Hit, ...]:
@@ -108,14 +111,14 @@ class EditorStore(Store):
         workspace = self._workspace()
         if not (workspace.is_private(path) or is_memory_path(workspace, path)):
             return []
-        with Reader(workspace) as reader:
+        with open_reader(workspace) as reader:
             return suggestions(reader, path, self._lines(path), line, column)
 
     def follow(self, path: str, rule: str, subject: str) -> Written:
         """Put the new name of an alert's subject into a memory, as `triage` does."""
         with self._reader(thorough=True) as reader:
             doc = reader.resolve(path)
-            alerts = [each for each in reader.alerts(doc) if (each.rule, each.subject) == (rule, subject)]
+            alerts = [each for each in alerts_of(reader).of(doc) if (each.rule, each.subject) == (rule, subject)]
             if not any(each.replacement for each in alerts):
                 raise InvalidInputError(f"`{subject}` has no new name any more. Look at the memory again.")
             return follow(reader, doc, alerts)

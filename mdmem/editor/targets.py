@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.code.code_file import pins_code
 from mdmem.code.fingerprint import source_lines
 from mdmem.editor.model import Reference, Span, Target
@@ -79,7 +80,7 @@ def _in_header(reader: Reader, doc: int, lines: list[str]) -> Iterator[Target]:
 
 def _ties(reader: Reader, doc: int, lines: list[str], words: list[tuple[Span, str]]) -> Iterator[Target]:
     """The ties stand in the header in their order. Each reaches from its path to the next one's."""
-    waiting, target = list(reader.ties(doc)), None
+    waiting, target = list(alerts_of(reader).ties(doc)), None
     for span, word in words:
         path = word.removeprefix("./").partition("#")[0]
         if status := next((each for each in waiting if each.tie.path.split(" ")[0] == path), None):

@@ -1,67 +1,80 @@
-"""The edits that commits made to files, for many files in one call. Nothing here needs the files' contents."""
+"""The commits of a history, and the edits that they made to files. Nothing here needs the files' contents."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mdmem.git.repo import Repo
 
-_LOG = ("-c", "log.follow=false", "log", "-z", "--raw", "--no-abbrev", "--no-renames", "--root", "--format=%x01%H")
-# Git compares every path with every pathspec.
-_MOST_PATHSPECS = 200
+_RAW = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--root")
 
 
-class FileEdit(NamedTuple):
-    """A blob is empty where the file was not there."""
+class Edit(NamedTuple):
+    """What a commit made of a file. `old_blobs` has one blob for each parent. A blob is empty if there is no file."""
 
     commit: str
     path: str
+    blob: str
+    old_blobs: tuple[str, ...]
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.old_blobs) > 1
+
+
+class TreeChange(NamedTuple):
+    old_path: str
     old_blob: str
+    path: str
     blob: str
 
 
-def edits_to(repo: Repo, revisions: Sequence[str], paths: Collection[str], *, merges: bool = False) -> list[FileEdit]:
-    """Latest first; with many paths, their neighbours' edits too. With `merges`, a merge stands for its branch."""
-    while len(paths) > _MOST_PATHSPECS:
-        paths = {os.path.dirname(path) or "." for path in paths}
-    options = ("--first-parent", "-m") if merges else ("--date-order", "--full-history", "--no-merges")
-    return _parse(repo.run(*_LOG, *options, *revisions, "--", *sorted(paths)))
+def commit_graph(repo: Repo, revisions: Sequence[str], seconds: float | None) -> Iterator[tuple[int, str, list[str]]]:
+    """Yield each commit's time, id and parents, the latest first and no parent before its children."""
+    output = repo.run("rev-list", "--date-order", "--timestamp", "--parents", *revisions, "--", seconds=seconds)
+    return ((int(time), commit, parents) for time, commit, *parents in map(str.split, output.decode().splitlines()))
 
 
-def edits_in(repo: Repo, commits: Collection[str]) -> list[FileEdit]:
-    return _parse(repo.run(*_LOG, "--no-walk", "--stdin", stdin="\n".join(commits).encode())) if commits else []
+def edits_of(repo: Repo, commits: Iterable[str]) -> Iterator[Edit]:
+    """A merge has only the files that differ from all of its parents. `COMMIT OTHER` compares with the other."""
+    output = repo.run(*_RAW, "-c", "--no-renames", "--stdin", stdin="".join(f"{each}\n" for each in commits).encode())
+    fields, commit = iter(os.fsdecode(output).split("\0")), ""
+    for field in fields:
+        if not field.startswith(":"):
+            commit = field
+            continue
+        words = field.split()
+        sides = len(words) // 2
+        *old, new = map(_blob, words[:sides], words[sides:-1])
+        yield Edit(commit, next(fields), new, tuple(old))
 
 
-def common_ancestor(repo: Repo, commits: Collection[str]) -> str | None:
-    return repo.run("merge-base", "--octopus", *commits, ok=(0, 1)).decode().strip() or None
+def tree_changes(repo: Repo, parents: Sequence[str], commit: str) -> list[TreeChange]:
+    """Compare a commit with one parent, or with its own if none is given. Renames are paired."""
+    output = repo.run(*_RAW, "--no-commit-id", "-M", "-l5000", *parents, commit, "--")
+    fields, changes = iter(output.split(b"\0")[:-1]), []
+    for field in fields:
+        old_mode, mode, old_blob, blob, status = field.decode().split()
+        old_path = os.fsdecode(next(fields))
+        path = os.fsdecode(next(fields)) if status.startswith("R") else old_path
+        changes.append(TreeChange(old_path, _blob(old_mode, old_blob), path, _blob(mode, blob)))
+    return changes
 
 
-def commit_before(repo: Repo, tip: str, timestamp: int) -> str | None:
-    return repo.run("rev-list", "-1", "--first-parent", f"--before=@{timestamp}", tip, "--").decode().strip() or None
-
-
-def titles_and_days(repo: Repo, commits: Collection[str]) -> dict[str, tuple[str, str]]:
-    options = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--format=%H %as %s", "--no-walk", "--stdin")
-    output = repo.run(*options, stdin="\n".join(commits).encode()).decode(errors="replace") if commits else ""
-    records = (record.split(" ", 2) for record in output.split("\0") if record)
-    return {commit: (repo.subject(title), day) for commit, day, title in records}
+def title_and_day(repo: Repo, commit: str) -> tuple[str, str]:
+    """The title is not redacted yet: pass it through `Repo.subject` before it is shown."""
+    output = repo.run("log", "-1", "--encoding=UTF-8", "--no-notes", "--format=%as%s", commit, "--")
+    return output[10:].decode(errors="replace").strip(), output[:10].decode()
 
 
 def shallow_commits(repo: Repo) -> list[str]:
-    """The commits whose parents were not fetched."""
+    """Return the commits whose parents were not fetched."""
     try:
         return (repo.common_dir / "shallow").read_text(errors="replace").split()
     except OSError:
         return []
 
 
-def _parse(output: bytes) -> list[FileEdit]:
-    edits, commit = [], ""
-    fields = iter(output.split(b"\0"))
-    for field in fields:
-        if field.startswith(b"\x01"):
-            commit = field[1:].decode()
-        elif field.strip():
-            old, new = (blob if blob.strip("0") else "" for blob in field.decode().split()[2:4])
-            edits.append(FileEdit(commit, os.fsdecode(next(fields)), old, new))
-    return edits
+def _blob(mode: str, blob: str) -> str:
+    """Links and submodules count as no file."""
+    return blob if mode.lstrip(":").startswith("100") else ""

@@ -16,12 +16,6 @@ class PathChanges(NamedTuple):
     deleted: list[str]
 
 
-def last_removal(repo: Repo, tip: str, path: str) -> str | None:
-    """The latest commit that took away this file, or a file in this folder."""
-    options = ("-1", "--format=%H", "--no-patch", "--no-follow", "--full-history", "--no-renames", "--diff-filter=D")
-    return repo.run("log", *options, tip, "--", path).decode().strip() or None
-
-
 def path_changes_of(repo: Repo, commit: str) -> PathChanges:
     return _parse(repo.run("diff-tree", "-r", "--no-commit-id", *_DIFF_OPTIONS, commit, "--"))
 
@@ -31,17 +25,6 @@ def uncommitted_path_changes(repo: Repo, head: str) -> PathChanges:
     changes = _parse(repo.run("diff-index", *_DIFF_OPTIONS, head, "--"))
     changes.added.extend(split_paths(repo.run("ls-files", "-z", "--others", "--exclude-standard")))
     return changes
-
-
-def earlier_names(repo: Repo, tip: str, path: str) -> list[str]:
-    """The names that a committed file had before, latest first."""
-    output = repo.run("log", "--follow", "--format=", "--diff-filter=R", *_DIFF_OPTIONS, tip, "--", path)
-    names = [path]
-    for status, paths in name_statuses(output):
-        # `--follow` also runs on into the past of a file that this one was copied from.
-        if status == "R" and paths[1] == names[-1]:
-            names.append(paths[0])
-    return names[1:]
 
 
 def renames_between(repo: Repo, start: str | None, tip: str, folders: Sequence[str]) -> list[tuple[str, str]]:

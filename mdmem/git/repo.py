@@ -6,10 +6,13 @@ Every search needs the first two, so they read git's files and start no process.
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.git.pathspecs import with_globs
 from mdmem.model.errors import GitError, OutOfTimeError
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # Git sets these for its hooks. Inherited, they would point every command at the hook's repository.
 LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
@@ -43,17 +46,12 @@ class Repo(NamedTuple):
         """Git's output. Pass a user's revision through `commit_of` first, and put `--` before paths."""
         import subprocess
 
-        environment = {key: value for key, value in os.environ.items() if key not in LOCATION_VARIABLES}
-        if objects := [str(each.common_dir / "objects") for each in self.submodules().values() if each]:
-            # So that the files of a submodule's commits can be read like this repository's own.
-            environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = os.pathsep.join(objects)
-        settings = [part for setting in _SETTINGS for part in ("-c", setting)]
-        command, for_globs = with_globs(arguments)
+        command, environment = self._command(arguments)
         try:
             done = subprocess.run(
-                ["git", *settings, *command],
+                command,
                 cwd=self.root,
-                env=environment | QUIET_ENVIRONMENT | for_globs,
+                env=environment,
                 input=stdin,
                 capture_output=True,
                 check=False,
@@ -62,7 +60,7 @@ class Repo(NamedTuple):
         except subprocess.TimeoutExpired as error:
             raise OutOfTimeError("git did not answer in the time that was left.") from error
         except (OSError, ValueError) as error:
-            raise GitError(f"git could not be run ({error}). Install git and put it on PATH.") from error
+            raise _not_started(error) from error
         if done.returncode and b"promisor remote" in done.stderr:
             if "-M" in arguments:
                 # Finding renamed files that were also edited needs their content. Exact renames need only ids.
@@ -71,6 +69,25 @@ class Repo(NamedTuple):
         if done.returncode not in ok:
             raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
+
+    def start(self, *arguments: str) -> "Popen[bytes]":
+        """Start git with pipes for its input and its output. The caller ends it."""
+        from subprocess import DEVNULL, PIPE, Popen
+
+        command, environment = self._command(arguments)
+        try:
+            return Popen(command, cwd=self.root, env=environment, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        except (OSError, ValueError) as error:
+            raise _not_started(error) from error
+
+    def _command(self, arguments: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+        environment = {key: value for key, value in os.environ.items() if key not in LOCATION_VARIABLES}
+        if objects := [str(each.common_dir / "objects") for each in self.submodules().values() if each]:
+            # So that the files of a submodule's commits can be read like this repository's own.
+            environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = os.pathsep.join(objects)
+        settings = [part for setting in _SETTINGS for part in ("-c", setting)]
+        command, for_globs = with_globs(arguments)
+        return ["git", *settings, *command], environment | QUIET_ENVIRONMENT | for_globs
 
     def commit_of(self, revision: str) -> str | None:
         """The commit that a user's revision names, or None. The text can never be taken for an option."""
@@ -182,6 +199,10 @@ def name_statuses(output: bytes) -> list[tuple[str, list[str]]]:
         if status := field.strip()[:1]:
             entries.append((status, [next(fields) for _ in range(2 if status in "RC" else 1)]))
     return entries
+
+
+def _not_started(error: Exception) -> GitError:
+    return GitError(f"git could not be run ({error}). Install git and put it on PATH.")
 
 
 def _read_line(path: Path) -> str:

@@ -1,164 +1,236 @@
-"""Earlier versions of tied files. No commit is stored in a tie, as it would die in a squash: the hash finds it again.
+"""`History`: the one walker of git's past.
 
-Git is asked about many files at once. Name them with `expect` before asking about the first.
+What a commit did never changes, so each commit is read once and kept. Commits are read from the latest backwards, and
+only as far as a question needs.
 """
 
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
-from typing import NamedTuple
 
-from mdmem.code.checkout import MAX_SOURCE_BYTES
-from mdmem.code.code_file import CodeFile, pins_code, shared_code_file
-from mdmem.git.renames import PathChanges, path_changes_of
-from mdmem.git.repo import Repo
-from mdmem.git.revisions import Revision, revisions
-from mdmem.git.trees import read_small_blobs
-from mdmem.model.errors import OutOfTimeError
-from mdmem.model.memory import Tie
+from mdmem.cache import Table
+from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
+from mdmem.code.code_file import CodeFile, shared_code_file
+from mdmem.code.signatures import Signatures
+from mdmem.git.edits import Edit, TreeChange, commit_graph, edits_of, title_and_day, tree_changes
+from mdmem.git.objects import GitObject
+from mdmem.workspace import is_under
 
-_RECENT_COMMITS = 500
-_MOST_VERSIONS = 200
-_MOST_RENAMES = 20
-_BLOBS_PER_READ = 200
-_LIKELY_VERSIONS = 3
-_VERSIONS_PER_READ = 16
-_MOST_BYTES_KEPT = 128 * 1024 * 1024
+_FEWEST_PER_STEP, _MOST_PER_STEP = 250, 2000
+_FILES_IN_MEMORY = 64
+_LOOKUPS_IN_MEMORY = 100_000
+_NO_BLOB = "-"
 
 
-class Stamped(NamedTuple):
-    """The version of a file that a tie was stamped with, and what came after it, latest first."""
+class History:
+    """The commits behind a checkout. Get it with `history_of`. Without git or a commit, it is empty."""
 
-    revision: Revision
-    source: CodeFile
-    later: list[Revision]
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._repo = checkout, checkout.repo if checkout.tip else None
+        self._depth = 0
+        """How many of the latest commits have been read."""
+        self._edits: dict[str, list[Edit]] = {}
+        self._find = lru_cache(_LOOKUPS_IN_MEMORY)(self._look_up)
+        self.source: Callable[[str, str], CodeFile | None] = lru_cache(_FILES_IN_MEMORY)(self._source)
+        """Given a path and a blob, returns that version. It is None if it is too large or not in this clone."""
 
-
-class Past:
-    def __init__(self, repo: Repo | None, tip: str | None) -> None:
-        self._repo, self._tip = repo, tip
-        self.deadline: float | None = None
-        """By `time.monotonic`. After it, whatever needs git or a parser raises OutOfTimeError."""
-        self._expected: set[str] = set()
-        self._known: tuple[dict[str, list[Revision]], ...] = ({}, {})
-        self._likely_blobs: dict[str, None] = {}
-        self._contents: dict[str, bytes | None] = {}
-        self._changes: dict[str, PathChanges] = {}
-        self._origins: dict[str, dict[str, str]] = {}
-        self._sources: Callable[[str, str], CodeFile | None] = lru_cache(_MOST_VERSIONS + 1)(self._source)
-
-    def expect(self, paths: Iterable[str] = (), blobs: Iterable[str] = ()) -> None:
-        self._expected.update(paths)
-        self._likely_blobs.update(dict.fromkeys(blob for blob in blobs if blob and blob not in self._contents))
-
-    def seconds_left(self) -> float | None:
-        if self.deadline is None:
-            return None
-        if (left := self.deadline - time.monotonic()) <= 0:
-            raise OutOfTimeError("there was no time to read git's history.")
-        return left
-
-    def revisions(self, path: str) -> Iterator[Revision]:
-        """Latest first. Old history is read only if the recent commits do not satisfy the caller."""
-        if within := self._submodule_of(path):
-            folder, inner = within
-            yield from (each._replace(path=path) for each in inner.revisions(path.removeprefix(folder)))
-            return
-        for span, known in zip(self._spans, self._known, strict=False):
-            if path not in known and self._repo:
-                found: dict[str, list[Revision]] = {each: [] for each in {path, *self._expected} - known.keys()}
-                for revision in revisions(self._repo, span, found, self.seconds_left()):
-                    found[revision.path].append(revision)
-                known.update(found)
-                self.expect(blobs=(each.blob for name in sorted(found) for each in found[name][:_LIKELY_VERSIONS]))
-            listed = known[path]
-            for index, revision in enumerate(listed):
-                if index % _VERSIONS_PER_READ == _LIKELY_VERSIONS:
-                    self.expect(blobs=(each.blob for each in listed[index : index + _VERSIONS_PER_READ]))
-                yield revision
-
-    def lineage(self, path: str) -> Iterator[Revision]:
-        """The revisions of a file, and then of the names that it had before."""
-        for _ in range(_MOST_RENAMES):
-            oldest = None
-            for oldest in self.revisions(path):
-                yield oldest
-            if oldest is None or self._submodule_of(path) or not (origin := self._origins_in(oldest.commit).get(path)):
-                return
-            path = origin
-
-    def source(self, revision: Revision) -> CodeFile | None:
-        """None if the file was deleted, is too large, or is not in this clone."""
-        self.seconds_left()
-        past = within[1] if (within := self._submodule_of(revision.path)) else self
-        return past._sources(revision.path, revision.blob) if revision.blob else None
-
-    def stamped(self, tie: Tie) -> Stamped | None:
-        later: list[Revision] = []
-        for revision in islice(self.lineage(tie.path), _MOST_VERSIONS) if tie.hash else ():
-            source = self.source(revision)
-            if source and source.is_as_stamped(tie):
-                return Stamped(revision, source, later)
-            # The end of an earlier name is no change to the code.
-            if revision.blob or revision.path == tie.path:
-                later.append(revision)
-        return None
-
-    def since(self, tie: Tie, *, present: bool) -> str | None:
-        """The commit since which the tie's code has been in its file, or out of it; None if no commit shows that."""
-        commit = None
-        for revision in islice(self.revisions(tie.path), _MOST_VERSIONS):
-            source = self.source(revision) if pins_code(tie) else None
-            if bool(source.find(tie) if source else revision.blob) != present:
-                return commit
-            commit = revision.commit
-        return commit if present else None
-
-    def changes_of(self, commit: str) -> PathChanges:
-        if commit not in self._changes and self._repo:
-            self.seconds_left()
-            self._changes[commit] = path_changes_of(self._repo, commit)
-        return self._changes[commit]
+    @property
+    def commits(self) -> list[str]:
+        """The latest comes first, and no parent comes before its children."""
+        return self._graph[0]
 
     @cached_property
-    def _spans(self) -> Sequence[Sequence[str]]:
-        if not (self._repo and self._tip):
-            return ()
-        border = self._repo.commit_of(f"{self._tip}~{_RECENT_COMMITS}")
-        return ((self._tip, f"^{border}"), (border,)) if border else ((self._tip,),)
+    def positions(self) -> dict[str, int]:
+        return {commit: position for position, commit in enumerate(self.commits)}
 
-    @cached_property
-    def _submodules(self) -> dict[str, "Past"]:
-        inner = self._repo.submodules() if self._repo else {}
-        return {f"{path}/": Past(repo, repo.head()) for path, repo in inner.items() if repo}
+    def commits_during(self, start: float, end: float) -> list[str]:
+        """Return the commit that was the latest at `start`, and those made from then until `end`, oldest first."""
+        found = []
+        for commit, time in zip(*self._graph, strict=True):
+            if time <= end:
+                found.append(commit)
+            if time <= start:
+                break
+        return found[::-1]
 
-    def _submodule_of(self, path: str) -> tuple[str, "Past"] | None:
+    def edits(self, path: str) -> Iterator[Edit]:
+        """Yield the edits of one file, latest first. Stop as early as you can, since older commits may be unread."""
         for folder, inner in self._submodules.items():
             if path.startswith(folder):
-                inner.deadline = self.deadline
-                return folder, inner
+                yield from (each._replace(path=path) for each in inner.edits(path.removeprefix(folder)))
+                return
+        done = 0
+        for _ in self._deepening():
+            known = self._known_edits(path)
+            yield from known[done:]
+            done = len(known)
+
+    def edits_since(self, path: str, blob: str) -> list[Edit]:
+        """Return the edits that came after the file had this blob, latest first."""
+        later = []
+        for edit in self.edits(path):
+            if edit.blob == blob:
+                break
+            later.append(edit)
+            if not any(edit.old_blobs):
+                break
+        return later
+
+    def lineage(self, path: str) -> Iterator[Edit]:
+        """Yield the edits of a file, and then those under its earlier names, back to its creation."""
+        edits = self.edits(path)
+        while edit := next(edits, None):
+            yield edit
+            if not any(edit.old_blobs):
+                origin = self.origin_of(edit)
+                edits = self._edits_before(origin, edit.commit) if origin else iter(())
+
+    def origin_of(self, creation: Edit) -> str | None:
+        """Return the earlier name of the file that this edit created, if git sees a rename."""
+        changes = self.changes_of(creation.commit) if creation.commit in self.positions else []
+        return next((each.old_path for each in changes if each.old_path != each.path == creation.path), None)
+
+    def last_removal(self, path: str) -> Edit | None:
+        """Return the latest edit that deleted this file, or a file in this folder."""
+        for _ in self._deepening():
+            kept = self._table["edits"]
+            edits = [each for file in kept if is_under(file, path) for each in self._known_edits(file)]
+            if removals := [each for each in edits if not each.blob and any(each.old_blobs)]:
+                return min(removals, key=lambda each: self.positions[each.commit])
         return None
 
-    def _origins_in(self, commit: str) -> dict[str, str]:
-        if commit not in self._origins:
-            self._origins[commit] = {new: old for old, new in self.changes_of(commit).renamed.items()}
-            self.expect([old for new, old in self._origins[commit].items() if new in self._expected])
-        return self._origins[commit]
+    def changes_of(self, commit: str) -> list[TreeChange]:
+        """Return all that a commit changed, with renames paired. A merge changes nothing of its own."""
+
+        def read() -> list[tuple[str, ...]]:
+            self._checkout.budget.step()
+            return list(map(tuple, tree_changes(self._repo, [], commit))) if self._repo else []
+
+        return list(map(TreeChange._make, self.answers.remember(("changes", commit), read)))
+
+    def parents_of(self, commit: str) -> list[str]:
+        header = (self._checkout.objects.read(commit, MAX_SOURCE_BYTES) or b"").partition(b"\n\n")[0]
+        parents = (line[7:].decode() for line in header.split(b"\n") if line.startswith(b"parent "))
+        return [parent for parent in parents if parent in self.positions]
+
+    def title_and_day(self, commit: str) -> tuple[str, str]:
+        repo = self._repo
+        assert repo
+        title, day = self.answers.remember(("title", commit), lambda: title_and_day(repo, commit))
+        return repo.subject(title), day
+
+    def blob_at(self, commit: str, path: str) -> str:
+        """The result is empty if the commit has no such file."""
+        found = self._find(commit, path)
+        return found.id if found and found.kind == "blob" else ""
+
+    def has_path(self, commit: str, path: str) -> bool:
+        """Tell whether the commit has this file or folder."""
+        return self._find(commit, path) is not None
+
+    def source_at(self, commit: str, path: str) -> CodeFile | None:
+        return self.source(path, self.blob_at(commit, path))
+
+    @cached_property
+    def answers(self) -> Table:
+        """Keep here what is worked out from commits and blobs, under their ids."""
+        return self._checkout.cache.table("answers from history", self._checkout.derived(Signatures).of_fetched)
 
     def _source(self, path: str, blob: str) -> CodeFile | None:
-        if blob not in self._contents and self._repo:
-            if sum(len(content or b"") for content in self._contents.values()) > _MOST_BYTES_KEPT:
-                self._contents.clear()
-            # Those next in line, and those that were asked for last.
-            likely = [
-                *islice(self._likely_blobs, _BLOBS_PER_READ),
-                *islice(reversed(self._likely_blobs), _VERSIONS_PER_READ),
-            ]
-            wanted = list(dict.fromkeys([blob, *likely]))
-            read = read_small_blobs(self._repo, wanted, MAX_SOURCE_BYTES)
-            for each in wanted:
-                self._contents[each] = read.get(each)
-                self._likely_blobs.pop(each, None)
-        content = self._contents[blob]
+        content = self._checkout.objects.read(blob, MAX_SOURCE_BYTES) if blob else None
         return None if content is None else shared_code_file(path, content)
+
+    def _look_up(self, commit: str, path: str) -> GitObject | None:
+        objects = self._checkout.objects
+        for folder in self._submodules:
+            if path.startswith(folder):
+                inner = objects.find(f"{commit}:{folder[:-1]}")
+                return inner and objects.find(f"{inner.id}:{path.removeprefix(folder)}")
+        return objects.find(f"{commit}:{path}")
+
+    def _edits_before(self, path: str, commit: str) -> Iterator[Edit]:
+        return (each for each in self.edits(path) if self.positions[each.commit] > self.positions[commit])
+
+    def _known_edits(self, path: str) -> list[Edit]:
+        if path not in self._edits:
+            commits, lines = self._table["commits"], self._table["edits"].get(path, "").splitlines()
+            rows = ([word if word != _NO_BLOB else "" for word in line.split()] for line in lines)
+            edits = (Edit(commits[int(number)], path, blob, tuple(old)) for number, blob, *old in rows)
+            reached = (each for each in edits if self.positions.get(each.commit, self._depth) < self._depth)
+            self._edits[path] = sorted(reached, key=lambda each: self.positions[each.commit])
+        return self._edits[path]
+
+    def _deepening(self) -> Iterator[None]:
+        """Yield for what is known, and again whenever more of the history has been read."""
+        depth = 0
+        while depth < len(self.commits):
+            if depth == self._depth:
+                self._read_more()
+            depth = self._depth
+            yield
+
+    def _read_more(self) -> None:
+        assert self._repo
+        commits, table, depth = self.commits, self._table, self._depth
+        read = set(table["commits"])
+        step = min(max(depth, _FEWEST_PER_STEP), _MOST_PER_STEP)
+        if unread := [commit for commit in commits[depth : depth + step] if commit not in read]:
+            self._checkout.budget.step()
+            numbers = {commit: number for number, commit in enumerate(unread, len(table["commits"]))}
+            added = defaultdict(list)
+            for commit, path, blob, old_blobs in edits_of(self._repo, unread):
+                added[path].append(f"{numbers[commit]} {' '.join(each or _NO_BLOB for each in (blob, *old_blobs))}\n")
+            edits = {path: table["edits"].get(path, "") + "".join(lines) for path, lines in added.items()}
+            table.update(commits=table["commits"] + unread, edits=table["edits"] | edits)
+            table.is_changed = True
+            read.update(unread)
+        self._depth = next((at for at in range(depth, len(commits)) if commits[at] not in read), len(commits))
+        self._edits.clear()
+
+    @cached_property
+    def _table(self) -> Table:
+        """`edits` has a line for each edit of a file: the commit's index in `commits`, the blob, and the old blobs."""
+        table = self._checkout.cache.table(
+            f"edits in {self._checkout.root}", self._checkout.derived(Signatures).of_fetched
+        )
+        if not table:
+            table.update(commits=[], edits={})
+        return table
+
+    @cached_property
+    def _graph(self) -> tuple[list[str], list[int]]:
+        """The commits and their times. Commits that were only added on top of the known ones cost no walk of those."""
+        checkout, repo, tip = self._checkout, self._repo, self._checkout.tip
+        if not (repo and tip):
+            return [], []
+        subject, signature = f"commits of {checkout.name}", checkout.derived(Signatures).of_fetched
+        known = checkout.cache.get(subject, signature)
+        commits, times = known.get("commits", []), known.get("times", [])
+        if commits[:1] == [tip]:
+            return commits, times
+        checkout.budget.step()
+        is_there = commits and checkout.objects.find(commits[0])
+        new = list(commit_graph(repo, [tip, f"^{commits[0]}"], checkout.budget.timeout)) if is_there else []
+        if not (new and new[-1][2] == commits[:1] and all(len(parents) == 1 for _, _, parents in new)):
+            new, commits, times = list(commit_graph(repo, [tip], checkout.budget.timeout)), [], []
+        commits, times = [each[1] for each in new] + commits, [each[0] for each in new] + times
+        checkout.cache.put(subject, signature, {"commits": commits, "times": times})
+        return commits, times
+
+    @cached_property
+    def _submodules(self) -> dict[str, "History"]:
+        inner = self._repo.submodules() if self._repo else {}
+        return {f"{path}/": history_of(self._checkout.of_submodule(repo)) for path, repo in inner.items() if repo}
+
+
+def history_of(checkout: Checkout) -> History:
+    return checkout.derived(History)
+
+
+def first_edit_with(edits: Sequence[Edit], has_changed: Callable[[Edit], bool]) -> Edit | None:
+    """Return the edit from which on `has_changed` holds, or None if it does not hold now. `edits` come latest first."""
+    if not edits or not has_changed(edits[0]):
+        return None
+    ordered = edits[::-1]
+    return ordered[bisect_left(ordered, True, hi=len(ordered) - 1, key=has_changed)]

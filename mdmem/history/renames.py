@@ -10,15 +10,21 @@ from typing import NamedTuple
 from mdmem.code.checkout import Checkout
 from mdmem.code.code_file import CodeFile
 from mdmem.code.languages.table import related_suffixes
-from mdmem.git.renames import PathChanges, last_removal, uncommitted_path_changes
+from mdmem.code.listing import walk
+from mdmem.code.paths import inside_path
+from mdmem.code.signatures import Signatures
+from mdmem.git.renames import PathChanges, uncommitted_path_changes
 from mdmem.git.trees import blob_id, list_tree
+from mdmem.history.history import history_of
 from mdmem.model.errors import GitError
 from mdmem.workspace import is_under
 
 _MAX_RENAMES = 20
 _MAX_COMPARISONS = 200
+_FOLDER_SAMPLES = 3
 # Git's own threshold for a rename.
 _SIMILAR = 0.5
+_FOLDER_INDEXES = ("mod", "index", "__init__", "README")
 
 
 class Trace(NamedTuple):
@@ -36,10 +42,11 @@ class RenameTracker:
     def trace(self, path: str) -> Trace:
         """What became of a file or a folder that is no longer there."""
         if path not in self._traces:
-            self._traces[path] = Trace()
-            # A partial clone or a missing git only means that less is known.
-            with contextlib.suppress(GitError):
+            try:
                 self._traces[path] = self._follow(path)
+            except GitError:
+                # A partial clone or a missing git only means that less is known.
+                self._traces[path] = Trace()
         return self._traces[path]
 
     def uncommitted_origin(self, path: str) -> str | None:
@@ -50,6 +57,36 @@ class RenameTracker:
             return next(iter(staged), None)
         return _most_alike(self._checkout.source(path), self._committed, changes.deleted)
 
+    def former_paths(self, path: str) -> list[str]:
+        """Return the names that a file or a folder had before, latest first."""
+        checkout, plain, names = self._checkout, inside_path(path), []
+        if plain is None or plain == ".":
+            return []
+        with contextlib.suppress(GitError):
+            if not checkout.is_folder(plain):
+                names = self._former_file_paths(plain)
+            else:
+                inside = (file for file in checkout.files if file.startswith(plain + "/"))
+                for file in islice(inside if checkout.commit else walk(checkout.root, plain), _FOLDER_SAMPLES):
+                    tail = file.removeprefix(plain)
+                    folders = [old.removesuffix(tail) for old in self._former_file_paths(file) if old.endswith(tail)]
+                    names += [folder for folder in folders if not checkout.holds(folder)]
+        return [name for name in dict.fromkeys(names) if name != plain]
+
+    def _former_file_paths(self, path: str) -> list[str]:
+        checkout = self._checkout
+        if not checkout.tip:
+            return []
+        subject, signature = f"names of {path} in {checkout.name}", checkout.derived(Signatures).of_history
+        if not (known := checkout.cache.get(subject, signature)):
+            history = history_of(checkout)
+            known = {"committed": bool(history.blob_at(checkout.tip, path))}
+            is_new = checkout.is_file(path) and not known["committed"]
+            known["names"] = list(dict.fromkeys(edit.path for edit in (() if is_new else history.lineage(path))))
+            checkout.cache.put(subject, signature, known)
+        origin = None if known["committed"] or not checkout.is_file(path) else self.uncommitted_origin(path)
+        return [origin, *self._former_file_paths(origin)] if origin else list(known["names"])
+
     def _follow(self, path: str) -> Trace:
         for _ in range(_MAX_RENAMES):
             changes = self._removal(path)
@@ -57,6 +94,8 @@ class RenameTracker:
                 break
             is_folder = path not in changes.renamed and path not in changes.deleted
             successor = _folder_successor(path, changes) if is_folder else changes.renamed.get(path)
+            if successor is None and not is_folder:
+                successor = _namesake(path, changes.added)
             if successor is None:
                 return Trace(added_files=changes.added)
             if self._checkout.holds(successor):
@@ -74,10 +113,15 @@ class RenameTracker:
             pairs = {old: pending.renamed.get(old) or self._unstaged_name(old) for old in gone[:_MAX_COMPARISONS]}
             renamed = {old: new for old, new in pairs.items() if new}
             return PathChanges(renamed, pending.added, [old for old in pairs if old not in renamed])
-        past = self._checkout.past
-        removals = (each.commit for each in past.revisions(path) if not each.blob and not each.merge)
-        commit = next(removals, None) or last_removal(repo, tip, path)
-        return past.changes_of(commit) if commit else None
+        history = history_of(self._checkout)
+        if (removal := history.last_removal(path)) is None:
+            return None
+        changes = history.changes_of(removal.commit)
+        return PathChanges(
+            {each.old_path: each.path for each in changes if each.old_path != each.path},
+            [each.path for each in changes if not each.old_blob],
+            [each.path for each in changes if not each.blob],
+        )
 
     def _unstaged_name(self, old: str) -> str | None:
         copies = self._added_by_blob.get(self._committed_blobs.get(old, ""), [])
@@ -121,7 +165,24 @@ class RenameTracker:
 
     @cached_property
     def _committed(self) -> Checkout:
-        return Checkout(self._checkout.root, self._checkout.repo, None, self._checkout.tip)
+        assert self._checkout.tip
+        return self._checkout.at(self._checkout.tip)
+
+
+def renames_of(checkout: Checkout) -> RenameTracker:
+    return checkout.derived(RenameTracker)
+
+
+def _namesake(path: str, added: list[str]) -> str | None:
+    """Return the one new file that has the old one's place under another suffix, or as the index of a folder.
+
+    Git misses such a move when the text changed with it, as from `cart.js` to `cart.ts` or from `config.rs` to
+    `config/mod.rs`.
+    """
+    stem, suffix = posixpath.splitext(path)
+    places = (stem, *(f"{stem}/{name}" for name in _FOLDER_INDEXES))
+    found = [each for each in added if posixpath.splitext(each)[0] in places] if suffix else []
+    return found[0] if len(found) == 1 else None
 
 
 def _folder_successor(folder: str, changes: PathChanges) -> str | None:

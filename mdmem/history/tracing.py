@@ -6,18 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
-from mdmem.git.ancestry import FileStep, TreeChange, file_steps, tree_changes
+from mdmem.code.checkout import Checkout
+from mdmem.git.edits import Edit, TreeChange, tree_changes
 from mdmem.git.log import uncommitted_paths
 from mdmem.git.repo import Repo
-from mdmem.git.revisions import blobs_of
-from mdmem.git.trees import read_small_blobs
+from mdmem.history.history import history_of
 from mdmem.history.regions import Effect, FileVersion, TracedCode, earlier_region, effect_of, moved_region
 
 IGNORE_FILE = ".git-blame-ignore-revs"
-_VERSIONS_PER_CALL = 25
 _MOST_DONORS = 40
-_FIRST_STEPS = 100
 
 
 class TracedChange(NamedTuple):
@@ -41,7 +38,7 @@ class Tracer:
 
     def __init__(self, checkout: Checkout, repo: Repo, head: str) -> None:
         self._checkout, self._repo, self._head = checkout, repo, head
-        self._contents: dict[str, bytes | None] = {}
+        self._history = history_of(checkout)
         self._trails: list[_Trail] = []
         self.lost: tuple[str, str] | None = None
 
@@ -66,7 +63,7 @@ class Tracer:
 
     def _uncommitted(self, region: TracedCode) -> TracedChange:
         path = region.file.path
-        blob = blobs_of(self._repo, [(self._head, path)]).get((self._head, path), "")
+        blob = self._history.blob_at(self._head, path)
         if blob and self._file(path, blob) is None:
             self.lost = self._head, path
             return TracedChange("", "none")
@@ -76,8 +73,7 @@ class Tracer:
 
     def _in_uncommitted_moves(self, region: TracedCode) -> _Trail | None:
         paths = _likeliest(region, uncommitted_paths(self._repo))
-        blobs = {path: blob for (_, path), blob in blobs_of(self._repo, [(self._head, each) for each in paths]).items()}
-        self._load(list(blobs.values()))
+        blobs = {path: blob for path in paths if (blob := self._history.blob_at(self._head, path))}
         now = {path: FileVersion(path, file.content) for path in blobs if (file := self._checkout.source(path))}
         pairs = [(old, now.get(path)) for path, blob in blobs.items() if (old := self._file(path, blob))]
         found = moved_region(region, pairs)
@@ -86,8 +82,9 @@ class Tracer:
     def _follow(self, start: _Trail) -> Iterator[TracedChange]:
         """Through the versions under one name. They are told apart by blob, so that branches need no bookkeeping."""
         path, waiting = start.region.file.path, {start.blob: start.region}
-        for step in self._steps(start.commit, path):
-            if (region := waiting.pop(step.blob, None)) is None:
+        positions = self._history.positions
+        for step in self._history.edits(path):
+            if positions[step.commit] < positions[start.commit] or (region := waiting.pop(step.blob, None)) is None:
                 continue
             if any(blob and self._file(path, blob) is None for blob in step.old_blobs):
                 self.lost = step.commit, path
@@ -109,23 +106,12 @@ class Tracer:
             if not waiting:
                 return
 
-    def _steps(self, tip: str, path: str) -> Iterator[FileStep]:
-        """Git takes seconds for all of a long history, and the latest steps are often enough."""
-        done = 0
-        for most in (_FIRST_STEPS, -1):
-            steps = list(file_steps(self._repo, tip, path, most))
-            for first in range(done, len(steps), _VERSIONS_PER_CALL):
-                batch = steps[first : first + _VERSIONS_PER_CALL]
-                self._contents.clear()
-                self._load([blob for step in batch for blob in step.old_blobs])
-                yield from batch
-            if (done := len(steps)) < most // 2:
-                return
-
-    def _earlier(self, step: FileStep, region: TracedCode) -> list[_Trail]:
+    def _earlier(self, step: Edit, region: TracedCode) -> list[_Trail]:
         """The code in each parent that has it, or only in one that has it just as it is."""
         trails, path = [], region.file.path
-        sides = sorted(zip(step.parents, step.old_blobs, strict=False), key=lambda side: not side[1])
+        sides = sorted(
+            zip(self._history.parents_of(step.commit), step.old_blobs, strict=False), key=lambda side: not side[1]
+        )
         for parent, blob in sides:
             trail = self._in_same_file(region, parent, path, blob)
             if trail is None and not (blob and len(sides) > 1):
@@ -150,19 +136,13 @@ class Tracer:
             each.old_path: each for each in changes if each.old_blob not in ("", each.blob) and each.path != path
         }
         donors = [by_path[each] for each in _likeliest(region, list(by_path))]
-        self._load([blob for each in donors for blob in (each.old_blob, each.blob)])
         olds = ((self._file(each.old_path, each.old_blob), each) for each in donors)
         found = moved_region(region, ((old, self._file(each.path, each.blob)) for old, each in olds if old))
         return _Trail(parent, by_path[found.file.path].old_blob, found) if found else None
 
     def _file(self, path: str, blob: str) -> FileVersion | None:
-        self._load([blob])
-        content = self._contents.get(blob)
-        return None if content is None else FileVersion(path, content)
-
-    def _load(self, blobs: list[str]) -> None:
-        if wanted := [blob for blob in dict.fromkeys(blobs) if blob and blob not in self._contents]:
-            self._contents |= dict.fromkeys(wanted) | read_small_blobs(self._repo, wanted, MAX_SOURCE_BYTES)
+        source = self._history.source(path, blob)
+        return FileVersion(path, source.content) if source else None
 
 
 def _change(commit: str, region: TracedCode, earlier: _Trail | None) -> TracedChange:

@@ -8,6 +8,24 @@ from mdmem.model.memory import TieStatus
 AlertRule = Literal["dead-mention", "changed-value", "stale-tie", "expired", "possible-conflict"]
 Severity = Literal["high", "low"]
 SEVERITIES: tuple[Severity, ...] = ("high", "low")
+Event = Literal[
+    "gone",
+    "gone uncommitted",
+    "value changed",
+    "value lost",
+    "name lost",
+    "word lost",
+    "missing",
+    "moved",
+    "changed",
+    "rewritten",
+    "not compared",
+    "expired",
+    "conflict",
+]
+
+_JSON_KEYS = ("rule", "severity", "line", "column", "subject", "message", "commit", "certain", "event")
+_OPTIONAL_JSON_KEYS = ("replacement", "path", "old", "new")
 
 
 class Alert(NamedTuple):
@@ -19,16 +37,35 @@ class Alert(NamedTuple):
     column: int
     subject: str
     """The name, path, value or tie in question."""
-    message: str
-    """What happened. It names no command, since each front end offers its own remedy."""
+    event: Event
+    """What happened to it."""
     commit: str | None = None
-    """The full id of the commit that caused it; None if that is unknown or not committed yet."""
+    """The full id of the commit that caused it. It is None if that is unknown or not committed yet."""
     replacement: str = ""
     """What `subject` is now called, where git or a lookalike shows it."""
     path: str = ""
     """The file of code that the alert is about, if there is one."""
     certain: bool = False
     """Whether git saw `subject` become `replacement`. Otherwise that is a guess."""
+    old: str = ""
+    """What the note says, as it may be shown."""
+    new: str = ""
+    """What the code has now, as it may be shown."""
+    label: str = ""
+    """The code's own name for the value or the word, such as the parameter that holds it."""
+    symbol: str = ""
+    """The definition that was compared."""
+    tie: str = ""
+    """The label of the tie whose code raised the alert."""
+    commit_title: str = ""
+    commit_day: str = ""
+
+    @property
+    def message(self) -> str:
+        """What happened, in words for people. It names no command, since each front end offers its own remedy."""
+        from mdmem.render.alert_messages import alert_message
+
+        return alert_message(self)
 
     @property
     def makes_stale(self) -> bool:
@@ -36,16 +73,12 @@ class Alert(NamedTuple):
         return self.rule != "possible-conflict"
 
     def is_about(self, status: TieStatus) -> bool:
-        """Whether what happened to this tie's code may have raised it."""
-        if self.rule not in ("stale-tie", "changed-value") or status.state in ("unchanged", "not checked"):
-            return False
-        tie = status.tie
-        # A doubted sentence has its own subject, and its message names the code.
-        is_named = f"`{tie.symbol}`" in self.message if tie.symbol else tie.label in self.message
-        return self.subject == tie.label or (is_named and self.path == (status.moved_to or tie.path))
+        """Tell whether what happened to this tie's code raised the alert."""
+        return self.tie == status.tie.label
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"replacement": self.replacement or None, "path": self.path or None}
+        optional = {key: getattr(self, key) or None for key in _OPTIONAL_JSON_KEYS}
+        return {key: getattr(self, key) for key in _JSON_KEYS} | optional
 
 
 def is_severe_enough(severity: Severity, least: Severity) -> bool:

@@ -78,24 +78,20 @@ class TieStatus(NamedTuple):
     tie: Tie
     state: Literal["unchanged", "changed", "moved", "missing", "not checked"]
     moved_to: str | None = None
+    cosmetic: bool = False
+    """Whether it is `changed` in a way that cannot alter what the code does."""
 
     @property
-    def cosmetic(self) -> bool:
-        """Whether it is `changed` in a way that cannot alter what the code does."""
-        return isinstance(self, _CosmeticChange)
-
-    def with_cosmetic(self, cosmetic: bool) -> "TieStatus":
-        return (_CosmeticChange if cosmetic else TieStatus)(*self)
+    def needs_judging(self) -> bool:
+        """False where the state says it all: for a hash that matches, a glob, or code that was not checked."""
+        tie = self.tie
+        if self.state == "unchanged":
+            return not tie.hash if tie.symbol or tie.start else "*" not in tie.path
+        return self.state != "not checked"
 
     def to_dict(self) -> dict[str, Any]:
         moved = {"moved_to": self.moved_to} if self.moved_to else {}
         return {**self.tie.to_dict(), "state": self.state, **moved, **({"cosmetic": True} if self.cosmetic else {})}
-
-
-class _CosmeticChange(TieStatus):
-    """A class and not a fourth field, since programs unpack a status into three."""
-
-    __slots__ = ()
 
 
 @dataclass(frozen=True)

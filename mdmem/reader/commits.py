@@ -1,11 +1,9 @@
 """A reader whose documents are the commits of a history."""
 
-from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from mdmem.index.commits import is_treeless, open_commits
-from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus
 from mdmem.model.query import COMMIT_TYPE
 from mdmem.model.remedies import Argument
@@ -35,15 +33,6 @@ class CommitReader(Reader):
     ) -> Hit:
         revert = self._revert_of(doc)
         return commit_hit(self, self.memory(doc), "" if revert is None else self.rows[revert].id, passages, **ranking)
-
-    def ties(self, doc: int) -> tuple[TieStatus, ...]:
-        return ()
-
-    def alerts(self, doc: int) -> tuple[Alert, ...]:
-        return ()
-
-    def load_alerts(self, docs: Iterable[int]) -> None:
-        pass
 
     def warnings(self, *, problems: bool = True) -> list[str]:
         found = [*super().warnings(), *([SHALLOW_WARNING] if self.repo.is_shallow() else [])]

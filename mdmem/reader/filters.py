@@ -166,13 +166,14 @@ def _author_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
 def _file_filter(label: str, typed: tuple[str, ...], reader: Reader) -> RowFilter:
     """Passes a row that is tied to one of the files, or mentions one."""
     from mdmem.code.paths import covers, file_of, is_glob
+    from mdmem.history.renames import renames_of
     from mdmem.reader.weak_ties import WeakTies
-    from mdmem.ties.states import former_paths
+    from mdmem.ties.states import tie_states
 
     typed = (*typed, *filter(None, map(file_of, typed)))
     endings = [os.path.normpath(each).replace("\\", "/") for each in typed]
     present = [path for each in endings for path in paths_meant(reader.workspace, each)]
-    paths = [*present, *(old for path in present for old in former_paths(reader.checkout, path))]
+    paths = [*present, *(old for path in present for old in renames_of(reader.checkout).former_paths(path))]
     root = reader.workspace.root
     # A bare name, or the end of a path, stands for every file and folder that ends so.
     loose = [
@@ -206,7 +207,8 @@ def _file_filter(label: str, typed: tuple[str, ...], reader: Reader) -> RowFilte
         """Without history, as in a shallow clone, only the tie's content can tell where it went."""
         if row.type in ("session", PROMPT_TYPE) or not any(map(is_gone, row.files)):
             return False
-        return any(status.moved_to and matches(status.moved_to) for status in reader.ties(docs_by_key()[row.key]))
+        statuses = tie_states(reader.checkout, reader.memory(docs_by_key()[row.key]).listed_files)
+        return any(status.moved_to and matches(status.moved_to) for status in statuses)
 
     if reader.holds_commits:
         return RowFilter(label, lambda row: any(map(matches, row.files)))

@@ -1,23 +1,20 @@
 """`Reader`: what one request reads through. It opens each index and the checkout once, when first needed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from mdmem.index.lineage import Lineage
 from mdmem.index.records import Records
 from mdmem.index.rows import Rows, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.model.alerts import Alert
-from mdmem.model.memory import Memory, TieStatus
+from mdmem.model.memory import Memory
 from mdmem.model.remedies import Command, Message
 from mdmem.model.results import Hit, Passage, Results
 from mdmem.model.sections import NoteSection
 from mdmem.model.validity import is_expired
-from mdmem.reader.alerts import AlertFinder
-from mdmem.reader.conflicts import Conflicts
 from mdmem.reader.passages import opening_passage
 from mdmem.reader.references import References
 from mdmem.reader.review_state import ReviewStates
@@ -26,6 +23,7 @@ from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
+    from mdmem.cache import Cache
     from mdmem.code.checkout import Checkout
     from mdmem.code.code_file import CodeFile
     from mdmem.reader.links import Links
@@ -33,22 +31,30 @@ if TYPE_CHECKING:
 _MOST_PROBLEMS = 3
 _UNMERGED = "Two versions of this memory are not merged yet. Resolve the conflict in its file."
 _PER_SNAPSHOT = (
-    *("snapshot", "current", "references", "links", "texts", "superseded", "doubted"),
-    *("_alerts", "_ignored", "_review_states"),
+    *("snapshot", "current", "references", "links", "texts", "superseded"),
+    *("_ignored", "_review_states"),
 )
+_T = TypeVar("_T")
 
 
 class Reader:
     """The memories of the work tree, with the code around them. A `doc` is a memory's number in this reader.
 
-    A `thorough` reader waits for git's history to be scanned. Any other gives the alerts that it can find quickly, and
-    warns of the rest. Close it after use: that also closes the readers made from it.
+    Those who use a `thorough` reader wait for slow work, such as reading git's history. `annotate` adds to each hit
+    what a higher layer knows of it. Close a reader after use: that also closes the readers made from it.
     """
 
     holds_commits = False
 
-    def __init__(self, workspace: Workspace, *, thorough: bool = False) -> None:
-        self.workspace, self.thorough = workspace, thorough
+    def __init__(
+        self,
+        workspace: Workspace,
+        *,
+        thorough: bool = False,
+        annotate: "Callable[[Reader, int, Hit], Hit] | None" = None,
+    ) -> None:
+        self.workspace, self.thorough, self._annotate = workspace, thorough, annotate
+        self._attached: dict[object, Any] = {}
         self.commit: str | None = None
         """The commit whose memories and code are read, if it is not the work tree."""
         self.repo_label = ""
@@ -74,6 +80,9 @@ class Reader:
             self.snapshot.close()
         for name in _PER_SNAPSHOT:
             vars(self).pop(name, None)
+        self._attached.clear()
+        if checkout := vars(self).pop("checkout", None):
+            checkout.close()
 
     def refresh(self) -> None:
         """After a write: take the new files into the index, and read from that."""
@@ -90,17 +99,26 @@ class Reader:
     def checkout(self) -> "Checkout":
         from mdmem.code.checkout import Checkout
 
-        if self._checkout_owner:
-            return self._checkout_owner.checkout
-        workspace = self.workspace
-        return Checkout(
-            workspace.root,
-            workspace.repo,
-            workspace.index_dir,
-            self.commit,
-            workspace.unsaved,
-            workspace.config.redact_patterns,
-        )
+        owner, workspace = self._checkout_owner, self.workspace
+        if owner:
+            return owner.checkout.at(self.commit) if self.commit and self.commit != owner.commit else owner.checkout
+        patterns = workspace.config.redact_patterns
+        checkout = Checkout(workspace.root, workspace.repo, self.cache, None, workspace.unsaved, patterns)
+        checkout.budget.progress = workspace.progress or checkout.budget.progress
+        return checkout
+
+    @cached_property
+    def cache(self) -> "Cache":
+        from mdmem.cache import Cache
+
+        return Cache(self.workspace.index_dir)
+
+    def attached(self, make: Callable[["Reader"], _T]) -> _T:
+        """Return the one object that `make` builds on this reader. It is dropped when the reader is refreshed."""
+        if make not in self._attached:
+            self._attached[make] = make(self)
+        attached: _T = self._attached[make]
+        return attached
 
     def shared(self) -> "Reader":
         """Without the memories that are private or that git ignores, so that a verdict is the same on every machine."""
@@ -147,18 +165,18 @@ class Reader:
         from mdmem.index.past import open_revision
 
         reader = self._derive(partial(open_revision, self.workspace, revision))
-        reader.commit, reader._checkout_owner = reader.snapshot.catalog.commit, None
+        reader.commit = reader.snapshot.catalog.commit
         return reader
 
     def elsewhere(self, workspace: Workspace) -> "Reader":
         """Another repository's memories."""
-        reader = Reader(replace(workspace, cwd=workspace.root), thorough=self.thorough)
+        reader = Reader(replace(workspace, cwd=workspace.root), thorough=self.thorough, annotate=self._annotate)
         reader.repo_label = self.workspace.relative(workspace.root)
         self._derived.append(reader)
         return reader
 
     def _derive(self, open_snapshot: Callable[[], Snapshot]) -> "Reader":
-        reader = Reader(self.workspace, thorough=self.thorough)
+        reader = Reader(self.workspace, thorough=self.thorough, annotate=self._annotate)
         reader.commit, reader.repo_label = self.commit, self.repo_label
         reader._open, reader._checkout_owner = open_snapshot, self
         self._derived.append(reader)
@@ -208,10 +226,6 @@ class Reader:
     def texts(self) -> FileTexts:
         return FileTexts(self.workspace, self.snapshot)
 
-    @property
-    def conflicts(self) -> Conflicts:
-        return self._alerts.conflicts
-
     def resolve(self, reference: str) -> int:
         """The one memory that an id, the start of one, a citation, a path or a session's id names."""
         return self.references.resolve(reference)
@@ -249,7 +263,7 @@ class Reader:
 
         return similar_docs(self.snapshot, memory)
 
-    # Annotation
+    # Hits
 
     def hit(
         self, doc: int, passages: tuple[Passage, ...] = (), section: NoteSection | None = None, **ranking: Any
@@ -263,14 +277,12 @@ class Reader:
         section = section or next((each.section for each in around if each.in_effect), None)
         inside = (each for each in self.superseded.of(doc) if each.in_effect and each not in around)
         current = dict.fromkeys((*self.lineage.current(doc), *(new for each in around for new in each.current)))
-        return Hit(
+        hit = Hit(
             memory=memory,
             passages=passages or (opening_passage(memory, section),),
             review=(review := self.review_state(doc)),
             not_pushed=review == "branch" and self._review_states.is_on_local_default(row),
             replacements=(*self.lineage.replacements(doc), *(new for each in around for new in each.replacements)),
-            ties=self.ties(doc),
-            alerts=self.section_alerts(doc, section),
             expired=is_expired(row.stale_after),
             superseded=self.lineage.is_superseded(doc) or any(each.in_effect for each in around),
             succeeded_by=tuple(self.rows[new].id for new in current),
@@ -289,6 +301,7 @@ class Reader:
             record=doc in self.records,
             **ranking,
         )
+        return self._annotate(self, doc, hit) if self._annotate else hit
 
     def hits_named(self, references: Iterable[str]) -> Results:
         """In the order given, each once. Of the store's problems, only those of these files are worth a warning."""
@@ -308,68 +321,6 @@ class Reader:
     def review_state(self, doc: int) -> str:
         return self._review_states.of(self.rows[doc])
 
-    def ties(self, doc: int) -> tuple[TieStatus, ...]:
-        return self._alerts.ties(doc)
-
-    def alerts(self, doc: int) -> tuple[Alert, ...]:
-        return self._alerts.of(doc)
-
-    def section_alerts(self, doc: int, section: NoteSection | None) -> tuple[Alert, ...]:
-        """An alert on the frontmatter, such as on a tie or an expiry, concerns every section."""
-        found = self.alerts(doc)
-        if not (section and found):
-            return found
-        body_line = self.snapshot.document(doc).memory.body_line
-        return tuple(alert for alert in found if section.holds(alert.line) or alert.line < body_line)
-
-    @cached_property
-    def doubted(self) -> dict[int, tuple[Alert, ...]]:
-        """The current memories that have alerts, in the order of their paths."""
-        from mdmem.reader.doubted import doubted
-
-        return doubted(self)
-
-    @property
-    def doubted_if_known(self) -> dict[int, tuple[Alert, ...]] | None:
-        """`doubted`, or None if that would mean checking every memory."""
-        from mdmem.reader.doubted import kept_doubted
-
-        return self.doubted if "doubted" in vars(self) else kept_doubted(self)
-
-    @property
-    def has_pending_alerts(self) -> bool:
-        return self._alerts.has_pending_ties or self.has_pending_mentions
-
-    @property
-    def alert_gaps(self) -> list[str]:
-        """Those of `notices` that say what could not be checked."""
-        return [*self._alerts.unchecked, *self._alerts.mentions.gaps]
-
-    def is_dismissed(self, doc: int, rule: str, subject: str, line: int) -> bool:
-        return self._alerts.is_dismissed(doc, rule, subject, line)
-
-    def load_alerts(self, docs: Iterable[int]) -> None:
-        """Work out the ties and alerts of many memories together, which is far quicker than one by one."""
-        self._alerts.load(docs)
-
-    def mention_alerts(self, docs: Iterable[int]) -> dict[int, list[Alert]]:
-        """Only the alerts on what they name, which spares comparing their tied code."""
-        return self._alerts.of_mentions(docs)
-
-    @property
-    def has_pending_mentions(self) -> bool:
-        """Whether time ran out for some of the alerts that were asked for."""
-        return self._alerts.mentions.is_pending
-
-    def alerts_of_texts(self, texts: Mapping[str, str]) -> dict[str, list[Alert]]:
-        """The alerts on what any markdown mentions, saved or not. `texts` has whole files, by repository path."""
-        from mdmem.files.redacted import redacted_text
-        from mdmem.ties.mentions.model import note_of
-
-        texts = {path: redacted_text(text, self.workspace.config.redact_patterns) for path, text in texts.items()}
-        notes = [note_of(path, text, private=self.workspace.is_private(path)) for path, text in texts.items()]
-        return {note.path: alerts for note, alerts in self._alerts.mentions.of_notes(notes).items()}
-
     def warnings(self, *, problems: bool = True) -> list[str]:
         """What the user must be told: ignored settings, a rebuild, files that were not read whole, and `notices`."""
         listed = [str(problem) for problem in self.snapshot.problems] if problems else []
@@ -379,12 +330,6 @@ class Reader:
             remedy = "." if self.snapshot.origins else Message("; ", Command("status"), " lists all.")
             listed[_MOST_PROBLEMS:] = [Message(more, remedy)]
         return list(dict.fromkeys([*self.workspace.warnings, *self.snapshot.report.warnings, *listed, *self.notices]))
-
-    @cached_property
-    def _alerts(self) -> AlertFinder:
-        return AlertFinder(
-            self.workspace, self.snapshot, self.texts, lambda: self.checkout, self.notices, thorough=self.thorough
-        )
 
     @cached_property
     def _ignored(self) -> set[str]:

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from mdmem.cache import digest
 from mdmem.code.listing import stat_signature
+from mdmem.code.signatures import Signatures
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.log import FileChange, latest_changes, uncommitted_statuses
 from mdmem.git.repo import Repo
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
-from mdmem.ties.states import history_signature
 
 _MOST_UNCOMMITTED = 50
 _COMMITS_PER_CHANGE, _KEPT_PER_CHANGE = 3, 50
@@ -76,7 +76,9 @@ def _latest_changes(reader: Reader, repo: Repo, limit: int) -> Iterator[FileChan
     """Kept, since one of the commits may have brought in thousands of files."""
     checkout, folders = reader.checkout, reader.workspace.shared_folders
     subject = f"{limit} latest changes"
-    signature = digest(history_signature(checkout), reader.workspace.config, stat_signature(repo.root, [".mailmap"]))
+    signature = digest(
+        checkout.derived(Signatures).of_history, reader.workspace.config, stat_signature(repo.root, [".mailmap"])
+    )
     if not (kept := checkout.cache.get(subject, signature)):
         changes = latest_changes(repo, checkout.tip, folders, limit * _COMMITS_PER_CHANGE) if checkout.tip else ()
         present = (each for each in changes if each.status != "D" and is_memory_path(reader.workspace, each.path))

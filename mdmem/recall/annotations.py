@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.code.code_file import CodeFile, pins_code
 from mdmem.code.fingerprint import UTF16_MARKS
 from mdmem.code.languages.table import MARKDOWN
@@ -50,7 +51,7 @@ def annotate(reader: Reader, path: str, text: str | None = None) -> AnnotatedFil
     docs, warnings = memories_about(reader, source.path), []
     if len(docs) > _MOST_MEMORIES:
         warnings.append(f"only {_MOST_MEMORIES} of the file's {len(docs):,} memories are shown.")
-    reader.load_alerts(docs := docs[:_MOST_MEMORIES])
+    alerts_of(reader).load(docs := docs[:_MOST_MEMORIES])
     found = sorted((each for doc in docs for each in placed(reader.hit(doc), source)), key=lambda each: each.first)
     lines = () if _is_binary(source) else tuple(reader.quoted_lines(source))
     return AnnotatedFile(source.path, lines, tuple(found), (*reader.warnings(problems=False), *warnings))

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of
 from mdmem.code.paths import covers, inside_path, is_glob, split_glob
+from mdmem.code.signatures import Signatures
 from mdmem.git.commits import changed_paths, list_commits
 from mdmem.model.errors import GitError, NotFoundError
 from mdmem.reader.reader import Reader
 from mdmem.recall.annotations import memories_about
-from mdmem.ties.states import history_signature
 
 RECENT_COMMITS = 500
 _OFTEN = 3
@@ -60,7 +61,7 @@ def code_map(reader: Reader, folder: str) -> CodeMap:
     memories, names = defaultdict[str, set[int]](set), set(map(entry_of, files))
     for doc, path in chain(_tied(reader, files), _named(reader, code)):
         memories[entry_of(path)].add(doc)
-    alerts = Counter(entry_of(alert.path) for each in reader.doubted.values() for alert in each)
+    alerts = Counter(entry_of(alert.path) for each in alerts_of(reader).all.values() for alert in each)
     changes = _recent_changes(reader)
     commits = Counter(name for paths in changes for name in set(map(entry_of, paths)))
     entries = tuple(
@@ -76,7 +77,7 @@ def _tied(reader: Reader, files: list[str]) -> Iterator[tuple[int, str]]:
     for doc in docs:
         paths = reader.rows[doc].files
         if not all(map(present.__contains__, paths)):
-            paths = tuple(each.moved_to or each.tie.path for each in reader.ties(doc))
+            paths = tuple(each.moved_to or each.tie.path for each in alerts_of(reader).ties(doc))
         for path in paths:
             by_pattern[path].append(doc)
     for pattern, tied in by_pattern.items():
@@ -105,7 +106,7 @@ def _recent_changes(reader: Reader) -> list[list[str]]:
     checkout, repo = reader.checkout, reader.workspace.repo
     if repo is None:
         return []
-    subject, signature = "paths of recent commits", history_signature(checkout)
+    subject, signature = "paths of recent commits", checkout.derived(Signatures).of_history
     if not (kept := checkout.cache.get(subject, signature)):
         try:
             changed = changed_paths(repo, [commit.id for commit in list_commits(repo, most=RECENT_COMMITS)])

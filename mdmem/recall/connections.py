@@ -4,6 +4,7 @@ import posixpath
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.code.code_file import pins_code
 from mdmem.code.paths import inside_path
 from mdmem.model.memory import Memory, TieStatus
@@ -59,7 +60,7 @@ class Connections:
 
 def connections(reader: Reader, reference: str) -> Connections:
     doc = reader.locate(reference)[0]
-    code = tuple(_tied_code(reader, status) for status in reader.ties(doc))
+    code = tuple(_tied_code(reader, status) for status in alerts_of(reader).ties(doc))
     return Connections(backlinks(reader, doc), _chain(reader, doc), code, tuple(reader.warnings(problems=False)))
 
 

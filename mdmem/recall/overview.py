@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mdmem.alerts.engine import alerts_of, open_reader
 from mdmem.code.languages.table import language_of
 from mdmem.files.naming import EXTENSIONS
 from mdmem.git.commits import Commit, changed_paths, count_commits, list_commits
@@ -95,11 +96,11 @@ def _dead_code(reader: Reader) -> tuple[int, bool]:
     """Each round goes on from what the last one has cached."""
     deadline = time.monotonic() + _SECONDS_FOR_ALERTS
     while True:
-        with Reader(reader.workspace) as fresh:
-            fresh.load_alerts(fresh.current)
-            dead = sum(any(alert.rule == "dead-mention" for alert in fresh.alerts(doc)) for doc in fresh.current)
-            if not fresh.has_pending_mentions or time.monotonic() > deadline:
-                return dead, fresh.has_pending_mentions
+        with open_reader(reader.workspace) as fresh:
+            alerts_of(fresh).load(fresh.current)
+            dead = sum(any(alert.rule == "dead-mention" for alert in alerts_of(fresh).of(doc)) for doc in fresh.current)
+            if not alerts_of(fresh).is_pending or time.monotonic() > deadline:
+                return dead, alerts_of(fresh).is_pending
 
 
 def _commands(reader: Reader, commits: list[Commit], paths: list[str]) -> Iterator[Command]:

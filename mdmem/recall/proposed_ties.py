@@ -9,8 +9,7 @@ from mdmem.code.code_file import CodeFile, pins_code
 from mdmem.code.languages.table import MARKDOWN, language_of
 from mdmem.code.paths import covers
 from mdmem.git.log import merge_base, touched_since
-from mdmem.git.revisions import blobs_of
-from mdmem.git.trees import read_blobs
+from mdmem.history.history import history_of
 from mdmem.index.analysis import subject_terms
 from mdmem.model.memory import Tie
 from mdmem.reader.reader import Reader
@@ -39,8 +38,7 @@ def proposed_ties(reader: Reader, reference: str, since: str, began: datetime | 
     ]
     paths = [path for path in paths if began and _is_written_after(repo.root / path, began)] or paths
     paths = sorted(paths, key=lambda path: -len(words.intersection(subject_terms(path))))[:_MOST_FILES]
-    blobs = blobs_of(repo, [(base, path) for path in paths])
-    before = {path: content for (_, path), content in zip(blobs, read_blobs(repo, list(blobs.values())), strict=True)}
+    before = {path: old.content for path in paths if (old := history_of(reader.checkout).source_at(base, path))}
     sources = filter(None, map(reader.checkout.source, paths))
     changed = [tie for source in sources for tie in _changed_symbols(source, before.get(source.path) or b"")]
 

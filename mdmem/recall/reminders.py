@@ -4,6 +4,7 @@ import heapq
 import re
 from collections.abc import Sequence
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.index.analysis import subject_terms
 from mdmem.index.stop_words import LIGHT_TERMS
 from mdmem.model.errors import StorageError
@@ -41,7 +42,7 @@ _CHORES = LIGHT_TERMS.union(
 def for_files(reader: Reader, files: Sequence[str], agent: str = "") -> Results:
     quotes = offered_for_files(reader, field_filter("file", tuple(files), reader), agent)
     docs = list(quotes)[:_MOST_FOR_FILES]
-    reader.load_alerts(docs)
+    alerts_of(reader).load(docs)
     hits = tuple(quoted_hit(reader, doc, quotes[doc]) for doc in docs)
     return Results(hits, len(quotes), warnings=tuple(reader.warnings()))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.alerts import SEVERITIES
 from mdmem.model.results import Problem
@@ -46,8 +47,8 @@ def status(reader: Reader, *, with_alerts: bool) -> Status:
     workspace, snapshot = reader.workspace, reader.snapshot
     curated = {doc: row for doc, row in snapshot.rows.items() if row.type != "session"}
     rows, branch = curated.values(), workspace.default_branch()
-    reader.load_alerts(checked := reader.current if with_alerts else ())
-    severities = Counter(alert.severity for doc in checked for alert in reader.alerts(doc))
+    alerts_of(reader).load(checked := reader.current if with_alerts else ())
+    severities = Counter(alert.severity for doc in checked for alert in alerts_of(reader).of(doc))
     return Status(
         root=str(workspace.root),
         project=workspace.project,
@@ -66,7 +67,7 @@ def status(reader: Reader, *, with_alerts: bool) -> Status:
         domains=_domain_tree(row.domain for row in rows),
         problems=tuple(sorted((*snapshot.problems, *_link_problems(snapshot)))),
         warnings=tuple(reader.warnings(problems=False)),
-        stale=sum(any(alert.makes_stale for alert in reader.alerts(doc)) for doc in checked),
+        stale=sum(any(alert.makes_stale for alert in alerts_of(reader).of(doc)) for doc in checked),
         alerts={severity: severities[severity] for severity in SEVERITIES} if with_alerts else {},
     )
 

@@ -16,7 +16,8 @@ def code_diff_text(code: CodeDiff, paint: Paint = NO_COLOUR) -> str:
     if not code.diff:
         reason = "its code is the same" if code.commit else "git's history lacks the code as last confirmed"
         return paint(f"{code_state(code)}: no diff, since {reason}.", "dim")
-    title = paint(f"{code_state(code)}, since it was last confirmed (as in {code.commit[:10]}):", "bold")
+    version = f" (as in {code.commit[:10]})" if code.commit else ""
+    title = paint(f"{code_state(code)}, since it was last confirmed{version}:", "bold")
     return "\n".join([title, *painted_diff(code.diff.split("\n"), paint)])
 
 

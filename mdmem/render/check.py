@@ -20,7 +20,10 @@ def check_summary(report: CheckReport) -> str:
     errors = sum(finding.level == "error" for finding in report.findings)
     found = f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}"
     checked = counted(report.checked, "file") if report.of_files else counted(report.checked, "memory", "memories")
-    return f"Checked {checked}: {found if report.findings else 'all is well'}."
+    records = (
+        f" {counted(report.records, 'record')} of the past, such as plans, raised no alerts." if report.records else ""
+    )
+    return f"Checked {checked}: {found if report.findings else 'all is well'}.{records}"
 
 
 def finding_text(finding: Finding, paint: Paint = NO_COLOUR) -> str:

@@ -16,7 +16,7 @@ def item_text(item: QueueItem, paint: Paint = NO_COLOUR, left: int = 0) -> str:
     lines = list(claim_lines(explained, paint))
     if left:
         lines[0] = f"{paint(f'[{left:,} left]', 'bold')} {lines[0]}"
-    if alert.commit and alert.commit[:7] not in alert.message:
+    if alert.commit and alert.event != "gone":
         cause = f'since {alert.commit[:7]} "{explained.commit_title}"'
         lines.append(f"  {paint(cause, 'dim')}")
     if evidence := evidence_lines(explained):

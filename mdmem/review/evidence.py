@@ -3,18 +3,17 @@
 from functools import cache
 from typing import Any, NamedTuple
 
+from mdmem.alerts.engine import alerts_of
+from mdmem.claims.statements import Stated, Statements
 from mdmem.code.code_file import CodeFile
-from mdmem.git.commits import find_commit
-from mdmem.git.revisions import Revision, blobs_of
+from mdmem.history.history import history_of
 from mdmem.model.alerts import Alert
-from mdmem.model.errors import GitError
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
 from mdmem.text.secrets import redact
 from mdmem.text.sections import sections
 from mdmem.ties.diff_excerpts import focus_of, lines_that_matter
 from mdmem.ties.diffs import CodeDiff, code_diffs, file_diff
-from mdmem.ties.severity.claims import Claim, Claims
 
 EVIDENCE_LINES = 16
 _LONGEST_TEXT = 240
@@ -45,11 +44,10 @@ class ExplainedAlert(NamedTuple):
 
 
 class Explainer:
-    """All that it gives is redacted, as a review is posted where more people read it than read the code."""
+    """Gathers the evidence for alerts. It quotes only the redacted views of notes and code."""
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._commit_title = cache(self._find_commit_title)
         self._versions = cache(self._find_versions)
 
     def explained(self, doc: int, alert: Alert, code: CodeDiff | None = None) -> ExplainedAlert:
@@ -58,17 +56,15 @@ class Explainer:
         code = code or self._tied_code(doc, alert)
         diff = code.diff if code else ""
         if not code and alert.path and not alert.path.endswith(alert.subject.rstrip("/")):
-            diff = file_diff(*self._versions(alert.commit, alert.path), focus)
-        if diff and self._is_hidden(_path_shown(alert, code)):
-            diff, code = "", code and code._replace(diff="")
+            diff = file_diff(self._reader.checkout, *self._versions(alert.commit, alert.path), focus)
         lines = lines_that_matter(diff.split("\n"), focus, EVIDENCE_LINES)
         return ExplainedAlert(
             self.brief(memory),
-            self.redacted_alert(alert),
+            alert,
             self._excerpt(claim_of(memory, alert)),
-            self.redacted("\n".join(lines)),
-            code and self.redacted_code(code),
-            self._commit_title(alert.commit) if alert.commit else "",
+            "\n".join(lines),
+            code,
+            self._excerpt(history_of(self._reader.checkout).title_and_day(alert.commit)[0]) if alert.commit else "",
         )
 
     def brief(self, memory: Memory) -> Brief:
@@ -79,62 +75,32 @@ class Explainer:
     def redacted(self, text: str) -> str:
         return redact(text, self._reader.workspace.config.redact_patterns)[0]
 
-    def redacted_alert(self, alert: Alert) -> Alert:
-        return alert._replace(message=self.redacted(alert.message), subject=self.redacted(alert.subject))
-
-    def redacted_code(self, code: CodeDiff) -> CodeDiff:
-        tie = code.status.tie
-        shown = tie._replace(start=tie.start and self.redacted(tie.start), end=tie.end and self.redacted(tie.end))
-        return code._replace(status=code.status._replace(tie=shown), diff=self.redacted(code.diff))
-
-    def _is_hidden(self, path: str) -> bool:
-        """A file that git once tracked and now ignores may well hold secrets."""
-        checkout = self._reader.checkout
-        return not checkout.commit and checkout.is_file(path) and path not in checkout.visible
-
     def _excerpt(self, text: str) -> str:
         line = " ".join(self.redacted(text).split())
         return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT].rstrip()}…"
 
     def _tied_code(self, doc: int, alert: Alert) -> CodeDiff | None:
-        changed = list(filter(alert.is_about, self._reader.ties(doc)))
+        changed = list(filter(alert.is_about, alerts_of(self._reader).ties(doc)))
         return next(iter(code_diffs(self._reader.checkout, changed[:1], focus_of(alert))), None)
 
     def _find_versions(self, commit: str | None, path: str) -> tuple[CodeFile | None, CodeFile | None]:
         """A file before and after a commit, or the uncommitted change."""
         checkout = self._reader.checkout
-        if not (checkout.repo and checkout.tip):
+        history = history_of(checkout)
+        if not checkout.tip:
             return None, None
-
-        def source(revision: str) -> CodeFile | None:
-            assert checkout.repo
-            blob = blobs_of(checkout.repo, [(revision, path)]).get((revision, path))
-            return checkout.past.source(Revision(revision, 0, path, blob)) if blob else None
-
-        try:
-            return (source(f"{commit}^"), source(commit)) if commit else (source(checkout.tip), checkout.source(path))
-        except GitError:
-            return None, None
-
-    def _find_commit_title(self, commit: str) -> str:
-        repo = self._reader.workspace.repo
-        found = find_commit(repo, commit) if repo else None
-        return self._excerpt(found.subject) if found else ""
-
-
-def _path_shown(alert: Alert, code: CodeDiff | None) -> str:
-    if code is None:
-        return alert.path
-    return code.lookalike.path if code.lookalike else code.status.moved_to or code.status.tie.path
+        if commit:
+            return history.source_at(f"{commit}^", path), history.source_at(commit, path)
+        return history.source_at(checkout.tip, path), checkout.source(path)
 
 
 def claim_of(memory: Memory, alert: Alert) -> str:
     """The sentence that the alert points at or, if it doubts the memory as a whole, what the memory says."""
     if alert.line >= memory.body_line and alert.rule != "possible-conflict":
-        claims, lines = Claims(memory), memory.body.split("\n")
+        claims, lines = Statements(memory), memory.body.split("\n")
         offset = sum(len(line) + 1 for line in lines[: alert.line - memory.body_line]) + alert.column - 1
         if offset < len(memory.body):
-            return claims.sentence(Claim(alert.subject, len(claims.text) - len(memory.body) + offset)).strip()
+            return claims.sentence(Stated(alert.subject, len(claims.text) - len(memory.body) + offset)).strip()
     headings = [text for text in (memory.title, memory.description) if alert.subject in text]
     parts = memory.sections
     return next(filter(None, (*headings, parts.get("what"), memory.description, parts.get("why"), memory.title)))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.checks.findings import Finding
 from mdmem.checks.run import findings, missing_store
 from mdmem.checks.scan import Scan
@@ -95,7 +96,7 @@ def _memory_changes(change: Change) -> Iterator[MemoryChange]:
             entry = entry._replace(accepted=tuple(accepted_code(change, old, new)), superseded_by=successors)
         if (old is None or is_reworded(old, new)) and (looked_up := looked_up + 1) <= _MOST_SEARCHED_FOR_SIMILAR:
             similar = after.similar(new) if old is None else []
-            conflicts = after.conflicts.of_new(new, similar) if doc in after.current else []
+            conflicts = alerts_of(after).conflicts.of_new(new, similar) if doc in after.current else []
             entry = entry._replace(similar=_briefs(change, similar), conflicts=_briefs(change, conflicts))
         yield entry
     kept = set(change.origins.values())
@@ -118,15 +119,17 @@ def _standing(change: Change, but: set[str]) -> Iterator[Relevant]:
         row = after.rows[doc]
         if (row.type in _RULE_TYPES or row.pinned) and row.files and row.path not in but:
             # In an included file, a plain `files` key may mean something else.
-            statuses = [each for each in after.ties(doc) if pins_code(each.tie) or not after.is_included(doc)]
+            statuses = [
+                each for each in alerts_of(after).ties(doc) if pins_code(each.tie) or not after.is_included(doc)
+            ]
             patterns = filter(None, (path for each in statuses for path in (each.tie.path, each.moved_to)))
             if paths := {path for pattern in patterns for path in covered(pattern)}:
                 # The first is annotated, which a file that is gone cannot be.
                 touched = sorted(paths, key=lambda path: (not after.checkout.is_file(path), path))
                 found.append((not row.pinned, -row.created, row.path, doc, tuple(touched)))
     for *_, doc, files in sorted(found):
-        alerts = (each for each in after.alerts(doc) if each.makes_stale)
-        yield Relevant(explainer.brief(after.memory(doc)), files, tuple(map(explainer.redacted_alert, alerts)))
+        alerts = (each for each in alerts_of(after).of(doc) if each.makes_stale)
+        yield Relevant(explainer.brief(after.memory(doc)), files, tuple(alerts))
 
 
 def _new_findings(change: Change, caused: list[ExplainedAlert]) -> Iterator[Finding]:
@@ -149,9 +152,9 @@ def _new_findings(change: Change, caused: list[ExplainedAlert]) -> Iterator[Find
     old_paths = {after.rows[new].path: before.rows[old].path for new, old in change.origins.items()}
     paths = {old_paths.get(finding.path, finding.path) for finding in now}
     earlier = findings(Scan(before, read=paths, followed=paths)) if now else []
-    known = Counter((finding.path, finding.message) for finding in earlier)
+    known = Counter((finding.path, *finding.identity) for finding in earlier)
     for finding in sorted(now, key=lambda finding: (finding.level, finding.severity)):
-        key = (old_paths.get(finding.path, finding.path), finding.message)
+        key = (old_paths.get(finding.path, finding.path), *finding.identity)
         known[key] -= 1
         # The index of a commit does not report what it leaves out, such as a symlink.
         if known[key] < 0 and (finding.rule != "unreadable" or finding.path in change.touched):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.model.alerts import Alert, Severity, is_severe_enough
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
@@ -104,7 +105,7 @@ def settle(reader: Reader, action: str, keys: Collection[str]) -> Batch:
 def _pending(reader: Reader, memory: str = "") -> dict[str, tuple[int, Alert]]:
     """A name that a memory repeats is one item, and so is a pair of memories that disagree."""
     docs = filter(reader.snapshot.is_current, [reader.locate(memory)[0]]) if memory else None
-    doubted = reader.doubted if docs is None else {doc: reader.alerts(doc) for doc in docs}
+    doubted = alerts_of(reader).all if docs is None else {doc: alerts_of(reader).of(doc) for doc in docs}
     found: dict[str, tuple[int, Alert]] = {}
     for doc, alerts in doubted.items():
         row = reader.rows[doc]
@@ -121,7 +122,7 @@ def _cause(alert: Alert) -> str:
 
 def actions_for(reader: Reader, doc: int, alert: Alert) -> Iterator[str]:
     if not reader.is_included(doc):
-        if any(alert.is_about(each) and each.state != "missing" for each in reader.ties(doc)):
+        if any(alert.is_about(each) and each.state != "missing" for each in alerts_of(reader).ties(doc)):
             yield "confirm"
         if alert.replacement and alert.rule in ("dead-mention", "stale-tie"):
             yield "follow"
@@ -131,9 +132,11 @@ def actions_for(reader: Reader, doc: int, alert: Alert) -> Iterator[str]:
 
 def follow(reader: Reader, doc: int, alerts: list[Alert]) -> Written:
     path, subjects = reader.rows[doc].path, {alert.subject for alert in alerts}
-    mentions = [each for each in reader.alerts(doc) if each.rule == "dead-mention" and each.subject in subjects]
+    mentions = [each for each in alerts_of(reader).of(doc) if each.rule == "dead-mention" and each.subject in subjects]
     renamed = {alert.subject: alert.replacement for alert in alerts if alert.rule == "stale-tie"}
-    moved = {each.tie: each.moved_to for each in reader.ties(doc) if each.moved_to and each.tie.label in renamed}
+    moved = {
+        each.tie: each.moved_to for each in alerts_of(reader).ties(doc) if each.moved_to and each.tie.label in renamed
+    }
 
     def retied(memory: Memory) -> Changes:
         # A tie that moved keeps its hash, so that a change to its code is still noticed.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.index.rows import Rows
 from mdmem.model import dates
 from mdmem.model.query import Query
@@ -71,7 +72,7 @@ def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
 
 def _count_stale(reader: Reader, docs: list[int]) -> int | None:
     is_small = len(reader.rows) - len(reader.rows.table.sessions) <= _MOST_CHECKED
-    doubted = reader.doubted if is_small else reader.doubted_if_known
+    doubted = alerts_of(reader).all if is_small else alerts_of(reader).all_if_known
     if doubted is None:
         return None
     return sum(any(alert.makes_stale for alert in doubted[doc]) for doc in doubted.keys() & docs)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.index.document import PLACE_BITS
 from mdmem.model import dates
 from mdmem.model.dates import ALL_TIME, Window
@@ -174,7 +175,9 @@ def _page(rankers: list[Ranker], rankings: list[Ranking], query: Query) -> tuple
     total = _total(rankings)
     page = list(islice(merged, min(query.offset, total), min(query.offset + query.limit, total)))
     for at, ranker in enumerate(rankers):
-        ranker.scope.reader.load_alerts(ranker.scope.rows.notes_of([doc for _, source, doc in page if source == at]))
+        alerts_of(ranker.scope.reader).load(
+            ranker.scope.rows.notes_of([doc for _, source, doc in page if source == at])
+        )
     return tuple(rankers[position].hit(doc, rankings[position]) for _, position, doc in page)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import filterfalse
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.index.bm25 import Corpus
 from mdmem.index.rows import without_sessions
 from mdmem.index.snapshot import Snapshot
@@ -84,7 +85,7 @@ class Scope:
         docs = docs if self.query.all else [doc for doc in docs if reader.snapshot.is_current(note_of(doc))]
         if not (self.query.all or reader.holds_commits) and 2 * len(docs) > len(self.rows):
             # The whole store's alerts cost little more, and are kept for the next search.
-            docs = [doc for doc in docs if note_of(doc) in reader.doubted]
-        reader.load_alerts(dict.fromkeys(map(note_of, docs)))
-        alerts = {doc: reader.section_alerts(note_of(doc), self.section(doc)) for doc in docs}
+            docs = [doc for doc in docs if note_of(doc) in alerts_of(reader).all]
+        alerts_of(reader).load(dict.fromkeys(map(note_of, docs)))
+        alerts = {doc: alerts_of(reader).of(note_of(doc), self.section(doc)) for doc in docs}
         return [doc for doc in docs if any(alert.makes_stale for alert in alerts[doc])]

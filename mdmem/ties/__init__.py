@@ -1,1 +1,1 @@
-"""Ties between memories and code: making them, and telling whether they still hold."""
+"""Stored ties: making them, and following their code as it changes and moves."""

@@ -11,14 +11,16 @@ GAP = "…"
 REST = "… the rest is left out"
 
 _COUNTERPART_WITHIN = 40
-_NAMED = re.compile(r'`([^`]+)`|"([^"]+)"|(?<![\w/#.-])(\d[\d.]*\d|\d)(?![\w-])')
 
 
 def focus_of(alert: Alert) -> list[str]:
-    """The words by which the alert's lines can be told: its subject first, then the values that its message names."""
+    """Return the words by which the alert's lines can be told: its subject first, and its new value last."""
     subject = alert.subject.removesuffix("()").strip("=").rpartition(".")[2] if alert.rule == "dead-mention" else ""
-    values = ["".join(groups) for groups in _NAMED.findall(alert.message)] if alert.rule == "changed-value" else []
-    return [word for word in (subject or alert.subject, *values) if word]
+    old = re.match(r"[\d.]*\d", alert.old)
+    values = (
+        (old[0] if old else alert.old, alert.symbol, alert.label, alert.new) if alert.rule == "changed-value" else ()
+    )
+    return [word.strip('"') for word in (subject or alert.subject, *values) if word.strip('"')]
 
 
 def lines_that_matter(diff: Sequence[str], focus: Collection[str], most: int) -> list[str]:

@@ -1,8 +1,7 @@
-"""How a tie's code differs from what it was."""
+"""How a tie's code differs from what it was. The real lines are compared, and the redacted ones are shown."""
 
-import difflib
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from mdmem.code.checkout import Checkout
@@ -12,6 +11,7 @@ from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
 from mdmem.ties.diff_excerpts import REST, lines_that_matter
 from mdmem.ties.lookalikes import lookalike
+from mdmem.ties.versions import stamped_version
 
 _MOST_LINES = 200
 _MOST_LINES_COMPARED = 5000
@@ -20,7 +20,7 @@ _CONTEXT = 3
 
 
 class CodeDiff(NamedTuple):
-    """`diff` is in the unified format, against the code at `commit`. Both are empty if history lacks that code."""
+    """`diff` is in the unified format. It is against the code at `commit`, which is empty if no commit has it."""
 
     status: TieStatus
     commit: str = ""
@@ -36,6 +36,13 @@ class CodeDiff(NamedTuple):
         return {**self.status.to_dict(), "line": self.line, "since": since, "diff": diff, "lookalike": likely}
 
 
+class _Side(NamedTuple):
+    """Some lines of a file, by their indexes."""
+
+    source: CodeFile | None
+    numbers: Sequence[int]
+
+
 def code_diffs(checkout: Checkout, statuses: Iterable[TieStatus], focus: Collection[str] = ()) -> tuple[CodeDiff, ...]:
     """Where a diff is too long to give whole, the lines that have a word of `focus` are kept."""
     stale = [each for each in statuses if each.state in ("changed", "missing") and pins_code(each.tie)]
@@ -45,54 +52,62 @@ def code_diffs(checkout: Checkout, statuses: Iterable[TieStatus], focus: Collect
 def diff_since(
     checkout: Checkout, status: TieStatus, old: CodeFile | None, stamped: Tie, commit: str, focus: Collection[str] = ()
 ) -> CodeDiff:
-    """From the code of `stamped` in `old`, to what `status` found in `checkout`."""
+    """Compare the code of `stamped` in `old` with what `status` found in `checkout`."""
     before = old.find_intact(stamped) if old and pins_code(stamped) else None
     if not (old and before):
         return CodeDiff(status)
     likely = lookalike(checkout, status._replace(tie=stamped))
     new = checkout.source(likely.path if likely else status.moved_to or status.tie.path)
     after = new.find(likely or status.tie) if new else None
-    old_lines = [line for first, stop in before.blocks for line in old.lines[first:stop]]
-    new_lines = [line for first, stop in after.blocks for line in new.lines[first:stop]] if new and after else []
-    diff = _unified(old_lines, new_lines, _numbers(before), _numbers(after), focus)
+    diff = _unified(checkout, _Side(old, _numbers(before)), _Side(new, _numbers(after)), focus)
     return CodeDiff(status, commit, diff, after.blocks[0][0] + 1 if after else None, likely)
 
 
-def file_diff(old: CodeFile | None, new: CodeFile | None, focus: Collection[str]) -> str:
-    """Of two whole files, around the words of `focus`."""
+def file_diff(checkout: Checkout, old: CodeFile | None, new: CodeFile | None, focus: Collection[str]) -> str:
+    """Compare two whole files, and keep the lines around the words of `focus`."""
     before, after = (source.lines if source else [] for source in (old, new))
     differing = (at for at, (one, other) in enumerate(zip(before, after, strict=False)) if one != other)
     start = max(next(differing, min(len(before), len(after))) - _CONTEXT, 0)
-    numbers = list(range(start + 1, max(len(before), len(after)) + 1))
-    return _unified(before[start:], after[start:], numbers, numbers, focus)
+    return _unified(checkout, _Side(old, range(start, len(before))), _Side(new, range(start, len(after))), focus)
 
 
 def _since_stamped(checkout: Checkout, status: TieStatus, focus: Collection[str]) -> CodeDiff:
     path = inside_path(status.tie.path)
     try:
-        stamped = checkout.past.stamped(status.tie._replace(path=path)) if path else None
+        stamped = stamped_version(checkout, status.tie._replace(path=path)) if path else None
     except GitError:
         return CodeDiff(status)
     if stamped:
-        return diff_since(checkout, status, stamped.source, status.tie, stamped.revision.commit, focus)
+        return diff_since(checkout, status, stamped.source, status.tie, stamped.commit, focus)
     return CodeDiff(status, lookalike=lookalike(checkout, status))
 
 
 def _numbers(found: Found | None) -> list[int]:
-    return [index + 1 for block in (found.blocks if found else ()) for index in range(*block)]
+    return [index for block in (found.blocks if found else ()) for index in range(*block)]
 
 
-def _unified(
-    old: list[str], new: list[str], old_numbers: list[int], new_numbers: list[int], focus: Collection[str]
-) -> str:
-    def as_in_the_file(start: re.Match[str]) -> str:
-        numbers = old_numbers if start[1] == "-" else new_numbers
-        return f"{start[1]}{numbers[int(start[2]) - 1]}" if int(start[2]) else start[0]
+def _unified(checkout: Checkout, old: _Side, new: _Side, focus: Collection[str]) -> str:
+    real, shown = [], []
+    for source, numbers in (old, new):
+        quoted = checkout.quoted_lines(source) if source and numbers else []
+        if numbers and not quoted:
+            return ""
+        real.append([source.lines[at].rstrip() for at in numbers[:_MOST_LINES_COMPARED]] if source else [])
+        shown.append([quoted[at].rstrip() for at in numbers[:_MOST_LINES_COMPARED]])
 
-    sides = ([line.rstrip() for line in side[:_MOST_LINES_COMPARED]] for side in (old, new))
-    lines = list(difflib.unified_diff(next(sides), next(sides), lineterm=""))[2:]
-    lines = [re.sub(r"([-+])(\d+)", as_in_the_file, line) if line.startswith("@@") else line for line in lines]
+    def hunks() -> Iterator[str]:
+        for group in SequenceMatcher(None, real[0], real[1]).get_grouped_opcodes(_CONTEXT):
+            yield f"@@ -{_range(old, group[0][1], group[-1][2])} +{_range(new, group[0][3], group[-1][4])} @@"
+            for tag, old_first, old_stop, first, stop in group:
+                yield from (("-", " ")[tag == "equal"] + line for line in shown[0][old_first:old_stop])
+                yield from (f"+{line}" for line in shown[1][first:stop] if tag != "equal")
+
+    lines = [line[:_LONGEST_LINE] + "…" * (len(line) > _LONGEST_LINE) for line in hunks()]
     lines = lines_that_matter(lines, focus, _MOST_LINES)
-    shown = [line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines]
-    is_cut = max(len(old), len(new)) > _MOST_LINES_COMPARED and shown[-1:] != [REST]
-    return "\n".join([*shown, REST] if is_cut else shown)
+    is_cut = max(len(old.numbers), len(new.numbers)) > _MOST_LINES_COMPARED and lines[-1:] != [REST]
+    return "\n".join([*lines, REST] if is_cut else lines)
+
+
+def _range(side: _Side, first: int, stop: int) -> str:
+    start = side.numbers[first] + 1 if stop > first else side.numbers[first - 1] + 1 if first else 0
+    return str(start) if stop - first == 1 else f"{start},{stop - first}"

@@ -11,9 +11,12 @@ from mdmem.code.headings import SEPARATOR
 from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, related_suffixes
 from mdmem.code.outline import Symbol, split_name
 from mdmem.code.paths import inside_path
+from mdmem.history.renames import renames_of
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
 from mdmem.model.remedies import Argument, Command
+from mdmem.ties.new_names import new_name
+from mdmem.ties.versions import stamped_version
 
 # A name that more files mention is too common to tell anything.
 _MOST_FILES = 40
@@ -26,7 +29,7 @@ def lookalike(checkout: Checkout, status: TieStatus) -> Tie | None:
     tie, path = status.tie, inside_path(status.tie.path)
     if status.state != "missing" or not tie.symbol or not path:
         return None
-    subject, signature = f"lookalike of {digest(tie)}", checkout.signature(related_suffixes(path))
+    subject, signature = f"lookalike of {digest(tie)} in {checkout.name}", checkout.signature(related_suffixes(path))
     known = checkout.cache.get(subject, signature)
     if not known:
         found = _renamed(checkout, tie._replace(path=path), tie.symbol) or _with_same_name(checkout, path, tie.symbol)
@@ -41,16 +44,14 @@ def retie_command(memory_id: str, old: Tie, new: str) -> Command:
 
 
 def _renamed(checkout: Checkout, tie: Tie, name: str) -> list[tuple[str, str]]:
-    from mdmem.ties.severity.compare import new_name
-
     path = tie.path
-    source = checkout.source(path if checkout.is_file(path) else checkout.renames.trace(path).path or path)
+    source = checkout.source(path if checkout.is_file(path) else renames_of(checkout).trace(path).path or path)
     if source is None:
         return []
     names = tuple(name.split(SEPARATOR)) if source.language == MARKDOWN else split_name(name)
     outline, old = source.outline, None
     with contextlib.suppress(GitError):
-        old = checkout.past.stamped(tie)
+        old = stamped_version(checkout, tie)
     if old and (renamed := new_name(tie, old.source, source)):
         return [(source.path, renamed)]
     # Without the old file, a key cannot be told from a neighbour that always had the same value.

@@ -8,30 +8,31 @@ from mdmem.code.code_file import Found
 from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, language_of, related_suffixes
 from mdmem.code.outline import split_name
 from mdmem.code.paths import split_glob
-from mdmem.history.renames import RenameTracker
+from mdmem.history.renames import renames_of
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie
+from mdmem.ties.versions import commit_since
 
 # Less text than this, like `enabled: true`, turns up in other files by chance.
 _DISTINCTIVE_LENGTH = 40
 _MOST_FILES = 500
 
 
-def new_place(checkout: Checkout, renames: RenameTracker, path: str) -> str | None:
+def new_place(checkout: Checkout, path: str) -> str | None:
     """What a file, a folder or the folder of a glob was renamed to."""
     folder, rest = split_glob(path)
-    if renamed := renames.trace(path).path:
+    if renamed := renames_of(checkout).trace(path).path:
         return renamed
     if not folder or not rest or checkout.holds(folder):
         return None
-    renamed = renames.trace(folder).path
+    renamed = renames_of(checkout).trace(folder).path
     return f"{renamed}/{rest}" if renamed and checkout.holds(f"{renamed}/{rest}") else None
 
 
-def new_home(checkout: Checkout, renames: RenameTracker, tie: Tie) -> str | None:
+def new_home(checkout: Checkout, tie: Tie) -> str | None:
     """The file that now holds a symbol or a span, intact or not. Intact code is found without any history."""
     file_is_gone = not checkout.is_file(tie.path)
-    renamed, added_files = renames.trace(tie.path) if file_is_gone else (None, None)
+    renamed, added_files = renames_of(checkout).trace(tie.path) if file_is_gone else (None, None)
     if renamed and _find(checkout, renamed, tie):
         return renamed
     others = [path for path in checkout.containing(_keyword(tie), related_suffixes(tie.path)) if path != tie.path]
@@ -62,11 +63,12 @@ def new_home(checkout: Checkout, renames: RenameTracker, tie: Tie) -> str | None
 
 def _took_over(checkout: Checkout, path: str, tie: Tie) -> bool:
     """Whether a file gained a key as it is, in the change that took it from the tie's file."""
-    source, past = checkout.source(path), checkout.past
+    source = checkout.source(path)
     if not (source and source.find_intact(tie) and checkout.tip):
         return False
     with contextlib.suppress(GitError):
-        return past.since(tie._replace(path=path), present=True) == past.since(tie, present=False)
+        arrival = commit_since(checkout, tie._replace(path=path), present=True)
+        return arrival == commit_since(checkout, tie, present=False)
     return False
 
 

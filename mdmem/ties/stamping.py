@@ -11,7 +11,8 @@ from mdmem.code.spans import span_tie
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Tie
 from mdmem.model.remedies import Argument, Command, Message
-from mdmem.ties.states import tie_states
+from mdmem.ties.copies import keep_copy
+from mdmem.ties.states import tie_states, why_not_checked
 
 _SPAN = re.compile(r"(.+)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
 _SYMBOL_MARK = re.compile(r"#|::")
@@ -53,10 +54,10 @@ def restamp(checkout: Checkout, tie: Tie, *, changed: bool = False) -> Tie:
     if status.state == "missing":
         raise InvalidInputError(f"{tie.label} is gone.")
     if status.state == "not checked":
-        raise InvalidInputError(f"{tie.label} cannot be seen: {checkout.why_unseen(tie.path)}")
+        raise InvalidInputError(f"{tie.label} cannot be seen: {why_not_checked(checkout, tie)}")
     tie = tie._replace(path=status.moved_to or tie.path)
     if not pins_code(tie) and (changed or tie.hash) and (whole := checkout.source(tie.path)):
-        return tie._replace(hash=whole.hash)
+        return keep_copy(checkout, tie._replace(hash=whole.hash), whole)
     if not pins_code(tie) or (tie.hash and status.state != "changed"):
         return tie
     source = _source(checkout, tie.path, checkout.root)
@@ -94,7 +95,7 @@ def _source(checkout: Checkout, typed: str, cwd: Path) -> CodeFile:
     if path is None:
         raise _no_file(checkout, typed, cwd)
     source = checkout.source(path)
-    if source is None or any("\0" in line for line in source.lines[:100]):
+    if source is None or not source.is_text:
         raise InvalidInputError(
             f"{path} is not a readable text file of at most {MAX_SOURCE_BYTES >> 20} MiB. Tie the whole file instead."
         )
@@ -111,7 +112,7 @@ def _tie_to_lines(checkout: Checkout, source: CodeFile, first: int, last: int) -
     tie = span_tie(source.path, source.lines, (first - 1, last), shown)
     if tie is None:
         raise InvalidInputError(f"lines {first}-{last} of {source.path} are blank. Choose lines with text.")
-    return tie
+    return keep_copy(checkout, tie, source)
 
 
 def _tie_to_symbol(checkout: Checkout, source: CodeFile, name: str) -> Tie:
@@ -129,7 +130,7 @@ def _tie_to_symbol(checkout: Checkout, source: CodeFile, name: str) -> Tie:
         symbols = outline.nearest_first(name)
         names = [outline.name_of(symbol) for symbol in symbols[:_MAX_CANDIDATES]]
         raise InvalidInputError(f"{path} has no symbol {name!r}. Use one of: {_listed(names, len(symbols))}")
-    return Tie(path, outline.name_of(matches[0]), hash=source.hash_of(matches[0]))
+    return keep_copy(checkout, Tie(path, outline.name_of(matches[0]), hash=source.hash_of(matches[0])), source)
 
 
 def _listed(names: list[str], total: int) -> str:

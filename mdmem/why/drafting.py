@@ -8,7 +8,7 @@ from mdmem.code.checkout import MAX_SOURCE_BYTES
 from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN
 from mdmem.code.outline import Symbol
 from mdmem.code.paths import is_test
-from mdmem.git.ancestry import TreeChange, tree_changes
+from mdmem.git.edits import TreeChange, tree_changes
 from mdmem.git.messages import read_messages
 from mdmem.git.repo import Repo
 from mdmem.git.trees import read_small_blobs

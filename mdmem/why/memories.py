@@ -2,9 +2,11 @@
 
 from enum import IntEnum
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.code.code_file import pins_code
 from mdmem.code.fingerprint import overlap
 from mdmem.code.paths import covers
+from mdmem.history.renames import renames_of
 from mdmem.model.memory import TieStatus
 from mdmem.model.query import SESSION_TYPES
 from mdmem.model.results import Hit
@@ -12,7 +14,6 @@ from mdmem.reader.filters import field_filter
 from mdmem.reader.quoting import LISTS, Quote, best_quote, quoted_hit
 from mdmem.reader.reader import Reader
 from mdmem.reader.weak_ties import Naming, WeakTies, by_note
-from mdmem.ties.states import former_paths
 from mdmem.why.target import CodeTarget
 
 _MOST_PASSED_OVER = 30
@@ -39,7 +40,7 @@ def memories_about(reader: Reader, target: CodeTarget) -> dict[int, list[Naming]
     # From the top, wherever the user stands.
     about_file = field_filter("file", (str(reader.workspace.root / target.path),), reader)
     docs = [doc for doc, row in rows.items() if about_file.test(row)]
-    paths = [target.path, *former_paths(reader.checkout, target.path)]
+    paths = [target.path, *renames_of(reader.checkout).former_paths(target.path)]
     mentions = WeakTies(reader, paths)
     found: dict[int, list[tuple[Closeness, int]]] = {doc: [] for doc in docs}
     source = reader.checkout.source(target.path) if target.blocks else None
@@ -49,9 +50,11 @@ def memories_about(reader: Reader, target: CodeTarget) -> dict[int, list[Naming]
         found.setdefault(doc, []).append((Closeness.NAMES_SYMBOL, 0))
     for doc in of_file.keys() & found.keys():
         found[doc].append((Closeness.NAMES_FILE, 0))
-    reader.load_alerts(doc for doc in docs if rows[doc].files)
+    alerts_of(reader).load(doc for doc in docs if rows[doc].files)
     for doc in docs:
-        found[doc] += filter(None, (_closeness(reader, target, paths, status) for status in reader.ties(doc)))
+        found[doc] += filter(
+            None, (_closeness(reader, target, paths, status) for status in alerts_of(reader).ties(doc))
+        )
     about = [doc for doc in rows if found.get(doc)]
     records = reader.records.among(about)
     about.sort(key=lambda doc: (not reader.snapshot.is_current(doc), min(found[doc]), doc in records))
@@ -70,7 +73,7 @@ def best_hits(reader: Reader, about: dict[int, list[Naming]], limit: int) -> tup
             [doc] if quote and quote.weight == LISTS and reader.is_included(doc) and not reader.rows[doc].files else []
         )
     docs = [*(doc for doc in quotes if doc not in listing), *listing, *(doc for doc in about if doc not in quotes)]
-    reader.load_alerts(docs[:limit])
+    alerts_of(reader).load(docs[:limit])
     return tuple(
         quoted_hit(reader, doc, quotes.get(doc) or best_quote(reader, doc, about[doc])) for doc in docs[:limit]
     )

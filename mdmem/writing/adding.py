@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from mdmem.alerts.engine import alerts_of, open_reader
 from mdmem.files.compose import Commented, compose
 from mdmem.files.header import canonical_key
 from mdmem.files.naming import file_name
@@ -39,7 +40,7 @@ def add(reader: Reader, draft: Draft, given: Collection[str] = ()) -> Written:
     if worktree is None:
         written = _add_here(reader, draft, given)
         return replace(written, warnings=(*written.warnings, *overridden))
-    with Reader(replace(open_workspace(worktree), caller=reader.workspace.caller or reader.workspace)) as there:
+    with open_reader(replace(open_workspace(worktree), caller=reader.workspace.caller or reader.workspace)) as there:
         written = _add_here(there, replace(draft, files=ties), given)
     place = reader.workspace.relative(worktree)
     moved = f"it was saved in the worktree {place}, where its code is. Until that is merged, it is found only there."
@@ -61,7 +62,7 @@ def _add_here(reader: Reader, draft: Draft, given: Collection[str]) -> Written:
         disk.write(written.memory.path, content)
     try:
         similar = reader.similar(written.memory)
-        conflicts = reader.conflicts.of_new(written.memory, similar)
+        conflicts = alerts_of(reader).conflicts.of_new(written.memory, similar)
         return replace(
             written, similar=tuple(map(reader.memory, similar)), conflicts=tuple(map(reader.memory, conflicts))
         )

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mdmem.code.code_file import pins_code
+from mdmem.alerts.engine import alerts_of
 from mdmem.files.parse import CONFIRMED_BY
-from mdmem.model.alerts import Alert
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory, Tie, TieStatus
@@ -21,28 +20,26 @@ from mdmem.writing.editing import edit
 
 def confirm(reader: Reader, references: Sequence[str], agent: str = "") -> Batch:
     docs = list(map(reader.resolve, references))
-    reader.load_alerts(doc for doc in docs if _ties_whole_file(reader, doc))
-    named = reader.mention_alerts(docs)
     # Together, so that each file of code is judged once, and not once for each of its memories.
     ties = [tie for doc in docs for tie in reader.snapshot.document(doc).memory.listed_files]
     states = dict(zip(ties, tie_states(reader.checkout, ties), strict=True))
-    return for_each(reader, references, lambda doc: _confirm(reader, doc, named.get(doc, ()), agent, states))
+    alerts_of(reader).load(docs)
+    return for_each(reader, references, lambda doc: _confirm(reader, doc, agent, states))
 
 
 def confirm_one(reader: Reader, doc: int) -> Written:
-    return _confirm(reader, doc, reader.alerts(doc), "", {})
+    return _confirm(reader, doc, "", {})
 
 
-def _confirm(reader: Reader, doc: int, alerts: Sequence[Alert], agent: str, states: dict[Tie, TieStatus]) -> Written:
+def _confirm(reader: Reader, doc: int, agent: str, states: dict[Tie, TieStatus]) -> Written:
     """If a tie cannot be stamped, the others still are, and the memory does not count as confirmed."""
     row, checkout = reader.rows[doc], reader.checkout
     if reader.is_included(doc):
         cause = f"cannot confirm {row.path}: it is in an include folder, which mdmem only reads. Replace it with "
         replacing = Command("add", arguments=(Argument("supersedes"),))
         raise InvalidInputError(Message(cause, replacing, ", or move it into the store."))
-    judged = reader.ties(doc) if _ties_whole_file(reader, doc) else ()
-    changed, faults = {each.tie for each in judged if each.state == "changed"}, list[str]()
-    doubts = list(_remaining_doubts(reader, doc, alerts))
+    changed, faults = {each.tie for each in alerts_of(reader).ties(doc) if each.state == "changed"}, list[str]()
+    doubts = list(_remaining_doubts(reader, doc))
 
     def stamped(status: TieStatus) -> Tie:
         try:
@@ -72,17 +69,12 @@ def _confirm(reader: Reader, doc: int, alerts: Sequence[Alert], agent: str, stat
     return replace(written, warnings=(*written.warnings, *doubts))
 
 
-def _ties_whole_file(reader: Reader, doc: int) -> bool:
-    """Only git's history tells whether such a file has changed."""
-    return not all(map(pins_code, reader.snapshot.document(doc).memory.files))
-
-
-def _remaining_doubts(reader: Reader, doc: int, alerts: Sequence[Alert]) -> Iterator[str]:
+def _remaining_doubts(reader: Reader, doc: int) -> Iterator[str]:
     row = reader.rows[doc]
     if is_expired(row.stale_after):
         command = Command("edit", row.id, (Argument("stale_after"),))
         yield Message(f"{row.id} is still past its `stale_after`. Set a later day with ", command, ".")
-    for alert in alerts:
+    for alert in alerts_of(reader).of(doc):
         if alert.rule == "dead-mention":
             dismissing = Command("dismiss", f"{row.id} dead-mention")
             yield Message(f"{row.id} still names what is gone: {alert.message}. Correct it, or run ", dismissing, ".")

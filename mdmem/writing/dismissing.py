@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mdmem.alerts.dismissals import ONLY_LOW, dismissed_entries
+from mdmem.alerts.engine import alerts_of
 from mdmem.files.lists import as_items
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.memory import DISMISSED_KEY, Memory
-from mdmem.reader.dismissals import dismissed_entries
 from mdmem.reader.reader import Reader
 from mdmem.workspace import real_path_inside
 from mdmem.writing.editing import edit
@@ -43,9 +44,9 @@ def dismiss(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:
         path, subject = rival, reader.rows[reader.by_path[path]].id
     doc = reader.by_path.get(path)
     if doc is None or reader.is_included(doc):
-        return _in_settings(reader, path, rule, subject)
+        return _in_settings(reader, path, rule, subject if doc is None else _limited(reader, doc, rule, subject))
     written = dismiss_in_memory(reader, doc, [(rule, subject)])
-    return Dismissed(written.memory.path, f"{rule} {subject}".strip(), written.warnings)
+    return Dismissed(written.memory.path, f"{rule} {_limited(reader, doc, rule, subject)}".strip(), written.warnings)
 
 
 def private_rival(reader: Reader, path: str, rule: str, subject: str) -> str | None:
@@ -56,12 +57,20 @@ def private_rival(reader: Reader, path: str, rule: str, subject: str) -> str | N
 
 
 def dismiss_in_memory(reader: Reader, doc: int, findings: Sequence[tuple[str, str]]) -> Written:
+    entries = dict.fromkeys(f"{rule} {_limited(reader, doc, rule, subject)}".strip() for rule, subject in findings)
+
     def changes(memory: Memory) -> Changes:
-        entries = dict.fromkeys(f"{rule} {subject}".strip() for rule, subject in findings)
         added = [entry for entry in entries if entry not in dismissed_entries(memory)]
         return Changes(extra={DISMISSED_KEY: [*as_items(memory.extra.get(DISMISSED_KEY)), *added]} if added else {})
 
     return edit(reader, reader.rows[doc].path, changes)
+
+
+def _limited(reader: Reader, doc: int, rule: str, subject: str) -> str:
+    """Whoever waves away a change to tied code has not seen its deletion, so that stays a reason for an alert."""
+    alerts = alerts_of(reader).of(doc) if rule == "stale-tie" else ()
+    severities = {each.severity for each in alerts if each.rule == rule and subject in ("", each.subject)}
+    return f"{subject} {ONLY_LOW}".strip() if severities == {"low"} else subject
 
 
 def _in_settings(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:

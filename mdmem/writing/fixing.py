@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.files.endings import retyped
 from mdmem.model.alerts import Alert
 from mdmem.model.drafts import Changes, Written
@@ -38,13 +39,15 @@ def fix_moved_paths(reader: Reader, among: Collection[str] | None = None) -> tup
 
     docs = [doc for doc in reader.current if not reader.is_included(doc)]
     docs = [doc for doc in docs if among is None or reader.rows[doc].path in among]
-    reader.load_alerts(docs)
+    alerts_of(reader).load(docs)
     for doc in docs:
         path = reader.rows[doc].path
-        moves = dict.fromkeys(Fix(path, each.tie.path, each.moved_to) for each in reader.ties(doc) if each.moved_to)
+        moves = dict.fromkeys(
+            Fix(path, each.tie.path, each.moved_to) for each in alerts_of(reader).ties(doc) if each.moved_to
+        )
         try:
             # The text comes first, as rewriting the ties can shift its lines.
-            if renamed := list(filter(is_renamed_path, reader.alerts(doc))):
+            if renamed := list(filter(is_renamed_path, alerts_of(reader).of(doc))):
                 follow_renames(reader, path, renamed)
                 fixes += [Fix(path, alert.subject, alert.replacement) for alert in renamed]
             if moves:

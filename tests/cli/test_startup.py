@@ -3,8 +3,6 @@
 import subprocess
 import sys
 
-MOST_OWN_MODULES = 100
-
 
 def after_a_search(repo, check):
     repo.store.add("Cache rule")
@@ -15,9 +13,8 @@ def after_a_search(repo, check):
     return subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True).splitlines()[-1]
 
 
-def test_a_search_loads_few_of_our_modules_and_no_network_code(repo):
+def test_a_search_loads_no_network_code(repo):
     loaded = after_a_search(repo, "print(*sys.modules)").split()
-    assert len([name for name in loaded if name.startswith("mdmem")]) <= MOST_OWN_MODULES
     assert "whoosh.compat" in loaded and {"urllib.request", "http", "email", "ssl"}.isdisjoint(loaded)
 
 

@@ -54,7 +54,7 @@ def test_no_lost_update_no_lock_error_and_no_healthy_index_thrown_away(repo):
 def test_a_search_takes_no_lock_and_an_impatient_one_never_waits(repo):
     repo.store.add("Cache rule")
     # Once the file's clock tick has passed, the index records it as settled.
-    repo.run("index")
+    repo.spawn("index")
     with locked(repo.root / ".git/mdmem-index/worktree/lock"):
         assert repo.titles("cache") == ["Cache rule"]
         repo.note("new", "cache")

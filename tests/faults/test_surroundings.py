@@ -133,7 +133,7 @@ def test_a_file_name_that_is_not_utf8(repo):
     repo.commit()
     (hit,) = repo.json("search", "cache")["results"]
     assert (hit["review"], (repo.root / hit["path"]).exists()) == ("merged", True)
-    repo.run("edit", hit["id"], "--add-tag", "x")
+    repo.spawn("edit", hit["id"], "--add-tag", "x")
     for command in (
         ["list"],
         ["show", hit["id"]],
@@ -142,7 +142,7 @@ def test_a_file_name_that_is_not_utf8(repo):
         ["timeline"],
         ["deep", "cache", "--history"],
     ):
-        assert "caf" in repo.run(*command).stdout
+        assert "caf" in repo.spawn(*command).stdout
 
 
 def test_closed_streams(repo):

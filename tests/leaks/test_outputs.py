@@ -24,12 +24,6 @@ def planted(request, repo):
     return Planted(repo, f"{request.node.originalname} {request.param}")
 
 
-def assert_nothing(leaked):
-    if leaked and leaked <= {"old code", "new code", "a changed value"}:
-        pytest.xfail("the values and diffs of alerts are not yet taken from redacted code")
-    assert leaked == set()
-
-
 def printed(repo, *commands):
     runs = (repo.run(*command.split(), status=None) for command in commands)
     return "".join(run.stdout + run.stderr for run in runs)
@@ -50,7 +44,7 @@ def test_text_and_json(planted):
     as_json = (f"{command} --json" for command in commands if "--format" not in command)
     output = printed(repo, *commands, *as_json, "triage --json", *(f"why {each} --json" for each in CODE))
     assert "[REDACTED]" in output and "Usage:" not in output
-    assert_nothing(planted.found_in(output, but=FOR_THE_OWNER))
+    assert planted.found_in(output, but=FOR_THE_OWNER) == set()
 
 
 def test_reports_for_the_team(planted):
@@ -58,7 +52,7 @@ def test_reports_for_the_team(planted):
     reviews = (f"review main --format {name}" for name in ("terminal", "markdown", "github"))
     output = printed(planted.repo, *checks, *reviews, "check --json", "check memories/typed.md", "review main --json")
     assert "close_pool" in output and "Usage:" not in output and "local-mine" not in output
-    assert_nothing(planted.found_in(output, but=UNPUBLISHED))
+    assert planted.found_in(output, but=UNPUBLISHED) == set()
 
 
 def test_shared_files(planted):
@@ -71,7 +65,7 @@ def test_shared_files(planted):
     store.confirm("rules0000001")
     repo.git("add", "-A")
     added = [line for line in repo.git("diff", "--cached").split("\n") if line.startswith("+")]
-    assert_nothing(planted.found_in("\n".join([*added, repo.read(store.get("rules0000001").memory.path)])))
+    assert planted.found_in("\n".join([*added, repo.read(store.get("rules0000001").memory.path)])) == set()
 
 
 def test_mcp_and_hooks(planted):
@@ -90,7 +84,7 @@ def test_mcp_and_hooks(planted):
     for number, name in enumerate(("session-start", "prompt", "file")):
         replies.append(planted.repo.run("hook", name, stdin=json.dumps(event | {"session_id": f"s{number}"})).stdout)
     assert all(replies) and "[REDACTED]" in replies[0]
-    assert_nothing(planted.found_in("\n".join(replies), but=FOR_THE_OWNER))
+    assert planted.found_in("\n".join(replies), but=FOR_THE_OWNER) == set()
 
 
 @pytest.mark.asyncio
@@ -107,7 +101,7 @@ async def test_the_language_server(planted):
                 answers.append(await client.text_document_hover_async(types.HoverParams(named, place)))
         answers += [await editor.symbols("database"), client.diagnostics]
     assert "def signing_key" in repr(answers)
-    assert_nothing(planted.found_in(repr(answers), but=FOR_THE_OWNER))
+    assert planted.found_in(repr(answers), but=FOR_THE_OWNER) == set()
 
 
 def test_the_viewer(planted):
@@ -123,7 +117,7 @@ def test_the_viewer(planted):
     finally:
         server.stop()
     assert {answer.status for answer in answers} == {200}
-    assert_nothing(planted.found_in("".join(answer.html for answer in answers), but=FOR_THE_OWNER))
+    assert planted.found_in("".join(answer.html for answer in answers), but=FOR_THE_OWNER) == set()
     assert {"a note", "private text", "an aside"} <= planted.found_in(editor.html), "an editor gets the file as it is"
 
 
@@ -133,4 +127,4 @@ def test_the_site_and_its_search_index(planted, tmp_path):
     unpacked = [gzip.decompress(each) for each in contents if each.startswith(b"\x1f\x8b")]
     assert any(b"Database" in each for each in unpacked)
     assert "memories/typed.md has a possible secret" in done.stderr
-    assert_nothing(planted.found_in(b"".join([*contents, *unpacked]).decode(errors="replace") + done.stderr))
+    assert planted.found_in(b"".join([*contents, *unpacked]).decode(errors="replace") + done.stderr) == set()

@@ -1,5 +1,6 @@
 """The default model, on the small store that comes with the benchmark."""
 
+import json
 import shutil
 import statistics
 import subprocess
@@ -77,7 +78,7 @@ def test_a_model_in_a_folder_and_its_loss(repo, real_model, tmp_path, monkeypatc
     repo.store.index(embed=True)
     assert repo.titles("duplicate billing")[0] == "Checkout charged some customers twice"
     (folder / "tokenizer.json").write_text("junk")
-    found = repo.json("search", "sqs")
+    found = json.loads(repo.spawn("search", "sqs", "--json").stdout)
     assert (found["total"], "cannot be loaded" in found["warnings"][0]) == (1, True)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from mdmem.cache import Cache
 from mdmem.code.checkout import Checkout
 from mdmem.git.repo import find_repo
 from mdmem.ties.stamping import make_tie
@@ -45,14 +46,15 @@ class Project:
         return Project(self.root.with_name("shallow"), self.cache.with_name("shallow-cache"))
 
     def checkout(self, commit=None):
-        return Checkout(self.root, find_repo(self.root), self.cache, commit)
+        return Checkout(self.root, find_repo(self.root), Cache(self.cache), commit)
 
     def tie(self, spec, cwd=""):
         return make_tie(self.checkout(), spec, self.root / cwd)
 
     def state(self, tie, commit=None):
         """The state and the new path, which must be the same from a warm cache."""
-        (status,) = tie_states(self.checkout(commit), [tie])
+        (status,) = tie_states(checkout := self.checkout(commit), [tie])
+        checkout.close()
         assert tie_states(self.checkout(commit), [tie]) == [status]
         return f"{status.state} {status.moved_to}" if status.moved_to else status.state
 

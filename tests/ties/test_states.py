@@ -6,8 +6,8 @@ import time
 import pytest
 
 from mdmem.files.signatures import is_settled
+from mdmem.history.renames import renames_of
 from mdmem.model.memory import Tie
-from mdmem.ties.states import former_paths
 
 ISSUE = "class Tokens:\n    def issue(self, user):\n        claims = {'sub': user}\n        return sign(claims, 15)\n"
 MAIN = "def main():\n    return run(arguments())\n"
@@ -81,8 +81,10 @@ def test_renames_are_followed(code, how):
         code.commit()
     code.write("src/api/__pycache__/users.pyc", "left behind")
     assert [code.state(tie) for tie in ties] == [*["moved lib/tokens.py"] * 3, "moved lib/rest", "moved lib/rest/*.py"]
-    assert former_paths(code.checkout(), "lib/tokens.py") == list(dict.fromkeys([f"{old}/auth.py", "src/auth.py"]))
-    assert former_paths(code.checkout(), "lib/rest") == list(dict.fromkeys([f"{old}/api", "src/api"]))
+    assert renames_of(code.checkout()).former_paths("lib/tokens.py") == list(
+        dict.fromkeys([f"{old}/auth.py", "src/auth.py"])
+    )
+    assert renames_of(code.checkout()).former_paths("lib/rest") == list(dict.fromkeys([f"{old}/api", "src/api"]))
 
 
 def test_a_symbol_is_followed_into_another_file_but_not_into_an_ignored_one(code):
@@ -201,12 +203,16 @@ def test_a_warm_cache_needs_no_parser_and_no_git(code):
 import sys
 from pathlib import Path
 from mdmem.code.checkout import Checkout
-from mdmem.ties.states import former_paths, tie_states
+from mdmem.cache import Cache
+from mdmem.history.renames import renames_of
+from mdmem.ties.states import tie_states
 from mdmem.git.repo import find_repo
 from mdmem.model.memory import Tie
 root = Path({str(code.root)!r})
-checkout = Checkout(root, find_repo(root), Path({str(code.cache)!r}))
-print(*[status.state for status in tie_states(checkout, {ties!r})], *former_paths(checkout, "src/rest/users.py"))
+checkout = Checkout(root, find_repo(root), Cache(Path({str(code.cache)!r})))
+names = renames_of(checkout).former_paths("src/rest/users.py")
+print(*[status.state for status in tie_states(checkout, {ties!r})], *names)
+checkout.close()
 print(*[name for name in ("subprocess", "tree_sitter") if name in sys.modules])
 """
     cold, warm = (subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() for _ in range(2))

@@ -64,7 +64,7 @@ def test_a_folder_that_export_did_not_make_is_never_touched(repo, tmp_path):
     repo.write("file", "Mine")
     for folder in ("mine", "file", "."):
         assert "mdmem did not make it" in repo.run("export", folder, status=1).stderr
-    assert "file" in repo.run("export", "file/below", status=None).stderr
+    assert "file" in repo.spawn("export", "file/below", status=None).stderr
     assert (repo.read("mine/index.html"), repo.read("file")) == ("Mine", "Mine")
     assert sorted(path.name for path in repo.root.rglob("*") if ".git" not in path.parts) == [
         "file",

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from mdmem.code.tokens.model import Token, words
+from mdmem.code.tokens.model import Token, syntax, words
 from mdmem.text.english import UNITS, words_of
 
 RETURN = "return"
+_OPERATORS = frozenset("+ - += -= < > <= >= == != === !== % [ << >>".split())
 # Up to here a string is a value, such as `30s` or `postgres:15`. A longer one is a message.
 _SHORT_STRING = 30
 
@@ -20,6 +22,8 @@ class Setting(NamedTuple):
     token: Token
     is_adjacent: bool = True
     """False if another literal stands between the two, as for the 50 of `max(width - 2, 50)`."""
+    is_operand: bool = False
+    """Whether it is only part of a sum, a comparison or an index."""
 
 
 class Facts:
@@ -40,11 +44,12 @@ class Facts:
     def settings(self) -> dict[tuple[str, str], Setting]:
         settings = {}
         label, is_adjacent = "", True
-        for token in self.tokens:
+        for previous, token in pairwise([syntax(""), *self.tokens]):
             if token.runs and token.is_literal:
-                settings[label, token.text] = Setting(label, token, is_adjacent)
+                is_operand = previous.kind == "syntax" and previous.text in _OPERATORS
+                settings[label, token.text] = Setting(label, token, is_adjacent, is_operand)
                 is_adjacent = False
-            elif token.runs and token.role != "type" and (token.kind == "name" or token.text == RETURN):
+            elif token[:2] == ("syntax", RETURN) or (token.runs and token.role != "type" and token.kind == "name"):
                 label, is_adjacent = token.text, True
         return settings
 
@@ -52,7 +57,7 @@ class Facts:
     def numbers(self) -> set[float]:
         """`minutes=15` also has 900."""
         found = {value for setting in self.settings.values() for value in numbers_in(setting.token)}
-        for label, token, _ in self.settings.values():
+        for label, token, *_ in self.settings.values():
             units = [unit for unit in words_of(label) if len(unit) > 1]
             found.update(token.value * factor for unit in units for factor in UNITS.get(unit, ()) if token.value)
         return found

@@ -22,6 +22,7 @@ _OPEN, _CLOSE = syntax("⟨"), syntax("⟩")
 _MEMBER_ACCESS = (".", "?.", "->", "?->", "::", "&.")
 _TUPLES = ("tuple", "tuple_pattern", "expression_list", "pattern_list")
 _BLOCKS = ("block", "statement_block", "compound_statement")
+_BODIES = ("block", "body_statement", "function_body", "statements")
 _BRANCHES = ("if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement", "foreach_statement")
 _FIELDS = ("field_declaration", "property_signature", "public_field_definition", "enum_entry", "enum_variant")
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
@@ -51,6 +52,9 @@ class _TokenReader:
     def read(self, node: Node, parent: Node, field: str | None, depth: int) -> bool:
         """Adds the node's tokens, and says whether any of them runs."""
         kind = node.type
+        if self._dialect.returns_last_value and self._is_last_value(node, parent):
+            # This marks the value as the one that is returned, and counts for nothing in a comparison.
+            self.tokens.append(Token("syntax", "return", "annotation"))
         whole = self._start <= node.start_byte and node.end_byte <= self._end
         if role := idle_role(node, parent, self._dialect):
             self.tokens += words(self._text(node.start_byte, node.end_byte), role)
@@ -65,6 +69,12 @@ class _TokenReader:
             self._slots = None
             return runs
         return self._leaf(node, parent, field)
+
+    def _is_last_value(self, node: Node, parent: Node) -> bool:
+        is_body = (
+            parent.type in _BODIES and (holder := parent.parent) and holder.type in (*self._dialect.functions, *_BODIES)
+        )
+        return bool(is_body) and node.is_named and node.next_named_sibling is None
 
     def _branch(self, node: Node, parent: Node, whole: bool, depth: int) -> bool:
         tokens, first = self.tokens, len(self.tokens)

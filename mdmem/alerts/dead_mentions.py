@@ -1,0 +1,102 @@
+"""`dead-mention`: the repository defined a thing when the note named it, and the checkout no longer has it."""
+
+import posixpath
+from functools import partial
+
+from mdmem.alerts.finder import Home
+from mdmem.alerts.inquiry import Case, Inquiry, probes_at
+from mdmem.claims.kinds import KINDS
+from mdmem.claims.model import DEFINED, Claim, Probe
+from mdmem.code.paths import split_glob
+from mdmem.git.contents import ignored_among
+from mdmem.history.removals import Removal, removal_of_name, removal_of_path
+from mdmem.model.alerts import Alert
+
+_KINDS = [name for name in KINDS if name != "value"]
+_TRACING = "Finding the commits that removed names"
+
+
+def find(inquiry: Inquiry) -> None:
+    checkout, finder = inquiry.checkout, inquiry.finder
+    written = inquiry.written(inquiry.missing(inquiry.cases(*_KINDS)))
+    had = finder.then(probes_at(written))
+    dead: dict[Case, tuple[Home, ...]] = {}
+    for (note, claim), commits in written.items():
+        if latest := next(filter(None, (had[claim.probe, commit] for commit in commits[::-1])), None):
+            dead[note, claim] = tuple(latest)
+        else:
+            inquiry.note_gaps(note, commits)
+    paths = {claim.probe for _, claim in dead if KINDS[claim.kind].paths and KINDS[claim.kind].presence}
+    spelled_out = finder.in_code(paths)
+    wanted = sorted({(claim.probe, homes) for (_, claim), homes in dead.items()}, key=lambda each: each[::-1])
+    removals = {}
+    for done, (probe, homes) in enumerate(wanted):
+        checkout.budget.progress(_TRACING, done, len(wanted))
+        removals[probe, homes] = _removal(inquiry, probe, homes)
+    checkout.budget.progress(_TRACING, len(wanted), len(wanted))
+    # A file that git now ignores is one that a build or a person makes.
+    deleted = {each.path for (probe, _), each in removals.items() if KINDS[probe.kind].paths and not each.replacement}
+    ignored = ignored_among(checkout.repo, deleted) if checkout.repo else set()
+    guesses = {each: each[0]._replace(name=removal.replacement) for each, removal in removals.items()}
+    alive = finder.in_code({probe for probe in guesses.values() if probe.name and not KINDS[probe.kind].paths})
+    for (note, claim), homes in dead.items():
+        removal, result = removals[claim.probe, homes], inquiry.results[note]
+        result.needs_tree = True
+        if not KINDS[claim.kind].paths and guesses[claim.probe, homes] not in alive:
+            removal = removal._replace(replacement="")
+        if removal.path not in ignored and (removal.replacement or claim.probe not in spelled_out):
+            inquiry.add(note, _alert(note.path, claim, removal))
+
+
+def _removal(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> Removal:
+    if not KINDS[probe.kind].paths:
+        level = partial(inquiry.finder.level, probe)
+        return removal_of_name(inquiry.checkout, probe.name, homes, lambda path, blob: level(path, blob) == DEFINED)
+    path = homes[0][0]
+    if probe.kind == "glob":
+        fixed = split_glob(probe.name)[0]
+        folder = path[: f"/{path}".index(f"/{fixed}/") + len(fixed)]
+        if inquiry.checkout.holds(folder):
+            return removal_of_path(inquiry.checkout, path)._replace(replacement="")
+        path = folder
+    return removal_of_path(inquiry.checkout, path)
+
+
+def _alert(note_path: str, claim: Claim, removal: Removal) -> Alert:
+    kind, new = KINDS[claim.kind], removal.replacement
+    if new and kind.paths:
+        new = respelled(claim, removal.path, new, posixpath.dirname(note_path))
+    elif new:
+        new = claim.text.removesuffix(claim.name) + new
+    return Alert(
+        "dead-mention",
+        "high",
+        claim.line,
+        claim.column,
+        claim.text,
+        "gone" if removal.is_committed else "gone uncommitted",
+        removal.commit,
+        new,
+        removal.path,
+        certain=bool(new and kind.paths),
+        old=kind.shown(claim.probe, claim.text),
+        new=new and kind.shown(claim.probe, new),
+    )
+
+
+def respelled(claim: Claim, old: str, new: str, folder: str) -> str:
+    """Return the new path, written in the way that the claim wrote the old one."""
+    text, is_link = claim.text, claim.kind == "link"
+    if claim.kind == "glob":
+        text, rest = split_glob(text)
+        return f"{respelled(claim._replace(kind='path', text=text), old, new, folder)}/{rest}"
+    if text.startswith("/"):
+        spelling = f"/{new}"
+    elif is_link or text.startswith("../") or (folder and posixpath.normpath(f"{folder}/{text}") == old):
+        spelling = posixpath.relpath(f"/{new}", f"/{folder}")
+    else:
+        spelling = new.removeprefix(old.removesuffix(text.removeprefix("./").rstrip("/")))
+    if is_link:
+        spelling = "".join(f"%{ord(each):02X}" if each in " ()<>%#?" else each for each in spelling)
+    start = "./" if text.startswith("./") and not spelling.startswith("../") else ""
+    return start + spelling + ("/" if text.endswith("/") else "")

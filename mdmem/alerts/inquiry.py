@@ -1,0 +1,133 @@
+"""`Inquiry`: several notes that are checked together, with all that the rules share."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+from mdmem.alerts.finder import Finder
+from mdmem.alerts.notes import NoteFile, NoteResult
+from mdmem.claims.kinds import KINDS, read_claims
+from mdmem.claims.model import Claim, Probe
+from mdmem.claims.note import Note
+from mdmem.code.checkout import Checkout
+from mdmem.git.edits import shallow_commits
+from mdmem.history.authorship import Authorship, NoteVersion, Place
+from mdmem.history.history import history_of
+from mdmem.history.trees import Trees
+from mdmem.model.alerts import Alert
+
+Case = tuple[NoteFile, Claim]
+
+_READING = "Reading the notes"
+_DATING = "Finding when the notes were written"
+_MOST_COMMITS_OF_A_DRAFT = 50
+
+
+class Inquiry:
+    def __init__(self, checkout: Checkout, results: Mapping[NoteFile, NoteResult], project: str) -> None:
+        self.checkout, self.results, self._project = checkout, results, project
+        self.history, self.finder = history_of(checkout), checkout.derived(Finder)
+
+    def cases(self, *kinds: str) -> list[Case]:
+        return [(note, claim) for note, claims in self._claims.items() for claim in claims if claim.kind in kinds]
+
+    def missing(self, cases: Collection[Case]) -> list[Case]:
+        """Return those whose subject the checkout lacks. The others' results then rest on the files that have it."""
+        found = self.finder.now({claim.probe for _, claim in cases})
+        for note, claim in cases:
+            result = self.results[note]
+            if path := found.get(claim.probe):
+                (result.paths if KINDS[claim.kind].paths else result.files).add(path)
+            else:
+                result.needs_history = True
+        return [case for case in cases if case[1].probe not in found]
+
+    def written(self, cases: Collection[Case]) -> dict[Case, tuple[str, ...]]:
+        """Return the commits at which each claim was written or reworded, oldest first."""
+        by_note = defaultdict(list)
+        for note, claim in cases:
+            by_note[note].append(claim)
+        found: dict[Case, tuple[str, ...]] = {}
+        for done, (note, claims) in enumerate(by_note.items()):
+            self.checkout.budget.progress(_DATING, done, len(by_note))
+            commits = self._commits(note, {_place(claim) for claim in claims})
+            found.update(((note, claim), commits[_place(claim)]) for claim in claims)
+        self.checkout.budget.progress(_DATING, len(by_note), len(by_note))
+        return found
+
+    def note_gaps(self, note: NoteFile, commits: Collection[str]) -> None:
+        """Record that this clone cannot tell what the code had at these commits, if that is so."""
+        lacks_versions = self.checkout.derived(Authorship).lacks_versions
+        if not self._shallow.isdisjoint(commits):
+            self.results[note].gaps.add("shallow")
+        elif lacks_versions or not self.checkout.derived(Trees).incomplete.isdisjoint(commits):
+            self.results[note].gaps.add("partial")
+
+    def add(self, note: NoteFile, alert: Alert) -> None:
+        """Add an alert unless one already stands at its place."""
+        if (note, alert.line, alert.column) not in self._places:
+            self._places.add((note, alert.line, alert.column))
+            title, day = self.history.title_and_day(alert.commit) if alert.commit else ("", "")
+            self.results[note].alerts.append(alert._replace(commit_title=title, commit_day=day))
+            self.results[note].needs_tree = self.results[note].needs_history = True
+
+    def _commits(self, note: NoteFile, places: set[Place]) -> dict[Place, tuple[str, ...]]:
+        history, authorship = self.history, self.checkout.derived(Authorship)
+        is_committed = bool(history.blob_at(self.checkout.tip or "", note.path))
+        last = next(history.edits(note.path), None) if is_committed else None
+        key = ("written", note.path, note.version, last and last.commit)
+        known = {Place._make(place): commits for place, commits in history.answers.get(key, {}).items()}
+        if unknown := places - known.keys():
+            self.checkout.budget.step()
+            is_private = note.memory and note.memory.private
+            known |= {} if is_private else authorship.commits(NoteVersion(note.path, note.read()), unknown)
+            if last and not authorship.lacks_versions:
+                history.answers[key] = {tuple(place): commits for place, commits in known.items()}
+        drafted = tuple(self._draft_commits(note, is_committed)) if places - known.keys() else ()
+        return {place: known.get(place, drafted) for place in places}
+
+    def _draft_commits(self, note: NoteFile, is_committed: bool) -> Iterator[str]:
+        """Words that no commit has were written at some time between the memory's creation and its last saving."""
+        try:
+            saved = (
+                time.time() if note.path in self.checkout.unsaved else os.stat(self.checkout.root / note.path).st_mtime
+            )
+        except OSError:
+            saved = time.time()
+        memory = note.memory
+        # Times are kept in whole seconds, so a commit of the very same second may have come before or after.
+        created = memory.created.timestamp() - memory.private if memory and not is_committed else saved
+        commits = self.history.commits_during(min(created, saved), saved)
+        yield from dict.fromkeys([*commits[:_MOST_COMMITS_OF_A_DRAFT], *commits[-1:], self.history.commits[0]])
+
+    @cached_property
+    def _claims(self) -> dict[NoteFile, list[Claim]]:
+        cache, budget, found = self.checkout.cache, self.checkout.budget, {}
+        for done, note in enumerate(notes := [each for each in self.results if each.has_claims]):
+            subject, signature = f"claims of {note.path} in {self.checkout.name}", f"{note.version} {self._project}"
+            if not (kept := cache.get(subject, signature)):
+                budget.step()
+                budget.progress(_READING, done, len(notes))
+                kept = {"claims": list(map(tuple, read_claims(Note(note.path, note.read(), self._project))))}
+                cache.put(subject, signature, kept)
+            found[note] = list(map(Claim._make, kept["claims"]))
+        budget.progress(_READING, len(notes), len(notes))
+        return found
+
+    @cached_property
+    def _places(self) -> set[tuple[NoteFile, int, int]]:
+        return {(note, alert.line, alert.column) for note, result in self.results.items() for alert in result.alerts}
+
+    @cached_property
+    def _shallow(self) -> set[str]:
+        return set(shallow_commits(self.checkout.repo)) if self.checkout.repo else set()
+
+
+def probes_at(written: Mapping[Case, tuple[str, ...]]) -> set[tuple[Probe, str]]:
+    return {(claim.probe, commit) for (_, claim), commits in written.items() for commit in commits}
+
+
+def _place(claim: Claim) -> Place:
+    return Place(claim.text, claim.line - 1, claim.column - 1)

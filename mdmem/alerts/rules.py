@@ -1,0 +1,25 @@
+"""The table of the rules that compare claims with the code, and running them for the notes that need it."""
+
+from collections.abc import Iterator
+
+from mdmem.alerts import changed_values, dead_mentions
+from mdmem.alerts.inquiry import Inquiry
+from mdmem.alerts.notes import NoteFile, NoteResult
+from mdmem.code.checkout import Checkout
+
+RULES = (changed_values.find, dead_mentions.find)
+"""Each adds its alerts to the inquiry's results. Of two alerts at one place, the earlier rule's is kept."""
+
+# With little time, a few notes at once get their answers sooner than all at once.
+_NOTES_IN_A_HURRY = 200
+
+
+def judge_claims(checkout: Checkout, results: dict[NoteFile, NoteResult], project: str) -> Iterator[NoteFile]:
+    """Fill in the results, and yield each note whose result is complete. Raises OutOfTimeError."""
+    notes = list(results)
+    size = _NOTES_IN_A_HURRY if checkout.budget.timeout else len(notes)
+    for first in range(0, len(notes), size):
+        inquiry = Inquiry(checkout, {note: results[note] for note in notes[first : first + size]}, project)
+        for rule in RULES:
+            rule(inquiry)
+        yield from inquiry.results

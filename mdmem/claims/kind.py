@@ -1,0 +1,49 @@
+"""`Kind`: how one kind of claim is read from a note, and how it is looked for in the code."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from mdmem.claims.model import Claim, Probe
+from mdmem.claims.note import Note
+from mdmem.code.code_file import CodeFile
+
+
+class PathSet:
+    """Files, and the folders above them."""
+
+    def __init__(self, files: Collection[str]) -> None:
+        self.files = files
+
+    def named(self, name: str) -> list[str]:
+        return self._by_name.get(name, [])
+
+    def ending_with(self, ending: str) -> list[str]:
+        return [each for each in self.named(posixpath.basename(ending)) if f"/{each}".endswith(f"/{ending}")]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found, seen = defaultdict(list), {""}
+        for path in self.files:
+            while path not in seen:
+                seen.add(path)
+                folder, _, name = path.rpartition("/")
+                found[name].append(path)
+                path = folder
+        return dict(found)
+
+
+class Kind(NamedTuple):
+    """A kind is found in the text of code, with `spellings` and `presence`, or among paths, with `paths`."""
+
+    read: Callable[[Note], Iterable[Claim | None]]
+    spellings: Callable[[Probe], Iterable[str]] = lambda probe: [probe.name]
+    """A file can have the thing only if it has all the words of one of these."""
+    presence: Callable[[Probe, CodeFile], int] | None = None
+    """Returns `ABSENT`, `USED` or `DEFINED`."""
+    paths: Callable[[Probe, PathSet], list[str]] | None = None
+    """Returns the files and folders that the claim may mean, whether or not they are in the set."""
+    shown: Callable[[Probe, str], str] = lambda _, text: text
+    """Returns the text as an alert shows it, such as a script with its runner."""

@@ -1,0 +1,68 @@
+"""Text that speaks of the past or of an example, where a dead name is no mistake."""
+
+import re
+
+_RECORD_HEADING = re.compile(
+    r"\W*(?:change ?log|(?:revision|version|release) history|release notes|breaking changes|removed|deprecated|renamed"
+    r"|past removals|v?\d+\.\d+\.\d+\W*(?:\d{4}-\d\d-\d\d\W*)?)(?: \w+)?\W*",
+    re.IGNORECASE,
+)
+_GONE = (
+    r"(?:removed|deleted|dropped|replaced|retired|moved|merged|folded|inlined|split|superseded|eliminated|renamed"
+    r"|deprecated|obsolete|gone)"
+)
+_GONE_IN_OTHER_LANGUAGES = (
+    r"entfernt|umbenannt|gelöscht|supprimé|renommé|eliminad[oa]|renombrad[oa]|removid[oa]|удал[её]н|переименован"
+    r"|削除され|削除し[たま]|廃止|已删除|已移除|已废弃|重命名|삭제됨|제거됨"
+)
+# A word says that a thing is gone only if it is said of that thing, which a list of names may put a little way off.
+# "`load_cart` skips deprecated coupons" says nothing of the kind.
+_LIST = r"(?:\W|\b(?:and|or)\b)*"
+_GONE_BEFORE = re.compile(
+    rf"(?:\b(?:{_GONE}|old|former(?:ly)?|previously|legacy|there is no|no more|was|were|got rid of"
+    r"|used to (?:be|have|use)|no longer (?:ha(?:s|ve)|uses?|ships?)|(?:migrated (?:away )?|switched |renamed )from"
+    rf")\b(?: called| named)?|{_GONE_IN_OTHER_LANGUAGES}):?(?: the| our)?{_LIST}$",
+    re.IGNORECASE,
+)
+_GONE_AFTER = re.compile(
+    rf"{_LIST}(?:\w+,? )??(?:which |that )?(?:"
+    rf"(?:is|are|was|were|got|ha(?:s|ve|d) (?:\w+ )?been) (?:\w+ )?{_GONE}\b|(?:is|are) now (?:called|named|\W)"
+    rf"|became|went away|used to |{_GONE}(?:\W*$| (?:to|into|by|in) |\))|do(?:es)? ?n[o']t exist"
+    r"|(?:is |are )?no longer (?:exists?|there|available|used|needed|supported|present)"
+    rf")|[\s`()]*(?:→|->|=>)\s|\W*(?:\w+ ){{0,3}}\w{{0,4}}(?:{_GONE_IN_OTHER_LANGUAGES})",
+    re.IGNORECASE,
+)
+_SUCCESSOR = re.compile(
+    r"\b(?:by|with|to|into|use|now|became|in favou?r of|now (?:called|named))(?: the)?[\s`*\[]*$|(?:→|->|=>)[\s`]*$",
+    re.IGNORECASE,
+)
+_NOT_A_SUCCESSOR = re.compile(r"\b(?:used to use|no longer use|along with|together with)[\s`]*$", re.IGNORECASE)
+_AN_EXAMPLE = re.compile(
+    r"\b(?:(?:this|that|our|following|previous|next|above)\s+(?:example|sample)|(?:example|sample)s?\s+(?:above|below))\b",
+    re.IGNORECASE,
+)
+
+
+def is_record_heading(text: str) -> bool:
+    return bool(_RECORD_HEADING.fullmatch(text))
+
+
+def says_it_is_gone(before: str, after: str) -> bool:
+    """Judge a name by the rest of its sentence. What took a removed thing's place is still claimed to exist."""
+    if before.count("~~") % 2:
+        return True
+    if _SUCCESSOR.search(before[-40:]) and not _NOT_A_SUCCESSOR.search(before[-40:]):
+        return False
+    before, after = (
+        re.sub(r"`[^`]*`", "``", text) for text in (before.rstrip("`"), after.removeprefix("()").lstrip("`"))
+    )
+    return bool(_GONE_BEFORE.search(before[-80:]) or _GONE_AFTER.match(after))
+
+
+def tells_of_a_change(sentence: str) -> bool:
+    """Recognise "went from 3 to 5", where the old value is no claim."""
+    return bool(re.search(r"\b(?:from|was|were|not|now|instead|before|until)\b|→|->", sentence, re.IGNORECASE))
+
+
+def speaks_of_an_example(paragraph: str) -> bool:
+    return bool(_AN_EXAMPLE.search(paragraph))

@@ -1,0 +1,82 @@
+"""For each path, the words that any version of it has had. It narrows a search for a name down to a few files.
+
+Each blob is read once, so a commit costs only the blobs that are new. The answer may list too many files, but never
+too few, and so no verdict depends on which other versions happen to have been read.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from mdmem.cache import Cache
+
+_KEPT_BYTES = b"-_" + bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum())
+_ONLY_WORDS = bytes(byte if byte in _KEPT_BYTES else ord(" ") for byte in range(256))
+# Up to here, a search for each word is quicker than splitting the lists.
+_FEW_WORDS = 8
+
+
+def words_in(text: bytes) -> set[bytes]:
+    """`--dry-run` gives `dry-run`, `dry` and `run`."""
+    words = set(text.translate(_ONLY_WORDS).split())
+    for word in [each for each in words if b"-" in each]:
+        words.remove(word)
+        words.update((word.strip(b"-"), *word.split(b"-")))
+    words.discard(b"")
+    return words
+
+
+class Vocabulary:
+    """Get it with `cache.view(Vocabulary)`."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._table = table = cache.table("vocabulary")
+        self._words: dict[str, bytes] = table.setdefault("words", {})
+        self._blobs: set[int] = table.setdefault("blobs", set())
+        self.commits: set[str] = table.setdefault("commits", set())
+        """The commits whose files have all been added."""
+        self._paths_by_word: dict[bytes, set[str]] = {}
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._words.keys()
+
+    def has(self, path: str, blob: str) -> bool:
+        return _key(path, blob) in self._blobs
+
+    def add(self, path: str, versions: Iterable[tuple[str, bytes]]) -> None:
+        """Add the blobs and contents of one file. Give its versions together, since they share most of their lines."""
+        lines, keys = set[bytes](), []
+        for blob, content in versions:
+            lines.update(content.split(b"\n") if b"\0" not in content[:8000] else ())
+            keys.append(_key(path, blob))
+        known = self._words.get(path, b" ")
+        new = words_in(b" ".join(lines)).difference(known.split()) if lines else set()
+        self._words[path] = known + b" ".join([*new, b""])
+        self._blobs.update(keys)
+        for word in self._paths_by_word.keys() & new:
+            self._paths_by_word[word].add(path)
+        self._table.is_changed = True
+
+    def add_commits(self, commits: Iterable[str]) -> None:
+        self.commits.update(commits)
+        self._table.is_changed = True
+
+    def look_up(self, words: Iterable[bytes]) -> None:
+        """Prepare the answers for many words in one pass."""
+        unknown = set(words) - self._paths_by_word.keys()
+        found = defaultdict(set)
+        for path, known in self._words.items() if unknown else ():
+            is_few = len(unknown) <= _FEW_WORDS
+            for word in (w for w in unknown if b" %s " % w in known) if is_few else unknown.intersection(known.split()):
+                found[word].add(path)
+        self._paths_by_word.update({word: found[word] for word in unknown})
+
+    def paths_with(self, words: Collection[bytes]) -> set[str]:
+        """Return the paths that have had all of these words."""
+        self.look_up(words)
+        return set.intersection(*(self._paths_by_word[word] for word in words)) if words else set()
+
+
+def _key(path: str, blob: str) -> int:
+    return int(blob[:15], 16) ^ zlib.crc32(path.encode(errors="surrogateescape"))

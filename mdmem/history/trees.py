@@ -1,0 +1,96 @@
+"""The files of the checkout and of earlier commits, made searchable through the vocabulary."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+
+from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile
+from mdmem.code.roles import is_code
+from mdmem.code.signatures import Signatures
+from mdmem.code.vocabulary import Vocabulary
+from mdmem.git.edits import edits_of
+from mdmem.git.trees import blob_sizes, own_files
+from mdmem.history.history import history_of
+
+_READING_NOW = "Reading the code"
+_READING_THEN = "Reading the code as it was when the notes were written"
+_COMMITS_PER_STEP = 500
+
+
+class Trees:
+    """Get a checkout's with `checkout.derived(Trees)`."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._history = checkout, history_of(checkout)
+        self._signatures = checkout.derived(Signatures)
+        self.incomplete: set[str] = set()
+        """The commits of which a partial clone lacks some code."""
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._checkout.cache.view(Vocabulary)
+
+    @cached_property
+    def code_files(self) -> dict[str, None]:
+        """The checkout's files of code. Asking for them adds their words to the vocabulary."""
+        checkout, vocabulary = self._checkout, self.vocabulary
+        files = dict.fromkeys(filter(is_code, checkout.files))
+        # An editor's unsaved text changes with every keystroke, so it is searched directly.
+        saved = [path for path in files if path not in checkout.unsaved]
+        unread = {path: [blob] for path in saved if (blob := self.blob_now(path)) and not vocabulary.has(path, blob)}
+        self._add(unread, lambda path, _: checkout.source(path), _READING_NOW)
+        return files
+
+    def blob_now(self, path: str) -> str:
+        """Return the id of the file's content, or "" if it cannot be read. An unchanged file is not read again."""
+        checkout = self._checkout
+        if path not in checkout.unsaved and (blob := checkout.committed_blob(path)):
+            return blob
+        blobs, signature = checkout.cache.table("blobs of the work tree"), self._signatures.of(path)
+        if blobs.get(path, (None,))[0] != signature:
+            checkout.budget.step()
+            source = checkout.source(path)
+            blobs[path] = signature, source.id if source else ""
+        return str(blobs[path][1])
+
+    def cover(self, commits: Collection[str]) -> None:
+        """Add these commits' files to the vocabulary. Each is compared with the nearest one that is there already."""
+        repo, vocabulary, positions = self._checkout.repo, self.vocabulary, self._history.positions
+        assert repo
+        waiting = sorted(set(commits) - vocabulary.commits - self.incomplete, key=positions.__getitem__)
+        for first in range(0, len(waiting), _COMMITS_PER_STEP):
+            batch = waiting[first : first + _COMMITS_PER_STEP]
+            known = sorted(positions[each] for each in vocabulary.commits if each in positions)
+            files = set() if known else set(own_files(repo, batch[0]).items())
+            pairs = self._pairs(batch, known or [positions[batch[0]]])
+            files.update((each.path, each.blob) for each in edits_of(repo, pairs) if each.blob)
+            unread = defaultdict(list)
+            for path, blob in sorted(files):
+                if not vocabulary.has(path, blob) if is_code(path) else path not in vocabulary.paths:
+                    unread[path].append(blob)
+            wanted = [blob for path, blobs in unread.items() if is_code(path) for blob in blobs]
+            lacking = set(wanted) - blob_sizes(repo, wanted).keys() if wanted and repo.is_partial() else set()
+            unread.update({path: [each for each in blobs if each not in lacking] for path, blobs in unread.items()})
+            self._add(unread, self._history.source, _READING_THEN)
+            (self.incomplete.update if lacking else vocabulary.add_commits)(batch)
+
+    def _pairs(self, commits: list[str], known: list[int]) -> Iterable[str]:
+        """Pair each commit with its nearest neighbour among the known ones and those before it in the list."""
+        history = self._history
+        for commit in commits:
+            position = history.positions[commit]
+            at = bisect_left(known, position)
+            nearest = min(known[max(at - 1, 0) : at + 1], key=lambda other: abs(other - position))
+            known.insert(at, position)
+            yield f"{commit} {history.commits[nearest]}"
+
+    def _add(self, files: dict[str, list[str]], read: Callable[[str, str], CodeFile | None], label: str) -> None:
+        budget = self._checkout.budget
+        for done, (path, blobs) in enumerate(files.items()):
+            budget.step()
+            budget.progress(label, done, len(files))
+            sources = ((blob, read(path, blob)) for blob in (blobs if is_code(path) else ()))
+            self.vocabulary.add(path, ((blob, source.utf8 if source else b"") for blob, source in sources))
+        budget.progress(label, len(files), len(files))

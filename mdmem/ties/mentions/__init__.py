@@ -1,1 +1,0 @@
-"""What a note names, and whether the repository still has it."""

@@ -1,1 +1,0 @@
-"""How much a change to code matters to a memory. `compare.compare` is the way in."""
