@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -74,6 +74,10 @@ class WeakTies:
         # A folder's name, or a file's that has no suffix, is also an ordinary word.
         end = "(?=[/`])" if is_folder else r"(?![\w-]|\.\w)" if "." in name or not name.islower() else r"(?=[`\s)])"
         pattern = re.compile(rf"(?<![\w@./-])((?:[\w@.\[\]-]{{0,100}}/){{0,30}}){re.escape(name)}{end}")
+        # A tutorial's `tests/conftest.py` may be the example's, and not the one at the top.
+        is_central = cache(
+            lambda: self._is_short(path) and not any(each.endswith(f"/{path}") for each in self._namesakes)
+        )
 
         def is_meant(doc: int, match: re.Match[str]) -> bool:
             is_marked = (
@@ -84,7 +88,7 @@ class WeakTies:
 
         for doc, text in self._having(name):
             for line in self._lines(doc, (each for each in pattern.finditer(text) if is_meant(doc, each))):
-                yield Naming(doc, line, name, is_path=True, is_central=self._is_short(path))
+                yield Naming(doc, line, name, is_path=True, is_central=is_central())
 
     def _lines(self, doc: int, matches: Iterable[re.Match[str]]) -> Iterator[int]:
         for match in islice(matches, _MOST_PLACES):

@@ -43,7 +43,7 @@ _INDISTINCT = 0.9
 _CHANCE_OF_ONE, _CHANCE_PER_TENFOLD = 0.18, 0.035
 _SAVE_EVERY_PASSAGES, _DOCUMENTS_AT_ONCE = 64, 32
 _SPARE, _SPARE_SECONDS = 1.0, 30 * 24 * 3600
-_LAYOUT = 3
+_LAYOUT = 4
 """Raise this when passages are cut, or vectors stored, in another way."""
 
 

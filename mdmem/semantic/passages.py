@@ -9,7 +9,7 @@ from mdmem.model.memory import Memory
 
 PASSAGE_WORDS = 90
 _SLACK_WORDS = 15
-_TITLE_CHARACTERS = 200
+_TITLE_CHARACTERS, _VAGUE_WORDS = 200, 2
 # Chinese and Japanese have no spaces, and a model spends about a token on each of their characters.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
@@ -26,8 +26,11 @@ class Chunk(NamedTuple):
 
 def passages_of(memory: Memory, context: Sequence[str] = ()) -> list[Chunk]:
     """The opening of the body comes first. For a piece of a long note, `context` has the titles above its own."""
+    # Every word of context blurs the passage, so the heading above counts only where the own one is like `Example`.
+    is_vague = len(memory.title.split()) <= _VAGUE_WORDS and _names_a_subject(memory.title)
+    above = (*context[:1], *(context[1:][-1:] if is_vague else ()))
     # A title such as `doc 0017`, taken from a file's name, would only blur every passage.
-    title = ": ".join(filter(_names_a_subject, (*context, *memory.title.split(": "))))
+    title = ": ".join(filter(_names_a_subject, (*above, *memory.title.split(": "))))
     labels = " ".join(filter(None, (memory.description, ", ".join(memory.tags))))
     body = split_passages(title, _without_markup(memory.body)) or split_passages(memory.title, "")
     # The title also stands alone, since a query of a few words is nearer to it than to any long text.
