@@ -11,7 +11,7 @@ from mdmem.files.naming import read_name, stem
 from mdmem.files.places import RULE_TYPE, SKILL_TYPE, is_guide
 from mdmem.model.dates import UNDATED
 from mdmem.model.memory import Memory
-from mdmem.model.records import RECORD_KEY, Sign
+from mdmem.model.records import DATE, RECORD_KEY, Sign, is_log_entry
 from mdmem.model.validity import FINISHED_STATUSES
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -24,8 +24,6 @@ _GENRE_OF_MANY = re.compile(
     re.IGNORECASE,
 )
 _LOG_NAME = re.compile(r"change(?:s|[-_ ]?log)|release[-_ ]?notes", re.IGNORECASE)
-_DATE = r"(?:19|20)\d\d[-_./]\d\d[-_./]\d\d"
-_LOG_ENTRY = re.compile(rf"(?:[^\W\d]+ )?\[?(?:v?\d+\.\d+\.\d+\b(?! [^\W\d])|{_DATE})|.*\({_DATE}\)$")
 _BOX = re.compile(r"^[ \t]*(?:[-*+]+|\d+[.)]) \[([ xX])\] ", re.MULTILINE)
 _PEOPLE_PRESENT = re.compile(r"^[ #*_=:-]{0,9}(?:attendees|participants|present)[*_]*(?::|$)", re.I | re.MULTILINE)
 _FEWEST_ENTRIES, _FEWEST_TICKS, _LINES_TO_A_TICK = 3, 2, 8
@@ -56,9 +54,9 @@ def signs_of_a_moment(memory: Memory, *, is_own: bool) -> Sign:
 
 def _in_name(memory: Memory) -> Iterator[Sign]:
     name = stem(memory.path)
-    if re.search(rf"(?:^|/){_DATE}(?!\d)", memory.path) or (name[:8].isdigit() and read_name(memory.path, "").moment):
+    if re.search(rf"(?:^|/){DATE}(?!\d)", memory.path) or (name[:8].isdigit() and read_name(memory.path, "").moment):
         yield Sign.DATED_NAME
-    elif re.search(_DATE, f"{memory.path} {memory.title}"):
+    elif re.search(DATE, f"{memory.path} {memory.title}"):
         yield Sign.DATE_IN_NAME
     if _GENRE_TITLE.search(name) or _GENRE_TITLE.search(memory.title):
         yield Sign.TITLE
@@ -69,7 +67,7 @@ def _in_name(memory: Memory) -> Iterator[Sign]:
 def _in_text(memory: Memory) -> Iterator[Sign]:
     # A log's entries are its main parts, whether or not a title stands above them.
     levels = ([each.title for each in memory.headings if len(each.parents) == depth] for depth in (0, 1))
-    counts = ((sum(bool(_LOG_ENTRY.match(title)) for title in titles), len(titles)) for titles in levels)
+    counts = ((sum(map(is_log_entry, titles)), len(titles)) for titles in levels)
     if _LOG_NAME.fullmatch(stem(memory.path)) or any(some >= max(_FEWEST_ENTRIES, all_ / 2) for some, all_ in counts):
         yield Sign.LOG
     # A checklist that is meant to be used again has empty boxes, and a guide may tick off a few features.

@@ -1,10 +1,13 @@
 """The evidence that tells a record, which is about a moment, from guidance, which is meant to stay true."""
 
+import re
 from enum import IntFlag, auto
 from functools import cache
 
 RECORD_KEY = "record"
 ENOUGH_POINTS = 2
+DATE = r"(?:19|20)\d\d[-_./]\d\d[-_./]\d\d"
+_LOG_ENTRY = rf"(?:[^\W\d]+ )?\[?(?:v?\d+\.\d+\.\d+\b(?! [^\W\d])|{DATE})|.*\({DATE}\)$"
 
 
 class Sign(IntFlag):
@@ -42,6 +45,11 @@ _POINTS = {
     Sign.NO_UPKEEP: 1,
     Sign.UPKEEP: -1,
 }
+
+
+def is_log_entry(heading: str) -> bool:
+    """`Version 2.1.0` and `2026-03-01: release` are, but the numbered step `2.1.1 Install` is not."""
+    return bool(re.match(_LOG_ENTRY, heading))
 
 
 @cache

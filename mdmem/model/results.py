@@ -94,8 +94,8 @@ class Hit:
     @property
     def title(self) -> str:
         """The note's, followed by those of the headings that lead to the section."""
-        headings = (*self.section.parents, self.section.title) if self.section else ()
-        return " > ".join(dict.fromkeys(filter(None, (self.memory.title, *headings))))
+        memory = self.memory
+        return " > ".join(self.section.titles(memory.title, memory.headings)) if self.section else memory.title
 
     @property
     def fragment(self) -> str:

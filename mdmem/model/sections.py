@@ -1,5 +1,6 @@
 """A section of a note, as plain data."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
@@ -24,6 +25,15 @@ class NoteSection(NamedTuple):
 
     def holds(self, line: int) -> bool:
         return self.line <= line <= self.end
+
+    def titles(self, note: str, headings: "Sequence[NoteSection]") -> list[str]:
+        """The title of the `note`, and then those of the headings that lead here, each once."""
+        # Where no heading spans the note, as in a changelog, its title is only that of its first part.
+        is_sibling = bool(headings) and headings[0].title == note and headings[0].end < self.line
+        found: dict[str, str] = {}
+        for title in filter(None, ("" if is_sibling else note, *self.parents, self.title)):
+            found.setdefault(title.casefold(), title)
+        return list(found.values()) or [note]
 
     def to_dict(self) -> dict[str, Any]:
         return {"title": self.title, "anchor": self.anchor, "line": self.line, "end": self.end}

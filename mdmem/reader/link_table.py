@@ -10,6 +10,7 @@ from mdmem.index.snapshot import Snapshot
 from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.model.query import SESSION_TYPES
 from mdmem.text.markdown import Link, LinkKind, Markdown
+from mdmem.text.markup import as_markdown
 
 CITATION = re.compile(rf"{CITATION_PREFIX}(\w[\w.:-]*\w)")
 
@@ -45,7 +46,9 @@ def _entry(memory: Memory) -> LinkEntry:
     names = (*map(slug, given), slug(stem(memory.path)))
     if memory.type in SESSION_TYPES:
         return LinkEntry(names, (), ())
-    links = tuple((link.kind, link.target, link.line, link.column) for link in _links(memory.body))
+    links = tuple(
+        (link.kind, link.target, link.line, link.column) for link in _links(as_markdown(memory.path, memory.body))
+    )
     return LinkEntry(names, links, tuple(set(_PATH.findall(f"{memory.title}\n{memory.description}\n{memory.body}"))))
 
 

@@ -5,10 +5,22 @@ from typing import NamedTuple
 
 from mdmem.index.lineage import SectionLink
 from mdmem.index.snapshot import Snapshot
+from mdmem.model.ids import derived_id
+from mdmem.model.memory import Memory
 from mdmem.model.remedies import Command, Message
 from mdmem.model.sections import NoteSection
 from mdmem.model.validity import Replacement, effect_of, lapse_of
 from mdmem.workspace import Workspace
+
+SECTION_HASHES_KEY = "section_hashes"
+"""For each entry of `supersedes` that names a section: its `section_hash`, by which it is found without history."""
+_WORDS_HASHED = 20
+
+
+def section_hash(memory: Memory, section: NoteSection) -> str:
+    """Of the first words below the heading, so that an edit further down leaves it as it is."""
+    words = memory.text_of(section.start, section.end).split(maxsplit=_WORDS_HASHED)[:_WORDS_HASHED]
+    return derived_id(" ".join(words))
 
 
 class Supersession(NamedTuple):
@@ -36,8 +48,16 @@ class SupersededSections:
 
     def anchor_now(self, doc: int, link: SectionLink) -> str | None:
         """Empty if the section has been removed, and None if the note is not known to have had it."""
-        if section := self._snapshot.document(doc).memory.section_named(link.anchor):
-            return section.anchor
+        memory = self._snapshot.document(doc).memory
+        hashes = self._snapshot.document(link.by).memory.extra.get(SECTION_HASHES_KEY)
+        stored = hashes.get(link.reference) if isinstance(hashes, dict) else None
+        named = memory.section_named(link.anchor)
+        # The text is a surer sign than the anchor, which another heading may have taken over.
+        if stored and not (named and section_hash(memory, named) == stored):
+            same = [each for each in memory.headings if section_hash(memory, each) == stored]
+            named = same[0] if len(same) == 1 else named
+        if named:
+            return named.anchor
         from mdmem.index.renamed_headings import present_anchor
 
         return present_anchor(self._workspace, self._snapshot, doc, link.anchor)

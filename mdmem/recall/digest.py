@@ -36,7 +36,8 @@ def clipped(text: str, size: int) -> str:
 
 def _title(hit: Hit) -> str:
     """Without the headings between the note's title and the section's."""
-    return " > ".join(dict.fromkeys(filter(None, (hit.memory.title, hit.section and hit.section.title))))
+    titles = hit.section.titles(hit.memory.title, hit.memory.headings) if hit.section else [hit.memory.title]
+    return " > ".join(titles[:1] + titles[1:][-1:])
 
 
 def _with_labels(text: str) -> str:

@@ -1,12 +1,14 @@
 """Hits as text: the index, the full form, and lists of places for other programs."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from mdmem.model.memory import TieStatus
 from mdmem.model.query import COMMIT_TYPE, SESSION_TYPES
+from mdmem.model.records import is_log_entry
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
 from mdmem.model.validity import IN_CONFLICT, UNDECIDED_STATUSES, WITHDRAWN_STATUSES
@@ -127,12 +129,20 @@ def marks(hit: Hit) -> list[str]:
         (hit.superseded and hit.is_commit, f"reverted by {''.join(hit.succeeded_by)[:SHORT_COMMIT]}"),
         (memory.confidence == "contradicted", "contradicted"),
         (memory.status in (*WITHDRAWN_STATUSES, *UNDECIDED_STATUSES), memory.status),
-        (hit.record, f"record of {memory.created.date()}"),
+        (hit.record, f"record of {_moment(hit)}" if hit.record else ""),
         (memory.private, "private"),
         (hit.stale and not hit.expired, "stale"),
         (hit.stale and hit.expired, f"stale since {memory.stale_after}"),
     )
     return [mark for applies, mark in found if applies]
+
+
+def _moment(hit: Hit) -> str:
+    """An entry of a log has its own date or version, in its heading."""
+    headings = (*hit.section.parents, hit.section.title) if hit.section else ()
+    entry = next((heading for heading in headings if is_log_entry(heading)), "")
+    own = re.search(r"\d{4}-\d\d-\d\d", entry) or re.search(r"\d+\.\d+\.\d+", entry)
+    return own[0] if own else str(hit.memory.created.date())
 
 
 def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str:

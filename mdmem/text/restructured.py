@@ -1,6 +1,7 @@
 """reStructuredText as markdown with the same lines.
 
-docutils is not used: its tree gives no position to inline markup, and drops what Sphinx's directives hold.
+docutils is not used: its tree gives no position to inline markup and drops what Sphinx's directives hold, and it is
+eight times slower.
 """
 
 import re

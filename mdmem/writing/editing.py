@@ -20,6 +20,7 @@ from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.reader.reader import Reader
+from mdmem.reader.superseded import SECTION_HASHES_KEY
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
 from mdmem.text.sections import appended, later_paragraphs, sections, with_added_section, with_section
 from mdmem.writing.disk import Disk, writing
@@ -145,6 +146,8 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
     if "supersedes" in values:
         _refuse_a_cycle(fields.reader, memory, values["supersedes"])
         values["supersedes"] = with_references(file.header, values["supersedes"])
+        if fields.section_hashes or SECTION_HASHES_KEY in memory.extra:
+            values[SECTION_HASHES_KEY] = fields.section_hashes
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
     return values | {key: fields.extra(key, value) for key, value in extra.items()}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pages import adopt
+from tests.pages import adopt, page
 
 TEXT = "The invoice queue moves to SQS, so that `src/queue.py` no longer loses messages."
 
@@ -78,3 +78,9 @@ def test_a_record_is_never_offered_unasked(shop):
 
 def test_init_shows_how_it_sorted_the_folders(shop):
     assert "  docs/plans/: 1 record\n" in shop.run("init", "--adopt").stdout
+
+
+def test_an_entry_of_a_changelog_has_its_own_date(repo):
+    entries = {f"## 1.{n}.0 (2025-0{n + 1}-01)": f"Change number {n}{'walrus' * (n == 2)}." for n in range(5)}
+    adopt(repo, {"CHANGELOG.md": page("Changelog", entries)})
+    assert "[record of 2025-03-01]" in repo.run("search", "2walrus").stdout

@@ -135,8 +135,19 @@ def test_a_memory_supersedes_one_section_and_the_rest_holds(repo, text):
     repo.run("check", "--strict")
 
 
-def test_a_renamed_heading_does_not_revive_its_section(shop):
-    supersede(shop, f"{PATH}#retries")
+@pytest.mark.parametrize("by_edit", [False, True])
+def test_without_history_a_renamed_section_is_known_by_its_text(repo, by_edit):
+    adopt(repo, {PATH: OPERATIONS})
+    new = supersede(repo, f"{PATH}#{'backups' if by_edit else 'retries'}").memory
+    if by_edit:
+        repo.store.edit(new.id, supersedes=[f"{PATH}#retries"])
+    repo.replace(PATH, "## Retries", "## Trying again")
+    repo.replace(PATH, "## Backups", "## Retries")
+    assert [each.anchor for each, _ in repo.store.get(PATH).superseded_sections] == ["trying-again"]
+
+
+def test_history_follows_a_section_through_renames_and_rewrites(shop):
+    shop.note("new", "We give up at once.", supersedes=f"[{PATH}#retries]")
 
     def superseded():
         return [each.anchor for each, _ in shop.store.get(PATH).superseded_sections]

@@ -19,9 +19,10 @@ FOUND = {
     "agent notes": [".serena/memories/a.md", "pkg/memory-bank/progress.md"],
     "vault": ["graph/pages/a.md", "vault/a.md"],
     "docs": ["docs/guide.md", "pkg/a/docs/b.md"],
+    "guides": ["README.md"],
 }
 LEFT = (
-    *("README.md", "docs/adr/template.md", "docs/adr/README.md", "tests/data/docs/adr/0001-a.md", "vault/Forms/a.md"),
+    *("LICENSE.md", "docs/adr/template.md", "docs/adr/README.md", "tests/data/docs/adr/0001-a.md", "vault/Forms/a.md"),
     *("node_modules/p/docs/a.md", "build/docs/a.md", "graph/logseq/bak/pages/a.md", "vault/.trash/a.md", "src/b.md"),
 )
 
@@ -42,7 +43,7 @@ def test_adopt_takes_what_the_repository_has_at_any_depth(repo):
     assert repo.store.init(adopt=True).adopted == found
     listed = repo.store.list(limit=100)
     assert {hit.memory.path for hit in listed} == {os.path.normpath(path) for paths in FOUND.values() for path in paths}
-    assert (listed.warnings, repo.store.overview().types) == ((), {"rule": 10, "note": 6, "decision": 5})
+    assert (listed.warnings, repo.store.overview().types) == ((), {"rule": 10, "note": 7, "decision": 5})
     settings = repo.read(".mdmem.toml")
     assert (repo.store.init(adopt=True).adopted, repo.read(".mdmem.toml")) == ((), settings)
 
