@@ -101,6 +101,7 @@ def prepare(
     values |= {
         fields.line(key): fields.extra(key, item) for key, item in draft.extra.items() if canonical_key(key) not in KEYS
     }
+    values |= fields.hashes_of_sections
     body = draft.body if redacted else fields.text(draft.body)
     for name, text in (("why", draft.why), ("impact", draft.impact)):
         body = with_added_section(body, name, fields.text(text, place=f"the {name}")) if text.strip() else body

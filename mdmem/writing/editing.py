@@ -146,8 +146,7 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
     if "supersedes" in values:
         _refuse_a_cycle(fields.reader, memory, values["supersedes"])
         values["supersedes"] = with_references(file.header, values["supersedes"])
-        if fields.section_hashes or SECTION_HASHES_KEY in memory.extra:
-            values[SECTION_HASHES_KEY] = fields.section_hashes
+        values |= fields.hashes_of_sections or ({SECTION_HASHES_KEY: ""} if SECTION_HASHES_KEY in memory.extra else {})
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
     return values | {key: fields.extra(key, value) for key, value in extra.items()}
 
