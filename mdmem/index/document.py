@@ -164,7 +164,7 @@ def make_documents(memory: Memory, titled: bool) -> Iterator[tuple[Document, dic
     lines = memory.body.split("\n") if memory.pieces else []
     before: list[str] = []
     for piece in memory.pieces:
-        titles = piece.titles(memory.title, memory.headings)
+        titles = piece.titles(memory.title)
         shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(before, titles[:-1], strict=False)))
         note = replace(memory, description="", aliases=(), domain="", extra={}, files=()) if before else memory
         body = "\n".join(lines[piece.start - memory.body_line : piece.end - memory.body_line + 1])

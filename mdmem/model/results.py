@@ -94,8 +94,7 @@ class Hit:
     @property
     def title(self) -> str:
         """The note's, followed by those of the headings that lead to the section."""
-        memory = self.memory
-        return " > ".join(self.section.titles(memory.title, memory.headings)) if self.section else memory.title
+        return " > ".join(self.section.titles(self.memory.title)) if self.section else self.memory.title
 
     @property
     def fragment(self) -> str:

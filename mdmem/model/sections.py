@@ -1,7 +1,8 @@
 """A section of a note, as plain data."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from mdmem.model.records import is_log_entry
 
 
 def line_range(first: int, last: int) -> str:
@@ -26,12 +27,12 @@ class NoteSection(NamedTuple):
     def holds(self, line: int) -> bool:
         return self.line <= line <= self.end
 
-    def titles(self, note: str, headings: "Sequence[NoteSection]") -> list[str]:
+    def titles(self, note: str) -> list[str]:
         """The title of the `note`, and then those of the headings that lead here, each once."""
-        # Where no heading spans the note, as in a changelog, its title is only that of its first part.
-        is_sibling = bool(headings) and headings[0].title == note and headings[0].end < self.line
+        # A changelog without a title gets that of its latest entry, which says nothing of the others.
+        is_other_entry = is_log_entry(note) and is_log_entry((*self.parents, self.title)[0])
         found: dict[str, str] = {}
-        for title in filter(None, ("" if is_sibling else note, *self.parents, self.title)):
+        for title in filter(None, ("" if is_other_entry else note, *self.parents, self.title)):
             found.setdefault(title.casefold(), title)
         return list(found.values()) or [note]
 

@@ -36,7 +36,7 @@ def clipped(text: str, size: int) -> str:
 
 def _title(hit: Hit) -> str:
     """Without the headings between the note's title and the section's."""
-    titles = hit.section.titles(hit.memory.title, hit.memory.headings) if hit.section else [hit.memory.title]
+    titles = hit.section.titles(hit.memory.title) if hit.section else [hit.memory.title]
     return " > ".join(titles[:1] + titles[1:][-1:])
 
 

@@ -15,7 +15,10 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
 _CODE_CHARACTERS = 240
 _LONG_CODE = re.compile(r"^ *(```|~~~).*\n(?:(?! *\1).*\n)*+ *\1", re.MULTILINE)
-_MARKUP = re.compile(r"\]\([^()\s]{0,300}+\)|\bhttps?://\S+|:\w{1,20}:(?=`)|[`*|\[\]#{}\\]+|([-=~^_+])\1+")
+# Each mark is a token of its own. Only those that end a sentence, or stand in a contraction or `C++`, are kept.
+_MARKUP = re.compile(
+    r"\]\([^()\s]{0,300}+\)|\bhttps?://\S+|:\w{1,20}:(?=`)|\.(?=\S)|'(?!\b)|\B'|\B[+#]+|[\"$%&(-*,/:->@\[-`{-~-]+"
+)
 
 
 class Chunk(NamedTuple):
@@ -31,10 +34,13 @@ def passages_of(memory: Memory, context: Sequence[str] = ()) -> list[Chunk]:
     above = (*context[:1], *(context[1:][-1:] if is_vague else ()))
     # A title such as `doc 0017`, taken from a file's name, would only blur every passage.
     title = ": ".join(filter(_names_a_subject, (*above, *memory.title.split(": "))))
+    title = _without_markup(title).strip() or title
     labels = " ".join(filter(None, (memory.description, ", ".join(memory.tags))))
     body = split_passages(title, _without_markup(memory.body)) or split_passages(memory.title, "")
     # The title also stands alone, since a query of a few words is nearer to it than to any long text.
-    others = dict.fromkeys(passage.text for text in ("", labels) for passage in split_passages(title, text))
+    # A note's first piece speaks for its tags, and a heading such as `Example` is nobody's query.
+    alone = ([] if is_vague else [""]) if context else ["", labels]
+    others = dict.fromkeys(passage.text for text in alone for passage in split_passages(title, text))
     return body + [Chunk(None, text) for text in others if text != body[0].text] if body else []
 
 

@@ -157,6 +157,6 @@ def test_an_edit_of_a_long_note_embeds_only_its_section_again(served, endpoint):
     served.replace("memories/operations.md", "three times", "four times")
     endpoint.requests.clear()
     served.store.index(embed=True)
-    texts = [text for text in endpoint.texts if text != "memory"]
-    assert texts and all(text.startswith("Operations: Retries. ") for text in texts)
+    texts = [text for text in endpoint.texts if "Operations" in text]
+    assert texts and all(text.startswith("Operations Retries. ") for text in texts)
     assert served.store.search("payment retried minute", mode="hybrid").hits[0].section.anchor == "retries"
