@@ -16,7 +16,7 @@ from mdmem.text.markup import as_markdown
 
 LISTS, MENTIONS, ADVISES, IS_ABOUT = range(4)
 """How much a passage says of a name: it lists it, has it in a sentence, gives advice with it, or is headed by it."""
-_MOST_READ = 12
+_MOST_READ, _NEAR_CHARACTERS = 12, 500
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_\"')]*\s+|(?<=[。！？])")
 _CODE_OR_PATH = re.compile(r"`+[^`]*`+|\]\([^()]*\)|[\w.-]*(?:/|\w[._]\w)[\w./-]*")
 _ENTRY = r"[\s|*_\[`]*[\w./-]*{}[\w().]*[*_`\]]*(?:\([^()]*\))?\s*(?:[|:(]|[-–—]+\s|$)"
@@ -92,10 +92,10 @@ def _quote(memory: Memory, section: NoteSection | None, markdown: Markdown, nami
 
 def _weight(statement: str, name: str) -> int:
     """A name in brackets, or in a command, is an aside: the advice beside it is about something else."""
+    statement = statement[max(statement.find(name) - _NEAR_CHARACTERS, 0) :][: 2 * _NEAR_CHARACTERS]
     prose, names = _CODE_OR_PATH.subn(" ", statement)
-    if _ADVICE.search(prose) and name in _ASIDE.sub(
-        lambda found: "" if " " in found[0] or found[0][0] == "(" else found[0], statement
-    ):
+    without_asides = _ASIDE.sub(lambda found: "" if " " in found[0] or found[0][0] == "(" else found[0], statement)
+    if _ADVICE.search(prose) and name in without_asides:
         return ADVISES
     words = [term for term in subject_terms(prose) if term not in _POINTERS]
     return MENTIONS if len(words) >= max(names, 1) else LISTS

@@ -1,6 +1,7 @@
 """The sections of notes that other memories supersede, while the rest of each note holds."""
 
 from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from mdmem.index.lineage import SectionLink
@@ -13,14 +14,17 @@ from mdmem.model.validity import Replacement, effect_of, lapse_of
 from mdmem.workspace import Workspace
 
 SECTION_HASHES_KEY = "section_hashes"
-"""For each entry of `supersedes` that names a section: its `section_hash`, by which it is found without history."""
+"""For each entry of `supersedes` that names a section: the hash of its first words."""
 _WORDS_HASHED = 20
 
 
-def section_hash(memory: Memory, section: NoteSection) -> str:
-    """Of the first words below the heading, so that an edit further down leaves it as it is."""
-    words = memory.text_of(section.start, section.end).split(maxsplit=_WORDS_HASHED)[:_WORDS_HASHED]
-    return derived_id(" ".join(words))
+def section_hashes(memory: Memory) -> dict[NoteSection, str]:
+    """Of the first words below each heading, so that an edit further down leaves the hash as it is."""
+    lines, found = memory.body.split("\n"), {}
+    for section in memory.headings:
+        own = lines[section.start - memory.body_line : section.end - memory.body_line + 1]
+        found[section] = derived_id(" ".join(islice(chain.from_iterable(map(str.split, own)), _WORDS_HASHED)))
+    return found
 
 
 class Supersession(NamedTuple):
@@ -51,11 +55,9 @@ class SupersededSections:
         memory = self._snapshot.document(doc).memory
         hashes = self._snapshot.document(link.by).memory.extra.get(SECTION_HASHES_KEY)
         stored = hashes.get(link.reference) if isinstance(hashes, dict) else None
-        named = memory.section_named(link.anchor)
         # The text is a surer sign than the anchor, which another heading may have taken over.
-        if stored and not (named and section_hash(memory, named) == stored):
-            same = [each for each in memory.headings if section_hash(memory, each) == stored]
-            named = same[0] if len(same) == 1 else named
+        same = [each for each, now in section_hashes(memory).items() if now == stored] if stored else []
+        named = same[0] if len(same) == 1 else memory.section_named(link.anchor)
         if named:
             return named.anchor
         from mdmem.index.renamed_headings import present_anchor

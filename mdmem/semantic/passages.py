@@ -37,8 +37,8 @@ def passages_of(memory: Memory, context: Sequence[str] = ()) -> list[Chunk]:
     title = _without_markup(title).strip() or title
     labels = " ".join(filter(None, (memory.description, ", ".join(memory.tags))))
     body = split_passages(title, _without_markup(memory.body)) or split_passages(memory.title, "")
-    # The title also stands alone, since a query of a few words is nearer to it than to any long text.
-    # A note's first piece speaks for its tags, and a heading such as `Example` is nobody's query.
+    # The title also stands alone, since a query of a few words is nearer to it than to any long text. A vague heading
+    # does not, and only a note's first piece has its labels.
     alone = ([] if is_vague else [""]) if context else ["", labels]
     others = dict.fromkeys(passage.text for text in alone for passage in split_passages(title, text))
     return body + [Chunk(None, text) for text in others if text != body[0].text] if body else []

@@ -146,7 +146,9 @@ def _new_values(file: Opened, changes: Changes) -> dict[str, Any]:
     if "supersedes" in values:
         _refuse_a_cycle(fields.reader, memory, values["supersedes"])
         values["supersedes"] = with_references(file.header, values["supersedes"])
-        values |= fields.hashes_of_sections or ({SECTION_HASHES_KEY: ""} if SECTION_HASHES_KEY in memory.extra else {})
+        if SECTION_HASHES_KEY in memory.extra:
+            values[SECTION_HASHES_KEY] = ""
+        values |= fields.hashes_of_sections
     extra = {canonical_key(key): value for key, value in changes.extra.items() if canonical_key(key) not in KEYS}
     return values | {key: fields.extra(key, value) for key, value in extra.items()}
 

@@ -14,7 +14,7 @@ from mdmem.model.memory import CONFIDENCES, MAX_MEMORY_BYTES, TYPES, Memory, Tie
 from mdmem.model.sections import NoteSection
 from mdmem.reader.filters import known_types, unknown_type
 from mdmem.reader.reader import Reader
-from mdmem.reader.superseded import SECTION_HASHES_KEY, section_hash
+from mdmem.reader.superseded import SECTION_HASHES_KEY, section_hashes
 from mdmem.text.encoding import with_line_feeds
 from mdmem.text.secrets import NOT_A_SECRET, find_unsure, redact
 from mdmem.text.secrets.tags import find_open_tags
@@ -172,7 +172,7 @@ class Fields:
         link = f"{old.id}#{section.anchor}" if section else old.id
         title = f"{old.title} > {section.title}" if section else old.title
         if section:
-            self.hashes_of_sections.setdefault(SECTION_HASHES_KEY, {})[link] = section_hash(old, section)
+            self.hashes_of_sections.setdefault(SECTION_HASHES_KEY, {})[link] = section_hashes(old)[section]
         in_section = (new for each in reader.superseded.at(doc, section.line if section else 0) for new in each.current)
         if later := [reader.rows[new].id for new in (*reader.lineage.current(doc), *in_section)]:
             self.already_superseded[link] = later
