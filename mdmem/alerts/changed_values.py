@@ -1,11 +1,12 @@
 """`changed-value` without a tie: a sentence names a definition and states a value that it had and has lost."""
 
 import re
+from collections import Counter
 
 from mdmem.alerts.comparison import compare, redacted
 from mdmem.alerts.inquiry import Inquiry
 from mdmem.cache import digest
-from mdmem.claims.model import DEFINED, Claim
+from mdmem.claims.model import Claim
 from mdmem.claims.statements import Statements
 from mdmem.claims.wording import tells_of_a_change
 from mdmem.code.code_file import CodeFile
@@ -13,11 +14,15 @@ from mdmem.history.history import first_edit_with
 from mdmem.model.alerts import Alert
 from mdmem.model.dates import UNDATED
 from mdmem.model.memory import Memory, Tie
+from mdmem.text.english import NUMBER_WORDS
 
 # A name that more files define could mean any of them.
 _MOST_DEFINITIONS = 4
 _LINES_OF_A_DEFINITION = 60
-_LITERAL = re.compile(r"\b\d|[\"'`]|\b(?:true|false)\b", re.IGNORECASE)
+_LITERAL = re.compile(
+    r"""\b\d[\w.]*|"[^"\n]+"|'[^'\n]+'|`[^`\n]+`|(?i:\b(?:true|false)\b)|(?<=: )[\w./-]+$""", re.MULTILINE
+)
+_NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(NUMBER_WORDS)})\b|\ban? (?:second|minute|hour|day|week)")
 
 
 def find(inquiry: Inquiry) -> None:
@@ -56,7 +61,7 @@ def _alert(inquiry: Inquiry, claim: Claim, commit: str, paths: list[str]) -> Ale
 
 def _may_define(inquiry: Inquiry, claim: Claim, path: str, blob: str) -> bool:
     """Only a constant is followed to another file, so only then does the answer matter."""
-    return not claim.name.isupper() or inquiry.finder.level(claim.probe, path, blob) == DEFINED
+    return not claim.name.isupper() or inquiry.finder.defines(claim.probe, path, blob)
 
 
 def _compared(
@@ -69,7 +74,7 @@ def _compared(
         inquiry.checkout.budget.step()
         old = history.source(old_path, old_blob)
         new = inquiry.checkout.source(path) if blob is None else history.source(path, blob)
-        if not (old and new) or _literals_near(claim.name, old) == _literals_near(claim.name, new):
+        if not (old and new) or not _may_have_lost_a_value(claim, old, new):
             return None
         symbols = old.outline.matching(f"{claim.owner}.{claim.name}")
         tie = Tie(old.path, old.outline.name_of(symbols[0])) if len(symbols) == 1 else None
@@ -82,11 +87,18 @@ def _compared(
     return Alert._make(kept) if kept else None
 
 
-def _literals_near(name: str, source: CodeFile) -> list[str]:
-    """Return the lines with a literal just after the name. Comparing these spares most files their parsing."""
+def _may_have_lost_a_value(claim: Claim, old: CodeFile, new: CodeFile) -> bool:
+    """Tell whether the lines just after the name lost a literal that the sentence could state. Nothing is parsed."""
+    before, after = (_lines_near(claim.name, each) for each in (old, new))
+    lost, gained = (Counter(_LITERAL.findall("\n".join(lines))) for lines in (before - after, after - before))
+    has_number, sentence = _NUMBER.search(claim.sentence), claim.sentence.lower()
+    return any(has_number if text[0].isdigit() else text.strip("\"'`").lower() in sentence for text in lost - gained)
+
+
+def _lines_near(name: str, source: CodeFile) -> set[str]:
     lines = source.lines
-    near = {index + step for index, line in enumerate(lines) if name in line for step in range(_LINES_OF_A_DEFINITION)}
-    return [lines[index] for index in sorted(near) if index < len(lines) and _LITERAL.search(lines[index])]
+    starts = (index for index, line in enumerate(lines) if name in line)
+    return {line for start in starts for line in lines[start : start + _LINES_OF_A_DEFINITION]}
 
 
 def _contradiction(claim: Claim, tie: Tie, old: CodeFile, new: CodeFile) -> Alert | None:

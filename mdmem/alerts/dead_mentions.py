@@ -6,7 +6,7 @@ from functools import partial
 from mdmem.alerts.finder import Home
 from mdmem.alerts.inquiry import Case, Inquiry, probes_at
 from mdmem.claims.kinds import KINDS
-from mdmem.claims.model import DEFINED, Claim, Probe
+from mdmem.claims.model import Claim, Probe
 from mdmem.code.paths import split_glob
 from mdmem.git.contents import ignored_among
 from mdmem.history.removals import Removal, removal_of_name, removal_of_path
@@ -19,15 +19,22 @@ _TRACING = "Finding the commits that removed names"
 def find(inquiry: Inquiry) -> None:
     checkout, finder = inquiry.checkout, inquiry.finder
     written = inquiry.written(inquiry.missing(inquiry.cases(*_KINDS)))
-    had = finder.then(probes_at(written))
     dead: dict[Case, tuple[Home, ...]] = {}
+    # Most claims that were ever true were so at their last rewording, which spares a look at the earlier commits.
+    for commits_of in (slice(-1, None), slice(-1)):
+        asked = {case: commits[commits_of] for case, commits in written.items() if case not in dead}
+        had = finder.then(probes_at(asked))
+        for case, commits in asked.items():
+            if latest := next(filter(None, (had[case[1].probe, commit] for commit in commits[::-1])), None):
+                dead[case] = tuple(latest)
     for (note, claim), commits in written.items():
-        if latest := next(filter(None, (had[claim.probe, commit] for commit in commits[::-1])), None):
-            dead[note, claim] = tuple(latest)
-        else:
+        if (note, claim) not in dead:
             inquiry.note_gaps(note, commits)
-    paths = {claim.probe for _, claim in dead if KINDS[claim.kind].paths and KINDS[claim.kind].presence}
-    spelled_out = finder.in_code(paths)
+    still_used = finder.in_code({claim.probe for _, claim in dead if KINDS[claim.kind].wider_spellings}, widely=True)
+    for note, _ in dead:
+        inquiry.results[note].needs_tree = True
+    # A path is still worth following to its new name.
+    dead = {case: homes for case, homes in dead.items() if case[1].probe not in still_used or KINDS[case[1].kind].paths}
     wanted = sorted({(claim.probe, homes) for (_, claim), homes in dead.items()}, key=lambda each: each[::-1])
     removals = {}
     for done, (probe, homes) in enumerate(wanted):
@@ -40,18 +47,16 @@ def find(inquiry: Inquiry) -> None:
     guesses = {each: each[0]._replace(name=removal.replacement) for each, removal in removals.items()}
     alive = finder.in_code({probe for probe in guesses.values() if probe.name and not KINDS[probe.kind].paths})
     for (note, claim), homes in dead.items():
-        removal, result = removals[claim.probe, homes], inquiry.results[note]
-        result.needs_tree = True
+        removal = removals[claim.probe, homes]
         if not KINDS[claim.kind].paths and guesses[claim.probe, homes] not in alive:
             removal = removal._replace(replacement="")
-        if removal.path not in ignored and (removal.replacement or claim.probe not in spelled_out):
+        if removal.path not in ignored and (removal.replacement or claim.probe not in still_used):
             inquiry.add(note, _alert(note.path, claim, removal))
 
 
 def _removal(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> Removal:
     if not KINDS[probe.kind].paths:
-        level = partial(inquiry.finder.level, probe)
-        return removal_of_name(inquiry.checkout, probe.name, homes, lambda path, blob: level(path, blob) == DEFINED)
+        return removal_of_name(inquiry.checkout, probe.name, homes, partial(inquiry.finder.defines, probe))
     path = homes[0][0]
     if probe.kind == "glob":
         fixed = split_glob(probe.name)[0]

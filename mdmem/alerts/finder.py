@@ -4,14 +4,16 @@ What a blob has of a probe is worked out once, and kept under the blob's id.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from itertools import islice
 
 from mdmem.claims.kind import PathSet
 from mdmem.claims.kinds import KINDS
-from mdmem.claims.model import ABSENT, DEFINED, Probe
+from mdmem.claims.model import DEFINED, USED, Probe
 from mdmem.code.checkout import Checkout
+from mdmem.code.code_file import CodeFile
+from mdmem.code.occurrences import may_define
 from mdmem.code.paths import is_test
 from mdmem.code.signatures import Signatures
 from mdmem.code.vocabulary import words_in
@@ -20,7 +22,7 @@ from mdmem.history.trees import Trees
 
 _LOOKING_NOW = "Looking for what the notes name"
 _LOOKING_THEN = "Looking for what the code had when the notes were written"
-_MOST_HOMES = 8
+_MOST_HOMES = 4
 
 Home = tuple[str, str]
 """A path and its blob."""
@@ -31,7 +33,7 @@ class Finder:
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout, self._history, self._trees = checkout, history_of(checkout), checkout.derived(Trees)
-        self._levels = checkout.cache.table("what blobs have")
+        self._answers = checkout.cache.table("what blobs have")
 
     @cached_property
     def paths(self) -> PathSet:
@@ -46,32 +48,31 @@ class Finder:
                 found.update((probe, path) for path in islice(filter(exists, meant(probe, self.paths)), 1))
         return found
 
-    def in_code(self, probes: Collection[Probe]) -> dict[Probe, str]:
+    def in_code(self, probes: Collection[Probe], *, widely: bool = False) -> dict[Probe, str]:
         """For each probe that some code has, return one such file. The one that had it last time is tried first."""
         last, trees, found = self._checkout.cache.table("where names were found"), self._trees, {}
-        for probe in sorted(probes, key=lambda each: last.get(tuple(each), "")):
-            if (path := last.get(tuple(probe))) in trees.code_files and self.level_now(probe, path):
+        for probe in sorted(probes, key=lambda each: last.get((*each, widely), "")):
+            if (path := last.get((*probe, widely))) in trees.code_files and self.has_now(probe, path):
                 found[probe] = path
         by_path = defaultdict(list)
-        for probe, paths in self.candidates_now([probe for probe in probes if probe not in found]).items():
+        for probe, paths in self.candidates_now([probe for probe in probes if probe not in found], widely).items():
             for path in paths:
                 by_path[path].append(probe)
         # A file is parsed once for all its probes, and those that can settle the most come first.
         for done, path in enumerate(sorted(by_path, key=lambda each: (is_test(each), -len(by_path[each]), each))):
             self._checkout.budget.progress(_LOOKING_NOW, done, len(by_path))
             for probe in by_path[path]:
-                if probe not in found and self.level_now(probe, path):
-                    found[probe] = last[tuple(probe)] = path
+                if probe not in found and self.has_now(probe, path):
+                    found[probe] = last[*probe, widely] = path
         self._checkout.budget.progress(_LOOKING_NOW, len(by_path), len(by_path))
         return found
 
     def definitions_now(self, probes: Collection[Probe], most: int) -> dict[Probe, list[str]]:
-        """Return up to `most` files that define each probe."""
+        """Return up to `most` files, other than tests, that define each probe."""
         found: dict[Probe, list[str]] = {probe: [] for probe in probes}
-        for path, probe in sorted(
-            (path, probe) for probe, paths in self.candidates_now(probes).items() for path in paths
-        ):
-            if len(found[probe]) < most and self.level_now(probe, path) == DEFINED:
+        candidates = self.candidates_now(probes).items()
+        for path, probe in sorted((path, probe) for probe, paths in candidates for path in paths if not is_test(path)):
+            if len(found[probe]) < most and self.has_now(probe, path, DEFINED):
                 found[probe].append(path)
         return found
 
@@ -83,50 +84,58 @@ class Finder:
         found = {each: list[Home]() for each in unknown}
         candidates = self._candidates({probe for probe, _ in unknown if not KINDS[probe.kind].paths})
         all_paths = PathSet(trees.vocabulary.paths if unknown else ())
-        by_home = defaultdict(list)
+        by_path = defaultdict(list)
         for probe, commit in unknown:
             if meant := KINDS[probe.kind].paths:
                 had = (path for path in sorted(meant(probe, all_paths)) if self._history.has_path(commit, path))
                 found[probe, commit] = [(path, "") for path in islice(had, _MOST_HOMES)]
             for path in candidates.get(probe, ()):
-                if blob := self._history.blob_at(commit, path):
-                    by_home[path, blob].append((probe, commit))
-        for done, home in enumerate(sorted(by_home, key=lambda each: (is_test(each[0]), each))):
-            budget.progress(_LOOKING_THEN, done, len(by_home))
-            for each in by_home[home]:
-                if len(found[each]) < _MOST_HOMES and self.level(each[0], *home) == DEFINED:
-                    found[each].append(home)
-        budget.progress(_LOOKING_THEN, len(by_home), len(by_home))
+                by_path[path].append((probe, commit))
+        for done, path in enumerate(sorted(by_path, key=lambda each: (is_test(each), each))):
+            budget.progress(_LOOKING_THEN, done, len(by_path))
+            # A test counts as a home only for what nothing else defines.
+            wanted = (each for each in by_path[path] if len(found[each]) < (1 if is_test(path) else _MOST_HOMES))
+            for blob, probe, commit in sorted((self._history.blob_at(each[1], path), *each) for each in wanted):
+                if blob and self.defines(probe, path, blob):
+                    found[probe, commit].append((path, blob))
+        budget.progress(_LOOKING_THEN, len(by_path), len(by_path))
         for (probe, commit), homes in found.items():
             if commit not in trees.incomplete:
                 answers[*probe, commit] = homes
         return {each: found[each] if each in found else answers[*each[0], each[1]] for each in asked}
 
-    def level(self, probe: Probe, path: str, blob: str, *, is_committed: bool = True) -> int:
-        """Return `ABSENT`, `USED` or `DEFINED` for one version of a file."""
-        key = f"{blob[:16]} {path} {' '.join(probe)}"
-        if key not in self._levels:
+    def defines(self, probe: Probe, path: str, blob: str) -> bool:
+        """Tell whether a committed version of a file defines the probe."""
+        return self._has(probe, path, blob, DEFINED, lambda: self._history.source(path, blob))
+
+    def has_now(self, probe: Probe, path: str, level: int = USED) -> bool:
+        return self._has(probe, path, self.blob_now(path), level, lambda: self._checkout.source(path))
+
+    def _has(self, probe: Probe, path: str, blob: str, level: int, read: Callable[[], CodeFile | None]) -> bool:
+        answers, key = self._answers.setdefault((path, blob), {}), f"{level} {' '.join(probe)}"
+        if key not in answers:
             self._checkout.budget.step()
-            source = self._history.source(path, blob) if is_committed else self._checkout.source(path)
-            presence = KINDS[probe.kind].presence
+            source, presence = read(), KINDS[probe.kind].presence
             if not (source and presence):
-                return ABSENT
-            self._levels[key] = presence(probe, source) if b"\0" not in source.utf8[:8000] else ABSENT
-        return int(self._levels[key])
+                return False
+            is_possible = level == USED or not probe.name.isidentifier() or may_define(source, probe.name)
+            answers[key] = is_possible and b"\0" not in source.utf8[:8000] and presence(probe, source) >= level
+            self._answers.is_changed = True
+        return bool(answers[key])
 
     def blob_now(self, path: str) -> str:
         return self._trees.blob_now(path)
 
-    def level_now(self, probe: Probe, path: str) -> int:
-        return self.level(probe, path, self.blob_now(path), is_committed=False)
-
-    def candidates_now(self, probes: Collection[Probe]) -> dict[Probe, set[str]]:
+    def candidates_now(self, probes: Collection[Probe], widely: bool = False) -> dict[Probe, set[str]]:
         files = set(self._trees.code_files if probes else ())
         unsaved = files & self._checkout.unsaved.keys()
-        return {probe: (files & paths) | unsaved for probe, paths in self._candidates(probes).items()}
+        return {probe: (files & paths) | unsaved for probe, paths in self._candidates(probes, widely).items()}
 
-    def _candidates(self, probes: Iterable[Probe]) -> dict[Probe, set[str]]:
-        words = {probe: [words_in(each.encode()) for each in KINDS[probe.kind].spellings(probe)] for probe in probes}
+    def _candidates(self, probes: Iterable[Probe], widely: bool = False) -> dict[Probe, set[str]]:
+        words = {}
+        for probe in probes:
+            spell = KINDS[probe.kind].wider_spellings if widely else KINDS[probe.kind].spellings
+            words[probe] = [words_in(each.encode()) for each in (spell(probe) if spell else ())]
         if not words:
             return {}
         vocabulary = self._trees.vocabulary

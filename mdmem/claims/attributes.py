@@ -9,6 +9,7 @@ from mdmem.claims.names import counted_occurrences, dotted_names
 from mdmem.claims.note import Note
 from mdmem.claims.spelling import is_distinctive
 from mdmem.code.code_file import CodeFile
+from mdmem.code.occurrences import occurrences
 from mdmem.code.roles import configures_a_tool
 
 
@@ -29,7 +30,7 @@ def _is_owners(probe: Probe, source: CodeFile) -> bool:
     is_module = (
         probe.owner.lower() in re.split(r"[/._]+", source.path.lower()) or f"/{probe.owner}." in f"/{source.path}"
     )
-    defining = (each.role in ("definition", "field") for each in counted_occurrences(source, probe.owner))
+    defining = (each.role in ("definition", "field") for each in occurrences(source, probe.owner, binding=True))
     return is_module or is_distinctive(probe.name) or any(defining)
 
 

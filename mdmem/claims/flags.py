@@ -62,4 +62,4 @@ def _declares(each: Occurrence) -> bool:
     return bool(is_option or is_case)
 
 
-KIND = Kind(read, spellings, presence)
+KIND = Kind(read, spellings, presence=presence)

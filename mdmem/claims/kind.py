@@ -40,7 +40,9 @@ class Kind(NamedTuple):
 
     read: Callable[[Note], Iterable[Claim | None]]
     spellings: Callable[[Probe], Iterable[str]] = lambda probe: [probe.name]
-    """A file can have the thing only if it has all the words of one of these."""
+    """A file can define the thing only if it has all the words of one of these. Most uses are found by them too."""
+    wider_spellings: Callable[[Probe], Iterable[str]] | None = None
+    """These find the rest of the uses. They fit many files, so they are tried only just before an alert is raised."""
     presence: Callable[[Probe, CodeFile], int] | None = None
     """Returns `ABSENT`, `USED` or `DEFINED`."""
     paths: Callable[[Probe, PathSet], list[str]] | None = None

@@ -8,7 +8,8 @@ from mdmem.claims.model import ABSENT, DEFINED, USED, Claim, Probe
 from mdmem.claims.names import dotted_names
 from mdmem.claims.note import Note
 from mdmem.code.code_file import CodeFile
-from mdmem.code.occurrences import occurrences
+from mdmem.code.occurrences import is_parsed, occurrences
+from mdmem.code.syntax import scopes_at
 
 _ACCESS = (".", "::", "->")
 # What a class inherits or is given by a macro cannot be seen from its own file.
@@ -23,24 +24,22 @@ def read(note: Note) -> Iterator[Claim | None]:
 
 def presence(probe: Probe, source: CodeFile) -> int:
     _, name, owner = probe
-    owners = [each for each in occurrences(source, owner) if each.role not in ("string", "sentence")]
-    declarations = [each for each in owners if each.role == "definition"]
-    level = USED if any(_INHERITS.match(each.after) for each in declarations) else ABSENT
-    for each in occurrences(source, name) if owners else ():
-        if each.role in ("definition", "field"):
-            if declarations and _is_inside(source, probe, each.offset):
+    level = ABSENT
+    for each in occurrences(source, name):
+        if each.role in ("definition", "field") and _is_inside(source, probe, each.offset):
+            if any(other.role == "definition" for other in occurrences(source, owner, binding=True)):
                 return DEFINED
-            level = max(level, USED if not declarations and _is_inside(source, probe, each.offset) else ABSENT)
+            level = USED
         elif each.role == "use" and each.before.endswith(tuple(owner + mark for mark in _ACCESS)):
             level = USED
-    return level
+    declarations = (each for each in occurrences(source, owner, binding=True) if each.role == "definition")
+    return USED if level or any(_INHERITS.match(each.after) for each in declarations) else ABSENT
 
 
 def _is_inside(source: CodeFile, probe: Probe, offset: int) -> bool:
     if source.language is None:
         return True
-    line = source.utf8.count(b"\n", 0, offset)
-    return any(probe.owner in symbol.names for symbol in source.symbols_at([(line, line + 1)]))
+    return is_parsed(source) and probe.owner in scopes_at(source.tree, offset)
 
 
-KIND = Kind(read, lambda probe: [probe.owner], presence)
+KIND = Kind(read, lambda probe: [f"{probe.owner} {probe.name}"], lambda probe: [probe.owner], presence)

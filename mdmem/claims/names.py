@@ -44,10 +44,10 @@ def read(note: Note) -> Iterator[Claim | None]:
                 yield claim._replace(text=name, column=claim.column + word.text.find(name))
 
 
-def spellings(probe: Probe) -> list[str]:
+def wider_spellings(probe: Probe) -> list[str]:
     """A compiler's flag is `-DUSE_SSL`, and a variable may be put together from `"SHOP"` and `"HELP"`."""
     name = probe.name
-    return [name, f"D{name}", name.replace("_", " ", 1)] if name.isupper() and "_" in name else [name]
+    return [f"D{name}", name.replace("_", " ", 1)] if name.isupper() and "_" in name else []
 
 
 def presence(probe: Probe, source: CodeFile) -> int:
@@ -93,4 +93,4 @@ def _defines_variable(probe: Probe, each: Occurrence, source: CodeFile) -> bool:
     return each.role in ("definition", "field", "parameter") and (bool(probe.owner) or is_macro or not only_sets)
 
 
-KIND = Kind(read, spellings, presence)
+KIND = Kind(read, wider_spellings=wider_spellings, presence=presence)

@@ -59,4 +59,4 @@ def presence(probe: Probe, source: CodeFile) -> int:
     return USED if any(not re.search(r"import|require|include|from", each.before) for each in strings) else ABSENT
 
 
-KIND = Kind(read, presence=presence, paths=paths)
+KIND = Kind(read, wider_spellings=lambda probe: [probe.name], presence=presence, paths=paths)

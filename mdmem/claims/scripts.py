@@ -74,4 +74,4 @@ def shown(probe: Probe, text: str) -> str:
     return f"{'npm run' if probe.owner.startswith('npm') else probe.owner} {text}"
 
 
-KIND = Kind(read, lambda probe: [probe.name.rpartition(":")[2]], presence, shown=shown)
+KIND = Kind(read, lambda probe: [probe.name.rpartition(":")[2]], presence=presence, shown=shown)

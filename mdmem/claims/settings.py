@@ -32,4 +32,10 @@ def presence(probe: Probe, source: CodeFile) -> int:
     return USED if level or any(any(occurrences(source, each)) for each in derived_spellings(probe.name)) else ABSENT
 
 
-KIND = Kind(read, lambda probe: [probe.name, *derived_spellings(probe.name)], presence)
+KIND = Kind(
+    read,
+    # In quotes, a name with dots is one word of the vocabulary.
+    lambda probe: [f'"{probe.name}"'],
+    lambda probe: [probe.name, *derived_spellings(probe.name)],
+    presence,
+)

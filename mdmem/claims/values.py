@@ -13,6 +13,7 @@ from mdmem.code.paths import is_test
 from mdmem.code.roles import is_settings
 from mdmem.text.english import NUMBER_WORDS
 
+_REACH = 80
 _STATES_A_VALUE = re.compile(
     rf"(?<![\w.#-])-?\d|[\"“]\S|(?<!\w)'\S|\b(?:true|false|{'|'.join(NUMBER_WORDS)})\b|\ban? (?:second|minute|hour|day)"
     r"|(?:\b(?:is|be|to|of|returns?|defaults?)|[=:(]) ?`\S",
@@ -23,7 +24,11 @@ _STATES_A_VALUE = re.compile(
 def read(note: Note) -> Iterator[Claim | None]:
     for word, parts in dotted_names(note):
         before, after = word.around
-        if word.place != "shell" and len(parts[-1]) > 2 and _STATES_A_VALUE.search(f"{before} {after}"):
+        if (
+            word.place != "shell"
+            and len(parts[-1]) > 2
+            and _STATES_A_VALUE.search(f"{before[-_REACH:]} {after[:_REACH]}")
+        ):
             owner = parts[-2] if parts[1:] and parts[-2][0].isupper() else ""
             yield note.claim(word, "value", parts[-1], owner, before + word.text + after)
 
@@ -32,7 +37,9 @@ def presence(probe: Probe, source: CodeFile) -> int:
     if is_test(source.path) or not is_parsed(source):
         return ABSENT
     wanted = "field" if is_settings(source.path) else "definition"
-    is_defined = any(each.role == wanted and each.after.strip(" ,") for each in occurrences(source, probe.name))
+    is_defined = any(
+        each.role == wanted and each.after.strip(" ,") for each in occurrences(source, probe.name, binding=True)
+    )
     return DEFINED if is_defined else ABSENT
 
 

@@ -33,6 +33,8 @@ _TEXT = STRINGS | frozenset("heredoc_body jsx_text string_lit text_block multili
 _DATA_PAIRS = ("pair", "block_mapping_pair", "flow_pair", "table", "table_array_element")
 _FIELD_HOLDERS = re.compile(r"field_decl|field_def|property_(?:sig|decl)|enum_(?:body|assign|entry|variant)|^pair$")
 _NOT_BINDING = ("value", "type", "right", "default_value", "body", "arguments", "return_type")
+_BEFORE_A_USE = re.compile(r"(?:= ?|\b(?:return|new|await|raise|if|in) |\w: |-> )$")
+_IMPORTS = ("import ", "from ", "using ", "use ", "#include", "assert")
 _LEVELS_TO_A_DEFINITION = 5
 
 
@@ -48,22 +50,44 @@ class Occurrence(NamedTuple):
         return self.role == "string" and self.before[-1:] in tuple("\"'`") and self.after.startswith(self.before[-1])
 
 
-def occurrences(source: CodeFile, word: str, joined: str = r"\w") -> Iterator[Occurrence]:
+def occurrences(source: CodeFile, word: str, joined: str = r"\w", *, binding: bool = False) -> Iterator[Occurrence]:
     """Yield the places outside comments where `word` has no `joined` character beside it.
 
-    The file is parsed only once such a place is found.
+    With `binding`, those that are plainly uses are passed over. The file is parsed only once a place is left.
     """
+    for start, before, after in _places(source, word, joined, binding):
+        if role := _role(source, word, start, before, after):
+            yield Occurrence(role, before, after, start)
+
+
+def may_define(source: CodeFile, word: str) -> bool:
+    """Tell without parsing whether the word stands anywhere that a definition could."""
+    return any(_places(source, word, r"\w", binding=True))
+
+
+def _places(source: CodeFile, word: str, joined: str, binding: bool) -> Iterator[tuple[int, str, str]]:
     content, wanted = source.utf8, word.encode()
-    is_joined = re.compile(joined.encode()).match
     start = content.find(wanted)
+    is_joined = re.compile(joined.encode()).match
     while start >= 0:
         end = start + len(wanted)
         if not (start and is_joined(content, start - 1)) and not is_joined(content, end):
             before = content[max(start - _REACH, 0) : start].rpartition(b"\n")[2].decode(errors="replace")
             after = content[end : end + _REACH].partition(b"\n")[0].decode(errors="replace")
-            if not _COMMENT_LINE.match(before) and (role := _role(source, word, start, before, after)):
-                yield Occurrence(role, before, after, start)
+            if not _COMMENT_LINE.match(before) and not (binding and _is_plainly_used(before, after)):
+                yield start, before, after
         start = content.find(wanted, end)
+
+
+def _is_plainly_used(before: str, after: str) -> bool:
+    is_member = before.endswith((".", "->")) and not _ASSIGNED.match(after) and "def " not in before
+    is_argument = before.endswith("(") and after.startswith(("(", "."))
+    return (
+        is_member
+        or is_argument
+        or _BEFORE_A_USE.search(before[-10:]) is not None
+        or before.lstrip().startswith(_IMPORTS)
+    )
 
 
 def is_parsed(source: CodeFile) -> bool:

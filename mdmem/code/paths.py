@@ -3,6 +3,7 @@
 import posixpath
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from mdmem.model.globs import expand_braces
 
@@ -31,6 +32,7 @@ def covers(pattern: str, path: str) -> bool:
     return any(_matches(_segments(alternative, from_top), names) for alternative in expand_braces(pattern))
 
 
+@lru_cache(100_000)
 def is_test(path: str) -> bool:
     return bool(re.search(_TEST, path))
 

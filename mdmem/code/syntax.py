@@ -61,6 +61,16 @@ def definitions(tree: Tree) -> list[Definition]:
     return found
 
 
+def scopes_at(tree: Tree, offset: int) -> set[str]:
+    """Return the parts of the names of all the definitions around a place. This needs no walk of the whole tree."""
+    names, node = set[str](), tree.root.descendant_for_byte_range(offset, offset + 1)
+    while node and tree.language.symbols:
+        if read_names := tree.language.symbols.names.get(node.type):
+            names.update(part for name in read_names(node) for part in split_name(name))
+        node = node.parent
+    return names
+
+
 def _walk(root: Node, symbols: Symbols) -> Iterator[Definition]:
     """Use a stack, since a tree can be deeper than Python lets a function recurse."""
     pending: list[tuple[Node, tuple[str, ...], bool]] = [(root, (), False)]

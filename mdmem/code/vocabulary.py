@@ -4,6 +4,7 @@ Each blob is read once, so a commit costs only the blobs that are new. The answe
 too few, and so no verdict depends on which other versions happen to have been read.
 """
 
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -12,16 +13,18 @@ from mdmem.cache import Cache
 
 _KEPT_BYTES = b"-_" + bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum())
 _ONLY_WORDS = bytes(byte if byte in _KEPT_BYTES else ord(" ") for byte in range(256))
+_DOTTED = re.compile(rb"""["'`\n][ \t]*+([\w@-]++(?:[.:][\w-]++)++)(?=["'`]|[ \t]*[=:])""")
 # Up to here, a search for each word is quicker than splitting the lists.
 _FEW_WORDS = 8
 
 
 def words_in(text: bytes) -> set[bytes]:
-    """`--dry-run` gives `dry-run`, `dry` and `run`."""
+    """`--dry-run` gives `dry-run`, `dry` and `run`. A key or a string such as `"editor.wrap"` is also one word."""
     words = set(text.translate(_ONLY_WORDS).split())
     for word in [each for each in words if b"-" in each]:
         words.remove(word)
         words.update((word.strip(b"-"), *word.split(b"-")))
+    words.update(_DOTTED.findall(text))
     words.discard(b"")
     return words
 
@@ -51,7 +54,7 @@ class Vocabulary:
             lines.update(content.split(b"\n") if b"\0" not in content[:8000] else ())
             keys.append(_key(path, blob))
         known = self._words.get(path, b" ")
-        new = words_in(b" ".join(lines)).difference(known.split()) if lines else set()
+        new = words_in(b"\n".join([b"", *lines])).difference(known.split()) if lines else set()
         self._words[path] = known + b" ".join([*new, b""])
         self._blobs.update(keys)
         for word in self._paths_by_word.keys() & new:

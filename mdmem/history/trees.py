@@ -2,16 +2,17 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
-from mdmem.code.checkout import Checkout
+from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.code.code_file import CodeFile
+from mdmem.code.fingerprint import UTF16_MARKS
 from mdmem.code.roles import is_code
 from mdmem.code.signatures import Signatures
 from mdmem.code.vocabulary import Vocabulary
 from mdmem.git.edits import edits_of
-from mdmem.git.trees import blob_sizes, own_files
+from mdmem.git.trees import blob_id, blob_sizes, own_files, read_blobs
 from mdmem.history.history import history_of
 
 _READING_NOW = "Reading the code"
@@ -40,7 +41,7 @@ class Trees:
         # An editor's unsaved text changes with every keystroke, so it is searched directly.
         saved = [path for path in files if path not in checkout.unsaved]
         unread = {path: [blob] for path in saved if (blob := self.blob_now(path)) and not vocabulary.has(path, blob)}
-        self._add(unread, lambda path, _: checkout.source(path), _READING_NOW)
+        self._add(unread, map(checkout.content, unread), _READING_NOW)
         return files
 
     def blob_now(self, path: str) -> str:
@@ -51,8 +52,8 @@ class Trees:
         blobs, signature = checkout.cache.table("blobs of the work tree"), self._signatures.of(path)
         if blobs.get(path, (None,))[0] != signature:
             checkout.budget.step()
-            source = checkout.source(path)
-            blobs[path] = signature, source.id if source else ""
+            content = checkout.content(path)
+            blobs[path] = signature, "" if content is None else blob_id(content)
         return str(blobs[path][1])
 
     def cover(self, commits: Collection[str]) -> None:
@@ -71,9 +72,11 @@ class Trees:
                 if not vocabulary.has(path, blob) if is_code(path) else path not in vocabulary.paths:
                     unread[path].append(blob)
             wanted = [blob for path, blobs in unread.items() if is_code(path) for blob in blobs]
-            lacking = set(wanted) - blob_sizes(repo, wanted).keys() if wanted and repo.is_partial() else set()
-            unread.update({path: [each for each in blobs if each not in lacking] for path, blobs in unread.items()})
-            self._add(unread, self._history.source, _READING_THEN)
+            sizes = blob_sizes(repo, wanted) if wanted else {}
+            small = {blob for blob, size in sizes.items() if size <= MAX_SOURCE_BYTES}
+            unread.update({path: [each for each in blobs if each in small] for path, blobs in unread.items()})
+            self._add(unread, read_blobs(repo, [blob for blob in wanted if blob in small]), _READING_THEN)
+            lacking = set(wanted) - sizes.keys()
             (self.incomplete.update if lacking else vocabulary.add_commits)(batch)
 
     def _pairs(self, commits: list[str], known: list[int]) -> Iterable[str]:
@@ -86,11 +89,15 @@ class Trees:
             known.insert(at, position)
             yield f"{commit} {history.commits[nearest]}"
 
-    def _add(self, files: dict[str, list[str]], read: Callable[[str, str], CodeFile | None], label: str) -> None:
+    def _add(self, files: dict[str, list[str]], contents: Iterator[bytes | None], label: str) -> None:
+        """`contents` yields those of the files of code, in the order of `files`."""
         budget = self._checkout.budget
         for done, (path, blobs) in enumerate(files.items()):
             budget.step()
             budget.progress(label, done, len(files))
-            sources = ((blob, read(path, blob)) for blob in (blobs if is_code(path) else ()))
-            self.vocabulary.add(path, ((blob, source.utf8 if source else b"") for blob, source in sources))
+            self.vocabulary.add(path, ((blob, _utf8(path, next(contents))) for blob in blobs if is_code(path)))
         budget.progress(label, len(files), len(files))
+
+
+def _utf8(path: str, content: bytes | None) -> bytes:
+    return CodeFile(path, content).utf8 if content and content.startswith(UTF16_MARKS) else content or b""
