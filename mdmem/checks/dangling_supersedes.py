@@ -9,6 +9,9 @@ from mdmem.checks.scan import Scan
 def find(scan: Scan) -> Iterator[Finding]:
     reader = scan.reader
     for doc, reference in reader.lineage.dangling:
+        # Nobody goes back to mend an old plan.
+        if reader.is_included(doc) and doc in reader.records:
+            continue
         row, line = reader.rows[doc], reader.texts.line_of(doc, "supersedes", reference)
         key = "supersedes" if reference in row.supersedes else "is superseded by"
         message = f"{key} {reference}, which is no shared memory (a dangling link). Correct it or remove it."

@@ -38,9 +38,11 @@ class Scan:
 
     @cached_property
     def current(self) -> list[int]:
-        """The documents to follow. What a memory of the past refers to may well be gone."""
+        """The documents to follow. What a record or a replaced memory refers to may well be gone."""
         docs = (doc for path, doc in self.reader.by_path.items() if path in self._followed)
-        return list(filter(self.reader.snapshot.is_current, docs))
+        current = list(filter(self.reader.snapshot.is_current, docs))
+        records = self.reader.records.among(current)
+        return [doc for doc in current if doc not in records]
 
     def alerts(self, rule: AlertRule) -> Iterator[tuple[int, Alert]]:
         alerts_of(self.reader).load(self.current)

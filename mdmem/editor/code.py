@@ -18,14 +18,16 @@ _MOST_MEMORIES = 200
 
 def with_code(reader: Reader, source: CodeFile, view: FileView) -> FileView:
     changes, about = UncommittedChanges(reader.checkout, source), memories_about(reader, source.path)
+    # Nobody asked for a lens, and `why` finds the records.
+    records = reader.records.among(about)
+    about = [doc for doc in about if doc not in records]
     if len(about) > _MOST_MEMORIES:
         reader.notices.append(f"only {_MOST_MEMORIES} of the {len(about):,} memories of {source.path} are shown.")
     about = about[:_MOST_MEMORIES]
     alerts_of(reader).load(docs := list(dict.fromkeys([*about, *changes.naming_docs(reader)[:_MOST_MEMORIES]])))
     memories = tuple(
         PlacedMemory(each.hit, _region(source, each.symbol, each.first - 1, each.last) if each.first else None)
-        for doc in about
-        for each in placed(reader.hit(doc), source)
+        for each in placed(reader, about, source)
     )
     return replace(view, memories=memories, alerts=tuple(changes.alerts(reader, docs)))
 

@@ -56,7 +56,9 @@ class UncommittedChanges:
             for alert in {(each.rule, each.subject): each for each in reversed(hit.alerts)}.values():
                 if (line := self._line_of(hit, alert)) is not None:
                     span, claim = Span.of_line(self._source.lines, line), claim_of(hit.memory, alert)
-                    yield CodeAlert(span, hit, alert, claim, tuple(actions_for(reader, doc, alert)))
+                    section = hit.memory.piece_at(alert.line)
+                    shown = reader.hit(doc, (), section) if section else hit
+                    yield CodeAlert(span, shown, alert, claim, tuple(actions_for(reader, doc, alert)))
 
     def _compare(self, old: CodeFile) -> None:
         new = self._source

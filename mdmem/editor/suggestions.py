@@ -10,6 +10,7 @@ from itertools import islice
 
 from mdmem.editor.model import Suggestion
 from mdmem.files.header import canonical_key
+from mdmem.files.naming import split_anchor
 from mdmem.files.parse import KEYS
 from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, DISMISSED_KEY, DOMAIN_PIN_KEY, Memory
 from mdmem.model.query import Query
@@ -17,6 +18,7 @@ from mdmem.model.results import Hit
 from mdmem.reader.filters import known_types
 from mdmem.reader.reader import Reader
 from mdmem.search.find import search
+from mdmem.text.markdown import Link
 
 _MOST = 100
 _MOST_MEMORIES = 20
@@ -32,6 +34,9 @@ _BEFORE_A_VALUE = re.compile(r"""(?:.*[,\[]|\s*(?:- )?\s*[\w-]+:(?!//)|\s*-)?\s*
 _TIED_PATH = re.compile(r"""path: *["']?([^"'\n]+)""")
 _CITING = re.compile(rf"{CITATION_PREFIX}(\w*)$")
 _WIKI_LINKING = re.compile(r"\[\[([^\[\]|#]*)$")
+_ANCHORING = re.compile(
+    rf"(?:\[\[(?P<wiki>[^\[\]|#]*)|(?P<cited>{CITATION_PREFIX}[\w.:-]+)|\]\((?P<linked>[^()\s#]*))#(?P<typed>[^\[\]()|#]*)$"
+)
 _UNFIT_FOR_A_WIKI_LINK = re.compile(r"[\[\]|#^/,]")
 
 
@@ -60,6 +65,10 @@ def _in_header(reader: Reader, path: str, header: list[str], line: int, before: 
         yield from _symbols(reader, paths[-1].strip(), typed, start) if paths else ()
     elif key == "files":
         yield from _files(reader, typed, start)
+    elif key == "supersedes" and "#" in typed:
+        anchor = typed.rpartition("#")[2]
+        docs = reader.references.candidates(split_anchor(typed)[0])
+        yield from _headings(reader, path, docs, anchor, len(before) - len(anchor))
     elif key == "supersedes":
         for memory in _memories(reader, path, typed.removeprefix(CITATION_PREFIX)):
             yield Suggestion("memory", memory.title, memory.id, start, memory.id)
@@ -79,7 +88,12 @@ def _values(reader: Reader, path: str, key: str) -> Iterable[str]:
 
 
 def _in_text(reader: Reader, path: str, lines: list[str], line: int, before: str) -> Iterator[Suggestion]:
-    if found := _CITING.search(before):
+    if (found := _ANCHORING.search(before)) and (found["wiki"] is not None or " " not in found["typed"]):
+        is_wiki, target = found["wiki"] is not None, found["wiki"] or found["cited"] or found["linked"]
+        link = Link("wiki" if is_wiki or not target else "inline", target or "", 0, 0)
+        docs = reader.links.resolve(path, link)
+        yield from _headings(reader, path, docs, found["typed"], found.start("typed"), by_title=is_wiki)
+    elif found := _CITING.search(before):
         for memory in _memories(reader, path, found[1]):
             yield Suggestion("memory", memory.title, memory.id, found.start(1), memory.id)
     elif found := _WIKI_LINKING.search(before):
@@ -108,6 +122,18 @@ def _memories(reader: Reader, path: str, typed: str) -> list[Memory]:
     # A link from a shared file would give a private title away, and lead nowhere for the team.
     linkable = (each for each in (*by_id, *by_words) if not each.private or reader.workspace.is_private(path))
     return list({memory.path: memory for memory in linkable if memory.path != path}.values())
+
+
+def _headings(
+    reader: Reader, path: str, docs: list[int], typed: str, start: int, *, by_title: bool = False
+) -> Iterator[Suggestion]:
+    """Of the first of `docs`, in their order. Vaults name a heading by its title, and all else by its anchor."""
+    for memory in map(reader.memory, docs[:1]):
+        for each in memory.headings if not memory.private or reader.workspace.is_private(path) else ():
+            if typed.casefold() in f"{each.anchor} {each.title}".casefold():
+                is_titled = by_title and memory.section_named(each.title) == each
+                text = each.title if is_titled and not _UNFIT_FOR_A_WIKI_LINK.search(each.title) else each.anchor
+                yield Suggestion("memory", each.title, text, start, f"#{each.anchor}")
 
 
 def _files(reader: Reader, typed: str, start: int) -> Iterator[Suggestion]:

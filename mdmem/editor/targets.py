@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from mdmem.alerts.engine import alerts_of
 from mdmem.code.code_file import pins_code
 from mdmem.code.fingerprint import source_lines
 from mdmem.editor.model import Reference, Span, Target
 from mdmem.files.header import canonical_key, entries, find_header, split_lines
+from mdmem.files.naming import split_anchor
 from mdmem.model.memory import CITATION_PREFIX, TieStatus
-from mdmem.reader.link_table import CITATION
+from mdmem.reader.link_table import ANCHORED_CITATION
 from mdmem.reader.links import linked_paths
 from mdmem.reader.reader import Reader
+from mdmem.reader.references import section_of
 from mdmem.text.markdown import Markdown
 
 SHOWN_LINES = 12
-_LINK = re.compile(rf"!?\[\[.*?\]\]|!?\[.*?\](?:\(.*?\)|\[.*?\]|: *\S+)?|<\S*>|{CITATION.pattern}")
+_LINK = re.compile(rf"!?\[\[.*?\]\]|!?\[.*?\](?:\(.*?\)|\[.*?\]|: *\S+)?|<\S*>|{ANCHORED_CITATION.pattern}")
 _LISTED = re.compile(r"""[^\s,\[\]"']+""")
 _COMMENT = re.compile(r"\s#.*")
 
@@ -29,8 +32,8 @@ def link_end(text: str, column: int) -> int:
 def citations(reader: Reader, lines: list[str]) -> Iterator[Target]:
     """In any file: a comment in code may cite a memory too."""
     for number, line in enumerate(lines):
-        for found in CITATION.finditer(line) if CITATION_PREFIX in line else ():
-            yield from _to_memory(reader, Span(number, *found.span()), reader.links.cited(found[1]))
+        for found in ANCHORED_CITATION.finditer(line) if CITATION_PREFIX in line else ():
+            yield from _to_memory(reader, Span(number, *found.span()), reader.links.cited(found[1]), found[2] or "")
 
 
 def note_targets(reader: Reader, doc: int, lines: list[str]) -> Iterator[Target]:
@@ -39,8 +42,10 @@ def note_targets(reader: Reader, doc: int, lines: list[str]) -> Iterator[Target]
     for link in Markdown(memory.body).links if "[" in memory.body else ():
         line = memory.body_line - 1 + link.line
         span = Span(line, link.column, link_end(lines[line], link.column))
-        if docs := reader.links.resolve(memory.path, link):
-            yield from _to_memory(reader, span, docs)
+        name, _, anchor = link.target.partition("#")
+        if docs := reader.links.resolve(memory.path, link) if name else [doc]:
+            # A wiki link may spell out the path of headings, as in `[[Operations#Deploying#Rolling back]]`.
+            yield from _to_memory(reader, span, docs, anchor.rpartition("#")[2])
         else:
             files = filter(reader.checkout.is_file, linked_paths(memory.path, link.target))
             yield from [Target(span, path) for path in files][:1]
@@ -73,7 +78,8 @@ def _in_header(reader: Reader, doc: int, lines: list[str]) -> Iterator[Target]:
         ]
         if key == "supersedes":
             for span, word in words:
-                yield from _to_memory(reader, span, reader.references.candidates(word) if word != "-" else [])
+                docs = reader.references.candidates(word) if word != "-" else []
+                yield from _to_memory(reader, span, docs, split_anchor(word)[1])
         elif key == "files":
             yield from _ties(reader, doc, lines, words)
 
@@ -102,6 +108,8 @@ def _to_code(reader: Reader, span: Span, status: TieStatus) -> Target | None:
     return Target(span, path, None, first, tuple(reader.quoted_lines(source)[first:stop][:SHOWN_LINES]), status)
 
 
-def _to_memory(reader: Reader, span: Span, docs: list[int]) -> Iterator[Target]:
+def _to_memory(reader: Reader, span: Span, docs: list[int], anchor: str) -> Iterator[Target]:
+    """An anchor that names no section leads to the top of its note, as it does in a browser."""
     for doc in docs[:1]:
-        yield Target(span, reader.rows[doc].path, reader.hit(doc))
+        section = section_of(reader.memory(doc), unquote(anchor).strip())
+        yield Target(span, reader.rows[doc].path, reader.hit(doc, (), section), section.line - 1 if section else 0)

@@ -176,22 +176,24 @@ class _Server(LanguageServer):
     async def _symbols(self, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
         places = [file_of(uri) for uri in uris if uri.startswith("file:")] or [self._start.resolve()]
-        found: dict[str, Hit] = {}
+        found: dict[tuple[str, int], Hit] = {}
         for place in dict.fromkeys([*places, *(each.home for each in self.documents.open.values() if each.home)]):
             # One folder's broken settings must not hide the memories of the others.
             with suppress(MdmemError):
                 root, hits = await self.documents.run(
                     place, lambda store: (store.root, store.as_typed(params.query, _MOST_SYMBOLS))
                 )
-                found |= {uri_of(root, hit.memory.path): hit for hit in hits}
+                found |= {
+                    (uri_of(root, hit.memory.path), hit.section.line - 1 if hit.section else 0): hit for hit in hits
+                }
         return [
             types.SymbolInformation(
-                types.Location(uri, start_of(0)),
-                one_line(hit.memory.title),
+                types.Location(uri, start_of(line)),
+                one_line(hit.title),
                 types.SymbolKind.File,
                 container_name=one_line(" · ".join([hit.memory.type, *marks(hit), hit.project])),
             )
-            for uri, hit in sorted(found.items(), key=lambda item: -(item[1].score or 0))
+            for (uri, line), hit in sorted(found.items(), key=lambda item: -(item[1].score or 0))
         ]
 
     def _command(self, name: str) -> Callable[..., Awaitable[None]]:

@@ -15,7 +15,7 @@ from pygls.lsp.server import LanguageServer
 from mdmem.editor.store import EditorStore
 from mdmem.lsp.documents import OpenDocuments
 from mdmem.lsp.drafts import DraftFile
-from mdmem.lsp.positions import file_of, text_edits
+from mdmem.lsp.positions import file_of, start_of, text_edits
 from mdmem.model.drafts import Written
 from mdmem.model.errors import BusyError, InvalidInputError, MdmemError
 from mdmem.model.keywords import DraftFields
@@ -91,7 +91,8 @@ class Commands:
             if (answer := await self._server.window_show_message_request_async(asking)) is None:
                 return
             chosen = choices[items.index(answer)]
-        await self._show(file_of(chosen["uri"]))
+        line = chosen.get("line", "")
+        await self._show(file_of(chosen["uri"]), int(line) if line.isdecimal() else None)
 
     async def _confirm(self, given: _Given) -> None:
         batch = await self._write(file_of(given["uri"]), lambda store: store.confirm(given["memory"]))
@@ -165,10 +166,11 @@ class Commands:
         if not answer.applied:
             raise BusyError(f"the editor did not change {file_of(uri).name}: {answer.failure_reason or 'it refused'}.")
 
-    async def _show(self, file: Path) -> None:
+    async def _show(self, file: Path, line: int | None = None) -> None:
         """Helix shows a document though it does not say that it can, so every editor is asked."""
         with suppress(JsonRpcException):
-            showing = types.ShowDocumentParams(file.as_uri(), take_focus=True)
+            place = None if line is None else start_of(line)
+            showing = types.ShowDocumentParams(file.as_uri(), take_focus=True, selection=place)
             if (await self._server.window_show_document_async(showing)).success:
                 return
         self._say(f"Open {file}")

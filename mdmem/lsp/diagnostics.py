@@ -29,6 +29,11 @@ def diagnostics(shown: Shown, positions: Positions) -> Iterator[types.Diagnostic
         yield types.Diagnostic(
             top, message, DiagnosticSeverity.Information, "superseded", source=_SOURCE, related_information=related
         )
+    for section, ids in view.note.superseded_sections if view.note else ():
+        heading = positions.range(Span.of_line(list(view.lines), section.line - 1))
+        successors = ", ".join(CITATION_PREFIX + each for each in ids)
+        message = f"This section is superseded by {successors}." if ids else "This section is superseded."
+        yield types.Diagnostic(heading, one_line(message), DiagnosticSeverity.Information, "superseded", source=_SOURCE)
     for each in view.note.replacements if view.note else ():
         remark = each.remark(CITATION_PREFIX + each.id)
         message = f"{remark[0].upper()}{remark[1:]}."

@@ -36,7 +36,7 @@ def memories_at(view: FileView, line: int, column: int) -> list[Hit]:
         *(each.hit for each in view.alerts if each.span.line == line),
         *(m.hit for m in view.memories if applies(m)),
     ]
-    return list({hit.memory.path: hit for hit in hits}.values())
+    return list({(hit.memory.path, hit.section): hit for hit in hits}.values())
 
 
 def memories_markdown(root: Path, hits: list[Hit]) -> str:
@@ -56,14 +56,16 @@ def target_markdown(root: Path, target: Target) -> str:
 
 
 def _paragraphs(root: Path, hit: Hit) -> Iterator[str]:
-    memory, sections = hit.memory, hit.memory.sections
-    yield " · ".join([f"**{_escaped(memory.title)}**", *map(_escaped, marks(hit))])
+    memory = hit.memory
+    sections = {"what": hit.passages[0].text} if hit.section else memory.sections
+    yield " · ".join([f"**{_escaped(hit.title)}**", *map(_escaped, marks(hit))])
     if what := sections.get("what") or memory.description:
         yield _escaped(what)
     if why := sections.get("why"):
         yield f"*Why:* {_escaped(why)}"
     yield from (f"*Alert ({each.severity}):* {_escaped(each.message)}" for each in hit.alerts[:_MOST_ALERTS])
-    yield f"{_escaped(facts(hit))} · [open]({uri_of(root, memory.path)})"
+    line = f"#L{hit.section.line}" if hit.section else ""
+    yield f"{_escaped(facts(hit))} · [open]({uri_of(root, memory.path)}{line})"
 
 
 def _escaped(text: str) -> str:

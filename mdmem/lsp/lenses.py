@@ -1,6 +1,6 @@
 """Code lenses: one for each piece of code that has memories, and one for the file as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lsprotocol import types
@@ -24,17 +24,24 @@ def lenses(shown: Shown) -> Iterator[types.CodeLens]:
         groups.setdefault(region.first if region else None, {})[hit.memory.path] = hit
     for line, hits in sorted(groups.items(), key=lambda group: -1 if group[0] is None else group[0]):
         label = "This file: " if line is None else "Memory: "
-        command = opening(shown.root, label, [hit.memory for hit in hits.values()])
+        command = opening(shown.root, label, list(hits.values()))
         if stale := sum(map(view.is_stale_here, hits.values())):
             command.title += f" · {stale} stale" if len(hits) > 1 else " · stale"
         yield types.CodeLens(start_of(line or 0), command)
 
 
-def opening(root: Path, label: str, memories: list[Memory]) -> types.Command:
+def opening(root: Path, label: str, memories: Sequence[Memory | Hit]) -> types.Command:
+    """A hit opens at its section."""
     more = f" (+{len(memories) - 1})" if len(memories) > 1 else ""
-    choices = [{"uri": uri_of(root, each.path), "title": short_title(each)} for each in memories]
+    choices = [_choice(root, each) for each in memories]
     return types.Command(f"{label}{short_title(memories[0])}{more}", OPEN, arguments=choices)
 
 
-def short_title(memory: Memory) -> str:
+def _choice(root: Path, named: Memory | Hit) -> dict[str, str]:
+    memory, section = (named.memory, named.section) if isinstance(named, Hit) else (named, None)
+    line = {"line": str(section.line - 1)} if section else {}
+    return {"uri": uri_of(root, memory.path), "title": short_title(named), **line}
+
+
+def short_title(memory: Memory | Hit) -> str:
     return short_line(memory.title, _LONGEST_TITLE)

@@ -13,6 +13,7 @@ from mdmem.text.markdown import Link, LinkKind, Markdown
 from mdmem.text.markup import as_markdown
 
 CITATION = re.compile(rf"{CITATION_PREFIX}(\w[\w.:-]*\w)")
+ANCHORED_CITATION = re.compile(rf"{CITATION.pattern}(?:#([\w-]+(?:[.:][\w-]+)*))?")
 
 _SUBJECT, _RULES = "links of memories", "2"
 _SIGNS_OF_A_LINK = ("](", "]:", "[[", CITATION_PREFIX)

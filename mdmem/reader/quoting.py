@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from mdmem.index.analysis import subject_terms
@@ -39,17 +40,15 @@ class Quote(NamedTuple):
 
 def best_quote(reader: Reader, doc: int, namings: Iterable[Naming]) -> Quote | None:
     """The place that says most of a name. What holds comes before what is superseded."""
-    memory, parsed = reader.snapshot.document(doc).memory, dict[NoteSection | None, Markdown]()
+    memory = reader.snapshot.document(doc).memory
     quotes = []
     for naming in list(namings)[:_MOST_READ]:
         section = memory.piece_at(naming.line)
         if naming.line < memory.body_line or (memory.pieces and not section):
             quotes.append(Quote(IS_ABOUT, None, opening_passage(memory), naming))
             continue
-        if section not in parsed:
-            text = memory.text_of(section.line, section.end) if section else memory.body
-            parsed[section] = Markdown(as_markdown(memory.path, text))
-        quotes.append(_quote(memory, section, parsed[section], naming))
+        text = memory.text_of(section.line, section.end) if section else memory.body
+        quotes.append(_quote(memory, section, _parsed(memory.path, text), naming))
 
     def worth(quote: Quote) -> tuple[bool, bool, int]:
         return quote.weight > LISTS, not reader.superseded.covers(doc, quote.naming.line), quote.weight
@@ -63,6 +62,11 @@ def quoted_hit(reader: Reader, doc: int, quote: Quote | None) -> Hit:
     if quote is None or (row.files and not row.sections):
         return reader.hit(doc)
     return reader.hit(doc, (quote.passage,), quote.section)
+
+
+@lru_cache(maxsize=512)  # an editor asks again at every edit
+def _parsed(path: str, text: str) -> Markdown:
+    return Markdown(as_markdown(path, text))
 
 
 def _quote(memory: Memory, section: NoteSection | None, markdown: Markdown, naming: Naming) -> Quote:

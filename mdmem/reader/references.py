@@ -39,7 +39,7 @@ class References:
         if not anchor:
             return doc, None
         memory = self._snapshot.document(doc).memory
-        if section := _section(memory, anchor):
+        if section := section_of(memory, anchor):
             return doc, section
         from difflib import get_close_matches
 
@@ -90,7 +90,7 @@ class References:
             if is_id or ("/" in word and word.lower().endswith(EXTENSIONS)):
                 docs = self.candidates(word)
                 for doc in docs if len({self._rows[doc].id for doc in docs}) == 1 else ():
-                    found.setdefault(doc, _section(self._snapshot.document(doc).memory, anchor) if anchor else None)
+                    found.setdefault(doc, section_of(self._snapshot.document(doc).memory, anchor) if anchor else None)
         return found
 
     def _by_path(self, reference: str) -> list[int]:
@@ -120,7 +120,7 @@ class References:
         return [min(parts, key=order) for parts in sessions.values()]
 
 
-def _section(memory: Memory, anchor: str) -> NoteSection | None:
+def section_of(memory: Memory, anchor: str) -> NoteSection | None:
     """A heading's section with its subsections, or a range of lines as GitHub writes it."""
     if (section := memory.section_named(anchor)) or not (lines := re.fullmatch(r"L(\d{1,9})(?:-L?(\d{1,9}))?", anchor)):
         return section

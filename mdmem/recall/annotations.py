@@ -1,7 +1,7 @@
 """The memories of one file, each at the symbol or the lines that it is about."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,9 +13,11 @@ from mdmem.code.paths import covers, inside_path
 from mdmem.model.errors import NotFoundError
 from mdmem.model.results import Hit
 from mdmem.reader.filters import field_filter
+from mdmem.reader.quoting import best_quote, quoted_hit
 from mdmem.reader.reader import Reader
+from mdmem.reader.weak_ties import Naming, WeakTies, by_note
 
-_MOST_MEMORIES = 200
+_MOST_MEMORIES, _MOST_NAMINGS = 200, 4
 _SAMPLE_BYTES = 8000
 _CODE_SPAN = re.compile(r"`(?:\w+\.)*(\w+)[`(]")
 
@@ -52,7 +54,7 @@ def annotate(reader: Reader, path: str, text: str | None = None) -> AnnotatedFil
     if len(docs) > _MOST_MEMORIES:
         warnings.append(f"only {_MOST_MEMORIES} of the file's {len(docs):,} memories are shown.")
     alerts_of(reader).load(docs := docs[:_MOST_MEMORIES])
-    found = sorted((each for doc in docs for each in placed(reader.hit(doc), source)), key=lambda each: each.first)
+    found = sorted(placed(reader, docs, source), key=lambda each: each.first)
     lines = () if _is_binary(source) else tuple(reader.quoted_lines(source))
     return AnnotatedFile(source.path, lines, tuple(found), (*reader.warnings(problems=False), *warnings))
 
@@ -88,7 +90,27 @@ def _is_binary(source: CodeFile) -> bool:
     return b"\0" in source.content[:_SAMPLE_BYTES] and not source.content.startswith(UTF16_MARKS)
 
 
-def placed(hit: Hit, source: CodeFile) -> list[Annotation]:
+def placed(reader: Reader, docs: Sequence[int], source: CodeFile) -> Iterator[Annotation]:
+    """A long note's hit is of the section that speaks of the symbol, or else of the file."""
+    is_any_long = any(reader.rows[doc].sections for doc in docs)
+    of_file = by_note(WeakTies(reader, [source.path]).namings if is_any_long else ())
+    for doc in docs:
+        for each in _places(reader.hit(doc), source):
+            if reader.rows[doc].sections:
+                namings = list(_namings(each, doc)) or of_file.get(doc, [])
+                yield each._replace(hit=quoted_hit(reader, doc, best_quote(reader, doc, namings[:_MOST_NAMINGS])))
+            else:
+                yield each
+
+
+def _namings(annotation: Annotation, doc: int) -> Iterator[Naming]:
+    memory, name = annotation.hit.memory, annotation.symbol.rpartition(".")[2]
+    for number, line in enumerate(memory.body.split("\n") if name else (), memory.body_line):
+        if name in line and name in _CODE_SPAN.findall(line):
+            yield Naming(doc, number, name)
+
+
+def _places(hit: Hit, source: CodeFile) -> list[Annotation]:
     ties = [each.tie for each in hit.ties if covers(each.moved_to or each.tie.path, source.path)]
     places = [
         Annotation(hit, True, tie.symbol or "", found.blocks[0][0] + 1, found.blocks[-1][1])

@@ -15,7 +15,7 @@ LONG_CHARACTERS = 2400
 """A note with a longer body is searched by section. This is about 400 words."""
 _LONGEST_PIECE, _USUAL_PIECE = 3000, 1600
 _LONGEST_TITLE = 500
-_OWN_ANCHOR = re.compile(r"\{:? ?#([\w.:-]+)[^{}]*\}$")
+OWN_ANCHOR = re.compile(r"\{:? ?#([\w.:-]+)[^{}]*\}$")
 _LITERAL = re.compile(r"(`++)(.+?)\1|\\([^\w\s]|_)")
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _NOT_SHOWN = re.compile(r"<!--.*?-->|</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>|!\[[^\[\]]*\]\([^()]*\)")
@@ -85,7 +85,7 @@ def cut_into_pieces(markdown: Markdown, headings: Sequence[NoteSection], first_l
 
 def _title_and_anchor(heading: Block) -> tuple[str, str]:
     text = " ".join(heading.text[:_LONGEST_TITLE].split())
-    own = _OWN_ANCHOR.search(text)
+    own = OWN_ANCHOR.search(text)
     # Code is written with character references for a moment, so that nothing in it is taken for markup.
     text = _LITERAL.sub(
         lambda found: "".join(f"&#{ord(each)};" for each in found[2] or found[3]), text[: own.start()] if own else text

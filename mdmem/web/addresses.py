@@ -1,5 +1,6 @@
 """Where each page is. The server's are here; an exported site has its own."""
 
+import re
 from typing import Protocol
 from urllib.parse import quote, urlencode
 
@@ -56,6 +57,11 @@ class Addresses:
 
     def image(self, path: str) -> str:
         return f"{self.root}/image/{quoted(path)}"
+
+
+def heading_id(anchor: str) -> str:
+    """With a prefix, so that no heading takes the id of a part of the page."""
+    return "h-" + re.sub(r"[^\w -]", "", anchor.strip().lower()).replace(" ", "-")
 
 
 def with_query(address: str, /, **parameters: object) -> str:

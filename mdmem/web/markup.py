@@ -6,7 +6,7 @@ Comments are left out, other HTML stays text, and a link leads only to our pages
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -18,12 +18,13 @@ from markupsafe import Markup
 from mdit_py_plugins.footnote import footnote_plugin
 
 from mdmem.model.memory import CITATION_PREFIX, Memory
-from mdmem.reader.link_table import CITATION
+from mdmem.reader.link_table import ANCHORED_CITATION
 from mdmem.store import Store
 from mdmem.text.asides import without_comments
 from mdmem.text.commonmark import WIKI_LINK
 from mdmem.text.markup import as_markdown
-from mdmem.web.addresses import IMAGE_TYPES, Addresses
+from mdmem.text.outline import OWN_ANCHOR
+from mdmem.web.addresses import IMAGE_TYPES, Addresses, heading_id
 from mdmem.web.highlighting import highlighted
 from mdmem.web.sentences import html_token, mark_sentences
 
@@ -49,15 +50,19 @@ class MarkdownRenderer:
         self._addresses, self._source = addresses, source
         self._resolve = cache(lambda target, wiki: store.resolve_link(target, source=source, wiki=wiki))
 
-    def render(self, text: str, title: str = "", remarks: Sequence[Remark] = ()) -> Markup:
-        """An opening heading that only repeats `title` is left out."""
+    def render(
+        self, text: str, title: str = "", remarks: Sequence[Remark] = (), anchors: Mapping[int, str] | None = None
+    ) -> Markup:
+        """An opening heading that only repeats `title` is left out. `anchors` are the sections', by line from 0."""
         text = without_comments(as_markdown(self._source, text))
         parser, environment = _parser(), dict[str, object]()
         tokens = parser.parse(text, environment)
         mark_sentences(tokens, text.split("\n"), [remark[:3] for remark in remarks])
-        if len(tokens) > 2 and tokens[0].tag == "h1" and title and tokens[1].content.strip().endswith(title):
+        opening = OWN_ANCHOR.sub("", tokens[1].content) if len(tokens) > 2 and tokens[0].tag == "h1" else ""
+        if title and opening.strip().endswith(title):
             del tokens[:3]
         _number_headings(tokens)
+        _name_sections(tokens, anchors or {})
         html = parser.renderer.render(list(self._blocks(tokens, remarks)), parser.options, environment)
         return Markup(html)
 
@@ -103,8 +108,7 @@ class MarkdownRenderer:
             elif token.type == "wiki_link":
                 yield html_token(self._wiki_link(token))
             elif token.type == "text" and not closing and CITATION_PREFIX in token.content:
-                parts = CITATION.split(token.content)
-                yield html_token(Markup().join(self._cited(part) if at % 2 else part for at, part in enumerate(parts)))
+                yield html_token(Markup().join(self._with_citations(token.content)))
             else:
                 yield token
 
@@ -112,7 +116,7 @@ class MarkdownRenderer:
         if not wiki and _OUTSIDE.match(target):
             return target
         name, _, fragment = target.partition("#")
-        anchor = f"#{_anchor(unquote(fragment))}" if fragment else ""
+        anchor = f"#{heading_id(unquote(fragment))}" if fragment else ""
         found = self._resolve(target, wiki) if name else None
         if isinstance(found, Memory):
             return self._addresses.memory(found) + anchor
@@ -130,10 +134,20 @@ class MarkdownRenderer:
         opening, closing = self._link(target, self._address(target, wiki=True))
         return opening + label + closing
 
-    def _cited(self, start: str) -> Markup:
-        found = self._resolve(citation := CITATION_PREFIX + start, False)
+    def _with_citations(self, text: str) -> Iterator[str]:
+        end = 0
+        for found in ANCHORED_CITATION.finditer(text):
+            yield from (text[end : found.start()], self._cited(found[0], found[2] or ""))
+            end = found.end()
+        yield text[end:]
+
+    def _cited(self, citation: str, anchor: str) -> Markup:
+        found = self._resolve(citation, False)
         opening, closing = self._link(citation, self._address(citation))
-        return opening + (found.title if isinstance(found, Memory) else citation) + closing
+        if not isinstance(found, Memory):
+            return opening + citation + closing
+        section = found.section_named(anchor)
+        return opening + " > ".join(section.titles(found.title) if section else [found.title]) + closing
 
     def _image(self, target: str, text: str, *, wiki: bool = False, in_link: bool = False) -> Markup:
         found = self._resolve(target, wiki)
@@ -174,14 +188,18 @@ def _number_headings(tokens: list[Token]) -> None:
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + shift, 6)}"
         if token.type == "heading_open":
-            anchor = _anchor(tokens[index + 1].content)
+            anchor = heading_id(tokens[index + 1].content)
             token.attrSet("id", f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor)
             seen[anchor] += 1
 
 
-def _anchor(heading: str) -> str:
-    """With a prefix, so that no heading takes the id of a part of the page."""
-    return "h-" + re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-")
+def _name_sections(tokens: list[Token], anchors: Mapping[int, str]) -> None:
+    """Give each section the id that its hits link to. Its anchor may be the heading's own, or name lines."""
+    for index, token in enumerate(tokens):
+        if token.nesting == 1 and token.level == 0 and token.map and token.map[0] in anchors:
+            token.attrSet("id", heading_id(anchors[token.map[0]]))
+            for last in (tokens[index + 1].children or [])[-1:] if token.type == "heading_open" else ():
+                last.content = OWN_ANCHOR.sub("", last.content).rstrip() if last.type == "text" else last.content
 
 
 def _show_task(token: Token) -> None:

@@ -1,7 +1,7 @@
 """The pages for reading, which the server and the exported site share."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from mdmem.model.errors import InvalidInputError, NotFoundError
@@ -54,7 +54,7 @@ def decisions(store: Store, status: str, number: int) -> Page:
     found = store.list(type="decision", status=status, all=True, limit=paging.size, offset=paging.offset)
     values = {
         "months": [(month, list(hits)) for month, hits in groupby(found, lambda hit: f"{hit.memory.created:%B %Y}")],
-        "successors": {hit.memory.path: _successors(store, hit) for hit in found},
+        "successors": {hit.memory.path: _successors(store, hit.succeeded_by) for hit in found},
         "predecessors": {hit.memory.path: [store.get(path).memory for path in hit.replaces] for hit in found},
         "replacing": _replacing(store, found),
         "status": status,
@@ -81,13 +81,16 @@ def memory(store: Store, addresses: Addresses, reference: str, number: int = 1, 
         return Page("session.html", {"hit": hit, "body": renderer.render(page.text), "paging": paging})
     queue, connections = store.triage(memory=path), store.connections(path)
     above, remarks = _remarks(hit, queue.items, addresses)
+    remarks += _superseded_sections(store, hit, addresses)
+    sections = (*(each for each in hit.memory.pieces if not each.title), *hit.memory.headings)
+    anchors = {each.line - hit.memory.body_line: each.anchor for each in sections}
     commits, warnings = _history(store, path) if logs is None else (logs.get(path), ())
     values = {
         "hit": hit,
-        "body": renderer.render(hit.memory.body, hit.memory.title, remarks),
+        "body": renderer.render(hit.memory.body, hit.memory.title, remarks, anchors),
         "alerts_above": above,
         "first_alert": queue.items[0].key if queue.items else "",
-        "successors": _successors(store, hit),
+        "successors": _successors(store, hit.succeeded_by),
         "replacing": _replacing(store, [hit]),
         "connections": connections,
         "backlinks": list({link.memory.path: link for link in reversed(connections.backlinks)}.values())[::-1],
@@ -192,9 +195,15 @@ def _address_of(store: Store, addresses: Addresses, path: str) -> str:
     return addresses.memory(found) if isinstance(found, Memory) else addresses.code(found) if found else ""
 
 
-def _successors(store: Store, hit: Hit) -> list[Hit]:
+def _superseded_sections(store: Store, hit: Hit, addresses: Addresses) -> Iterator[Remark]:
+    for section, ids in hit.superseded_sections:
+        html = fragment("superseded_section.html", addresses, successors=_successors(store, ids))
+        yield Remark(section.line - hit.memory.body_line, 0, "low", html)
+
+
+def _successors(store: Store, ids: tuple[str, ...]) -> list[Hit]:
     try:
-        return list(store.show(*hit.succeeded_by)) if hit.succeeded_by else []
+        return list(store.show(*ids)) if ids else []
     except NotFoundError:  # two files have the id, and the chain still shows them
         return []
 

@@ -13,7 +13,7 @@ from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES, is_curr
 from mdmem.recall.connections import ChainNode
 from mdmem.render.remedies import for_browsers
 from mdmem.render.terminal import counted
-from mdmem.web.addresses import Addresses, quoted, with_query
+from mdmem.web.addresses import Addresses, heading_id, quoted, with_query
 from mdmem.web.highlighting import highlighted, passage, with_code_spans
 
 
@@ -69,6 +69,7 @@ def _environment() -> Environment:
         "code_spans": with_code_spans,
         "counted": counted,
         "day": _day,
+        "heading_id": heading_id,
         "highlighted": highlighted,
         "message": _message,
         "number": "{:,}".format,

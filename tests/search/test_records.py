@@ -76,6 +76,13 @@ def test_a_record_is_never_offered_unasked(shop):
     assert "Invoice queue" not in store.context(file=["src/queue.py"]).text
 
 
+def test_what_a_record_links_to_may_be_gone(repo):
+    text = "---\nsupersedes: [nosuchmemory]\n---\n# Queue\n\nSee mdmem://abcdef.\n"
+    adopt(repo, {"docs/2025-03-01-queue.md": text, "docs/queue.md": text})
+    report = repo.store.check()
+    assert ({each.path for each in report.findings}, report.records) == ({"docs/queue.md"}, 1)
+
+
 def test_init_shows_how_it_sorted_the_folders(shop):
     assert "  docs/plans/: 1 record\n" in shop.run("init", "--adopt").stdout
 

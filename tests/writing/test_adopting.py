@@ -76,7 +76,7 @@ def test_init_ends_with_what_it_learnt_and_commands_that_answer(shop):
 def test_a_check_that_is_not_finished_is_said(shop, monkeypatch):
     shop.store.init(adopt=True)
     monkeypatch.setattr(overview, "_SECONDS_FOR_ALERTS", 0)
-    monkeypatch.setattr("mdmem.reader.mentions.QUICK_SECONDS", -1)
+    monkeypatch.setattr("mdmem.alerts.engine.QUICK_SECONDS", -1)
     assert shop.store.overview().pending
 
 
