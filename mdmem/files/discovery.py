@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple, get_args
 
 from mdmem.files.imports import with_imports
-from mdmem.files.naming import EXTENSIONS, RULE_FILES, stem
+from mdmem.files.naming import is_plain_guide, may_be_a_note, stem
 from mdmem.files.parse import parse
 from mdmem.files.places import RECORD_NAME, SKILL_FILE, docs_folder, is_guide, record_folder, rule_place, skill_folder
 from mdmem.files.sweep import is_memory_path, read_memory_file
@@ -65,7 +65,7 @@ def find_notes(workspace: Workspace) -> tuple[FoundNotes, ...]:
 def _candidates(workspace: Workspace, files: list[str]) -> Iterator[str]:
     home = workspace.relative(workspace.config_path.parent)
     for path in files:
-        if path.lower().endswith(EXTENSIONS + RULE_FILES) and is_under(path, home) and not is_clutter(path):
+        if may_be_a_note(path) and is_under(path, home) and not is_clutter(path):
             is_taken = is_under(path, workspace.store) or is_memory_path(workspace, path) or workspace.is_excluded(path)
             if not is_taken and os.path.isfile(workspace.root / path):
                 yield path
@@ -102,6 +102,8 @@ class _NoteFinder:
 
     def _place(self, path: str) -> tuple[Kind, str] | None:
         folder, name = posixpath.split(path)
+        if is_plain_guide(path):
+            return "guides", path
         if rule := rule_place(path):
             return "rules", rule[1] + rule[0].place.rstrip("/")
         if skills := skill_folder(path) or self._plugin_folder(path):

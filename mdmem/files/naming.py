@@ -14,6 +14,7 @@ from mdmem.text.markup import READ_ONLY_EXTENSIONS
 EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc", *READ_ONLY_EXTENSIONS)
 RULE_FILES = (".cursorrules", ".clinerules", ".windsurfrules")
 """Markdown without an extension."""
+_PLAIN_GUIDE = re.compile(r"(?:.*/)?(?:README|CONTRIBUTING|HACKING)(?:\.txt)?")
 _MAX_SLUG_BYTES = 60
 _LEADING_DATE = r"((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T]?([01]\d|2[0-3])([0-5]\d)([0-5]\d)?)?(?![^\W_])"
 
@@ -48,8 +49,18 @@ def split_anchor(reference: str) -> tuple[str, str]:
     return note, unquote(anchor.strip())
 
 
+def is_plain_guide(path: str) -> bool:
+    """Whether it is a guide in plain text. Such a file is a note only where `include` names it."""
+    return _PLAIN_GUIDE.fullmatch(path) is not None
+
+
+def may_be_a_note(path: str) -> bool:
+    return path.lower().endswith(EXTENSIONS + RULE_FILES) or is_plain_guide(path)
+
+
 def stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0]
+    name, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return name if dot else suffix
 
 
 @lru_cache(maxsize=1)  # parsing a file and indexing it both ask

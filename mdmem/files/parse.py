@@ -76,7 +76,7 @@ def parse(path: str, raw: bytes, *, private: bool = False) -> Parsed:
     decoded = decode(raw)
     text = with_line_feeds(decoded.text)
     if text.count("\0") > len(text) / 100 + 1:
-        return skipped("it is not text. Move it out of the store.")
+        return skipped("it is not text. Move it away, or list it under `exclude` in .mdmem.toml.")
     lines = split_lines(text)
     header = find_header(lines)
     try:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from mdmem.files.naming import stem
+
 RULE_TYPE = "rule"
 SKILL_TYPE = "skill"
 """A skill, a command or a role: what an agent loads when it is called for."""
@@ -108,7 +110,7 @@ def docs_folder(path: str) -> str | None:
 
 def is_guide(path: str) -> bool:
     """Whether the file has a name that projects give their guides, such as `HACKING.md` or `README.rst`."""
-    return bool(_GUIDE.fullmatch(path.rpartition("/")[2].rpartition(".")[0]))
+    return bool(_GUIDE.fullmatch(stem(path)))
 
 
 def record_folder(path: str) -> str | None:

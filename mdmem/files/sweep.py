@@ -5,7 +5,7 @@ import stat
 from typing import NamedTuple
 
 from mdmem.files.included import find_included
-from mdmem.files.naming import EXTENSIONS, RULE_FILES
+from mdmem.files.naming import EXTENSIONS, may_be_a_note
 from mdmem.files.signatures import signature_of
 from mdmem.model.memory import MAX_MEMORY_BYTES
 from mdmem.model.results import Problem
@@ -22,7 +22,7 @@ class Sweep(NamedTuple):
 
 def is_memory_path(workspace: Workspace, path: str) -> bool:
     """Whether a file at this path of the repository would be a memory."""
-    is_note = path.lower().endswith(EXTENSIONS) or (path.endswith(RULE_FILES) and path in workspace.includes)
+    is_note = path.lower().endswith(EXTENSIONS) or (path in workspace.includes and may_be_a_note(path))
     if not is_note or path == store_readme(workspace) or workspace.is_excluded(path):
         return False
     in_store = is_under(path, workspace.store) and f"/{_TRASH}/" not in "/" + path.removeprefix(f"{workspace.store}/")

@@ -23,6 +23,7 @@ _CODE_OR_PATH = re.compile(r"`+[^`]*`+|\]\([^()]*\)|[\w.-]*(?:/|\w[._]\w)[\w./-]
 _ENTRY = r"[\s|*_\[`]*[\w./-]*{}[\w().]*[*_`\]]*(?:\([^()]*\))?\s*(?:[|:(]|[-–—]+\s|$)"
 _LISTED_NAME = re.compile(r"^ *[-*+|] +[*_\[]*`", re.MULTILINE)
 _ASIDE = re.compile(r"(?<= )\([^()]*\)|`+[^`]*`+")
+_LINK = re.compile(r"\[([^\[\]]*?) ?\]\([^()\s]*\)(?: (?=[.,;:](?: |$)))?")
 _POINTERS = frozenset(subject_terms("see also related file files source path modify create update example"))
 _ADVICE = re.compile(
     r"(?i)\b(?:must|never|always|should|shall|do not|don't|cannot|can't|avoid|beware|careful|make sure|ensure|because"
@@ -84,7 +85,7 @@ def _quote(memory: Memory, section: NoteSection | None, markdown: Markdown, nami
     sentences = _SENTENCE_END.split(text)
     at = next((at for at, sentence in enumerate(sentences) if naming.name in sentence), 0)
     # The reason often follows in the next sentence.
-    passage = quotation(" ".join(sentences[at : at + 2]), naming.name, naming.line)
+    passage = quotation(_without_addresses(" ".join(sentences[at : at + 2]), naming.name), naming.name, naming.line)
     is_entry = is_row or (block.nested and re.match(_ENTRY.format(re.escape(naming.name)), text[:500]))
     if not is_entry:
         return Quote(_weight(sentences[at], naming.name), section, passage, naming)
@@ -92,6 +93,11 @@ def _quote(memory: Memory, section: NoteSection | None, markdown: Markdown, nami
     weight = _weight(text, naming.name)
     is_remark = len(text.split()) > _WORDS_OF_AN_ENTRY and len(_LISTED_NAME.findall(markdown.text)) < _INVENTORY
     return Quote(weight if weight == ADVISES or is_remark else LISTS, section, passage, naming)
+
+
+def _without_addresses(text: str, name: str) -> str:
+    """A link's text is enough in a quotation, unless only its address has the name."""
+    return _LINK.sub(lambda found: found[0] if name in found[0] and name not in found[1] else found[1], text)
 
 
 def _weight(statement: str, name: str) -> int:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from mdmem.files.naming import EXTENSIONS, RULE_FILES, split_anchor
+from mdmem.files.naming import EXTENSIONS, may_be_a_note, split_anchor
 from mdmem.index.rows import docs_by_id, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import InvalidInputError, NotFoundError
@@ -96,7 +96,7 @@ class References:
     def _by_path(self, reference: str) -> list[int]:
         """`path:line`, as hits print it, and a bare file name count too."""
         typed = re.sub(r":\d+$", "", reference.strip())
-        if not typed.lower().endswith(EXTENSIONS + RULE_FILES) or "\0" in typed:
+        if not may_be_a_note(typed) or "\0" in typed:
             return []
         workspace, docs = self._workspace, self._rows.derived(docs_by_path)
         places = (workspace.cwd / typed, workspace.root / typed)

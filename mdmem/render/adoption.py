@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mdmem.files.naming import EXTENSIONS, RULE_FILES
+from mdmem.files.naming import may_be_a_note
 from mdmem.render.terminal import counted, one_line
 
 if TYPE_CHECKING:
@@ -39,9 +39,7 @@ def init_text(done: "Initialised", left: "Sequence[FoundNotes]" = ()) -> str:
         lines.append(f"Searching {len(done.included):,} more places too: `include` in .mdmem.toml lists them")
     else:
         lines += [
-            f"Searching {path} too"
-            if "*" in path or path.lower().endswith(EXTENSIONS + RULE_FILES)
-            else f"Searching {path}/ too"
+            f"Searching {path} too" if "*" in path or may_be_a_note(path) else f"Searching {path}/ too"
             for path in done.included
         ]
     lines += [
@@ -82,7 +80,7 @@ def _records(overview: "Overview") -> list[str]:
     lines = ["", "These are taken for records of a moment. They are searched, but not checked or offered unasked:"]
     for path, records, guidance in overview.folders[:_MOST_FOLDERS]:
         beside = f", beside {counted(guidance, 'note')} of guidance" if guidance else ""
-        is_file = path.lower().endswith(EXTENSIONS)
+        is_file = may_be_a_note(path)
         lines.append(f"  {one_line(path)}" + ("" if is_file else f"/: {counted(records, 'record')}{beside}"))
     if rest := sum(each.records for each in overview.folders[_MOST_FOLDERS:]):
         lines.append(f"  and {rest:,} more in other folders")

@@ -73,10 +73,21 @@ def best_hits(reader: Reader, about: dict[int, list[Naming]], limit: int) -> tup
             [doc] if quote and quote.weight == LISTS and reader.is_included(doc) and not reader.rows[doc].files else []
         )
     docs = [*(doc for doc in quotes if doc not in listing), *listing, *(doc for doc in about if doc not in quotes)]
-    alerts_of(reader).load(docs[:limit])
+    docs = _successors_first(reader, docs, quotes)[:limit]
+    alerts_of(reader).load(docs)
     return tuple(
-        quoted_hit(reader, doc, quotes.get(doc) or best_quote(reader, doc, about[doc])) for doc in docs[:limit]
+        quoted_hit(reader, doc, quotes.get(doc) or best_quote(reader, doc, about.get(doc, ()))) for doc in docs
     )
+
+
+def _successors_first(reader: Reader, docs: list[int], quotes: dict[int, Quote | None]) -> list[int]:
+    """Where a quotation is of a superseded section, what holds takes its place, and the note goes to the end."""
+    replaced = {
+        doc: [new for each in found for new in each.current]
+        for doc, quote in quotes.items()
+        if quote and (found := [each for each in reader.superseded.at(doc, quote.naming.line) if each.in_effect])
+    }
+    return list(dict.fromkeys([*(new for doc in docs for new in replaced.get(doc, [doc])), *replaced]))
 
 
 def _closeness(reader: Reader, target: CodeTarget, paths: list[str], status: TieStatus) -> tuple[Closeness, int] | None:

@@ -10,9 +10,11 @@ def test_skills_imports_and_guides_are_adopted(repo):
         *(".claude/skills/ship/SKILL.md", ".claude/skills/ship/steps.md", ".claude/commands/fix.md"),
         *(".claude/agents/reviewer.md", "skills/lint/SKILL.md", "plugin/commands/go.md"),
         *("rules/style.md", "rules/more/naming.md", "CONTRIBUTING.md", "HACKING.rst", "packages/cart/README.adoc"),
+        *("HACKING", "packages/tax/README.txt"),
     ]
     unwanted = [
         "LICENSE.md",
+        "LICENSE",
         "src/commands/help.md",
         "rules/unused.md",
         "tests/fixtures/README.md",

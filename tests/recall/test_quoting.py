@@ -56,3 +56,9 @@ def test_a_superseded_passage_gives_way_to_its_successor(shop):
     adopt(shop, {"docs/operations.md": with_passage(ADVICE)})
     shop.store.add("Amounts are decimals", supersedes=["docs/operations.md#certificates"])
     assert [hit.memory.title for hit in shop.store.recall_files(["src/pay.py"])] == ["Amounts are decimals"]
+    assert [hit.superseded for hit in shop.store.why("src/pay.py").memories] == [False, True]
+
+
+def test_a_quotation_has_the_text_of_a_link_and_not_its_address(shop):
+    adopt(shop, {"docs/pay.rst": "Pay\n===\n\nNever edit ``src/pay.py`` alone. See `the rules <rules.html>`_.\n"})
+    assert shop.store.recall_files(["src/pay.py"]).hits[0].passages[0].text.endswith("alone. See the rules.")
