@@ -17,6 +17,9 @@ inputs:
   check:
     description: 'What makes `mdmem check` fail the job: "errors", "warnings" (and errors) or "never".'
     default: errors
+  links:
+    description: '"true" first fetches the stores that .mdmem.toml links, as `mdmem link --update` does.'
+    default: "false"
   working-directory:
     description: The folder to run in, if .mdmem.toml is not at the top of the repository.
     default: .
@@ -58,6 +61,7 @@ runs:
         STRICT: ${{ inputs.strict }}
         SEVERITY: ${{ inputs.severity }}
         CHECK: ${{ inputs.check }}
+        LINKS: ${{ inputs.links }}
       run: |
         mdmem() { "$PYTHON" -I -X utf8 -m mdmem "$@"; }
         case "$STRICT" in
@@ -74,10 +78,15 @@ runs:
           high | low) review+=(--severity "$SEVERITY") check+=(--severity "$SEVERITY") ;;
           *) echo '::error::The input severity must be "high" or "low".'; exit 2 ;;
         esac
+        case "$LINKS" in
+          true) mdmem link --update ;;
+          false) ;;
+          *) echo '::error::The input links must be "true" or "false".'; exit 2 ;;
+        esac
         base="${BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
         report="$(mktemp "$RUNNER_TEMP/mdmem-review-XXXXXX")"
 
-        # mdmem never fetches. In a partial clone, a diff makes git get the old files that the review compares with.
+        # A review never fetches. In a partial clone, a diff makes git get the old files that the review compares with.
         start="$(git merge-base HEAD --end-of-options "${base:-origin/HEAD}" 2> /dev/null)" &&
           git diff --no-ext-diff --no-textconv --shortstat "$start" HEAD > /dev/null 2>&1 || true
 

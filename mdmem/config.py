@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from mdmem.model.dates import WEEKDAYS
 from mdmem.model.errors import ConfigError
+from mdmem.model.stores import RESERVED_NAMES, StoreLink, is_link_name
 from mdmem.text.encoding import decode, with_line_feeds
 
 CONFIG_NAME = ".mdmem.toml"
@@ -26,6 +27,7 @@ _REPOSITORY_ONLY = (
     "check.ignore",
     "store.records",
     "store.guidance",
+    "links",
 )
 
 
@@ -53,6 +55,7 @@ class Config(NamedTuple):
     store_exclude: tuple[str, ...] = ()
     store_records: tuple[str, ...] = ()
     store_guidance: tuple[str, ...] = ()
+    links: tuple[StoreLink, ...] = ()
 
 
 _TABLES = ("store", "check", "redact", "deep", "semantic")
@@ -105,7 +108,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and key != "links":
             yield from ((f"{key}.{inner}".lower(), setting) for inner, setting in value.items())
         else:
             yield key.lower(), value
@@ -113,6 +116,8 @@ def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _checked(file: Path, key: str, value: Any) -> Any:
     default = Config._field_defaults[KEYS[key]]
+    if key == "links":
+        return _links(file, value)
     if key == "week_start":
         value = str(value).lower()
         valid, expected = value in WEEKDAYS, f"one of {', '.join(WEEKDAYS)}"
@@ -130,3 +135,18 @@ def _checked(file: Path, key: str, value: Any) -> Any:
     if not valid:
         raise ConfigError(f"{file}: {key} must be {expected}, not {value!r}.")
     return value
+
+
+def _links(file: Path, table: Any) -> tuple[StoreLink, ...]:
+    links = []
+    for name, entry in table.items() if isinstance(table, dict) else [("NAME", None)]:
+        url, path = (entry.get("url"), entry.get("path", "")) if isinstance(entry, dict) else (None, "")
+        if not (isinstance(url, str) and isinstance(path, str)):
+            raise ConfigError(f'{file}: each link is a table, as in [links.org], with url = "…". Correct {name!r}.')
+        if not is_link_name(name):
+            raise ConfigError(
+                f"{file}: {name!r} cannot name a link. Use lower-case letters, digits, `-` and `_`, and none of: "
+                f"{', '.join(RESERVED_NAMES)}."
+            )
+        links.append(StoreLink(name, url, path))
+    return tuple(links)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from mdmem.checks.findings import CheckReport
     from mdmem.files.discovery import FoundNotes
+    from mdmem.linking.links import Announce, LinkReport
     from mdmem.model.drafts import Changes, Draft, Written
     from mdmem.model.keywords import ChangeFields, DraftFields, QueryFields
     from mdmem.model.memory import Memory, Tie
@@ -94,7 +95,7 @@ class Store:
         from mdmem.search.find import search
 
         asked = Query.of(query, dict(options))
-        with self._reader(thorough=asked.stale) as reader:
+        with self._all_stores(thorough=asked.stale) as reader:
             if not asked.file:
                 return search(reader, asked)
             from mdmem.sessions.reasons import with_reasons
@@ -118,7 +119,7 @@ class Store:
         from mdmem.search.find import deep
 
         asked = Query.of(query, dict(options))
-        with self._reader(thorough=asked.stale) as reader:
+        with self._all_stores(thorough=asked.stale) as reader:
             return deep(reader, asked)
 
     def list(self, **options: Unpack[QueryFields]) -> Results:
@@ -127,7 +128,7 @@ class Store:
 
     def show(self, *references: str) -> Results:
         """These memories, whatever their state, in the order given. A reference may also name a commit."""
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return reader.hits_named(references)
 
     def get(self, reference: str) -> Hit:
@@ -141,7 +142,7 @@ class Store:
         """
         from mdmem.recall.details import details
 
-        with self._reader(thorough=True) as reader:
+        with self._all_stores(thorough=True) as reader:
             return details(reader, references, page)
 
     def code_diffs(self, reference: str) -> tuple[CodeDiff, ...]:
@@ -149,7 +150,7 @@ class Store:
         from mdmem.alerts.engine import alerts_of
         from mdmem.ties.diffs import code_diffs
 
-        with self._reader(thorough=True) as reader:
+        with self._all_stores(thorough=True) as reader:
             return code_diffs(reader.checkout, alerts_of(reader).ties(reader.locate(reference)[0]))
 
     def page(self, reference: str, number: int = 1) -> SessionPage:
@@ -167,7 +168,7 @@ class Store:
         """
         from mdmem.why.answer import why
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return why(reader, str(target), limit)
 
     # Recalling
@@ -184,7 +185,7 @@ class Store:
         """
         from mdmem.recall.briefing import brief
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return brief(reader, budget, _paths(file), domain, agent)
 
     def timeline(
@@ -225,7 +226,7 @@ class Store:
         """
         from mdmem.recall.reminders import for_files
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return for_files(reader, _paths(file), agent)
 
     def recall_prompt(self, prompt: str, *, agent: str = "") -> Results:
@@ -235,30 +236,32 @@ class Store:
         """
         from mdmem.recall.reminders import for_prompt
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return for_prompt(reader, prompt, agent)
 
     # Browsing
 
-    def reading(self, *, published: bool = False) -> AbstractContextManager[Store]:
+    def reading(self, *, published: bool = False, linked: bool = False) -> AbstractContextManager[Store]:
         """For a `with` block of many reads in one thread: a store that looks at the files once, and answers from that.
 
-        published: leave out what must not go on a public site: private memories, sessions, and what git ignores.
+        published: leave out what must not go on a public site: private and personal memories, sessions, and what
+            git ignores.
+        linked: with `published`, keep the memories of linked stores.
         """
-        return _held(self, published)
+        return _held(self, published, linked)
 
     def browse(self, query: str | Query = "", **options: Unpack[QueryFields]) -> Browsed:
         """What `search` gives, with counts of all the matches by type, tag, folder, status, day and alert."""
         from mdmem.search.facets import browse
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return browse(reader, Query.of(query, dict(options)))
 
     def connections(self, reference: str) -> Connections:
         """The links to a memory, its chain of reversals, and its tied code as it is now."""
         from mdmem.recall.connections import connections
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return connections(reader, reference)
 
     def resolve_link(self, target: str, *, source: str = "", wiki: bool = False) -> Memory | str | None:
@@ -269,7 +272,7 @@ class Store:
         """
         from mdmem.recall.connections import resolve_link
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return resolve_link(reader, source, target, wiki)
 
     def annotate(self, path: str, *, text: str | None = None) -> AnnotatedFile:
@@ -280,7 +283,7 @@ class Store:
         """
         from mdmem.recall.annotations import annotate
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return annotate(reader, path, text)
 
     def code_map(self, folder: str = "") -> CodeMap:
@@ -349,7 +352,7 @@ class Store:
 
         draft = title if isinstance(title, Draft) else Draft(title)
         given = [name for name, value in values.items() if value is not None]
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return add(reader, filled(draft, {"body": body, **values}), given)
 
     def propose_ties(self, reference: str, *, since: str = "", began: datetime | None = None) -> tuple[Tie, ...]:
@@ -371,14 +374,14 @@ class Store:
         from mdmem.model.drafts import Changes, filled
         from mdmem.writing.editing import edit
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return edit(reader, reference, filled(changes or Changes(), values))
 
     def archive(self, reference: str) -> Written:
         """Hide a memory from searches, and keep its file."""
         from mdmem.writing.editing import set_archived
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return set_archived(reader, reference, True)
 
     def edit_each(
@@ -390,7 +393,7 @@ class Store:
         from mdmem.writing.editing import edit
 
         changes = filled(changes or Changes(), values)
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return for_each(reader, references, lambda doc: edit(reader, reader.rows[doc].path, changes))
 
     def archive_each(self, references: Sequence[str]) -> Batch:
@@ -398,30 +401,30 @@ class Store:
         from mdmem.writing.batches import for_each
         from mdmem.writing.editing import set_archived
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return for_each(reader, references, lambda doc: set_archived(reader, reader.rows[doc].path, True))
 
     def restore(self, reference: str) -> Written:
         """Undo `archive`."""
         from mdmem.writing.editing import set_archived
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return set_archived(reader, reference, False)
 
     def remove(self, reference: str) -> Written:
         """Delete a memory's file."""
         from mdmem.writing.editing import remove
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return remove(reader, reference)
 
     def promote(self, reference: str) -> Written:
-        """Move a private memory into the repository, or draft one from a commit, tied to the symbols it changed."""
+        """Move a private or personal memory into the repository, or draft one from a commit."""
         from mdmem.reader.named_commits import find_commit_hit
         from mdmem.why.drafting import promote_commit
         from mdmem.writing.promoting import promote
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             if commit := find_commit_hit(reader, reference):
                 return promote_commit(reader, commit)
             return promote(reader, reference)
@@ -430,14 +433,14 @@ class Store:
         """The whole text of a memory's file, for an editor."""
         from mdmem.writing.editing import read_source
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return read_source(reader, reference)
 
     def rewrite(self, reference: str, text: str, *, was: str) -> Written:
         """Save `text`, which an editor made of `was`, the result of `read_source`. Refuses if the file has changed."""
         from mdmem.writing.editing import rewrite
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return rewrite(reader, reference, text, was)
 
     def confirm(self, *references: str, agent: str = "") -> Batch:
@@ -449,7 +452,7 @@ class Store:
         """
         from mdmem.writing.confirming import confirm
 
-        with self._reader(thorough=True) as reader:
+        with self._all_stores(thorough=True) as reader:
             return confirm(reader, references, agent)
 
     def undo(self, step: str = "") -> Undone:
@@ -481,7 +484,7 @@ class Store:
         """The commits that added and changed a memory, and its chain of reversals."""
         from mdmem.review.log import log
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return log(reader, reference)
 
     def logs(self) -> dict[str, tuple[LogEntry, ...]]:
@@ -603,6 +606,40 @@ class Store:
         with self._reader() as reader:
             return import_from(reader, kind, source, project=project, all_projects=all_projects, dry_run=dry_run)
 
+    # Linked stores
+
+    def link(self, url: str, *, name: str = "", path: str = "") -> LinkReport:
+        """Fetch another repository's memories with the user's own git, and record the link in the settings.
+
+        url: its address, or its folder. One that holds a password is refused.
+        name: what to call it, if not by the repository's name.
+        path: the folder of its memories, if that is not its store.
+        """
+        from mdmem.linking.links import add_link
+
+        return add_link(self._workspace(), str(url), name, path)
+
+    def links(self) -> LinkReport:
+        """The linked stores, and when each was fetched. This calls no host."""
+        from mdmem.linking.links import list_links
+
+        return list_links(self._workspace())
+
+    def update_links(self, *names: str, announce: Announce | None = None) -> LinkReport:
+        """Fetch the linked stores with these `names`, or all. One that fails has an `error`, and keeps its last copy.
+
+        announce: called with each name and address, before that is fetched.
+        """
+        from mdmem.linking.links import update_links
+
+        return update_links(self._workspace(), names, announce)
+
+    def unlink(self, name: str) -> LinkReport:
+        """Take the link with this `name` out of the settings, and delete its copy."""
+        from mdmem.linking.links import remove_link
+
+        return remove_link(self._workspace(), name)
+
     # Upkeep
 
     def index(self, *, rebuild: bool = False, embed: bool = False) -> IndexReport:
@@ -636,6 +673,12 @@ class Store:
 
         return open_reader(self._workspace(), thorough=thorough)
 
+    @contextmanager
+    def _all_stores(self, *, thorough: bool = False) -> Iterator[Reader]:
+        """Read the personal and the linked memories too. What speaks of the repository alone uses `_reader`."""
+        with self._reader(thorough=thorough) as reader:
+            yield reader.with_stores()
+
 
 class _HeldStore(Store):
     """Answers every call from one open reader."""
@@ -649,9 +692,9 @@ class _HeldStore(Store):
 
 
 @contextmanager
-def _held(store: Store, published: bool) -> Iterator[Store]:
+def _held(store: Store, published: bool, linked: bool) -> Iterator[Store]:
     with store._reader(thorough=published) as reader:
-        yield _HeldStore(reader.published() if published else reader)
+        yield _HeldStore((reader.with_stores() if linked else reader).published() if published else reader)
 
 
 def _paths(given: str | Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -76,6 +77,15 @@ class Workspace:
         """The folder of private memories. It lies in the git dir, so there is none without git."""
         return self.relative(self.repo.common_dir / "mdmem-private") if self.repo else None
 
+    @cached_property
+    def personal(self) -> str:
+        """The folder of the user's own memories. Their paths are absolute, and so the same in every repository."""
+        return personal_folder().as_posix()
+
+    @property
+    def has_outside_stores(self) -> bool:
+        return bool(self.config.links) or os.path.isdir(self.personal)
+
     @property
     def index_dir(self) -> Path:
         """This worktree's caches. Never in the work tree: Whoosh unpickles, so a clone must not supply an index."""
@@ -121,6 +131,8 @@ class Workspace:
         return self.repo.default_branch(self.config.default_branch) if self.repo else None
 
     def relative(self, path: Path) -> str:
+        if self.is_personal(path.as_posix()) and ".." not in path.parts:
+            return path.as_posix()
         try:
             return Path(os.path.relpath(path, self.root)).as_posix()
         except ValueError:  # another drive
@@ -129,8 +141,13 @@ class Workspace:
     def is_private(self, path: str) -> bool:
         return self.private is not None and is_under(path, self.private)
 
+    def is_personal(self, path: str) -> bool:
+        return path.startswith(f"{self.personal}/")
+
     def is_included(self, path: str) -> bool:
         """Whether mdmem reads the file and never writes it: it belongs to an `include` folder, or is no markdown."""
+        if path.startswith(("../", ".git/")) or os.path.isabs(path):
+            return path.lower().endswith(READ_ONLY_EXTENSIONS)
         if path.lower().endswith(READ_ONLY_EXTENSIONS):
             return True
         if any(is_under(path, folder) and not self._store_is_nearer(path, folder) for folder in self.includes):
@@ -217,6 +234,14 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
         for glob in read_globs(root, home, entry, setting)
     ]
     return replace(found, record_globs=tuple(sorted(declared, key=lambda each: -len(split_fixed(each[0])[0]))))
+
+
+def personal_folder() -> Path:
+    """It is found without platformdirs, since every search asks and most find nothing there."""
+    usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
+    named = (os.environ.get("XDG_DATA_HOME", ""), os.environ.get("APPDATA", ""))
+    data = next(filter(os.path.isabs, named), os.path.expanduser(usual))
+    return Path(os.path.realpath(os.path.join(data, "mdmem", "personal")))
 
 
 def read_globs(root: Path, home: Path, written: str, setting: str) -> Iterator[str]:

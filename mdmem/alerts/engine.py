@@ -76,7 +76,9 @@ class AlertEngine:
         if reader.holds_commits:
             self._alerts |= dict.fromkeys(docs, ())
             return
-        wanted = {doc: has_claims for doc in docs if (has_claims := self._has_claims(doc)) or reader.rows[doc].files}
+        # A personal or a linked memory does not speak of this repository's code.
+        own = (doc for doc in docs if not reader.rows[doc].store)
+        wanted = {doc: has_claims for doc in own if (has_claims := self._has_claims(doc)) or reader.rows[doc].files}
         results = self._results_of(wanted) if wanted else {}
         for doc in docs:
             found = [*(results[doc].alerts if doc in results else ()), *self._expiry(doc), *self._disagreements(doc)]
@@ -264,7 +266,7 @@ def open_reader(workspace: Workspace, *, thorough: bool = False) -> Reader:
 
 def _with_alerts(reader: Reader, doc: int, hit: Hit) -> Hit:
     engine = alerts_of(reader)
-    return replace(hit, ties=engine.ties(doc), alerts=engine.of(doc, hit.section))
+    return replace(hit, ties=engine.ties(doc) or hit.ties, alerts=engine.of(doc, hit.section))
 
 
 def _as_scope(status: TieStatus) -> TieStatus:

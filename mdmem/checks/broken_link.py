@@ -29,7 +29,7 @@ def _broken(reader: Reader, doc: int, markdown: Markdown) -> Iterator[tuple[int,
     """The line, column and text of each."""
     for prose in markdown.prose:
         for found in CITATION.finditer(prose.text):
-            if not reader.links.cited(found[1]):
+            if not _is_citable(reader, found[1]):
                 yield *prose.position(found.start()), found[0]
     source = reader.rows[doc].path
     for link in markdown.links:
@@ -38,8 +38,21 @@ def _broken(reader: Reader, doc: int, markdown: Markdown) -> Iterator[tuple[int,
             link.kind != "reference"
             and _is_meant_for_a_memory(reader, doc, link)
             and not reader.links.resolve(source, link)
+            and not _leads_outside(reader, source, link)
         ):
             yield link.line, link.column, f"[[{link.target}]]" if link.kind == "wiki" else link.target
+
+
+def _is_citable(reader: Reader, start: str) -> bool:
+    return bool(reader.links.cited(start) or reader.with_stores().links.cited(start) or reader.may_be_unfetched(start))
+
+
+def _leads_outside(reader: Reader, source: str, link: Link) -> bool:
+    """A citation or a wiki link may name a memory of a linked store."""
+    if cited := CITATION.match(link.target):
+        return _is_citable(reader, cited[1])
+    is_found = reader.with_stores().links.resolve(source, link) or reader.may_be_unfetched(link.target)
+    return link.kind == "wiki" and bool(is_found)
 
 
 def _is_meant_for_a_memory(reader: Reader, doc: int, link: Link) -> bool:

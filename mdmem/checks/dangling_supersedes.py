@@ -8,7 +8,7 @@ from mdmem.checks.scan import Scan
 
 def find(scan: Scan) -> Iterator[Finding]:
     reader = scan.reader
-    for doc, reference in reader.lineage.dangling:
+    for doc, reference in reader.dangling_links():
         # Nobody goes back to mend an old plan.
         if reader.is_included(doc) and doc in reader.records:
             continue

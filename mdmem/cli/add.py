@@ -19,6 +19,7 @@ Examples:
 )
 @click.argument("title")
 @click.option("--private", is_flag=True, help="Keep it in the git dir, where it cannot be committed.")
+@click.option("--personal", is_flag=True, help="Keep it in your own store, which answers in every repository.")
 @field_options
 def command(title: str, as_json: bool, **options: Any) -> None:
     """Write a new memory.

@@ -41,7 +41,7 @@ SECTIONS = {
     "Browse": {"serve": "viewer:serve", "export": "viewer:export"},
     "Agents": {"mcp": "mcp", "setup": "setup", "doctor": "doctor", "hook": "hook", "sessions": "sessions"},
     "Editors": {"lsp": "lsp"},
-    "Upkeep": {"index": "index", "status": "status", "completion": "completion"},
+    "Upkeep": {"index": "index", "link": "link", "status": "status", "completion": "completion"},
 }
 _COMMANDS = {name: place for section in SECTIONS.values() for name, place in section.items()}
 _ALIASES = {"details": "show"}

@@ -41,8 +41,8 @@ promote = _command(
     "promote",
     Store.promote,
     "Promoted",
-    """Share a private memory, or draft one from a commit.
+    """Share a private or personal memory, or draft one from a commit.
 
-    A private memory moves into the repository. If ID names a commit, its message becomes a memory that is tied to the
-    symbols that it changed.""",
+    A private or personal memory moves into the repository. If ID names a commit or a pull request (pr-123), its text
+    becomes a memory that is tied to the symbols that it changed.""",
 )

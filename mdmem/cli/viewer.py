@@ -34,15 +34,19 @@ def serve(port: int | None, no_open: bool) -> None:
 @click.command("export", epilog="\b\nExamples:\n  mdmem export site\n  mdmem export site --code")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--code", "with_code", is_flag=True, help="Also publish the code that memories are about, and its diffs.")
+@click.option("--linked", is_flag=True, help="Also publish the memories of linked stores.")
 @json_option
-def export(folder: Path, with_code: bool, as_json: bool) -> None:
+def export(folder: Path, with_code: bool, linked: bool, as_json: bool) -> None:
     """Write the shared memories to DIR as a static site, with search.
 
-    Private memories and sessions are left out. DIR must be new, empty, or a site that this command wrote.
+    Private and personal memories, sessions and pull requests are left out. DIR must be new, empty, or a site that
+    this command wrote.
     """
     from mdmem.web.export import export
 
-    done = export(open_store(slow=True), Path(directory(), folder), with_code=with_code, progress=progress())
+    done = export(
+        open_store(slow=True), Path(directory(), folder), with_code=with_code, linked=linked, progress=progress()
+    )
     warn(done.warnings)
     if as_json:
         emit_json(done._asdict())

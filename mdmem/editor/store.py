@@ -81,10 +81,11 @@ class EditorStore(Store):
             view = FileView(path, symbols=symbols_of(source), lines=tuple(lines))
             if not self.exists:
                 return view
-            targets = list(citations(reader, lines))
+            targets = list(citations(reader.with_stores(), lines))
             if workspace.is_private(path) or is_memory_path(workspace, path):
                 view = with_note(reader, view)
-                targets += note_targets(reader, reader.by_path[path], lines) if view.note else ()
+                stores = reader.with_stores()
+                targets += note_targets(stores, stores.by_path[path], lines) if view.note else ()
             if not view.is_note or workspace.is_included(path):
                 view = with_code(reader, source, view)
             warnings, is_pending = (
@@ -94,7 +95,7 @@ class EditorStore(Store):
             return replace(view, targets=tuple(targets), warnings=warnings, is_pending=is_pending)
 
     def as_typed(self, words: str, limit: int) -> tuple[Hit, ...]:
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return as_typed(reader, words, limit) if self.exists else ()
 
     def mention_at(self, path: str, line: int, column: int) -> Target | None:
@@ -103,7 +104,7 @@ class EditorStore(Store):
             return mention_at(reader, path, text, line, column)
 
     def backlinks(self, path: str) -> list[Reference]:
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return list(backlinks(reader, reader.resolve(path)))
 
     def suggestions(self, path: str, line: int, column: int) -> list[Suggestion]:
@@ -112,7 +113,7 @@ class EditorStore(Store):
         if not (workspace.is_private(path) or is_memory_path(workspace, path)):
             return []
         with open_reader(workspace) as reader:
-            return suggestions(reader, path, self._lines(path), line, column)
+            return suggestions(reader.with_stores(), path, self._lines(path), line, column)
 
     def follow(self, path: str, rule: str, subject: str) -> Written:
         """Put the new name of an alert's subject into a memory, as `triage` does."""

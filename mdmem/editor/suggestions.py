@@ -81,7 +81,7 @@ def _values(reader: Reader, path: str, key: str) -> Iterable[str]:
     if key == "type":
         return [each for each in known_types(reader) if each != "session"]
     if key in ("tags", "domain", "project"):
-        rows = [row for row in reader.rows.values() if row.path != path]
+        rows = [row for row in reader.rows.values() if row.path != path and not row.store]
         used = (tag for row in rows for tag in row.tags) if key == "tags" else (getattr(row, key) for row in rows)
         return [value for value, _ in Counter(used).most_common() if value]
     return _FIXED_VALUES.get(key, ())

@@ -16,9 +16,9 @@ from mdmem.model.results import ProblemKind
 from mdmem.model.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 48
+_LAYOUT = 49
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
-_VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
+INDEX_VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 _CATALOGS_KEPT = 8
 
 Signature = int | str
@@ -54,13 +54,13 @@ class Catalog(NamedTuple):
 
     def save(self, folder: Path) -> None:
         segments, table = list(map(tuple, self.segments)), tuple(self.rows.table)
-        content = (_VERSION, _zone(), segments, table, tuple(self.signatures), self.problems, self.commit)
+        content = (INDEX_VERSION, _zone(), segments, table, tuple(self.signatures), self.problems, self.commit)
         write_sealed(folder / CATALOG_NAME, content, durable=True)
 
     @classmethod
     def load(cls, folder: Path) -> "Catalog":
         content = read_sealed(folder / CATALOG_NAME)
-        if not isinstance(content, tuple) or content[0] != _VERSION:
+        if not isinstance(content, tuple) or content[0] != INDEX_VERSION:
             raise DamagedIndexError
         _, zone, segments, table, signatures, problems, commit = content
         rows = Rows(Table(*table))

@@ -67,6 +67,8 @@ class Row(NamedTuple):
     language_signs: int
     in_conflict: bool
     imports: tuple[str, ...]
+    store: str = ""
+    """The name of the outside store that has it. Only a joined index sets this."""
     signs: int = 0
     """The `Sign`s that the note is a record."""
     upkeep: tuple[float, int] | None = None

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mdmem.files.naming import split_anchor, stem
-from mdmem.index.rows import Rows, docs_by_id, docs_by_path
+from mdmem.index.rows import Rows, docs_by_id, docs_by_path, docs_in_store
 from mdmem.model.ids import SHORT_LENGTH, derived_id
 from mdmem.model.validity import Replacement, effect_of, lapse_of
 
@@ -128,6 +128,7 @@ class Lineage:
     def _targets(self, doc: int, reference: str, written: str) -> list[int]:
         found = (
             self._by_id.get(reference.lower())
+            or docs_in_store(self._rows, reference)
             or self._by_place(doc, reference)
             or self._by_prefix(reference)
             or self._by_former_id.get(reference.lower(), [])

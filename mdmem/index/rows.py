@@ -237,6 +237,12 @@ def docs_by_id(rows: Rows) -> dict[str, list[int]]:
     return found
 
 
+def docs_in_store(rows: Rows, reference: str) -> list[int]:
+    """The documents that a store's name and a whole id mean, as in `org:k7m2q9x4c8ab`."""
+    store, colon, memory_id = reference.lower().partition(":")
+    return [doc for doc in rows.derived(docs_by_id).get(memory_id, ()) if rows[doc].store == store] if colon else []
+
+
 def docs_by_path(rows: Rows) -> dict[str, int]:
     """In the order of the paths."""
     return dict(sorted((row.path, doc) for doc, row in rows.items()))

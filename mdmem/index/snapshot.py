@@ -114,9 +114,12 @@ class Snapshot:
         if doc not in self._documents:
             if len(self._documents) >= _CACHED_DOCUMENTS:
                 self._documents.clear()
-            position = bisect_right(self._starts, doc) - 1
-            self._documents[doc] = self._segments[position].document(doc - self._starts[position])
+            self._documents[doc] = self._stored_document(doc)
         return self._documents[doc]
+
+    def _stored_document(self, doc: int) -> Document:
+        position = bisect_right(self._starts, doc) - 1
+        return self._segments[position].document(doc - self._starts[position])
 
     def memory(self, doc: int) -> Memory:
         created = local(datetime.fromisoformat(self.rows[doc].created_text))

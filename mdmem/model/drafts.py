@@ -38,6 +38,7 @@ class Draft:
     id: str = ""
     created: datetime | str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
+    personal: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ _Form = TypeVar("_Form", Draft, Changes)
 _LISTS = ("tags", "add_tags", "remove_tags", "supersedes", "files", "add_files", "remove_files")
 _KINDS: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(_LISTS, (Collection, "text or a list of texts")),
-    **dict.fromkeys(("pinned", "private"), (bool, "True or False")),
+    **dict.fromkeys(("pinned", "private", "personal"), (bool, "True or False")),
     **dict.fromkeys(("created", "stale_after"), (date | str | int | float | None, "a date")),
     "extra": (Mapping, "a dict"),
 }

@@ -38,6 +38,8 @@ class QueryFields(TypedDict, total=False):
     """Only these statuses. `current` and `superseded` count as statuses too."""
     confidence: str | None
     """Only `unverified`, `confirmed` or `contradicted` memories."""
+    store: Sequence[str] | None
+    """Only these stores: `local` for the repository's own, `personal`, `pulls`, or the name of a link."""
     path: Sequence[str] | None
     """Only memories whose own file is one of these, lies under one, or matches one as a glob."""
     limit: int | None
@@ -106,6 +108,8 @@ class _MemoryFields(TypedDict, total=False):
 class DraftFields(_MemoryFields, total=False):
     """The fields of `Draft`, but for the title and the body."""
 
+    personal: bool | None
+    """Keep it in the user's own store, where it answers in every repository."""
     private: bool | None
     """Keep it in the git dir, where it cannot be committed."""
     id: str | None

@@ -140,6 +140,8 @@ class Memory:
     """Each heading, with the lines of its text and of its subsections."""
     pieces: tuple[NoteSection, ...] = field(default=(), compare=False, repr=False)
     """What a long note is searched by: the text between its headings, cut at paragraphs where that is long."""
+    store: str = ""
+    """For a memory from outside the repository: `personal`, `pulls`, or the name of the link."""
 
     @property
     def sections(self) -> dict[str, str]:
@@ -200,6 +202,7 @@ class Memory:
             "status": self.status,
             "pinned": self.pinned,
             "private": self.private,
+            **({"store": self.store} if self.store else {}),
             "stale_after": self.stale_after.isoformat() if self.stale_after else None,
             "supersedes": list(self.supersedes),
             "files": [tie.to_dict() for tie in self.files],

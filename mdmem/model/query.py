@@ -78,6 +78,7 @@ class Query:
     status: Sequence[str] = _option((), Option("texts", "Only these statuses, such as proposed or current.", "STATUS"))
     confidence: str = _option("", Option("text", "Only this confidence.", choices=CONFIDENCES))
     path: Sequence[str] = _option((), Option("texts", "Only memories kept under this folder or glob.", "PATH"))
+    store: Sequence[str] = _option((), Option("texts", "Only these stores: local, personal, pulls or a link.", "NAME"))
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

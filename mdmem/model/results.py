@@ -78,6 +78,11 @@ class Hit:
         return state_of(self.memory, superseded=self.superseded)
 
     @property
+    def store(self) -> str:
+        """For a hit from outside the repository: `personal`, `pulls`, or the name of the link."""
+        return self.memory.store
+
+    @property
     def stale(self) -> bool:
         """Whether there is a reason to think that the memory has become wrong."""
         return any(alert.makes_stale for alert in self.alerts)

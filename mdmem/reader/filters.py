@@ -13,6 +13,7 @@ from mdmem.model.globs import Globs, expand_braces
 from mdmem.model.memory import TYPES, canonical_type
 from mdmem.model.query import PROMPT_TYPE, Query
 from mdmem.model.remedies import Argument, Message, joined
+from mdmem.model.stores import LOCAL, RESERVED_NAMES, is_read_only
 from mdmem.model.validity import is_current
 from mdmem.reader.reader import Reader
 from mdmem.workspace import Workspace, is_under
@@ -63,6 +64,8 @@ def row_filters(query: Query, reader: Reader) -> Iterator[RowFilter]:
         yield field_filter("file", tuple(query.file), reader)
     if query.path:
         yield field_filter("path", tuple(query.path), reader)
+    if query.store:
+        yield _store_filter(query.store, reader)
     if query.source:
         yield field_filter("source", tuple(query.source), reader)
     if query.domain:
@@ -129,6 +132,15 @@ def _path_test(typed: tuple[str, ...], workspace: Workspace) -> Callable[[str], 
     return lambda path: any(is_under(path, place) for place in places) or globs.matches(path)
 
 
+def _store_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
+    names = {fold(name.strip()) for each in wanted for name in each.split(",")}
+    known = (*RESERVED_NAMES, *(link.name for link in reader.workspace.config.links))
+    if not reader.repo_label and (unknown := names.difference(known)):
+        raise InvalidInputError(f"unknown store {min(unknown)!r}. Use one of: {', '.join(known)}.")
+    label = joined(" ", [Argument("store", each) for each in wanted])
+    return RowFilter(label, lambda row: (row.store or LOCAL) in names, lambda row: (row.store or LOCAL,))
+
+
 def _status_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
     superseded = {row.key for doc, row in reader.rows.items() if reader.lineage.is_superseded(doc)}
 
@@ -158,6 +170,8 @@ def _author_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
 
     def matches(row: Row) -> bool:
         name, email = map(fold, authors.get(row.path, user))
+        if is_read_only(row.store):
+            return False  # Its history is not here.
         return any(each in name or each in (email, email.partition("@")[0]) for each in names)
 
     return RowFilter(label, matches, lambda row: (authors.get(row.path, user).name,))

@@ -10,7 +10,8 @@ from mdmem.reader.reader import Reader
 def update_index(reader: Reader, *, rebuild: bool, embed: bool) -> IndexReport:
     if rebuild:
         reader.snapshot = open_index(reader.workspace, rebuild=True)
-    report = replace(reader.snapshot.report, warnings=reader.warnings())
+    own, reader = reader.snapshot, reader.with_stores()
+    report = replace(own.report, warnings=reader.warnings())
     if embed:
         from mdmem.reader.vectors import embed_store
 

@@ -10,10 +10,11 @@ from mdmem.index.records import Records
 from mdmem.index.rows import Rows, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.model.memory import Memory
+from mdmem.model.memory import Memory, TieStatus
 from mdmem.model.remedies import Command, Message
 from mdmem.model.results import Hit, Passage, Results
 from mdmem.model.sections import NoteSection
+from mdmem.model.stores import PERSONAL, is_read_only, not_fetched
 from mdmem.model.validity import is_expired
 from mdmem.reader.passages import opening_passage
 from mdmem.reader.references import References
@@ -66,6 +67,8 @@ class Reader:
         self._withheld: set[str] = set()
         """The notes that are not published, even as the code that another note is about."""
         self._derived: list[Reader] = []
+        self._unshared: Reader | None = None
+        """For the result of `shared`, the reader that it was made from."""
 
     def __enter__(self) -> Self:
         return self
@@ -120,6 +123,45 @@ class Reader:
         attached: _T = self._attached[make]
         return attached
 
+    def with_stores(self) -> "Reader":
+        """The same, with the personal and the linked memories. The repository's own keep their numbers.
+
+        From a `shared` reader it has no personal ones. A reader of git's past or of a site gets nothing more.
+        """
+        return self.attached(Reader._joined)
+
+    def _joined(self) -> "Reader":
+        if self._unshared and (joined := self._unshared.with_stores()) is not self._unshared:
+            reader = joined.shared()
+        elif not self._checkout_owner and not self.repo_label and self.workspace.has_outside_stores:
+            from mdmem.index.outside import open_joined
+
+            reader = self._derive(lambda: open_joined(self.workspace, self.snapshot, self.notices))
+        else:
+            return self
+        reader.notices = self.notices
+        return reader
+
+    @property
+    def missing_links(self) -> list[str]:
+        """The names of the linked stores that are not fetched."""
+        from mdmem.files.copies import link_copy
+
+        return [link.name for link in self.workspace.config.links if link_copy(self.workspace, link) is None]
+
+    def dangling_links(self) -> list[tuple[int, str]]:
+        """The repository's reversal links that name no memory of any store, nor can name one that is not fetched."""
+        if not self.lineage.dangling:
+            return []
+        elsewhere = set(self.lineage.dangling).difference(self.with_stores().lineage.dangling)
+        return [each for each in self.lineage.dangling if not (each in elsewhere or self.may_be_unfetched(each[1]))]
+
+    def may_be_unfetched(self, reference: str) -> bool:
+        """Whether a reference that leads nowhere may be the id of a memory in a link that is not fetched."""
+        if missing := self.missing_links if "/" not in reference else []:
+            self.notices.append(not_fetched(missing))
+        return bool(missing)
+
     def shared(self) -> "Reader":
         """Without the memories that are private or that git ignores, so that a verdict is the same on every machine."""
 
@@ -131,13 +173,15 @@ class Reader:
             return snapshot
 
         shared = self._derive(view)
+        shared._unshared = self
         return shared
 
     def published(self) -> "Reader":
         """What may go on a public site: the shared memories, but for sessions and those that say not to."""
         shared, visible = self.shared(), self.checkout.visible
         rows = shared.rows.items()
-        hidden = {doc for doc, row in rows if row.path not in visible or not shared.memory(doc).is_publishable}
+        unseen = {doc for doc, row in rows if not row.store and row.path not in visible}
+        hidden = unseen | {doc for doc, _ in rows if not shared.memory(doc).is_publishable}
         reader = self._derive(lambda: shared.snapshot.without(hidden))
         reader._withheld = {shared.rows[doc].path for doc in hidden}
         return reader
@@ -242,16 +286,20 @@ class Reader:
         return self.workspace.is_included(self.rows[doc].path)
 
     def is_shared(self, path: str) -> bool:
-        """Whether teammates get this memory's file: it is not private, and git does not ignore it."""
-        return not self.workspace.is_private(path) and path not in self._ignored
+        """Whether teammates get this memory's file: it is not private or personal, and git does not ignore it."""
+        workspace = self.workspace
+        return not (workspace.is_private(path) or workspace.is_personal(path) or path in self._ignored)
 
     def redacted(self, memory: Memory, content: bytes) -> Memory:
         """A memory that was just parsed from `content`, as the index would give it."""
         from mdmem.files.redacted import parse_redacted
 
         patterns = self.workspace.config.redact_patterns
-        shown = parse_redacted(memory.path, content, patterns, private=memory.private).memory
-        return replace(shown or memory, created=memory.created)
+        # An id that the file does not state comes from its path within its store.
+        inner = memory.path.removeprefix(f"{self.workspace.personal}/")
+        store = PERSONAL if inner != memory.path else ""
+        shown = parse_redacted(inner, content, patterns, private=memory.private and not store).memory
+        return replace(shown or memory, created=memory.created, path=memory.path, private=memory.private, store=store)
 
     def quoted_lines(self, source: "CodeFile") -> list[str]:
         """A file's lines as they may be shown: with secrets hidden, and none if it is ignored or not published."""
@@ -292,7 +340,8 @@ class Reader:
                 if section is None or section.holds(each.section.line)
             ),
             replaces=tuple(self.rows[old].path for old in self.lineage.predecessors.get(doc, ())),
-            included=self.is_included(doc),
+            included=self.is_included(doc) or is_read_only(row.store),
+            ties=tuple(TieStatus(tie, "not checked") for tie in memory.files) if row.store else (),
             project=row.project or self.workspace.project,
             repo=self.repo_label,
             commit=commit,

@@ -4,7 +4,7 @@ import os
 import re
 
 from mdmem.files.naming import EXTENSIONS, may_be_a_note, split_anchor
-from mdmem.index.rows import docs_by_id, docs_by_path
+from mdmem.index.rows import docs_by_id, docs_by_path, docs_in_store
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import InvalidInputError, NotFoundError
 from mdmem.model.ids import SHORT_LENGTH, could_start_an_id
@@ -71,8 +71,9 @@ class References:
         by_id = self._rows.derived(docs_by_id)
         return (
             by_id.get(wanted)
+            or docs_in_store(self._rows, wanted)
             or self._by_path(reference)
-            or [doc for each, docs in by_id.items() if each.startswith(wanted) for doc in docs]
+            or self._own_first([doc for each, docs in by_id.items() if each.startswith(wanted) for doc in docs])
             or self._by_session(wanted)
         )
 
@@ -104,7 +105,11 @@ class References:
             if (path := workspace.relative(place)) in docs:
                 return [docs[path]]
         ending = "/" + os.path.normpath(typed).replace("\\", "/")
-        return [doc for path, doc in docs.items() if path.endswith(ending)]
+        return self._own_first([doc for path, doc in docs.items() if path.endswith(ending)])
+
+    def _own_first(self, docs: list[int]) -> list[int]:
+        """Linking a store must not make a short name of one of the repository's memories ambiguous."""
+        return [doc for doc in docs if not self._rows[doc].store] or docs
 
     def _by_session(self, wanted: str) -> list[int]:
         """A long session is several extracts; its id names the first."""

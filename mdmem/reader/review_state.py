@@ -20,6 +20,8 @@ class ReviewStates:
         """`private`, `uncommitted`, `branch`, or `merged` if the present content is on the default branch."""
         if row.private:
             return "private"
+        if row.store:
+            return "merged"  # A link follows the other repository's default branch.
         repo = self.workspace.repo
         if repo and row.key in self.snapshot.origins:
             commit, _ = self.snapshot.origins[row.key]

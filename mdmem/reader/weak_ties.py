@@ -141,7 +141,8 @@ class WeakTies:
         snapshot = self._reader.snapshot
         terms = [term for word in words(name) for term in word.wholes[-1:] or word.parts]
         for doc in snapshot.postings(max(terms, key=len)) if terms else ():
-            if snapshot.rows[doc].type not in SESSION_TYPES:
+            # What an outside memory names is not this repository's code.
+            if snapshot.rows[doc].type not in SESSION_TYPES and not snapshot.rows[doc].store:
                 memory = snapshot.document(doc).memory
                 yield doc, f"{memory.title}\n{memory.description}\n{memory.body}\n"
 

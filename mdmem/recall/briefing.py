@@ -17,6 +17,7 @@ from mdmem.model import dates
 from mdmem.model.errors import GitError, InvalidInputError
 from mdmem.model.memory import DOMAIN_PIN_KEY, estimate_tokens
 from mdmem.model.results import Hit
+from mdmem.model.stores import is_read_only
 from mdmem.reader.filters import RowFilter, field_filter
 from mdmem.reader.quoting import Quote, quoted_hit
 from mdmem.reader.reader import Reader
@@ -114,14 +115,23 @@ def _sections(
     def is_pinned(doc: int) -> bool:
         return rows[doc].pinned or (in_one_domain and reader.memory(doc).extra.get(DOMAIN_PIN_KEY) == "true")
 
-    pinned = take(_newest_first(reader, offered(reader, filter(is_pinned, docs))))
-    checkpoints = [doc for doc in current if rows[doc].type == "checkpoint"]
+    def is_linked(doc: int) -> bool:
+        return is_read_only(rows[doc].store)
+
+    pinned = take(sorted(_newest_first(reader, offered(reader, filter(is_pinned, docs))), key=is_linked))
+    # Another repository's work in progress is not ours to take up.
+    take(doc for doc in current if is_linked(doc) and rows[doc].type in ("checkpoint", "task", "handoff"))
+    checkpoints = [doc for doc in current if rows[doc].type == "checkpoint" and not rows[doc].store]
     latest = take(checkpoints[:1])
     take(checkpoints)
     tasks = take(doc for doc in current if rows[doc].type in ("task", "handoff"))
     tied = offered_for_files(reader, _file_filter(reader, files), agent)
     if files and not tied:
         reader.notices.append(f"no memory that still holds is tied to {', '.join(files)}.")
+    corrections = _corrections(snapshot, list(filterfalse(is_linked, current)))
+    recent = sorted(
+        filterfalse(is_manual, current), key=lambda doc: (is_reference(doc), is_linked(doc), rows[doc].store)
+    )
     return [
         _BriefingPart("pinned", "Pinned", 0.35, pinned),
         _BriefingPart("checkpoint", "Latest checkpoint", 0.2, latest, _CHECKPOINT_BYTES),
@@ -133,8 +143,8 @@ def _sections(
             take(tied),
             quotes=tied,
         ),
-        _BriefingPart("corrections", "Recent corrections", 0.1, take(_corrections(snapshot, current))),
-        _BriefingPart("recent", "Recent", 0, take(sorted(filterfalse(is_manual, current), key=is_reference))),
+        _BriefingPart("corrections", "Recent corrections", 0.1, take(corrections)),
+        _BriefingPart("recent", "Recent", 0, take(recent)),
     ]
 
 

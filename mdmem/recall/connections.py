@@ -77,6 +77,8 @@ def backlinks(reader: Reader, doc: int) -> tuple[Backlink, ...]:
 def resolve_link(reader: Reader, source: str, target: str, wiki: bool) -> Memory | str | None:
     for doc in reader.links.resolve(source, Link("wiki" if wiki else "inline", target, 0, 0)):
         return reader.memory(doc)
+    if source in reader.by_path and reader.rows[reader.by_path[source]].store:
+        return None  # Its links are to files of its own repository.
     visible = reader.checkout.visible
     paths = [path for path in map(inside_path, linked_paths(source, target)) if path]
     for path in paths:

@@ -2,6 +2,7 @@
 
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.model.results import Hit
+from mdmem.model.stores import store_mark
 from mdmem.model.validity import UNDECIDED_STATUSES
 from mdmem.text.markdown import Markdown
 
@@ -68,7 +69,11 @@ def _marks(hit: Hit) -> list[str]:
     claims = dict.fromkeys(each.message for each in doubts if each not in about_ties or each.subject not in labels)
     rivals = [CITATION_PREFIX + each.subject for each in hit.alerts if not each.makes_stale]
     found = (
-        "unreviewed: not pushed" if hit.not_pushed else _REVIEW_MARKS.get(hit.review),
+        store_mark(hit.store)
+        if hit.store
+        else "unreviewed: not pushed"
+        if hit.not_pushed
+        else _REVIEW_MARKS.get(hit.review),
         hit.memory.status in UNDECIDED_STATUSES and hit.memory.status,
         bool(hit.memory.supersedes) and f"{_replacing(hit)} an earlier memory",
         *(each.remark(CITATION_PREFIX + each.id) for each in hit.replacements[:_MOST_REPLACEMENTS]),

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mdmem.alerts.engine import alerts_of
-from mdmem.index.snapshot import Snapshot
 from mdmem.model.alerts import SEVERITIES
 from mdmem.model.results import Problem
 from mdmem.reader.reader import Reader
@@ -37,6 +36,8 @@ class Status:
     """How many current memories have a reason to be doubted."""
     alerts: dict[str, int] = field(default_factory=dict)
     """How many alerts there are, by severity."""
+    stores: dict[str, int] = field(default_factory=dict)
+    """How many memories the personal store and each fetched link have. No other count includes them."""
 
     def to_dict(self) -> dict[str, Any]:
         lists = {"include": list(self.include), "warnings": list(self.warnings)}
@@ -49,7 +50,10 @@ def status(reader: Reader, *, with_alerts: bool) -> Status:
     rows, branch = curated.values(), workspace.default_branch()
     alerts_of(reader).load(checked := reader.current if with_alerts else ())
     severities = Counter(alert.severity for doc in checked for alert in alerts_of(reader).of(doc))
+    stores = reader.with_stores()
+    outside = _commonest_first(row.store for row in stores.rows.values() if row.store)
     return Status(
+        stores=outside,
         root=str(workspace.root),
         project=workspace.project,
         store=workspace.store,
@@ -65,7 +69,7 @@ def status(reader: Reader, *, with_alerts: bool) -> Status:
         types=_commonest_first(row.type for row in rows),
         tags=_commonest_first(tag for row in rows for tag in row.tags),
         domains=_domain_tree(row.domain for row in rows),
-        problems=tuple(sorted((*snapshot.problems, *_link_problems(snapshot)))),
+        problems=tuple(sorted((*stores.snapshot.problems, *_link_problems(reader)))),
         warnings=tuple(reader.warnings(problems=False)),
         stale=sum(any(alert.makes_stale for alert in alerts_of(reader).of(doc)) for doc in checked),
         alerts={severity: severities[severity] for severity in SEVERITIES} if with_alerts else {},
@@ -82,11 +86,11 @@ def _domain_tree(domains: Iterable[str]) -> dict[str, int]:
     return {"/".join(parts): count for parts, count in sorted(counts.items())}
 
 
-def _link_problems(snapshot: Snapshot) -> Iterator[Problem]:
-    first: dict[str, str] = {}
+def _link_problems(reader: Reader) -> Iterator[Problem]:
+    snapshot, first = reader.snapshot, dict[str, str]()
     for row in sorted(snapshot.rows.values()):
         if first.setdefault(row.id, row.path) != row.path:
             message = f"has the same id as {first[row.id]}. Remove the `id` line from the copy."
             yield Problem(row.path, 1, message, "reference")
-    for doc, reference in snapshot.lineage.dangling:
+    for doc, reference in reader.dangling_links():
         yield Problem(snapshot.rows[doc].path, 1, f"its reversal link {reference!r} names no memory.", "reference")

@@ -11,6 +11,7 @@ from mdmem.model.query import COMMIT_TYPE, SESSION_TYPES
 from mdmem.model.records import is_log_entry
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
+from mdmem.model.stores import store_mark
 from mdmem.model.validity import IN_CONFLICT, UNDECIDED_STATUSES, WITHDRAWN_STATUSES
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
 
@@ -130,7 +131,8 @@ def marks(hit: Hit) -> list[str]:
         (memory.confidence == "contradicted", "contradicted"),
         (memory.status in (*WITHDRAWN_STATUSES, *UNDECIDED_STATUSES), memory.status),
         (hit.record, f"record of {_moment(hit)}" if hit.record else ""),
-        (memory.private, "private"),
+        (memory.private and not hit.store, "private"),
+        (hit.store, store_mark(hit.store)),
         (hit.stale and not hit.expired, "stale"),
         (hit.stale and hit.expired, f"stale since {memory.stale_after}"),
     )
@@ -157,7 +159,7 @@ def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str
         memory.extra["author"] if hit.is_commit else "",
         memory.source,
         f"on {branch}" if branch else "",
-        "" if memory.private or hit.is_commit else review_text(hit),
+        "" if memory.private or hit.is_commit or hit.store else review_text(hit),
         "confirmed" if memory.confidence == "confirmed" else "",
         "pinned" if memory.pinned else "",
         f"{'reverts' if hit.is_commit else 'replaces'} a match" if hit.match_source == "successor" else "",

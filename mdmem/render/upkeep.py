@@ -58,6 +58,7 @@ def status_text(status: "Status") -> str:
         "Project": f"{status.project} ({status.root})",
         "Store": f"{status.store}/: {held} ({detail})" if detail else f"{status.store}/: {held}",
         "Include": ", ".join(status.include),
+        "Outside": _with_counts(status.stores),
         "Sessions": counted(status.sessions, "extract") if status.sessions else "",
         "Merged": status.default_branch and f"means on {status.default_branch}",
         "Index": f"up to date{f' at {commit[:10]}' if commit else ''}, in {status.index['path']}",

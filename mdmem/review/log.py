@@ -57,6 +57,8 @@ def log(reader: Reader, reference: str) -> Log:
     chain, entries = reader.lineage.chain(doc), history.entries(reader.memory(doc))
     memories = {each: reader.memory(each) for each in chain} if len(chain) > 1 else {}
     links = tuple(ChainLink(it, reader.lineage.is_superseded(each), history.first(it)) for each, it in memories.items())
+    if store := reader.rows[doc].store:
+        warnings += (f"it belongs to the store {store}, whose commits are not read here.",)
     if history.lacks_files:
         warnings += (f"some versions were not compared: this clone has not fetched all files. {repo.fetch_advice()}",)
     return Log(reader.memory(doc), reader.review_state(doc), entries, links, warnings)

@@ -38,7 +38,7 @@ class MemoryHistory:
 
     def entries(self, memory: Memory) -> tuple[LogEntry, ...]:
         """Latest first."""
-        if self._head is None or memory.private:
+        if self._head is None or memory.private or memory.store:
             return ()
         if not exists_at(self._repo, self._head, memory.path):
             pending = uncommitted_path_changes(self._repo, self._head)

@@ -58,7 +58,9 @@ def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
     facets.days.update([row.created_text[:10] for row in rows])
     tags = reader.rows.derived(_covering_tags)
     facets.tag.update(chain.from_iterable(map(tags.__getitem__, docs)))
-    for folder, count in Counter([row.path.rpartition("/")[0] for row in rows if not row.private]).items():
+    for folder, count in Counter(
+        [row.path.rpartition("/")[0] for row in rows if not (row.private or row.store)]
+    ).items():
         facets.path.update(dict.fromkeys(_with_parents(folder) if folder else (), count))
     times = sorted([row.created for row in rows])
     for period in _PERIODS:

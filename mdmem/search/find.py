@@ -58,6 +58,7 @@ def fallback_commits(reader: Reader, query: Query, results: Results) -> Results:
         return nothing
     node = parse_query(query.text, literal=query.literal)
     is_for_memories = query.type or query.tag or query.domain or query.stale or query.status or query.repo
+    is_for_memories = is_for_memories or query.store
     clauses = list(leaves(node))
     if is_for_memories or types_asked(query, node) or not any(isinstance(leaf, Text) for leaf in clauses):
         return nothing

@@ -83,9 +83,11 @@ class _SiteAddresses(Addresses):
         return self.up + name
 
 
-def export(store: Store, folder: Path, *, with_code: bool, progress: Callable[[str, int, int], None]) -> Exported:
+def export(
+    store: Store, folder: Path, *, with_code: bool, progress: Callable[[str, int, int], None], linked: bool = False
+) -> Exported:
     target = SiteFolder(folder)
-    with store.reading(published=True) as published, tempfile.TemporaryDirectory() as scratch:
+    with store.reading(published=True, linked=linked) as published, tempfile.TemporaryDirectory() as scratch:
         site, found = Path(scratch), published.list(all=True, limit=sys.maxsize)
         memories, code = [hit.memory for hit in found], {"": True, **dict(_code_with_memories(published, ""))}
         with_secrets = [memory for memory in memories if memory.has_secrets]

@@ -79,17 +79,17 @@ def memory(store: Store, addresses: Addresses, reference: str, number: int = 1, 
         page = store.page(path, number)
         paging = Paging(page.number, 1, page.count)
         return Page("session.html", {"hit": hit, "body": renderer.render(page.text), "paging": paging})
-    queue, connections = store.triage(memory=path), store.connections(path)
-    above, remarks = _remarks(hit, queue.items, addresses)
+    items, connections = () if hit.store else store.triage(memory=path).items, store.connections(path)
+    above, remarks = _remarks(hit, items, addresses)
     remarks += _superseded_sections(store, hit, addresses)
     sections = (*(each for each in hit.memory.pieces if not each.title), *hit.memory.headings)
     anchors = {each.line - hit.memory.body_line: each.anchor for each in sections}
-    commits, warnings = _history(store, path) if logs is None else (logs.get(path), ())
+    commits, warnings = _history(store, path) if logs is None and not hit.store else ((logs or {}).get(path), ())
     values = {
         "hit": hit,
         "body": renderer.render(hit.memory.body, hit.memory.title, remarks, anchors),
         "alerts_above": above,
-        "first_alert": queue.items[0].key if queue.items else "",
+        "first_alert": items[0].key if items else "",
         "successors": _successors(store, hit.succeeded_by),
         "replacing": _replacing(store, [hit]),
         "connections": connections,

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from mdmem.model.errors import NotFoundError
 from mdmem.model.results import Hit
+from mdmem.model.stores import store_mark
 from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES, is_current, state_of
 from mdmem.recall.connections import ChainNode
 from mdmem.render.remedies import for_browsers
@@ -74,6 +75,7 @@ def _environment() -> Environment:
         "message": _message,
         "number": "{:,}".format,
         "passage": passage,
+        "store_mark": store_mark,
         "quoted": quoted,
         "with_query": with_query,
     }

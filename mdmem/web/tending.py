@@ -143,6 +143,7 @@ def _unpacked(field: str) -> str:
 def _receipt(verb: str, written: Written, addresses: Addresses) -> Receipt:
     memory = written.memory
     place = "as a private memory" if memory.private else f"`{memory.path}`. Commit it to share it"
+    place = "in your personal store" if memory.store else place
     secrets = [f"Redacted before saving: {', '.join(written.redacted)}."] if written.redacted else []
     text = f"{verb} {place}." if written.changed else "Nothing changed."
     return Receipt(addresses.memory(memory), text, (*secrets, *written.warnings), written.similar, written.conflicts)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mdmem.alerts.engine import alerts_of, open_reader
+from mdmem.code.paths import is_glob
 from mdmem.files.compose import Commented, compose
 from mdmem.files.header import canonical_key
 from mdmem.files.naming import file_name
@@ -14,7 +15,7 @@ from mdmem.model.drafts import Draft, Written
 from mdmem.model.errors import InvalidInputError, MdmemError
 from mdmem.model.ids import random_id
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, canonical_type
-from mdmem.model.remedies import Command, Message
+from mdmem.model.remedies import Argument, Command, Message
 from mdmem.reader.reader import Reader
 from mdmem.text.sections import with_added_section
 from mdmem.workspace import open_workspace
@@ -36,12 +37,12 @@ def add(reader: Reader, draft: Draft, given: Collection[str] = ()) -> Written:
     """`given` names the fields that the caller set, even to their defaults. A successor does not inherit those."""
     draft, pasted, overridden = with_pasted_header(draft, given)
     given = [*given, *pasted]
-    worktree, ties = moved_ties(reader.workspace, as_list(draft.files))
+    worktree, ties = (None, []) if draft.personal else moved_ties(reader.workspace, as_list(draft.files))
     if worktree is None:
         written = _add_here(reader, draft, given)
         return replace(written, warnings=(*written.warnings, *overridden))
     with open_reader(replace(open_workspace(worktree), caller=reader.workspace.caller or reader.workspace)) as there:
-        written = _add_here(there, replace(draft, files=ties), given)
+        written = _add_here(there.with_stores(), replace(draft, files=ties), given)
     place = reader.workspace.relative(worktree)
     moved = f"it was saved in the worktree {place}, where its code is. Until that is merged, it is found only there."
     return replace(written, warnings=(*written.warnings, *overridden, moved))
@@ -54,7 +55,7 @@ def _add_here(reader: Reader, draft: Draft, given: Collection[str]) -> Written:
     written = replace(written, memory=memory, inherited=inherited, warnings=(*written.warnings, *warnings))
     if draft.id:
         _refuse_a_taken_id(reader, draft.id)
-    with writing(reader.workspace) as disk:
+    with writing(reader.workspace, personal=draft.personal) as disk:
         if disk.exists(written.memory.path):
             raise InvalidInputError(
                 Message(f"{written.memory.path} already exists. Use ", Command("edit"), " to change it.")
@@ -85,19 +86,25 @@ def prepare(
     `trusted` is for imports: their type is taken as it is, and `supersedes` holds ids that may not exist yet.
     `redacted` is for a body that was redacted piece by piece, where a tag in one piece must not reach into the next.
     """
+    if draft.private and draft.personal:
+        kinds = (Argument("private"), " keeps a memory in this clone, and ", Argument("personal"), " in your own store")
+        raise InvalidInputError(Message(*kinds, ". Choose one."))
     if draft.private:
         reader.workspace.require_repo("A private memory")
     if len(draft.body) > MAX_MEMORY_BYTES:
         raise InvalidInputError("not saved: it is larger than 1 MiB. Split it into smaller memories.")
     if draft.id and not (draft.id.isascii() and draft.id.isalnum()):
         raise InvalidInputError(f"the id {draft.id!r} may hold only letters and digits. Leave it out for a random one.")
-    fields = Fields(reader, private=draft.private)
+    fields = Fields(reader, private=draft.private or draft.personal)
     draft = replace(draft, created=draft.created or now(), type=draft.type or "note")
     given: dict[str, Any] = {"id": draft.id or random_id()}
     if trusted:
         given["type"] = canonical_type(fields.line(draft.type))
         given["supersedes"] = [Commented(old, "") for old in draft.supersedes]
     values = {key: given[key] if key in given else fields.value(key, getattr(draft, key)) for key in KEYS}
+    if draft.personal and not draft.project and any(not is_glob(tie.path) for tie in fields.ties(draft.files)):
+        # Another repository may have a file of the same name, and the memory is not about that one.
+        values["project"] = fields.value("project", reader.workspace.project)
     values |= {
         fields.line(key): fields.extra(key, item) for key, item in draft.extra.items() if canonical_key(key) not in KEYS
     }
@@ -106,10 +113,13 @@ def prepare(
     for name, text in (("why", draft.why), ("impact", draft.impact)):
         body = with_added_section(body, name, fields.text(text, place=f"the {name}")) if text.strip() else body
     folder = reader.workspace.private if draft.private else reader.workspace.store
+    folder = reader.workspace.personal if draft.personal else folder
     name = file_name(values["title"], values["created"], values["id"])
     path = "/".join(part for part in (folder, subfolder, name) if part and part != ".")
     content = compose(values, body).encode()
     memory: Memory | None = fields.checked(path, content).memory
     assert memory
     fields.warn_of_forks(memory)
-    return Prepared(content, Written(memory, redacted=tuple(fields.redacted), warnings=tuple(fields.warnings)))
+    return Prepared(
+        content, Written(memory, redacted=tuple(fields.redacted), warnings=tuple(dict.fromkeys(fields.warnings)))
+    )

@@ -58,7 +58,7 @@ class Disk:
 
     def _located(self, path: str) -> Path:
         workspace = self._workspace
-        if workspace.is_private(path):
+        if workspace.is_private(path) or workspace.is_personal(path):
             return workspace.root / path
         real = real_path_inside(workspace.root, workspace.root / path)
         if real is None:
@@ -72,11 +72,14 @@ class Disk:
 
 
 @contextmanager
-def writing(workspace: Workspace, *, undoable: bool = True) -> Iterator[Disk]:
-    """Holds the lock that all writers share, so that read-change-write loses no update. Not re-entrant."""
+def writing(workspace: Workspace, *, undoable: bool = True, personal: bool = False) -> Iterator[Disk]:
+    """Holds the lock that all writers share, so that read-change-write loses no update. Not re-entrant.
+
+    personal: also hold the lock of the personal store, to which writers in other repositories may write.
+    """
     staging = workspace.common_dir("mdmem-staging")
     try:
-        with locked(staging / "lock"):
+        with locked(staging / "lock"), _personal_lock(workspace) if personal else nullcontext():
             for left_by_a_killed_writer in staging.glob(f"*{TEMPORARY_SUFFIX}"):
                 left_by_a_killed_writer.unlink()
             yield Disk(workspace, staging, Journal(workspace) if undoable else None)
@@ -85,3 +88,10 @@ def writing(workspace: Workspace, *, undoable: bool = True) -> Iterator[Disk]:
             f"cannot change {error.filename2 or error.filename or workspace.store}: {error.strerror or error}. "
             "Check that there is space and that you may write there; no memory was damaged."
         ) from error
+
+
+def _personal_lock(workspace: Workspace) -> AbstractContextManager[None]:
+    """The lock lies beside the folder, which its owner may have made a git repository."""
+    folder = Path(workspace.personal)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return locked(folder.with_name(f".{folder.name}.lock"))

@@ -11,10 +11,12 @@ from mdmem.alerts.dismissals import ONLY_LOW, dismissed_entries
 from mdmem.alerts.engine import alerts_of
 from mdmem.files.lists import as_items
 from mdmem.model.drafts import Changes, Written
+from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import DISMISSED_KEY, Memory
 from mdmem.reader.reader import Reader
 from mdmem.workspace import real_path_inside
 from mdmem.writing.editing import edit
+from mdmem.writing.read_only import refuse_if_read_only
 from mdmem.writing.settings import add_to_list
 
 
@@ -36,7 +38,12 @@ def dismissed_path(reader: Reader, reference: str) -> str:
     file = real_path_inside(workspace.root, workspace.cwd / reference)
     if file and os.path.isfile(file) and not reader.references.candidates(reference):
         return workspace.relative(file)
-    return reader.rows[reader.locate(reference)[0]].path
+    stores = reader.with_stores()
+    memory = stores.memory(stores.locate(reference)[0])
+    refuse_if_read_only(reader, memory)
+    if memory.store:
+        raise InvalidInputError(f"{memory.id} is personal, and is not checked. There is nothing to dismiss.")
+    return memory.path
 
 
 def dismiss(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:

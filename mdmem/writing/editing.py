@@ -19,6 +19,7 @@ from mdmem.model.dates import UNDATED, local
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
+from mdmem.model.stores import PERSONAL
 from mdmem.reader.reader import Reader
 from mdmem.reader.superseded import SECTION_HASHES_KEY
 from mdmem.text.encoding import Decoded, decode, with_line_feeds
@@ -26,6 +27,7 @@ from mdmem.text.sections import appended, later_paragraphs, sections, with_added
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.pasted_header import with_pasted_header
+from mdmem.writing.read_only import refuse_if_read_only
 from mdmem.writing.redacting import redacted_body, redacted_file, refuse_a_redacted_view
 
 
@@ -64,10 +66,12 @@ class Opened(NamedTuple):
 @contextmanager
 def opened(reader: Reader, reference: str) -> Iterator[Opened]:
     indexed = reader.memory(reader.resolve(reference))
-    with writing(reader.workspace) as disk:
+    refuse_if_read_only(reader, indexed)
+    with writing(reader.workspace, personal=indexed.store == PERSONAL) as disk:
         raw = disk.read(indexed.path)
-        parsed = parse(indexed.path, raw, private=indexed.private)
-        memory = replace(parsed.memory or indexed, created=indexed.created)
+        inner = indexed.path.removeprefix(f"{reader.workspace.personal}/")
+        parsed = parse(inner, raw, private=indexed.private and not indexed.store)
+        memory = replace(parsed.memory or indexed, created=indexed.created, path=indexed.path, private=indexed.private)
         problem = str(parsed.problems[-1]) if parsed.broken else ""
         yield Opened(disk, memory, decode(raw), Fields(reader, private=memory.private), problem)
 
@@ -116,11 +120,12 @@ def rewrite(reader: Reader, reference: str, text: str, was: str) -> Written:
 def remove(reader: Reader, reference: str) -> Written:
     doc = reader.resolve(reference)
     memory, lineage = reader.memory(doc), reader.lineage
+    refuse_if_read_only(reader, memory)
     warnings = [
         *(f"{reader.rows[new].id} still names it in `supersedes`." for new in lineage.later_links.get(doc, ())),
         *(f"{reader.rows[old].id} is no longer superseded by it." for old in lineage.predecessors.get(doc, ())),
     ]
-    with writing(reader.workspace) as disk:
+    with writing(reader.workspace, personal=memory.store == PERSONAL) as disk:
         disk.remove(memory.path)
     return Written(memory, warnings=tuple(warnings))
 

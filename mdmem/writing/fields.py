@@ -12,6 +12,7 @@ from mdmem.model.dates import local, read_moment
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import CONFIDENCES, MAX_MEMORY_BYTES, TYPES, Memory, Tie, canonical_type
 from mdmem.model.sections import NoteSection
+from mdmem.model.stores import is_read_only
 from mdmem.reader.filters import known_types, unknown_type
 from mdmem.reader.reader import Reader
 from mdmem.reader.superseded import SECTION_HASHES_KEY, section_hashes
@@ -166,7 +167,8 @@ class Fields:
         reader = self.reader
         old = reader.memory(doc)
         if old.private and not self.private:
-            raise InvalidInputError(f"{old.id} is private, so teammates could not follow the link. Remove it instead.")
+            kind = old.store or "private"
+            raise InvalidInputError(f"{old.id} is {kind}, so teammates could not follow the link. Remove it instead.")
         if section and not section.title:
             raise InvalidInputError("lines cannot be superseded, since they move with every edit. Name a heading.")
         link = f"{old.id}#{section.anchor}" if section else old.id
@@ -176,6 +178,9 @@ class Fields:
         in_section = (new for each in reader.superseded.at(doc, section.line if section else 0) for new in each.current)
         if later := [reader.rows[new].id for new in (*reader.lineage.current(doc), *in_section)]:
             self.already_superseded[link] = later
+        # Some who may read this repository may not read the linked one.
+        if is_read_only(old.store):
+            return Commented(link, f"in the linked store {old.store}")
         return Commented(link, title if self.private or reader.is_shared(old.path) else "")
 
     def extra(self, key: str, given: Any) -> Any:

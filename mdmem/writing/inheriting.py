@@ -8,6 +8,7 @@ from mdmem.model.drafts import Draft
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory, Tie
 from mdmem.model.query import SESSION_TYPES
+from mdmem.model.stores import is_read_only
 from mdmem.reader.reader import Reader
 from mdmem.ties.stamping import restamp
 from mdmem.writing.fields import as_list
@@ -41,7 +42,7 @@ def inherit(reader: Reader, draft: Draft, given: Collection[str]) -> Inherited:
 
 def _restamped(reader: Reader, olds: list[Memory]) -> tuple[list[Tie], list[str]]:
     ties, warnings = [], []
-    for tie in dict.fromkeys(tie for old in olds for tie in old.files):
+    for tie in dict.fromkeys(tie for old in olds if not is_read_only(old.store) for tie in old.files):
         try:
             ties.append(restamp(reader.checkout, tie))
         except InvalidInputError as error:

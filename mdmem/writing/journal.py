@@ -2,7 +2,7 @@
 
 All the writes of one command form a step. A step is a folder that holds a log, with one line of JSON for each write,
 and the old bytes of each file. Only the owner can read them. Paths in the log are relative to the journal's folder, so
-they still hold when the repository is moved or copied.
+they still hold when the repository is moved or copied. A personal memory stays where it is, so its path is absolute.
 """
 
 import contextlib
@@ -38,7 +38,7 @@ class Write(NamedTuple):
     new_folders: int
     """How many of the folders above the file had to be created."""
     worktree: str
-    """Where the command ran. It is empty for a private memory, which belongs to every worktree."""
+    """Where the command ran. It is empty for a private or a personal memory, which belongs to every worktree."""
     time_ns: int
 
 
@@ -72,13 +72,15 @@ class Journal:
     def recording(self, file: Path, before: bytes | None, after: bytes | None) -> Iterator[None]:
         """Wraps the write itself. The old bytes are safe on disk before it starts, and None stands for no file."""
         file = Path(os.path.realpath(file.parent), file.name)
+        place = self._workspace.relative(file)
+        is_personal = self._workspace.is_personal(place)
         write = Write(
-            _relative(file, self._folder),
+            place if is_personal else _relative(file, self._folder),
             digest_of(before),
             digest_of(after),
             file.lstat().st_mode if os.path.lexists(file) else stat.S_IFREG | 0o644,
             sum(not folder.exists() for folder in file.parents),
-            "" if self._workspace.is_private(self._workspace.relative(file)) else self._worktree,
+            "" if is_personal or self._workspace.is_private(place) else self._worktree,
             time.time_ns(),
         )
         folder = self._step_folder()

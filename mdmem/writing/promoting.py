@@ -1,4 +1,4 @@
-"""Moving a private memory into the repository, where teammates can review it.
+"""Moving a private or a personal memory into the repository, where teammates can review it.
 
 A session extract becomes a log entry, in a folder that bears its author's name.
 """
@@ -24,7 +24,8 @@ def promote(reader: Reader, reference: str) -> Written:
     with opened(reader, reference) as file:
         memory = file.memory
         if not memory.private:
-            raise InvalidInputError(f"{memory.id} is already shared, in {memory.path}. Only private memories move.")
+            cause = f"{memory.id} is already shared, in {memory.path}."
+            raise InvalidInputError(f"{cause} Only private and personal memories move.")
         file.refuse_if_broken()
         file.fields.private = False
         # Before any key is added, so that a refusal names the line as it stands in the file.

@@ -1,4 +1,7 @@
-"""Adding to the repository's settings file. Its comments and its layout stay."""
+"""Changing the repository's settings file. Its comments and its layout stay."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import tomlkit
 
@@ -10,11 +13,28 @@ from mdmem.writing.disk import writing
 
 
 def add_to_list(workspace: Workspace, table: str, key: str, values: list[str]) -> None:
+    with _changing(workspace) as settings:
+        extend_list(settings, table, key, values)
+
+
+def set_table(workspace: Workspace, parent: str, name: str, values: dict[str, str]) -> None:
+    """Write `[parent.name]`, unless it is there."""
+    with _changing(workspace) as settings:
+        tables = settings.setdefault(parent, tomlkit.table(is_super_table=True))
+        tables.setdefault(name, values)
+
+
+def remove_table(workspace: Workspace, parent: str, name: str) -> None:
+    with _changing(workspace) as settings:
+        settings.get(parent, {}).pop(name, None)
+
+
+@contextmanager
+def _changing(workspace: Workspace) -> Iterator[tomlkit.TOMLDocument]:
     path = workspace.relative(workspace.config_path)
     with writing(workspace) as disk:
         source = decode(disk.read(path) if disk.exists(path) else f"format = {FORMAT}\n".encode())
-        settings = tomlkit.parse(with_line_feeds(source.text))
-        extend_list(settings, table, key, values)
+        yield (settings := tomlkit.parse(with_line_feeds(source.text)))
         if (text := retyped(source.text, tomlkit.dumps(settings))) != source.text:
             disk.write(path, source.encode(text))
 

@@ -71,7 +71,7 @@ def list_steps(workspace: Workspace, limit: int | None) -> UndoList:
 
 def undo(workspace: Workspace, step_id: str) -> Undone:
     """Reverses the whole step, or refuses and changes nothing."""
-    with writing(workspace) as disk:
+    with writing(workspace, personal=os.path.isdir(workspace.personal)) as disk:
         journal = Journal(workspace)
         step = _find(journal.steps(), step_id.strip().lower())
         described = _describe(workspace, step, {})

@@ -4,22 +4,27 @@ import random
 import re
 import string
 
+from tests.support import Repo
+
 _LETTERS = string.ascii_letters + string.digits
 _KEY = "-----BEGIN RSA PRIVATE" + " KEY-----\n{}\n{}\n-----END RSA PRIVATE" + " KEY-----"
 # The ways to write a secret on one line. The last is the repository's own pattern.
 _FORMS = ("ghp" + "_{}", "sk_" + "live_{}", "password={}", "Bearer {}", "redis://u:{}@cache", "ACME-{}")
 _PIECE = 10
 
-OWNERS_OWN = ("a private memory", "a note that git ignores")
+OWNERS_OWN = ("a private memory", "a note that git ignores", "a personal memory")
 """These may reach their owner and the owner's agent."""
 UNPUBLISHED = ("a note with publish: false", "a comment")
 """These are kept only from a site."""
+LINKED = "a linked memory"
+"""It is kept from a site and from the files of this repository, which more people may read."""
 
 
 class Planted:
     def __init__(self, repo, seed):
         self.repo, self._chance, self._sources = repo, random.Random(seed), {}
         self._write_the_base()
+        self._write_the_other_stores()
         self._write_the_change()
 
     def found_in(self, output, *, but=()):
@@ -81,6 +86,28 @@ class Planted:
         store.add("Database rules", "It signs.", id="rules0000001", files=[*symbols, *spans])
         store.add(f"Database {word(OWNERS_OWN[0])}", private=True, files=symbols, supersedes=["rules0000001"])
         repo.commit(f"Record the database {secret('a subject')}")
+
+    def _write_the_other_stores(self):
+        repo, word, personal = self.repo, self.word, OWNERS_OWN[2]
+        org = Repo.create(repo.root.with_name("org"))
+        body = (
+            f"Database {word(LINKED)} takes {self.secret('a linked secret')} <private>{word('private text')}</private>"
+        )
+        org.note("db", body, id="linked000001", title=f"Database {word(LINKED)}", type="decision", pinned="true")
+        org.commit()
+        repo.store.link("../org")
+        repo.commit("Link the organisation's store")
+        repo.store.add(
+            f"Database {word(personal)}",
+            f"Call `close_pool`, {word(personal)}. See [[Database rules]] and mdmem://typed0000001.",
+            id="personal0001",
+            personal=True,
+            pinned=True,
+            type="decision",
+            tags=[word(personal)],
+            files=["src/db.py#connect", "**/*.py"],
+            supersedes=["typed0000001"],
+        )
 
     def _write_the_change(self):
         self.repo.git("switch", "-qc", "work")

@@ -9,14 +9,14 @@ from lsprotocol import types
 
 from mdmem import MdmemError
 from tests.agents.server.client import Process, tool_call
-from tests.leaks.planted import OWNERS_OWN, UNPUBLISHED, Planted
+from tests.leaks.planted import LINKED, OWNERS_OWN, UNPUBLISHED, Planted
 from tests.lsp.editor import started
 from tests.support import STRESS
 from tests.web.support import Server
 
-IDS = ("typed0000001", "rules0000001", "open00000001", "value0000001")
+IDS = ("typed0000001", "rules0000001", "open00000001", "value0000001", "linked000001", "personal0001")
 CODE = ("src/db.py:1", "src/steady.py:5", "src/steady.py:11", "src/steady.py#connect", ".env:1", ".env#PORT")
-FOR_THE_OWNER = (*OWNERS_OWN, *UNPUBLISHED)
+FOR_THE_OWNER = (*OWNERS_OWN, *UNPUBLISHED, LINKED)
 
 
 @pytest.fixture(params=range(10 if STRESS else 1))
@@ -45,6 +45,7 @@ def test_text_and_json(planted):
     output = printed(repo, *commands, *as_json, "triage --json", *(f"why {each} --json" for each in CODE))
     assert "[REDACTED]" in output and "Usage:" not in output
     assert planted.found_in(output, but=FOR_THE_OWNER) == set()
+    assert {OWNERS_OWN[2], LINKED} <= planted.found_in(output)
 
 
 def test_reports_for_the_team(planted):
@@ -60,7 +61,11 @@ def test_shared_files(planted):
     for files in ([".env:1-2"], ["src/steady.py:5-6"], ["src/steady.py:11-12"]):
         with contextlib.suppress(MdmemError):
             store.add("Where the settings are", files=files)
-    store.add("A correction", supersedes=["typed0000001", "memories/local-mine.md"])
+    store.add("A correction", supersedes=["typed0000001", "memories/local-mine.md", "linked000001"])
+    with pytest.raises(MdmemError, match="is personal"):
+        store.add("Another correction", supersedes=["personal0001"])
+    store.edit("personal0001", append="More.")
+    store.undo()
     store.promote(repo.git("rev-parse", "HEAD"))
     store.confirm("rules0000001")
     repo.git("add", "-A")
@@ -121,10 +126,12 @@ def test_the_viewer(planted):
     assert {"a note", "private text", "an aside"} <= planted.found_in(editor.html), "an editor gets the file as it is"
 
 
-def test_the_site_and_its_search_index(planted, tmp_path):
-    done = planted.repo.run("export", tmp_path / "site", "--code")
+@pytest.mark.parametrize("linked", [False, True])
+def test_the_site_and_its_search_index(planted, tmp_path, linked):
+    done = planted.repo.run("export", tmp_path / "site", "--code", *(["--linked"] if linked else []))
     contents = [path.read_bytes() for path in (tmp_path / "site").rglob("*") if path.is_file()]
     unpacked = [gzip.decompress(each) for each in contents if each.startswith(b"\x1f\x8b")]
     assert any(b"Database" in each for each in unpacked)
     assert "memories/typed.md has a possible secret" in done.stderr
-    assert planted.found_in(b"".join([*contents, *unpacked]).decode(errors="replace") + done.stderr) == set()
+    found = planted.found_in(b"".join([*contents, *unpacked]).decode(errors="replace") + done.stderr)
+    assert found == ({LINKED} if linked else set())

@@ -68,6 +68,6 @@ def _workspace(call: HookCall, given: HookInput) -> Workspace | None:
 
 def _uses_mdmem(workspace: Workspace, given: HookInput) -> bool:
     folders = filter(None, (workspace.store, *workspace.include_roots, workspace.private))
-    if any(os.path.exists(workspace.root / folder) for folder in folders):
+    if workspace.has_outside_stores or any(os.path.exists(workspace.root / folder) for folder in folders):
         return True
     return capture.is_allowed(workspace) or reminding.is_set_up(workspace, given.agent)

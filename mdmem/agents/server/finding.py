@@ -33,6 +33,7 @@ _HELP = {
     "stale": "Only those with an alert",
     "all": "Archived too",
     "repo": "Other repositories too",
+    "store": "local, personal, pulls or a link",
     "at": "As of a git revision",
     "history": "With deep: deleted ones too",
     "branches": "With deep: unmerged branches too",

@@ -1,0 +1,89 @@
+"""Opening the stores beside the repository's own: the user's personal folder, and the copies of linked stores."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from datetime import datetime
+from functools import partial
+
+from mdmem.config import Config
+from mdmem.files.copies import StoreCopy, link_copy
+from mdmem.index.catalog import Signature
+from mdmem.index.document import Row
+from mdmem.index.joined import JoinedSnapshot, OutsideStore
+from mdmem.index.refresh import refresh
+from mdmem.index.snapshot import Snapshot
+from mdmem.index.source import Source, SourceFile, parsed_content
+from mdmem.index.worktree import open_index
+from mdmem.model.errors import BusyError, StorageError
+from mdmem.model.remedies import Argument, Command, Message
+from mdmem.model.stores import PERSONAL, not_fetched
+from mdmem.workspace import Workspace, personal_folder
+
+_Opener = Callable[[], OutsideStore]
+
+
+def open_joined(workspace: Workspace, own: Snapshot, warnings: list[str]) -> Snapshot:
+    """`own` with the outside stores. One that cannot be read is named in `warnings`, and the others still answer."""
+    copies = {link.name: link_copy(workspace, link) for link in workspace.config.links}
+    if missing := [name for name, copy in copies.items() if copy is None]:
+        warnings.append(not_fetched(missing))
+    openers: dict[str, _Opener] = {name: partial(open_copy, workspace, copy) for name, copy in copies.items() if copy}
+    # It comes last, so that nothing personal decides which id a linked memory has here.
+    if os.path.isdir(workspace.personal):
+        openers[PERSONAL] = partial(open_personal, workspace)
+    with ExitStack() as opened:
+        stores = []
+        for name, open_store in openers.items():
+            try:
+                stores.append(store := open_store())
+                opened.enter_context(store.snapshot)
+            except (BusyError, StorageError) as error:
+                warnings.append(Message(f"the store {name} is left out, because ", error.message))
+        if not stores:
+            return own.without(set())
+        joined = JoinedSnapshot(own, stores, workspace.project, workspace.index_dir / "joined")
+        opened.pop_all()
+    for store in (each for each in stores if each.name == PERSONAL):
+        placed = (each._replace(path=f"{store.folder}/{each.path}") for each in store.snapshot.problems)
+        joined.problems = [*joined.problems, *placed]
+    if workspace.unsaved:
+        from mdmem.index.unsaved import take_in_unsaved
+
+        take_in_unsaved(workspace, joined)
+    return joined
+
+
+def open_personal(workspace: Workspace) -> OutsideStore:
+    """Every repository shares its index. Settings in the folder are not read."""
+    folder, config = personal_folder(), Config(redact_patterns=workspace.config.redact_patterns)
+    place = Workspace(folder, folder, None, config, folder / "-", ".", (), (), workspace.progress, workspace.wait)
+    return OutsideStore(PERSONAL, workspace.personal, open_index(place))
+
+
+def open_copy(workspace: Workspace, copy: StoreCopy) -> OutsideStore:
+    snapshot = refresh(workspace, f"copy-{copy.name}", _Copied(copy, workspace.config.redact_patterns))
+    return OutsideStore(copy.name, workspace.relative(copy.folder), snapshot)
+
+
+class _Copied(Source):
+    """Only mdmem writes these files, so their manifest stands in for a look at each."""
+
+    def __init__(self, copy: StoreCopy, patterns: Sequence[str]) -> None:
+        self._copy, self._patterns = copy, patterns
+
+    def listing(self) -> Mapping[str, Signature]:
+        return self._copy.blobs
+
+    def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
+        for path in keys:
+            try:
+                raw = (self._copy.folder / path).read_bytes()
+            except FileNotFoundError as error:
+                remedy = Command("link", arguments=(Argument("update"),))
+                raise StorageError(Message("its copy is incomplete. Run ", remedy, ".")) from error
+            blob = self._copy.blobs[path]
+            yield SourceFile(path, blob, blob, partial(parsed_content, path, raw, self._patterns))
+
+    def dates(self, rows: Sequence[Row]) -> Sequence[str]:
+        return [datetime.fromtimestamp(self._copy.written).astimezone().isoformat()] * len(rows)

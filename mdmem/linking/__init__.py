@@ -1,0 +1,1 @@
+"""Linked stores: recording them in the settings, and fetching their copies."""
