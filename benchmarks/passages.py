@@ -16,8 +16,9 @@ LABELS = Path(__file__).parent / "labels"
 @click.command(context_settings={"show_default": True})
 @click.argument("clones", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--mode", "modes", multiple=True, type=click.Choice(["keyword", "hybrid"]), default=["keyword", "hybrid"])
+@click.option("--later", is_flag=True, help="Ask the questions that played no part in choosing the ranking.")
 @click.option("--verbose", is_flag=True, help="Show the first hits of each question that is missed.")
-def main(clones, modes, verbose) -> None:
+def main(clones, modes, later, verbose) -> None:
     """Count the questions whose answering passage is among the first three hits.
 
     Each question was written from its `answer`, before any search. `also` has other passages that proved to answer it.
@@ -26,7 +27,7 @@ def main(clones, modes, verbose) -> None:
     labelled commits, and their notes are adopted.
     """
     counts = Counter()
-    for folder, questions in labelled(clones, "questions.jsonl"):
+    for folder, questions in labelled(clones, "later_questions.jsonl" if later else "questions.jsonl"):
         if "hybrid" in modes:
             run(mdmem(folder, "index", "--embed"))
         for mode in modes:
