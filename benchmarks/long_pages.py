@@ -36,13 +36,14 @@ def main(other, docs, data, only, rounds) -> None:
 
 
 def _embedding(program: Command, docs: Path, store: Path) -> Contender:
-    """The time includes that of the keyword index."""
+    """The keyword index is built beforehand, as `init` does."""
     for file in docs.rglob("*.md"):
         (copy := store / "docs" / file.relative_to(docs)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
     (store / ".mdmem.toml").write_text('[store]\ninclude = ["docs"]\n')
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Add the docs"]):
         git(store, *arguments)
+    run([*program, "-C", store, "index"])
     return Contender(lambda _: [*program, "-C", store, "index", "--embed"])
 
 

@@ -11,9 +11,9 @@ from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple, get_args
 
 from mdmem.files.imports import with_imports
-from mdmem.files.naming import is_plain_guide, may_be_a_note, stem
+from mdmem.files.naming import SKILL_FILE, is_plain_guide, may_be_a_note, stem
 from mdmem.files.parse import parse
-from mdmem.files.places import RECORD_NAME, SKILL_FILE, docs_folder, is_guide, record_folder, rule_place, skill_folder
+from mdmem.files.places import RECORD_NAME, docs_folder, is_guide, record_folder, rule_place, skill_folder
 from mdmem.files.sweep import is_memory_path, read_memory_file
 from mdmem.git.ignored import unignored_files
 from mdmem.model.memory import Memory

@@ -14,6 +14,7 @@ from mdmem.text.markup import READ_ONLY_EXTENSIONS
 EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc", *READ_ONLY_EXTENSIONS)
 RULE_FILES = (".cursorrules", ".clinerules", ".windsurfrules")
 """Markdown without an extension."""
+SKILL_FILE = "SKILL.md"
 _PLAIN_GUIDE = re.compile(r"(?:.*/)?(?:README|CONTRIBUTING|HACKING)(?:\.txt)?")
 _MAX_SLUG_BYTES = 60
 _LEADING_DATE = r"((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T]?([01]\d|2[0-3])([0-5]\d)([0-5]\d)?)?(?![^\W_])"

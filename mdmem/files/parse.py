@@ -10,8 +10,8 @@ from mdmem.files.conventions import is_index_page, is_placeholder, is_template, 
 from mdmem.files.header import Header, canonical_key, entries, find_header, split_lines
 from mdmem.files.imports import imports_of
 from mdmem.files.moments import signs_of_a_moment
-from mdmem.files.naming import read_name
-from mdmem.files.places import RULE_TYPE, SKILL_FILE, SKILL_TYPE, rule_place, skill_folder
+from mdmem.files.naming import SKILL_FILE, read_name
+from mdmem.files.places import RULE_TYPE, SKILL_TYPE, rule_place, skill_folder
 from mdmem.files.records import read_record
 from mdmem.files.scope import read_scope
 from mdmem.files.values import HeaderError, HeaderLimitError, read_values, recover_values, strings_in

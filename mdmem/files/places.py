@@ -12,7 +12,6 @@ _SKILL_FOLDER = re.compile(
     r"(?:.*?/)??(?:\.(?:claude|agents?|codex|cursor|gemini|github|kiro|opencode|windsurf|cline)/"
     r"(?:skills?|commands?|agents?|prompts|chatmodes)|\.(?:agent|windsurf)/workflows)(?=/)"
 )
-SKILL_FILE = "SKILL.md"
 _DOCS_FOLDER = re.compile(r"(?:.*?/)??(?:docs?|documentation)(?=/)", re.IGNORECASE)
 _GUIDE = re.compile(
     r"read[-_]?me|contribut(?:e|ing)|hacking|develop(?:ing|ment|ers?)|architecture|design|internals|conventions|testing"

@@ -8,7 +8,7 @@ from itertools import accumulate, filterfalse
 from posixpath import dirname
 from typing import Any, NamedTuple, TypeVar
 
-from mdmem.files.places import SKILL_FILE
+from mdmem.files.naming import SKILL_FILE
 from mdmem.index.document import Row
 from mdmem.index.languages import ENGLISH, is_written_in
 from mdmem.model.query import SESSION_TYPES

@@ -226,7 +226,8 @@ def _file_filter(label: str, typed: tuple[str, ...], reader: Reader) -> RowFilte
 
     if reader.holds_commits:
         return RowFilter(label, lambda row: any(map(matches, row.files)))
-    weak = WeakTies(reader, paths)
+    # A mention of a former name that another file has taken is about that file.
+    weak = WeakTies(reader, [path for path in paths if path in present or not reader.checkout.is_file(path)])
 
     def is_tied(row: Row) -> bool:
         return any(map(matches, row.files)) or moved_here(row)

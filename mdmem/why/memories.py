@@ -41,7 +41,7 @@ def memories_about(reader: Reader, target: CodeTarget) -> dict[int, list[Naming]
     about_file = field_filter("file", (str(reader.workspace.root / target.path),), reader)
     docs = [doc for doc, row in rows.items() if about_file.test(row)]
     paths = [target.path, *renames_of(reader.checkout).former_paths(target.path)]
-    mentions = WeakTies(reader, paths)
+    mentions = WeakTies(reader, [target.path, *(path for path in paths[1:] if not reader.checkout.is_file(path))])
     found: dict[int, list[tuple[Closeness, int]]] = {doc: [] for doc in docs}
     source = reader.checkout.source(target.path) if target.blocks else None
     named = mentions.naming_symbols([each.names for each in source.symbols_at(target.blocks)]) if source else []

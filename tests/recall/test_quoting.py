@@ -1,5 +1,7 @@
 """Hooks, briefings and `why` quote the passage that speaks of a file, and a bare listing is no reason to speak."""
 
+import json
+
 import pytest
 
 from tests.pages import OPERATIONS, adopt
@@ -62,3 +64,27 @@ def test_a_superseded_passage_gives_way_to_its_successor(shop):
 def test_a_quotation_has_the_text_of_a_link_and_not_its_address(shop):
     adopt(shop, {"docs/pay.rst": "Pay\n===\n\nNever edit ``src/pay.py`` alone. See `the rules <rules.html>`_.\n"})
     assert shop.store.recall_files(["src/pay.py"]).hits[0].passages[0].text.endswith("alone. See the rules.")
+
+
+def test_a_former_name_that_another_file_has_taken_is_no_mention(shop):
+    adopt(shop, {"docs/operations.md": with_passage(ADVICE)})
+    shop.commit()
+    shop.git("mv", "src/pay.py", "src/cards.py")
+    shop.commit()
+    assert shop.store.recall_files(["src/cards.py"])
+    shop.write("src/pay.py", "CURRENCY = 'EUR'\n")
+    shop.commit()
+    assert not shop.store.recall_files(["src/cards.py"]) and not shop.store.why("src/cards.py").memories
+
+
+def test_the_file_hook_leaves_out_a_section_that_the_prompt_hook_gave(shop):
+    def said(event, session, **given):
+        return shop.run("hook", event, stdin=json.dumps({"session_id": session, **given})).stdout
+
+    adopt(shop, {"docs/operations.md": with_passage(ADVICE).replace("## Certificates", "## Amounts in whole cents")})
+    reading = {"file_path": str(shop.root / "src/pay.py")}
+    assert "#amounts" in said("prompt", "one", prompt="are amounts in whole cents?")
+    assert (said("file", "one", tool_input=reading), "#amounts" in said("file", "two", tool_input=reading)) == (
+        "",
+        True,
+    )

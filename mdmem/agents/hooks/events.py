@@ -102,7 +102,11 @@ def _prompt(workspace: Workspace, given: HookInput) -> str:
     reminding.note_headless(workspace, given)
     if not given.prompt:
         return ""
-    return _listed("that match this prompt", Store(workspace).recall_prompt(given.prompt, agent=given.agent).hits)
+    hits = Store(workspace).recall_prompt(given.prompt, agent=given.agent).hits
+    # The agent goes on to read the files that a section speaks of, and need not be pointed to it again.
+    for hit in (each for each in hits if each.section):
+        _seen(workspace, given).claim(hit.memory.id + hit.fragment)
+    return _listed("that match this prompt", hits)
 
 
 def _session_end(workspace: Workspace, given: HookInput) -> str:
