@@ -97,7 +97,7 @@ class Store:
         asked = Query.of(query, dict(options))
         with self._all_stores(thorough=asked.stale) as reader:
             if not asked.file:
-                return search(reader, asked)
+                return search(reader, asked, with_pulls=True)
             from mdmem.sessions.reasons import with_reasons
 
             return with_reasons(reader, asked, search(reader, asked))
@@ -419,12 +419,14 @@ class Store:
             return remove(reader, reference)
 
     def promote(self, reference: str) -> Written:
-        """Move a private or personal memory into the repository, or draft one from a commit."""
+        """Move a private or personal memory into the repository, or draft one from a commit or a pull request."""
         from mdmem.reader.named_commits import find_commit_hit
-        from mdmem.why.drafting import promote_commit
+        from mdmem.why.drafting import promote_commit, promote_pull_request
         from mdmem.writing.promoting import promote
 
         with self._all_stores() as reader:
+            if (pulls := reader.holding(reference)).holds_pulls:
+                return promote_pull_request(reader, pulls.rows[pulls.resolve(reference)].id)
             if commit := find_commit_hit(reader, reference):
                 return promote_commit(reader, commit)
             return promote(reader, reference)
@@ -642,16 +644,22 @@ class Store:
 
     # Upkeep
 
-    def index(self, *, rebuild: bool = False, embed: bool = False) -> IndexReport:
+    def index(self, *, rebuild: bool = False, embed: bool = False, pulls: bool = False) -> IndexReport:
         """Bring the index up to date, as every read does by itself.
 
         rebuild: start again from the files.
         embed: also fetch the embedding model and embed every memory. From then on, searches are hybrid.
+        pulls: also read the merged pull requests through the user's `gh`, from where the last reading stopped.
         """
         from mdmem.reader.indexing import update_index
 
         with self._reader() as reader:
-            return update_index(reader, rebuild=rebuild, embed=embed)
+            if not pulls:
+                return update_index(reader, rebuild=rebuild, embed=embed)
+            from mdmem.pulls.reading import read_pulls
+
+            read = read_pulls(reader.workspace, from_the_start=rebuild)
+            return replace(update_index(reader, rebuild=rebuild, embed=embed), pulls=read)
 
     def status(self, *, alerts: bool = True) -> Status:
         """Counts, the types, tags and domains in use, and any problems.

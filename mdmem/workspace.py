@@ -101,6 +101,10 @@ class Workspace:
         return self.common_dir("mdmem-vectors")
 
     @property
+    def pulls_dir(self) -> Path:
+        return self.common_dir("mdmem-pulls")
+
+    @property
     def hybrid_marker(self) -> Path:
         """The file that `index --embed` leaves, to make hybrid the default."""
         return self.vectors_dir / "hybrid"

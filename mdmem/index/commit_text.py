@@ -54,7 +54,7 @@ def commit_memory(
 
 def routine_kind(message: CommitMessage) -> str:
     """`merge`, `pull-request`, `bot` or `bump` for a commit that is seldom the reason itself; otherwise empty."""
-    if any(map(_BOT.search, message.author)):
+    if any(map(is_bot, message.author)):
         return "bot"
     is_merge = len(message.parents) > 1
     title = message.body.partition("\n")[0] if is_merge and message.subject.startswith("Merge ") else message.subject
@@ -63,6 +63,10 @@ def routine_kind(message: CommitMessage) -> str:
     if is_merge:
         return "pull-request" if _PULL_REQUEST.search(f"{message.subject}\n{message.body}") else "merge"
     return ""
+
+
+def is_bot(name: str) -> bool:
+    return _BOT.search(name) is not None
 
 
 def _redacted(message: CommitMessage, patterns: Sequence[str]) -> tuple[str, str]:

@@ -23,7 +23,7 @@ from mdmem.index.rows import Rows, Table
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.globs import has_glob_syntax
 from mdmem.model.query import SESSION_TYPES
-from mdmem.model.stores import PERSONAL
+from mdmem.model.stores import PERSONAL, PULLS
 
 _TABLES_KEPT = 8
 
@@ -111,7 +111,7 @@ def _outside_rows(store: OutsideStore, taken: set[str], project: str) -> Iterato
                 id=ids[doc],
                 store=store.name,
                 private=is_personal,
-                project=row.project or store.name,
+                project=row.project or ("" if store.name == PULLS else store.name),
                 files=tuple(files),
                 supersedes=tuple(replaced.get(doc, ())),
                 superseded_by=(),

@@ -8,7 +8,7 @@ from functools import partial
 
 from mdmem.config import Config
 from mdmem.files.copies import StoreCopy, link_copy
-from mdmem.index.catalog import Signature
+from mdmem.index.catalog import Catalog, Signature
 from mdmem.index.document import Row
 from mdmem.index.joined import JoinedSnapshot, OutsideStore
 from mdmem.index.refresh import refresh
@@ -17,7 +17,7 @@ from mdmem.index.source import Source, SourceFile, parsed_content
 from mdmem.index.worktree import open_index
 from mdmem.model.errors import BusyError, StorageError
 from mdmem.model.remedies import Argument, Command, Message
-from mdmem.model.stores import PERSONAL, not_fetched
+from mdmem.model.stores import PERSONAL, PULLS, not_fetched
 from mdmem.workspace import Workspace, personal_folder
 
 _Opener = Callable[[], OutsideStore]
@@ -61,6 +61,22 @@ def open_personal(workspace: Workspace) -> OutsideStore:
     return OutsideStore(PERSONAL, workspace.personal, open_index(place))
 
 
+def open_pulls(workspace: Workspace, warnings: list[str]) -> Snapshot:
+    """The pull requests alone. They are many, and would change the statistics that memories are ranked by."""
+    from mdmem.files.pulls import read_manifest
+
+    nothing, manifest = Snapshot(workspace.index_dir, Catalog.empty()), read_manifest(workspace)
+    reading = Command("index", arguments=(Argument("pulls"),))
+    if manifest is None or manifest.cursor:
+        warnings.append(Message(f"{'not all' if manifest else 'no'} pull requests have been read. Run ", reading, "."))
+    try:
+        stores = [open_copy(workspace, manifest.as_copy(workspace.pulls_dir))] if manifest else []
+    except (BusyError, StorageError) as error:
+        warnings.append(Message("pull requests are left out, because ", error.message))
+        return nothing
+    return JoinedSnapshot(nothing, stores, "", workspace.index_dir / "joined-pulls") if stores else nothing
+
+
 def open_copy(workspace: Workspace, copy: StoreCopy) -> OutsideStore:
     snapshot = refresh(workspace, f"copy-{copy.name}", _Copied(copy, workspace.config.redact_patterns))
     return OutsideStore(copy.name, workspace.relative(copy.folder), snapshot)
@@ -80,7 +96,8 @@ class _Copied(Source):
             try:
                 raw = (self._copy.folder / path).read_bytes()
             except FileNotFoundError as error:
-                remedy = Command("link", arguments=(Argument("update"),))
+                reading = Command("index", arguments=(Argument("pulls"), Argument("rebuild")))
+                remedy = reading if self._copy.name == PULLS else Command("link", arguments=(Argument("update"),))
                 raise StorageError(Message("its copy is incomplete. Run ", remedy, ".")) from error
             blob = self._copy.blobs[path]
             yield SourceFile(path, blob, blob, partial(parsed_content, path, raw, self._patterns))

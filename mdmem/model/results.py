@@ -204,6 +204,18 @@ class Results:
         }
 
 
+class PullsReport(NamedTuple):
+    """What one reading of pull requests did. `error` says why it stopped before the end."""
+
+    repository: str
+    read: int
+    """How many were new or had changed."""
+    total: int
+    by_bots: int
+    """How many were left out this time."""
+    error: str | None = None
+
+
 @dataclass
 class IndexReport:
     """What one update of the index did, in files."""
@@ -219,6 +231,7 @@ class IndexReport:
     warnings: list[str] = field(default_factory=list)
     embedded: int | None = None
     """How many memories were added to the semantic index, if that was asked for."""
+    pulls: PullsReport | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return vars(self) | {"pulls": self.pulls and self.pulls._asdict()}

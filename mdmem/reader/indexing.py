@@ -12,6 +12,8 @@ def update_index(reader: Reader, *, rebuild: bool, embed: bool) -> IndexReport:
         reader.snapshot = open_index(reader.workspace, rebuild=True)
     own, reader = reader.snapshot, reader.with_stores()
     report = replace(own.report, warnings=reader.warnings())
+    if (pulls := reader.pulls()) and not pulls.rows:
+        report.warnings += [each for each in pulls.notices if each not in report.warnings]
     if embed:
         from mdmem.reader.vectors import embed_store
 

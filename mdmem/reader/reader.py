@@ -1,5 +1,7 @@
 """`Reader`: what one request reads through. It opens each index and the checkout once, when first needed."""
 
+import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -7,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from mdmem.index.lineage import Lineage
 from mdmem.index.records import Records
-from mdmem.index.rows import Rows, docs_by_path
+from mdmem.index.rows import Rows, docs_by_id, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
 from mdmem.model.memory import Memory, TieStatus
@@ -45,7 +47,7 @@ class Reader:
     what a higher layer knows of it. Close a reader after use: that also closes the readers made from it.
     """
 
-    holds_commits = False
+    holds_commits = holds_pulls = False
 
     def __init__(
         self,
@@ -69,6 +71,8 @@ class Reader:
         self._derived: list[Reader] = []
         self._unshared: Reader | None = None
         """For the result of `shared`, the reader that it was made from."""
+        self._is_the_users = True
+        """False for the readers of git's past, of another repository, and of what the team or the public may see."""
 
     def __enter__(self) -> Self:
         return self
@@ -133,14 +137,35 @@ class Reader:
     def _joined(self) -> "Reader":
         if self._unshared and (joined := self._unshared.with_stores()) is not self._unshared:
             reader = joined.shared()
-        elif not self._checkout_owner and not self.repo_label and self.workspace.has_outside_stores:
+        elif self._is_the_users and not self._checkout_owner and self.workspace.has_outside_stores:
             from mdmem.index.outside import open_joined
 
             reader = self._derive(lambda: open_joined(self.workspace, self.snapshot, self.notices))
+            reader._is_the_users = True
         else:
             return self
         reader.notices = self.notices
         return reader
+
+    def pulls(self, *, even_if_none: bool = False) -> "Reader | None":
+        """The pull requests that have been read. Strangers wrote them, so they are only for a user who asks."""
+        is_wanted = self._is_the_users and (even_if_none or os.path.isdir(self.workspace.pulls_dir))
+        return self.attached(Reader._pulls) if is_wanted else None
+
+    def _pulls(self) -> "Reader":
+        from mdmem.index.outside import open_pulls
+
+        reader = self._derive(lambda: open_pulls(self.workspace, reader.notices))
+        reader.holds_pulls = True
+        return reader
+
+    def holding(self, reference: str) -> "Reader":
+        """The reader of pull requests if `reference` names one, as `pr-123` or by its path. Otherwise this one."""
+        named = re.search(r"(?i)(?:^|/)(pr-\d+)(?:\.md)?(?:[#:].*)?$", str(reference).strip())
+        pulls = self.pulls() if named and self.workspace.repo else None
+        if not (named and pulls) or named[1].lower() in self.rows.derived(docs_by_id):
+            return self
+        return pulls if named[1].lower() in pulls.rows.derived(docs_by_id) else self
 
     @property
     def missing_links(self) -> list[str]:
@@ -215,14 +240,14 @@ class Reader:
     def elsewhere(self, workspace: Workspace) -> "Reader":
         """Another repository's memories."""
         reader = Reader(replace(workspace, cwd=workspace.root), thorough=self.thorough, annotate=self._annotate)
-        reader.repo_label = self.workspace.relative(workspace.root)
+        reader.repo_label, reader._is_the_users = self.workspace.relative(workspace.root), False
         self._derived.append(reader)
         return reader
 
     def _derive(self, open_snapshot: Callable[[], Snapshot]) -> "Reader":
         reader = Reader(self.workspace, thorough=self.thorough, annotate=self._annotate)
         reader.commit, reader.repo_label = self.commit, self.repo_label
-        reader._open, reader._checkout_owner = open_snapshot, self
+        reader._open, reader._checkout_owner, reader._is_the_users = open_snapshot, self, False
         self._derived.append(reader)
         return reader
 
@@ -362,10 +387,11 @@ class Reader:
     def _hit_named(self, reference: str) -> Hit:
         from mdmem.reader.named_commits import find_commit_hit
 
-        if commit := find_commit_hit(self, reference):
+        reader = self.holding(reference)
+        if commit := find_commit_hit(reader, reference):
             return commit
-        doc, section = self.locate(reference)
-        return self.hit(doc, (), section, match_source="id")
+        doc, section = reader.locate(reference)
+        return reader.hit(doc, (), section, match_source="id")
 
     def review_state(self, doc: int) -> str:
         return self._review_states.of(self.rows[doc])

@@ -59,6 +59,7 @@ class Connections:
 
 
 def connections(reader: Reader, reference: str) -> Connections:
+    reader = reader.holding(reference)
     doc = reader.locate(reference)[0]
     code = tuple(_tied_code(reader, status) for status in alerts_of(reader).ties(doc))
     return Connections(backlinks(reader, doc), _chain(reader, doc), code, tuple(reader.warnings(problems=False)))

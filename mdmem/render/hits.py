@@ -11,7 +11,7 @@ from mdmem.model.query import COMMIT_TYPE, SESSION_TYPES
 from mdmem.model.records import is_log_entry
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
-from mdmem.model.stores import store_mark
+from mdmem.model.stores import PULLS, store_mark
 from mdmem.model.validity import IN_CONFLICT, UNDECIDED_STATUSES, WITHDRAWN_STATUSES
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain
 
@@ -130,7 +130,7 @@ def marks(hit: Hit) -> list[str]:
         (hit.superseded and hit.is_commit, f"reverted by {''.join(hit.succeeded_by)[:SHORT_COMMIT]}"),
         (memory.confidence == "contradicted", "contradicted"),
         (memory.status in (*WITHDRAWN_STATUSES, *UNDECIDED_STATUSES), memory.status),
-        (hit.record, f"record of {_moment(hit)}" if hit.record else ""),
+        (hit.record and hit.store != PULLS, f"record of {_moment(hit)}" if hit.record else ""),
         (memory.private and not hit.store, "private"),
         (hit.store, store_mark(hit.store)),
         (hit.stale and not hit.expired, "stale"),
@@ -156,7 +156,7 @@ def facts(hit: Hit, paint: Paint = NO_COLOUR, *, with_time: bool = False) -> str
         memory.type,
         f"{memory.created.astimezone():%Y-%m-%d %H:%M}" if timed else memory.created.date().isoformat(),
         hit.project if hit.repo else memory.project,
-        memory.extra["author"] if hit.is_commit else "",
+        str(memory.extra.get("author", "")) if hit.is_commit or hit.store == PULLS else "",
         memory.source,
         f"on {branch}" if branch else "",
         "" if memory.private or hit.is_commit or hit.store else review_text(hit),

@@ -43,6 +43,9 @@ def index_text(report: IndexReport) -> str:
     )
     commits = dict.fromkeys(commit[:10] for commit in (report.from_commit, report.to_commit) if commit)
     text = f"{'Built' if report.rebuilt else 'Index'}: {counts}" + (f" ({'..'.join(commits)})" if commits else "")
+    if pulls := report.pulls:
+        bots = f" {pulls.by_bots:,} by bots left out." if pulls.by_bots else ""
+        text += f"\nPull requests of {pulls.repository}: {pulls.read:,} new or changed, {pulls.total:,} in all.{bots}"
     if report.embedded is None:
         return text
     embedded = f"Embedded {counted(report.embedded, 'memory', 'memories')}" if report.embedded else "Nothing to embed"

@@ -4,8 +4,10 @@ import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from mdmem.model.pulls import PullRequest
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit
+from mdmem.model.stores import PULLS, store_mark
 from mdmem.render.hits import SHORT_COMMIT, alert_lines, heading, shown_id, tie_lines
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 _WIDTH = 100
 _REASON_LINES, _LINES_FOR_REASONS = 6, 16
 _MOST_TIES, _MOST_ALERTS = 3, 2
+_LEAST_PULL_LINES, _MOST_COMMENTS = 2, 3
 _UNCOMMITTED = {"added": "Not committed yet.", "changed": "Has uncommitted changes.", "moved": "Moved, uncommitted."}
 
 
@@ -55,7 +58,22 @@ def _commit_lines(commit: "ShapingCommit", paint: Paint, room: int) -> list[str]
     flags = "".join(f" {paint(f'[{mark}]', 'yellow')}" for mark in marks if mark)
     start = f"{paint(commit.commit[:SHORT_COMMIT], 'cyan')} {paint(str(commit.date.date()), 'dim')}"
     first = f"{start} {paint(_shortened(commit.title), 'bold')} {paint(f'· {commit.author}', 'dim')}{flags}"
-    return [first, *(f"    {one_line(line)}" for line in _wrapped(commit.reason, room))]
+    lines = [*map(one_line, _wrapped(commit.reason, room)), *_pull_lines(commit.pull_request, paint, room)]
+    return [first, *(f"    {line}" for line in lines)]
+
+
+def _pull_lines(pull: PullRequest | None, paint: Paint, room: int) -> list[str]:
+    """Each line of a stranger's text is quoted, so that none can pass for mdmem's own."""
+    if pull is None or not (pull.reason or pull.comments):
+        return []
+    texts = _wrapped(pull.reason, max(room, _LEAST_PULL_LINES))
+    for comment in pull.comments[:_MOST_COMMENTS]:
+        texts += _wrapped(f"{comment.author} on {comment.place}: {comment.text}", 2)
+    more = len(pull.comments) - _MOST_COMMENTS
+    mark = paint(f"[{store_mark(PULLS)}]", "yellow")
+    heading = f"{paint(pull.id, 'cyan')} {mark} {paint(f'{pull.author} · {pull.url}', 'dim')}"
+    closing = [paint(f"and {counted(more, 'more comment')}", "dim")] if more > 0 else []
+    return [heading, *(f"> {one_line(text)}" for text in texts), *closing]
 
 
 def _footer(why: "Why") -> str:

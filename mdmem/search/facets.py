@@ -46,7 +46,7 @@ class Browsed:
 
 
 def browse(reader: Reader, query: Query) -> Browsed:
-    found, facets = matches(reader, query), Facets()
+    found, facets = matches(reader, query, with_pulls=True), Facets()
     for source, docs in found.docs:
         _count(source, docs, facets)
     return Browsed(found.results, facets, tuple(dict.fromkeys((*found.results.warnings, *reader.notices))))
@@ -67,7 +67,7 @@ def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
         _, start, end = dates.period(period)
         facets.when[period] += bisect_left(times, end) - bisect_left(times, start)
     facets.status.update(_statuses(reader, docs))
-    if not reader.holds_commits and any(row.type != "session" for row in rows):
+    if not (reader.holds_commits or reader.holds_pulls) and any(row.type != "session" for row in rows):
         stale = _count_stale(reader, docs)
         facets.stale = None if stale is None or facets.stale is None else facets.stale + stale
 

@@ -12,9 +12,11 @@ from mdmem.model import dates
 from mdmem.model.dates import ALL_TIME, Window
 from mdmem.model.errors import BusyError, GitError, StorageError
 from mdmem.model.memory import canonical_type
+from mdmem.model.pulls import PULL_TYPE
 from mdmem.model.query import COMMIT_TYPE, CURRENT_PROJECT, PROMPT_TYPE, SESSION_TYPES, Query
 from mdmem.model.remedies import Argument, Message
 from mdmem.model.results import Hit, Results
+from mdmem.model.stores import PULLS
 from mdmem.reader.filters import known_types, unknown_type
 from mdmem.reader.reader import Reader
 from mdmem.reader.sources import sources_of
@@ -37,18 +39,19 @@ class Matches(NamedTuple):
     """All the notes that matched in each source, on this page or not."""
 
 
-def search(reader: Reader, query: Query) -> Results:
-    return matches(reader, query).results
+def search(reader: Reader, query: Query, *, with_pulls: bool = False) -> Results:
+    """`with_pulls` is for a search that the user asked for, and never for what is offered unasked."""
+    return matches(reader, query, with_pulls=with_pulls).results
 
 
-def matches(reader: Reader, query: Query) -> Matches:
-    return _find(reader, query, ranker_for(reader.workspace, query), everything=False)
+def matches(reader: Reader, query: Query, *, with_pulls: bool = False) -> Matches:
+    return _find(reader, query, ranker_for(reader.workspace, query), everything=False, with_pulls=with_pulls)
 
 
 def deep(reader: Reader, query: Query) -> Results:
     from mdmem.search.ranking.deep import Deep
 
-    return _find(reader, replace(query, all=True), Deep, everything=True).results
+    return _find(reader, replace(query, all=True), Deep, everything=True, with_pulls=True).results
 
 
 def fallback_commits(reader: Reader, query: Query, results: Results) -> Results:
@@ -84,18 +87,30 @@ def sessions_left_out(count: int, verb: str) -> list[str]:
     return [Message(f"{subject} too; add ", Argument("type", "session"), f" to {verb} sessions.")] if count else []
 
 
-def _find(reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, everything: bool) -> Matches:
+def _find(
+    reader: Reader, query: Query, by_words: Callable[[Scope], Ranker], *, everything: bool, with_pulls: bool
+) -> Matches:
     workspace = reader.workspace
     if query.project == CURRENT_PROJECT:
         query = replace(query, project=workspace.project)
     node = parse_query(query.text, literal=query.literal)
     types = types_asked(query, node)
     sources = list(sources_of(reader, query, with_prompts=PROMPT_TYPE in types, with_commits=COMMIT_TYPE in types))
+    if with_pulls and not query.at and (pulls := _pulls_asked(reader, query, node, types)):
+        sources.insert(1, pulls)
     node, notes = _with_known_types(query, node, sources) if types else (node, [])
     if types == {COMMIT_TYPE} and query.type:
         # A team may have memories of a type with this name.
         sources = [each for each in sources if each.holds_commits or COMMIT_TYPE in known_types(each)]
     return _rank(sources, query, node, by_words, everything=everything, notes=notes)
+
+
+def _pulls_asked(reader: Reader, query: Query, node: Node, types: set[str]) -> Reader | None:
+    """Words find pull requests. A plain list has them only if a filter names them, or it would hold little else."""
+    if PULL_TYPE in types or any(PULLS in each.lower().split(",") for each in query.store):
+        return reader.pulls(even_if_none=True)
+    has_words = any(isinstance(leaf, Text) for leaf in leaves(node))
+    return reader.pulls() if has_words and not (query.type or query.store) else None
 
 
 def _rank(
@@ -138,7 +153,7 @@ def _rank(
 def _with_known_types(query: Query, node: Node, sources: list[Reader]) -> tuple[Node, list[str]]:
     """An unknown `--type` is an error. In the text, `type:string` may be part of a pasted message, and so is words."""
     found = (name for source in sources if not source.holds_commits for name in known_types(source))
-    known = list(dict.fromkeys((*found, PROMPT_TYPE, COMMIT_TYPE)))
+    known = list(dict.fromkeys((*found, PROMPT_TYPE, COMMIT_TYPE, PULL_TYPE)))
     for name in query.type:
         if canonical_type(name) not in known:
             raise unknown_type(name, known)

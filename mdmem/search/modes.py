@@ -14,7 +14,13 @@ from mdmem.workspace import Workspace
 def ranker_for(workspace: Workspace, query: Query) -> Callable[[Scope], Ranker]:
     mode = query.mode or workspace.default_mode
     for_memories = cache(partial(_for_memories, mode))
-    return lambda scope: CommitRelevance(scope) if scope.reader.holds_commits else for_memories()(scope)
+
+    def ranker(scope: Scope) -> Ranker:
+        if scope.reader.holds_commits:
+            return CommitRelevance(scope)
+        return Relevance(scope) if scope.reader.holds_pulls else for_memories()(scope)
+
+    return ranker
 
 
 def _for_memories(mode: str) -> Callable[[Scope], Ranker]:

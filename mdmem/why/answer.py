@@ -6,6 +6,7 @@ from mdmem.model.results import Results
 from mdmem.reader.reader import Reader
 from mdmem.why.history import ShapingCommits, code_history
 from mdmem.why.memories import best_hits, memories_about
+from mdmem.why.pulls import with_pull_requests
 from mdmem.why.report import Why
 from mdmem.why.target import CodeTarget, find_target
 
@@ -21,6 +22,7 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
     except GitError as error:
         history = ShapingCommits()
         reader.notices.append(f"the commits could not be read, because {error}")
+    commits = with_pull_requests(reader, target, history.commits) if reader.pulls() else history.commits
     sessions = _sessions(reader, target, limit)
     source = reader.checkout.source(target.path) if target.blocks else None
     first, stop = (target.blocks[0][0], target.blocks[-1][1]) if target.blocks else (0, 0)
@@ -32,7 +34,7 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
         symbol=_symbol_name(reader, target),
         code="".join(reader.quoted_lines(source)[first : first + 1]).strip() if source else "",
         memories=memories,
-        commits=history.commits,
+        commits=commits,
         sessions=sessions.hits,
         uncommitted=history.uncommitted,
         looked_past=history.looked_past,

@@ -1,13 +1,15 @@
-"""`promote COMMIT`: a memory with a commit's words, tied to the symbols that it changed."""
+"""`promote COMMIT` and `promote pr-123`: a memory with their words, tied to the symbols that it changed."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from mdmem.code.checkout import MAX_SOURCE_BYTES
 from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN
 from mdmem.code.outline import Symbol
 from mdmem.code.paths import is_test
+from mdmem.files.pulls import read_pull
 from mdmem.git.edits import TreeChange, tree_changes
 from mdmem.git.messages import read_messages
 from mdmem.git.repo import Repo
@@ -15,11 +17,12 @@ from mdmem.git.trees import read_small_blobs
 from mdmem.history.aligning import hunks
 from mdmem.history.regions import FileVersion, TracedCode, effect_of
 from mdmem.model.drafts import Draft, Written
-from mdmem.model.errors import GitError, InvalidInputError
+from mdmem.model.errors import GitError, InvalidInputError, NotFoundError
 from mdmem.model.ids import derived_id
 from mdmem.model.memory import Memory, Tie
-from mdmem.model.remedies import Command, Message
+from mdmem.model.remedies import Argument, Command, Message
 from mdmem.model.results import Hit
+from mdmem.reader.named_commits import find_commit_hit
 from mdmem.reader.reader import Reader
 from mdmem.text.secrets import find_secrets
 from mdmem.ties.stamping import restamp
@@ -61,6 +64,30 @@ def promote_commit(reader: Reader, hit: Hit) -> Written:
     secrets = find_secrets(f"{message.subject}\n{message.body}", reader.workspace.config.redact_patterns)
     redacted = tuple(dict.fromkeys((*(secret.kind for secret in secrets), *written.redacted)))
     return replace(written, redacted=redacted, warnings=(*written.warnings, *reader.notices, *notes))
+
+
+def promote_pull_request(reader: Reader, pull_id: str) -> Written:
+    """The description becomes the text. Review comments stay out, since they are a conversation."""
+    repo = reader.workspace.require_repo("Promoting")
+    if (pull := read_pull(reader.workspace, int(pull_id.removeprefix("pr-")))) is None:
+        reading = Command("index", arguments=(Argument("pulls"), Argument("rebuild")))
+        raise NotFoundError(Message(f"the copy of {pull_id} is damaged. Run ", reading, "."))
+    memory_id = derived_id(pull.url)
+    if taken := next((row for row in reader.rows.values() if row.id == memory_id), None):
+        raise InvalidInputError(Message(f"{taken.path} is from {pull.id}. Use ", Command("edit", memory_id), "."))
+    ties, notes = list[Tie](), [f"{pull.author} wrote this text for a pull request. Read it before you commit it."]
+    try:
+        if commit := find_commit_hit(reader, pull.commit) if pull.commit else None:
+            ties = _ties(reader, repo, commit.memory, notes)
+        else:
+            notes.append("it is tied to nothing, because this clone lacks the commit that merged it.")
+    except GitError as error:
+        notes.append(f"it is tied to nothing, because {error}")
+    # A description that opened like frontmatter would otherwise set the memory's keys.
+    body = f"From {pull.id}:\n\n{pull.description}" if pull.description.startswith(("---", "+++")) else pull.description
+    values: dict[str, Any] = {"id": memory_id, "created": pull.merged, "extra": {"pull_request": pull.url}}
+    written = add(reader, Draft(pull.title, body, type=_type(pull.title), source="github", files=ties, **values))
+    return replace(written, warnings=(*written.warnings, *reader.notices, *notes))
 
 
 def _type(subject: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from mdmem.model.pulls import PullRequest
 from mdmem.model.results import Hit
 
 
@@ -20,6 +21,8 @@ class ShapingCommit(NamedTuple):
     moved_from: str
     """The file that had the code before, if it was another."""
     reverted_by: str
+    pull_request: PullRequest | None = None
+    """The one that brought it in, if that has been read, with only those comments that concern the code."""
 
     @property
     def reason(self) -> str:
@@ -30,7 +33,8 @@ class ShapingCommit(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         optional = {"moved_from": self.moved_from or None, "reverted_by": self.reverted_by or None}
-        return self._asdict() | {"date": self.date.isoformat()} | optional
+        pull = self.pull_request and self.pull_request.to_dict()
+        return self._asdict() | {"date": self.date.isoformat(), "pull_request": pull} | optional
 
 
 @dataclass(frozen=True)

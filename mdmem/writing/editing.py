@@ -65,7 +65,8 @@ class Opened(NamedTuple):
 
 @contextmanager
 def opened(reader: Reader, reference: str) -> Iterator[Opened]:
-    indexed = reader.memory(reader.resolve(reference))
+    holder = reader.holding(reference)
+    indexed = holder.memory(holder.resolve(reference))
     refuse_if_read_only(reader, indexed)
     with writing(reader.workspace, personal=indexed.store == PERSONAL) as disk:
         raw = disk.read(indexed.path)

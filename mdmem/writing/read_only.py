@@ -3,13 +3,16 @@
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
 from mdmem.model.remedies import Argument, Command, Message
-from mdmem.model.stores import is_read_only
+from mdmem.model.stores import PULLS, is_read_only
 from mdmem.reader.reader import Reader
 
 
 def refuse_if_read_only(reader: Reader, memory: Memory) -> None:
     if not is_read_only(memory.store):
         return
+    if memory.store == PULLS:
+        promoting = Command("promote", memory.id)
+        raise InvalidInputError(Message(f"{memory.id} is a pull request. Draft a memory from it with ", promoting, "."))
     from mdmem.files.copies import link_copy
     from mdmem.git.addresses import shown_address
 

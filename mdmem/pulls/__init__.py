@@ -1,0 +1,1 @@
+"""Reading merged pull requests through the `gh` of the user."""
