@@ -39,7 +39,9 @@ def git(store: Path, *arguments: str | Path) -> None:
 
 def environment(**variables: str) -> dict[str, str]:
     # Without cached bytecode, every Python contender would be timed compiling itself.
-    return {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONUTF8": "1", **variables}
+    settings = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONUTF8": "1"}
+    # The personal store of whoever runs this would otherwise be searched too.
+    return {**os.environ, **settings, "XDG_DATA_HOME": str(Path(__file__).with_name("no-data")), **variables}
 
 
 def run(command: Command, stdin: str = "", folder: Path | None = None, **variables: str) -> str:

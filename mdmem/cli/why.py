@@ -1,6 +1,6 @@
 import click
 
-from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, warn
+from mdmem.cli.output import emit, emit_json, json_option, note, open_store, paint, warn
 from mdmem.render.why import why_text
 from mdmem.store import DEFAULT_WHY_LIMIT
 
@@ -36,3 +36,5 @@ def command(target: str, limit: int, as_json: bool) -> None:
         emit_json(why.to_dict())
     else:
         emit(why_text(why, paint()))
+        for hint in why.hints:
+            note("note", hint)

@@ -34,7 +34,11 @@ class EditorStore(Store):
         """`files` has the text of every open file, of this repository or not, by its real path."""
         super().__init__(workspace)
         named = ((workspace.relative(file), text) for file, text in files.items())
-        self.buffers = {path: text for path, text in named if not path.startswith("../") or workspace.is_private(path)}
+        self.buffers = {
+            path: text
+            for path, text in named
+            if not (path.startswith("../") or workspace.is_personal(path)) or workspace.is_private(path)
+        }
 
     @classmethod
     def around(cls, place: Path, files: Mapping[Path, str]) -> Self:

@@ -134,7 +134,7 @@ def _replaced(lineage: Lineage, ids: dict[int, str], reachable: set[str]) -> dic
 
 
 def _checksum(rows: Rows) -> tuple[int, int]:
-    return zlib.crc32(rows.table.packed), hash(tuple(rows.table.order))
+    return zlib.crc32(rows.table.packed), hash(tuple(rows))
 
 
 @lru_cache(_TABLES_KEPT)

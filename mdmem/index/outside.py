@@ -31,7 +31,7 @@ def open_joined(workspace: Workspace, own: Snapshot, warnings: list[str]) -> Sna
     openers: dict[str, _Opener] = {name: partial(open_copy, workspace, copy) for name, copy in copies.items() if copy}
     # It comes last, so that nothing personal decides which id a linked memory has here.
     if os.path.isdir(workspace.personal):
-        openers[PERSONAL] = partial(open_personal, workspace)
+        openers[PERSONAL] = partial(_open_personal, workspace, own)
     with ExitStack() as opened:
         stores = []
         for name, open_store in openers.items():
@@ -54,11 +54,16 @@ def open_joined(workspace: Workspace, own: Snapshot, warnings: list[str]) -> Sna
     return joined
 
 
-def open_personal(workspace: Workspace) -> OutsideStore:
+def _open_personal(workspace: Workspace, own: Snapshot) -> OutsideStore:
     """Every repository shares its index. Settings in the folder are not read."""
     folder, config = personal_folder(), Config(redact_patterns=workspace.config.redact_patterns)
     place = Workspace(folder, folder, None, config, folder / "-", ".", (), (), workspace.progress, workspace.wait)
-    return OutsideStore(PERSONAL, workspace.personal, open_index(place))
+    snapshot = open_index(place)
+    if folder.is_relative_to(workspace.root) or workspace.root.is_relative_to(folder):
+        # When mdmem runs in or above the personal folder, a file may also be one of the repository's own.
+        paths = {workspace.root / row.path for row in own.rows.values()}
+        snapshot.hide({doc for doc, row in snapshot.rows.items() if folder / row.path in paths})
+    return OutsideStore(PERSONAL, workspace.personal, snapshot)
 
 
 def open_pulls(workspace: Workspace, warnings: list[str]) -> Snapshot:

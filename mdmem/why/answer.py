@@ -6,7 +6,7 @@ from mdmem.model.results import Results
 from mdmem.reader.reader import Reader
 from mdmem.why.history import ShapingCommits, code_history
 from mdmem.why.memories import best_hits, memories_about
-from mdmem.why.pulls import with_pull_requests
+from mdmem.why.pulls import unread_hint, with_pull_requests
 from mdmem.why.report import Why
 from mdmem.why.target import CodeTarget, find_target
 
@@ -40,6 +40,7 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
         looked_past=history.looked_past,
         cut=tuple(name for name, is_cut in cut.items() if is_cut),
         warnings=tuple(reader.warnings()),
+        hints=() if reader.pulls() else unread_hint(commits),
     )
 
 

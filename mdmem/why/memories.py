@@ -52,9 +52,9 @@ def memories_about(reader: Reader, target: CodeTarget) -> dict[int, list[Naming]
         found[doc].append((Closeness.NAMES_FILE, 0))
     alerts_of(reader).load(doc for doc in docs if rows[doc].files)
     for doc in docs:
-        found[doc] += filter(
-            None, (_closeness(reader, target, paths, status) for status in alerts_of(reader).ties(doc))
-        )
+        # A personal memory's ties are not checked, but they still say which code it is about.
+        ties = reader.hit(doc).ties if rows[doc].store else alerts_of(reader).ties(doc)
+        found[doc] += filter(None, (_closeness(reader, target, paths, status) for status in ties))
     about = [doc for doc in rows if found.get(doc)]
     records = reader.records.among(about)
     about.sort(key=lambda doc: (not reader.snapshot.is_current(doc), min(found[doc]), doc in records))

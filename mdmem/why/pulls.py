@@ -42,6 +42,13 @@ def with_pull_requests(
     return tuple(explained.get(commit.commit, commit) for commit in commits)
 
 
+def unread_hint(commits: tuple[ShapingCommit, ...]) -> tuple[str, ...]:
+    """For a clone that has read no pull requests, if a squashed commit says nothing more than its title."""
+    if not any(_SQUASHED.fullmatch(commit.title) and not commit.reason for commit in commits):
+        return ()
+    return (Message("The reason for a squashed commit may be in its pull request. ", _READING, " reads those."),)
+
+
 def _is_later(commit: ShapingCommit, read_until: str) -> bool:
     return not read_until or commit.date > datetime.fromisoformat(read_until)
 

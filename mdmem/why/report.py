@@ -59,6 +59,8 @@ class Why:
     cut: tuple[str, ...]
     """Those of `memories`, `commits` and `sessions` that have more than the limit."""
     warnings: tuple[str, ...]
+    hints: tuple[str, ...] = ()
+    """Where else the reason may be."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -68,5 +70,6 @@ class Why:
             "commits": [commit.to_dict() for commit in self.commits],
             "sessions": [hit.to_dict() for hit in self.sessions],
             "cut": list(self.cut),
+            "hints": list(self.hints),
             "warnings": list(self.warnings),
         }

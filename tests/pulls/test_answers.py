@@ -108,6 +108,7 @@ def test_a_commit_is_matched_by_its_id_or_else_by_its_whole_subject(repo, github
     github.merge(1, "A merge", "One.", commits=commits[:1])
     github.merge(2, "Picked", "Two.")
     github.merge(3, "Something else", "Three.")
+    assert "mdmem index --pulls" in repo.run("why", "a.py:1").stderr
     repo.run("index", "--pulls")
     why = repo.store.why("a.py:1")
     assert [each.pull_request and each.pull_request.number for each in why.commits] == [None, None, 2, 1]

@@ -69,6 +69,8 @@ def test_the_folder_may_be_a_git_repository_with_files_written_by_hand(repo, oth
     assert other.store.edit(memory_id, add_tags=["habit"]).memory.id == memory_id
     assert repo.titles(tag="habit") == ["Review before lunch"]
     assert carried.git("status", "--porcelain") == "M habits/review.md"
+    carried.store.add("Written in the folder itself")
+    assert carried.titles("itself") == repo.titles("itself") == ["Written in the folder itself"]
 
 
 def test_undo_covers_each_write_even_after_the_repository_has_moved(repo, tmp_path):
@@ -119,6 +121,10 @@ def test_a_path_holds_in_its_own_project_and_a_glob_anywhere(repo, other):
     repo.store.add("This app is slow", "`run` in src/app.py", personal=True, files=["src/app.py#run"])
     repo.store.add("I like type hints", personal=True, files=["**/*.py"])
     assert [hit.memory.title for hit in other.store.recall_files("src/app.py")] == ["I like type hints"]
+    assert [hit.memory.title for hit in repo.store.why("src/app.py:2").memories] == [
+        "This app is slow",
+        "I like type hints",
+    ]
     repo.write("src/app.py", "def start():\n    return 2\n")
     repo.commit()
     hits = repo.store.recall_files("src/app.py").hits
