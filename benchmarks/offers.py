@@ -16,8 +16,9 @@ from mdmem.workspace import open_workspace
 
 @click.command()
 @click.argument("clones", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--later", is_flag=True, help="Take the commits whose labels judge only what the hooks said.")
 @click.option("--verbose", is_flag=True, help="Show what the hooks said.")
-def main(clones, verbose) -> None:
+def main(clones, later, verbose) -> None:
     """Measure what the prompt and file hooks tell an agent that sets out to make a real commit.
 
     CLONES is as for benchmarks.passages. labels/commits.jsonl has each commit's files, and the sections that would be
@@ -25,7 +26,7 @@ def main(clones, verbose) -> None:
     Search by meaning is switched off, as it is after `init --adopt`.
     """
     sizes, distracting, useful, missed = [], 0, 0, 0
-    for folder, commits in labelled(clones, "commits.jsonl"):
+    for folder, commits in labelled(clones, "later_commits.jsonl" if later else "commits.jsonl"):
         open_workspace(folder).hybrid_marker.unlink(missing_ok=True)
         run(mdmem(folder, "index"))
         for commit in commits:
@@ -41,7 +42,8 @@ def main(clones, verbose) -> None:
                 click.echo("\n".join([f"== {commit['commit']} {subject} {commit['files']}", *answers]))
     click.echo(f"{len(sizes)} commits, {sizes.count(0)} in silence; tokens: median {statistics.median(sizes):g}")
     click.echo(f"{sum(sizes):,} tokens in all, {distracting / max(sum(sizes), 1):.0%} of them distracting")
-    click.echo(f"{missed} of {useful} useful passages missed")
+    if not later:
+        click.echo(f"{missed} of {useful} useful passages missed")
 
 
 def _answers(folder: Path, prompt: str, files: list[str]) -> Iterator[str]:

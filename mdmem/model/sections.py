@@ -33,7 +33,8 @@ class NoteSection(NamedTuple):
         is_other_entry = is_log_entry(note) and is_log_entry((*self.parents, self.title)[0])
         found: dict[str, str] = {}
         for title in filter(None, ("" if is_other_entry else note, *self.parents, self.title)):
-            found.setdefault(title.casefold(), title)
+            # A note's title keeps its backticks, and the heading that it was taken from does not.
+            found.setdefault(title.replace("`", "").casefold(), title)
         return list(found.values()) or [note]
 
     def to_dict(self) -> dict[str, Any]:

@@ -179,3 +179,8 @@ def test_a_proposal_leaves_the_section_in_force(shop):
 def test_lines_cannot_be_superseded(shop):
     with pytest.raises(InvalidInputError, match="Name a heading"):
         supersede(shop, f"{PATH}#L3-L5")
+
+
+def test_a_title_with_code_is_not_repeated_in_the_path_of_headings(repo):
+    adopt(repo, {"docs/operations.md": OPERATIONS.replace("# Operations", "# Running `shop`")})
+    assert repo.store.get("docs/operations.md#retries").title == "Running `shop` > Retries"
