@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
 from dataclasses import replace
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mdmem.model.drafts import Changes, Draft, Written
     from mdmem.model.keywords import ChangeFields, DraftFields, QueryFields
     from mdmem.model.memory import Memory, Tie
+    from mdmem.model.rule_matches import RuleMatch, RuleMatches
     from mdmem.reader.reader import Reader
     from mdmem.recall.activity import Activity
     from mdmem.recall.annotations import AnnotatedFile
@@ -497,7 +498,13 @@ class Store:
             return logs(reader)
 
     def check(
-        self, paths: _Path | Sequence[_Path] = (), *, fix: bool = False, strict: bool = False, severity: str = "low"
+        self,
+        paths: _Path | Sequence[_Path] = (),
+        *,
+        fix: bool = False,
+        strict: bool = False,
+        severity: str = "low",
+        matches: bool = False,
     ) -> CheckReport:
         """What is wrong with the shared memories.
 
@@ -505,6 +512,7 @@ class Store:
         fix: first rewrite the paths of code that moved, in the store's memories only.
         strict: let warnings fail the check too.
         severity: `high` leaves out all but errors and high alerts.
+        matches: list the old matches of each rule, and do not only count them.
         """
         from mdmem.checks.run import check
 
@@ -515,18 +523,40 @@ class Store:
                 fix=fix,
                 strict=strict,
                 severity=checked_severity(severity),
+                matches=matches,
             )
 
-    def review(self, base: str | None = None, *, severity: str = "low") -> Review:
+    def review(self, base: str | None = None, *, severity: str = "low", private: bool = False) -> Review:
         """What the work tree's change means for the memories.
 
         base: the change starts at the merge base with this revision, or else with the default branch.
         severity: `high` leaves low alerts and findings out.
+        private: also enforce your private rules. The review then quotes them, so it is for you alone.
         """
         from mdmem.review.review import review
 
         with self._reader(thorough=True) as reader:
-            return review(reader, base, checked_severity(severity))
+            return review(reader, base, checked_severity(severity), private=private)
+
+    def rule_matches(self, reference: str, *, limit: int | None = None) -> RuleMatches:
+        """Where the code has what a memory forbids, whether the memory holds or not.
+
+        limit: the most matches to give. All are counted.
+        """
+        from mdmem.forbidding.survey import survey
+
+        with self._reader() as reader:
+            return survey(reader, [reader.memory(reader.resolve(reference))], limit)[0]
+
+    def rules_broken_by(self, texts: Mapping[str, str]) -> tuple[RuleMatch, ...]:
+        """The matches of forbidden patterns that an edit would add. Private rules count too.
+
+        texts: what each file would hold, by its path from the top of the repository.
+        """
+        from mdmem.forbidding.edits import broken_by
+
+        with self._reader() as reader:
+            return tuple(broken_by(reader, texts))
 
     def triage(
         self,

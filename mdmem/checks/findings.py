@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from mdmem.model.alerts import Alert, Severity
 from mdmem.model.remedies import Message
+from mdmem.model.rule_matches import RuleMatches
 from mdmem.writing.fixing import Fix
 
 Level = Literal["error", "warning"]
@@ -66,6 +67,8 @@ class CheckReport:
     """Whether `checked` counts files that were named, and not the store's memories."""
     records: int = 0
     """How many of them are records, such as plans and changelogs, whose claims were passed over."""
+    rules: tuple[RuleMatches, ...] = ()
+    """What each rule matches in the code as it is. That never fails a check."""
 
     @property
     def ok(self) -> bool:
@@ -78,6 +81,7 @@ class CheckReport:
             "checked": self.checked,
             "records": self.records,
             "findings": [finding.to_dict() for finding in self.findings],
+            "rules": [rule.to_dict() for rule in self.rules],
             "fixed": [fix._asdict() for fix in self.fixed],
             "warnings": list(self.warnings),
         }

@@ -15,6 +15,7 @@ from mdmem.checks import (
     expired,
     forked_supersedes,
     frontmatter,
+    invalid_pattern,
     name,
     near_duplicate,
     possible_conflict,
@@ -50,6 +51,7 @@ RULES = {
     "possible-conflict": Rule(possible_conflict.find, "Two current memories on one subject seem to disagree."),
     "broken-link": Rule(broken_link.find, "A link leads to no shared memory."),
     "near-duplicate": Rule(near_duplicate.find, "Two current memories say nearly the same."),
+    "invalid-pattern": Rule(invalid_pattern.find, "A pattern that a memory forbids cannot be used."),
 }
 
 

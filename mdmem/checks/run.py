@@ -7,6 +7,8 @@ from mdmem.checks.findings import CheckReport, Finding
 from mdmem.checks.rules import RULES, Rule
 from mdmem.checks.scan import Scan
 from mdmem.checks.targets import find_targets
+from mdmem.forbidding.rules import rules_of
+from mdmem.forbidding.survey import survey
 from mdmem.git.trees import tracked_files_named
 from mdmem.model.alerts import Severity, is_severe_enough
 from mdmem.model.remedies import Command, Message
@@ -22,6 +24,7 @@ def check(
     fix: bool = False,
     strict: bool = False,
     severity: Severity = "low",
+    matches: bool = False,
 ) -> CheckReport:
     targets = find_targets(reader.shared(), paths) if paths else None
     fixed: list[Fix] = []
@@ -45,7 +48,10 @@ def check(
     found = findings(Scan(shared, read=shared.by_path, followed=shared.by_path), severity)
     warnings = [*shared.warnings(problems=False), *warnings, *missing_store(shared)]
     records = len(shared.records.among(shared.rows))
-    return CheckReport(len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings), records=records)
+    rules = survey(shared, [rule.memory for rule in rules_of(shared)], None if matches else 0)
+    return CheckReport(
+        len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings), records=records, rules=rules
+    )
 
 
 def findings(scan: Scan, severity: Severity = "low", rules: Mapping[str, Rule] = RULES) -> list[Finding]:

@@ -16,6 +16,7 @@ Examples:
 @click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
 @click.option("--fix", is_flag=True, help="Rewrite the paths of code that moved, in the store only. Hashes stay.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--matches", is_flag=True, help="List the old matches of each rule, and do not only count them.")
 @severity_option
 @click.option(
     "--format",
@@ -25,25 +26,29 @@ Examples:
     help="github prints annotations; sarif is for code scanning.",
 )
 @json_option
-def command(paths: tuple[str, ...], fix: bool, strict: bool, severity: str, form: str, as_json: bool) -> None:
+def command(
+    paths: tuple[str, ...], fix: bool, strict: bool, matches: bool, severity: str, form: str, as_json: bool
+) -> None:
     """Check the shared memories, for pre-commit and CI.
 
     Errors: broken frontmatter, conflict markers, secrets, duplicate ids, dangling, cyclic or forked reversals, and
     names that break on Windows. Warnings: dead mentions, changed values, stale ties, expired memories, possible
-    conflicts, near-duplicates and broken links.
+    conflicts, near-duplicates, broken links and patterns that cannot be used. What rules match is only counted.
 
     With a PATH, check those markdown files or folders instead: whether the code still has the paths, names, flags,
     scripts and values that they mention. That needs no store.
     """
-    from mdmem.render.check import check_annotations, check_sarif, check_summary, check_text
+    from mdmem.render.check import check_annotations, check_sarif, check_summary, check_text, rules_text
 
-    report = open_store(slow=True).check(paths, fix=fix, strict=strict, severity=severity)
+    report = open_store(slow=True).check(paths, fix=fix, strict=strict, severity=severity, matches=matches)
     warn(report.warnings)
     if as_json or form in ("json", "sarif"):
         emit_json(check_sarif(report) if form == "sarif" and not as_json else report.to_dict())
     else:
         if text := "\n".join(check_annotations(report)) if form == "github" else check_text(report, paint()):
             emit(text)
+        if report.rules:
+            emit(rules_text(report))
         click.echo(check_summary(report), file=sys.stderr)
     if not report.ok:
         raise click.exceptions.Exit(1)

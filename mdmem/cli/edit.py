@@ -29,8 +29,8 @@ Examples:
 def command(references: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Change memories, touching only the lines that must change.
 
-    --tag, --file and --supersedes replace the whole list, and an empty value removes a key. With no option, $EDITOR
-    opens.
+    --tag, --file, --forbid, --forbid-text, --except and --supersedes replace the whole list, and an empty value removes
+    a key. With no option, $EDITOR opens.
     """
     store, values = open_store(), given_values(options)
     reference, *others = references

@@ -30,6 +30,9 @@ _OPTIONS = (
     click.option(
         "--file", "files", multiple=True, metavar="TIE", help="PATH, PATH#SYMBOL, PATH:12-18 or a glob. Repeats."
     ),
+    click.option("--forbid", multiple=True, metavar="PATTERN", help="Code that its files must not gain. Repeats."),
+    click.option("--forbid-text", multiple=True, metavar="REGEX", help="Text that its files must not gain. Repeats."),
+    click.option("--except", "forbid_except", multiple=True, metavar="PATH", help="Where that is allowed. Repeats."),
     click.option(
         "--supersedes", multiple=True, metavar="ID", shell_complete=complete_id, help="What it replaces. Repeats."
     ),

@@ -20,8 +20,8 @@ Example:
 def command(words: tuple[str, ...]) -> None:
     """Answer an agent's hook. `mdmem setup` installs these.
 
-    EVENT is session-start, file, prompt, turn-end or session-end. The agent's JSON comes on stdin. The exit status is
-    always 0, and problems go to stderr.
+    EVENT is session-start, file, before-edit, prompt, turn-end or session-end. The agent's JSON comes on stdin. The
+    exit status is always 0, and problems go to stderr.
     """
     from mdmem.agents.hooks.running import run_hook
 

@@ -21,7 +21,7 @@ Examples:
     default="terminal",
     help="markdown is for a comment; github prints annotations and writes the job summary.",
 )
-@click.option("--strict", is_flag=True, help="Fail if the change gives a memory an alert, or cannot be checked.")
+@click.option("--strict", is_flag=True, help="Fail if the change raises an alert, or cannot be checked.")
 @severity_option
 @json_option
 def command(base: str | None, form: str, strict: bool, severity: str, as_json: bool) -> None:
@@ -32,7 +32,8 @@ def command(base: str | None, form: str, strict: bool, severity: str, as_json: b
     from mdmem.render.pull_request import review_annotations, review_markdown
     from mdmem.render.review import review_text, strict_failure
 
-    review = open_store().review(base, severity=severity)
+    # The other formats are made to be posted, and a private rule must not be.
+    review = open_store().review(base, severity=severity, private=as_json or form in ("terminal", "json"))
     warn(review.warnings)
     if as_json or form == "json":
         emit_json(review.to_dict())

@@ -9,7 +9,8 @@ from mdmem.code.code_file import CodeFile
 from mdmem.code.languages.table import MARKDOWN
 from mdmem.editor.code_alerts import UncommittedChanges
 from mdmem.editor.hunks import hunks_between, moved_line
-from mdmem.editor.model import FileView, PlacedMemory, Region, Span
+from mdmem.editor.model import FileView, PlacedMatch, PlacedMemory, Region, Span
+from mdmem.forbidding.edits import matches_in
 from mdmem.reader.reader import Reader
 from mdmem.recall.annotations import memories_about, placed
 
@@ -30,6 +31,15 @@ def with_code(reader: Reader, source: CodeFile, view: FileView) -> FileView:
         for each in placed(reader, about, source)
     )
     return replace(view, memories=memories, alerts=tuple(changes.alerts(reader, docs)))
+
+
+def with_matches(reader: Reader, source: CodeFile, view: FileView) -> FileView:
+    found = []
+    for match, is_new in matches_in(reader, source):
+        line, column, end_line, end_column = match.place
+        end = end_column if end_line == line else len(source.lines[line])
+        found.append(PlacedMatch(Span(line, column, end), match, is_new))
+    return replace(view, matches=tuple(found))
 
 
 def symbols_of(source: CodeFile) -> tuple[Region, ...]:

@@ -7,6 +7,7 @@ from mdmem.checks.findings import Finding
 from mdmem.model.alerts import Alert
 from mdmem.model.memory import Memory, TieStatus
 from mdmem.model.results import Hit
+from mdmem.model.rule_matches import RuleMatch
 
 
 class Span(NamedTuple):
@@ -53,6 +54,15 @@ class CodeAlert(NamedTuple):
     """As `triage` names them."""
 
 
+class PlacedMatch(NamedTuple):
+    """Code that a memory forbids. `span` is its first line."""
+
+    span: Span
+    match: RuleMatch
+    is_new: bool
+    """False for a match that the last commit has too."""
+
+
 class PlacedFinding(NamedTuple):
     span: Span
     finding: Finding
@@ -95,6 +105,7 @@ class FileView:
     memories: tuple[PlacedMemory, ...] = ()
     symbols: tuple[Region, ...] = ()
     alerts: tuple[CodeAlert, ...] = ()
+    matches: tuple[PlacedMatch, ...] = ()
     targets: tuple[Target, ...] = ()
     is_note: bool = False
     note: Hit | None = None

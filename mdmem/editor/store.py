@@ -11,7 +11,7 @@ from mdmem.alerts.engine import alerts_of, open_reader
 from mdmem.code.checkout import MAX_SOURCE_BYTES
 from mdmem.code.code_file import CodeFile
 from mdmem.code.fingerprint import source_lines
-from mdmem.editor.code import carried_over, is_half_typed, symbols_of, with_code
+from mdmem.editor.code import carried_over, is_half_typed, symbols_of, with_code, with_matches
 from mdmem.editor.mentions import mention_at
 from mdmem.editor.model import FileView, Reference, Suggestion, Target
 from mdmem.editor.notes import with_note
@@ -81,7 +81,7 @@ class EditorStore(Store):
             source = known if (known := reader.checkout.source(path)) and known.lines == source.lines else source
             workspace, lines = reader.workspace, source.lines
             if previous and is_half_typed(reader.checkout, source):
-                return carried_over(previous, lines)
+                return with_matches(reader, source, carried_over(previous, lines))
             view = FileView(path, symbols=symbols_of(source), lines=tuple(lines))
             if not self.exists:
                 return view
@@ -91,7 +91,7 @@ class EditorStore(Store):
                 stores = reader.with_stores()
                 targets += note_targets(stores, stores.by_path[path], lines) if view.note else ()
             if not view.is_note or workspace.is_included(path):
-                view = with_code(reader, source, view)
+                view = with_matches(reader, source, with_code(reader, source, view))
             warnings, is_pending = (
                 tuple(reader.warnings(problems=False)),
                 view.is_pending or alerts_of(reader).is_pending,

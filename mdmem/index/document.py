@@ -78,6 +78,8 @@ class Row(NamedTuple):
 
     For each, this has its length, its wording, and whether it goes on under the heading of the one before it.
     """
+    forbids: bool = False
+    """Whether it has patterns that code must not have."""
 
     def dated_at(self, text: str) -> "Row":
         return self._replace(created=datetime.fromisoformat(text).timestamp(), created_text=text)
@@ -140,6 +142,7 @@ def make_row(key: str, blob: str, entry: NewDocument, documents: Sequence[Docume
         wording=_wording(terms),
         imports=memory.imports,
         signs=int(entry.signs),
+        forbids=bool(memory.forbid),
         sections=tuple(
             (_length(piece, own := piece.terms()), _wording(own), goes_on)
             for piece, goes_on in zip(documents[1:], continued, strict=False)

@@ -50,6 +50,8 @@ class Table(NamedTuple):
     """Those in which most notes show themselves to be records."""
     skills: tuple[str, ...]
     """The folders that have a `SKILL.md`, with a closing slash. All that they hold is guidance."""
+    forbidding: list[int]
+    """Those that forbid a pattern, in the order of their paths."""
 
     @classmethod
     def of(cls, rows: Mapping[int, Row]) -> "Table":
@@ -90,6 +92,7 @@ class Table(NamedTuple):
             {doc: row.signs for doc, row in rows.items() if row.signs or (folders and dirname(row.path) in folders)},
             folders,
             tuple(row.path.removesuffix(SKILL_FILE) for row in rows.values() if row.path.endswith(f"/{SKILL_FILE}")),
+            sorted((doc for doc, row in rows.items() if row.forbids), key=lambda doc: rows[doc].path),
         )
 
 
@@ -222,7 +225,8 @@ def by_section(rows: Rows) -> Rows:
 
 def _tabled(row: Row) -> tuple[object, ...]:
     """What a table has of a row, but for what only ranks it."""
-    return row.id, row.created, row.type, row.status, row.confidence, row.supersedes, row.superseded_by, row.subject
+    links = row.supersedes, row.superseded_by
+    return row.id, row.created, row.type, row.status, row.confidence, *links, row.subject, row.forbids
 
 
 def without_sessions(rows: Rows) -> Rows:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity
 
-from mdmem.editor.model import CodeAlert, PlacedFinding, Span
+from mdmem.editor.model import CodeAlert, PlacedFinding, PlacedMatch, Span
 from mdmem.lsp.documents import Shown
 from mdmem.lsp.lenses import short_title
 from mdmem.lsp.positions import Positions, start_of, uri_of
@@ -39,6 +39,7 @@ def diagnostics(shown: Shown, positions: Positions) -> Iterator[types.Diagnostic
         message = f"{remark[0].upper()}{remark[1:]}."
         yield types.Diagnostic(top, message, DiagnosticSeverity.Information, "replacement", source=_SOURCE)
     yield from (alert_diagnostic(shown, positions, each) for each in view.alerts)
+    yield from (_match_diagnostic(shown, positions, each) for each in view.matches)
     yield from (finding_diagnostic(positions, each) for each in view.findings)
 
 
@@ -52,6 +53,20 @@ def alert_diagnostic(shown: Shown, positions: Positions, placed: CodeAlert) -> t
         alert.rule,
         source=_SOURCE,
         related_information=[_related(shown, memory.path, alert.line, short_title(memory))],
+    )
+
+
+def _match_diagnostic(shown: Shown, positions: Positions, placed: PlacedMatch) -> types.Diagnostic:
+    """An old match passes a review, so it is only a hint."""
+    alert, memory = placed.match.alert, placed.match.memory
+    return types.Diagnostic(
+        positions.range(placed.span),
+        one_line(alert.message),
+        DiagnosticSeverity.Warning if placed.is_new else DiagnosticSeverity.Hint,
+        alert.rule,
+        types.CodeDescription(uri_of(shown.root, memory.path)),
+        _SOURCE,
+        related_information=[_related(shown, memory.path, 1, short_title(memory))],
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import TieStatus
 
-AlertRule = Literal["dead-mention", "changed-value", "stale-tie", "expired", "possible-conflict"]
+AlertRule = Literal["dead-mention", "changed-value", "stale-tie", "expired", "possible-conflict", "broken-rule"]
 Severity = Literal["high", "low"]
 SEVERITIES: tuple[Severity, ...] = ("high", "low")
 Event = Literal[
@@ -22,6 +22,7 @@ Event = Literal[
     "not compared",
     "expired",
     "conflict",
+    "forbidden",
 ]
 
 _JSON_KEYS = ("rule", "severity", "line", "column", "subject", "message", "commit", "certain", "event")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory, Tie
+from mdmem.model.rule_matches import RuleMatches
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Draft:
     created: datetime | str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     personal: bool = False
+    forbid: Sequence[str] | None = None
+    forbid_text: Sequence[str] | None = None
+    forbid_except: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -69,13 +73,17 @@ class Changes:
     add_files: Sequence[str | Tie] = ()
     remove_files: Sequence[str] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)
+    forbid: Sequence[str] | None = None
+    forbid_text: Sequence[str] | None = None
+    forbid_except: Sequence[str] | None = None
 
 
 _Form = TypeVar("_Form", Draft, Changes)
 _LISTS = ("tags", "add_tags", "remove_tags", "supersedes", "files", "add_files", "remove_files")
+_PATTERNS = ("forbid", "forbid_text", "forbid_except")
 _KINDS: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys(_LISTS, (Collection, "text or a list of texts")),
     **dict.fromkeys(("pinned", "private", "personal"), (bool, "True or False")),
+    **dict.fromkeys((*_LISTS, *_PATTERNS), (Collection, "text or a list of texts")),
     **dict.fromkeys(("created", "stale_after"), (date | str | int | float | None, "a date")),
     "extra": (Mapping, "a dict"),
 }
@@ -87,7 +95,7 @@ def filled(form: _Form, values: Mapping[str, Any]) -> _Form:
         raise InvalidInputError(f"unknown field {min(unknown)!r}. Use: {', '.join(vars(form))}.")
     form = replace(form, **{name: value for name, value in values.items() if value is not None})
     for name, value in vars(form).items():
-        if value is None and isinstance(form, Changes):
+        if value is None and (isinstance(form, Changes) or name in _PATTERNS):
             continue
         kind, expected = _KINDS.get(name, (str, "text"))
         items = value if kind is Collection and isinstance(value, kind) and not isinstance(value, Tie) else ()
@@ -109,6 +117,8 @@ class Written:
     """Current memories on the same subject that seem to disagree."""
     inherited: tuple[str, ...] = ()
     """The fields that a successor took from what it supersedes."""
+    rule: RuleMatches | None = None
+    """What its patterns match today, if the write changed them or their scope."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -119,6 +129,7 @@ class Written:
             "similar": list(map(_named, self.similar)),
             "conflicts": list(map(_named, self.conflicts)),
             "inherited": list(self.inherited),
+            **({"rule": self.rule.to_dict()} if self.rule else {}),
             "warnings": list(self.warnings),
         }
 

@@ -101,6 +101,12 @@ class _MemoryFields(TypedDict, total=False):
     """References to the memories that it replaces."""
     files: Sequence[str | Tie] | None
     """Its ties: `PATH`, `PATH#SYMBOL`, `PATH:12-18` or a glob."""
+    forbid: Sequence[str] | None
+    """Structural patterns, such as `time.sleep($$$)`, that new code in `files` must not have."""
+    forbid_text: Sequence[str] | None
+    """Regular expressions that new text in `files` must not match."""
+    forbid_except: Sequence[str] | None
+    """The files, folders and globs in which these patterns are allowed."""
     extra: Mapping[str, Any] | None
     """Further frontmatter keys."""
 

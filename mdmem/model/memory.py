@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
+from mdmem.model.forbidden import FORBID_KEY, Forbidden
 from mdmem.model.sections import NoteSection
 
 TYPES = (
@@ -153,6 +154,12 @@ class Memory:
         """The ties under the `files` key. Only these are checked and edited."""
         return self.files[: len(self.files) - len(self.scope)]
 
+    @property
+    def forbid(self) -> tuple[Forbidden, ...]:
+        """The patterns that it forbids in its `files`. They are kept in `extra` as they are written."""
+        value = next((value for key, value in self.extra.items() if key.casefold() == FORBID_KEY), None)
+        return tuple(map(Forbidden.read, value if isinstance(value, list) else [value] if value else []))
+
     def text_of(self, first: int, last: int) -> str:
         """The body's text from one line of the file to another."""
         return "\n".join(self.body.split("\n")[max(first - self.body_line, 0) : last - self.body_line + 1])
@@ -206,4 +213,5 @@ class Memory:
             "stale_after": self.stale_after.isoformat() if self.stale_after else None,
             "supersedes": list(self.supersedes),
             "files": [tie.to_dict() for tie in self.files],
+            **({FORBID_KEY: [entry.to_dict() for entry in entries]} if (entries := self.forbid) else {}),
         }

@@ -33,6 +33,11 @@ def _changed_value(alert: Alert) -> str:
     return f"says {alert.old}; {_code(alert)} {now}"
 
 
+def _forbidden(alert: Alert) -> str:
+    reason = f" Why: {alert.old}" if alert.old else ""
+    return f'`{alert.subject}` is forbidden by "{alert.label}".{reason}'
+
+
 def _code(alert: Alert) -> str:
     return f"`{alert.symbol}`" if alert.symbol else alert.tie or alert.path
 
@@ -55,6 +60,7 @@ _WORDINGS: dict[Event, Callable[[Alert], str]] = {
     "not compared": lambda alert: (
         f"{alert.tie} has changed, and could not be compared: git's history here lacks the old code"
     ),
+    "forbidden": _forbidden,
     "expired": lambda alert: f"stale since {alert.subject}",
     "conflict": lambda alert: f'may disagree with {alert.subject} "{alert.new}"',
 }

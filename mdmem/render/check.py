@@ -7,6 +7,7 @@ from urllib.parse import quote
 from mdmem.checks.findings import CheckReport, Finding
 from mdmem.checks.rules import RULES
 from mdmem.model.version import __version__
+from mdmem.render.code_rules import count_text, gap_lines, match_line
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain, without_commands
 
 
@@ -14,6 +15,15 @@ def check_text(report: CheckReport, paint: Paint = NO_COLOUR) -> str:
     """Only findings and fixes, one to a line, as editors and CI systems read them."""
     fixes = [one_line(f"{fix.path}:1: fixed: {fix.old} is now {fix.new}") for fix in report.fixed]
     return without_commands("\n".join([*fixes, *(finding_text(finding, paint) for finding in report.findings)]))
+
+
+def rules_text(report: CheckReport) -> str:
+    """Each rule's count of old matches, and those that the report lists."""
+    lines = []
+    for rule in report.rules:
+        lines.append(one_line(f'Rule {rule.memory.id} "{rule.memory.title}": {count_text(rule)}.'))
+        lines += [f"  {line}" for line in (*map(match_line, rule.matches), *gap_lines(rule))]
+    return without_commands("\n".join(lines))
 
 
 def check_summary(report: CheckReport) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mdmem.checks.findings import Finding
 from mdmem.model.remedies import Command, Message
+from mdmem.model.rule_matches import RuleMatch
 from mdmem.render.alerts import cause_text, code_state, evidence_lines, what_to_do
 from mdmem.render.check import annotation, finding_annotation
 from mdmem.render.review import (
@@ -12,10 +13,12 @@ from mdmem.render.review import (
     TITLES,
     accepted_lines,
     by_cause,
+    by_pattern,
     compared_with,
     done_by,
     related,
     touched_files,
+    weakening,
 )
 from mdmem.render.terminal import counted, one_line, plain, without_commands
 from mdmem.review.evidence import Brief, ExplainedAlert
@@ -29,6 +32,10 @@ _MARKUP = re.compile(r"[\\`*_\[\]#~$&<>|@]")
 
 def review_markdown(review: Review) -> str:
     groups = {
+        "broken_rules": [item for group in by_pattern(review) for item in _broken_rule(group)],
+        "weakened_rules": [
+            f"- {_title(each.memory)}: {weakening(each, _code, _escaped)}" for each in review.weakened_rules
+        ],
         "stale": [item for group in by_cause(review) for item in _alerts(group)],
         "not_checked": [f"- {_escaped(each)}" for each in review.not_checked],
         "reversals": [_reversal(each) for each in review.reversals],
@@ -50,6 +57,13 @@ def review_markdown(review: Review) -> str:
 
 def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]:
     """Changed code is annotated where it stands, so that the note shows in the diff."""
+    for match in review.broken_rules:
+        message = f"{match.alert.message} ({match.memory.path})"
+        yield annotation("error" if strict else "warning", match.path, match.line, "mdmem: broken-rule", message)
+    for rule in review.weakened_rules:
+        yield annotation(
+            "warning", rule.memory.path, 1, TITLES["weakened_rules"], f'"{rule.memory.title}": {weakening(rule)}.'
+        )
     for explained in review.alerts:
         memory, alert, code = explained.memory, explained.alert, explained.code
         path, line = memory.path, alert.line
@@ -98,6 +112,16 @@ def _alerts(group: list[ExplainedAlert]) -> Iterator[str]:
         if (evidence := evidence_lines(explained)) != shown:
             lines += _diff_block(shown := evidence, "      ")
         yield "\n".join(lines)
+        lines = []
+
+
+def _broken_rule(group: list[RuleMatch]) -> Iterator[str]:
+    """One item for each match. The first opens with the rule."""
+    alert, memory = group[0].alert, group[0].memory
+    lines = [f"- `{alert.rule}` **{_escaped(memory.title)}** {_code(memory.path)} forbids {_code(alert.subject)}"]
+    lines += [f"  - Why: {_escaped(alert.old)}"] if alert.old else []
+    for match in group:
+        yield "\n".join([*lines, f"  - {_code(f'{match.path}:{match.line}')} {match.text and _code(match.text)}"])
         lines = []
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
+from mdmem.model.rule_matches import RuleMatch
 from mdmem.render.alerts import (
     brief_title,
     cause_text,
@@ -13,15 +14,18 @@ from mdmem.render.alerts import (
     what_to_do,
 )
 from mdmem.render.check import finding_text
+from mdmem.render.code_rules import WHAT_TO_DO, match_line
 from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, without_commands
 from mdmem.review.evidence import EVIDENCE_LINES, Brief, ExplainedAlert
 from mdmem.review.outdated import cause_of
-from mdmem.review.report import MemoryChange, Relevant, Review
+from mdmem.review.report import MemoryChange, Relevant, Review, WeakenedRule
 from mdmem.ties.diff_excerpts import lines_that_matter
 from mdmem.ties.diffs import CodeDiff
 
 NOTHING_TO_REPORT = "This change touches no memory, and no code that a decision or a pitfall covers."
 TITLES = {
+    "broken_rules": "Broken rules",
+    "weakened_rules": "Rules weakened",
     "stale": "Code changed, memory not updated",
     "not_checked": "Not checked",
     "reversals": "Reversed",
@@ -35,6 +39,8 @@ _FILES_NAMED = 3
 def review_text(review: Review, paint: Paint = NO_COLOUR, word: Callable[[str], str] = str) -> str:
     """`word` puts a message in the front end's terms."""
     groups = {
+        "broken_rules": _broken_rules(review, paint),
+        "weakened_rules": _weakened_rules(review, paint),
         "stale": _stale(review, paint, word),
         "not_checked": map(one_line, review.not_checked),
         "reversals": _reversals(review, paint),
@@ -54,6 +60,19 @@ def by_cause(review: Review) -> list[list[ExplainedAlert]]:
     return [list(group) for _, group in groupby(review.alerts, lambda each: (each.alert.severity, cause_of(each)))]
 
 
+def by_pattern(review: Review) -> list[list[RuleMatch]]:
+    groups: dict[object, list[RuleMatch]] = {}
+    for match in review.broken_rules:
+        groups.setdefault((match.memory.id, match.memory.path, match.entry.identity), []).append(match)
+    return list(groups.values())
+
+
+def weakening(rule: WeakenedRule, code: Callable[[str], str] = "`{}`".format, text: Callable[[str], str] = str) -> str:
+    """`code` and `text` make what users wrote safe in the caller's format."""
+    where = f" in {text(', '.join(rule.places))}" if rule.places else ""
+    return f"{text(rule.cause)}, so {code(rule.pattern)} is no longer forbidden{where}"
+
+
 def compared_with(review: Review) -> str:
     return f"Compared with {review.base} (merge base {review.merge_base[:10]})."
 
@@ -63,6 +82,8 @@ def accepted_lines(code: CodeDiff) -> list[str]:
 
 
 def strict_failure(review: Review) -> str:
+    if review.broken_rules:
+        return f"this change breaks a rule in {counted(len(review.broken_rules), 'place')}."
     if not review.stale:
         return "this change could not be checked in full."
     return f"this change alters the code of {counted(len(review.stale), 'memory', 'memories')} that it does not update."
@@ -86,6 +107,21 @@ def related(change: MemoryChange) -> Iterator[tuple[str, Brief]]:
 def touched_files(relevant: Relevant) -> str:
     more = len(relevant.touched) - _FILES_NAMED
     return ", ".join(relevant.touched[:_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _broken_rules(review: Review, paint: Paint) -> Iterator[str]:
+    for group in by_pattern(review):
+        alert = group[0].alert
+        yield paint(f"{alert.rule}: {alert.message}", "red")
+        yield f"  {paint(group[0].memory.path, 'cyan')}"
+        yield from (f"    {match_line(match)}" for match in group)
+    yield paint(WHAT_TO_DO, "dim")
+
+
+def _weakened_rules(review: Review, paint: Paint) -> Iterator[str]:
+    for rule in review.weakened_rules:
+        yield brief_title(rule.memory, paint)
+        yield f"  {paint(weakening(rule), 'yellow')}"
 
 
 def _stale(review: Review, paint: Paint, word: Callable[[str], str]) -> Iterator[str]:

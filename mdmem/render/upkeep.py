@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from mdmem.model.drafts import Written
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.model.results import IndexReport
+from mdmem.render.code_rules import saved_rule_lines
 from mdmem.render.terminal import counted, one_line
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ def written_notices(written: Written, word: Callable[[str], str] = str, *, cite:
         values = {"type": memory.type, "tags": ", ".join(memory.tags), "domain": memory.domain}
         values["files"] = f"{', '.join(tie.label for tie in memory.files)} (stamped afresh)"
         yield f"inherited from what it supersedes: {'; '.join(f'{name} {values[name]}' for name in written.inherited)}."
+    if written.rule:
+        yield from saved_rule_lines(written.rule)
     conflicts = {other.id for other in written.conflicts}
     for other in {other.id: other for other in (*written.conflicts, *written.similar)}.values():
         # The option replaces the whole list.

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from mdmem.checks.findings import Finding
 from mdmem.model.alerts import Alert
+from mdmem.model.rule_matches import RuleMatch
 from mdmem.review.evidence import Brief, ExplainedAlert
 from mdmem.ties.diffs import CodeDiff
 
@@ -66,9 +67,23 @@ class Relevant(NamedTuple):
         return {**self.memory._asdict(), "touched": list(self.touched), "stale": bool(alerts), "alerts": alerts}
 
 
+class WeakenedRule(NamedTuple):
+    """A pattern that was forbidden before the change, and is allowed after it."""
+
+    memory: Brief
+    pattern: str
+    cause: str
+    """What happened to the memory, such as `edited`, `deleted`, `archived` or `superseded`."""
+    places: tuple[str, ...] = ()
+    """Where it is allowed, if it is still forbidden elsewhere."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.memory._asdict(), "pattern": self.pattern, "cause": self.cause, "places": list(self.places)}
+
+
 @dataclass(frozen=True)
 class Review:
-    """Five groups, the most urgent first."""
+    """What a reviewer is told, in groups."""
 
     base: str
     merge_base: str
@@ -82,11 +97,14 @@ class Review:
     """Those of the memories in `stale`. The high ones come first, and those with one cause stand together."""
     not_checked: tuple[str, ...] = ()
     """What the change touches and this checkout does not show, each with what would help."""
+    broken_rules: tuple[RuleMatch, ...] = ()
+    """The matches of forbidden patterns that the change adds."""
+    weakened_rules: tuple[WeakenedRule, ...] = ()
 
     @property
     def ok(self) -> bool:
         """Whether a strict review passes."""
-        return not (self.stale or self.not_checked)
+        return not (self.stale or self.not_checked or self.broken_rules)
 
     def to_dict(self) -> dict[str, Any]:
         alerts: dict[str, list[dict[str, Any]]] = {}
@@ -105,6 +123,8 @@ class Review:
                 }
                 for memory, code in self.stale
             ],
+            "broken_rules": [each.to_dict() for each in self.broken_rules],
+            "weakened_rules": [each.to_dict() for each in self.weakened_rules],
             "reversals": [each.to_dict() for each in self.reversals],
             "changes": [each.to_dict() for each in self.changes],
             "standing": [each.to_dict() for each in self.standing],

@@ -10,12 +10,14 @@ from mdmem.checks.run import findings, missing_store
 from mdmem.checks.scan import Scan
 from mdmem.code.code_file import pins_code
 from mdmem.code.paths import covers
+from mdmem.forbidding.rules import rules_of
 from mdmem.git.log import last_authors, uncommitted_paths
 from mdmem.index.past import submodule_warnings
 from mdmem.model.alerts import Severity, is_severe_enough
 from mdmem.reader.reader import Reader
 from mdmem.review.base import find_base
 from mdmem.review.change import Change
+from mdmem.review.code_rules import broken_rules, weakened_rules
 from mdmem.review.edits import action_between, confirming_agent, is_reworded
 from mdmem.review.evidence import Brief, ExplainedAlert
 from mdmem.review.outdated import accepted_code, caused_alerts, unseen_code
@@ -26,17 +28,19 @@ _RULE_TYPES = ("decision", "anti_pattern")
 _MOST_SEARCHED_FOR_SIMILAR = 200
 
 
-def review(reader: Reader, revision: str | None = None, severity: Severity = "low") -> Review:
+def review(reader: Reader, revision: str | None = None, severity: Severity = "low", *, private: bool = False) -> Review:
     base = find_base(reader.workspace, revision)
     change = Change(base, reader.at(base.commit), reader.shared())
     caused, changes = caused_alerts(change), tuple(_memory_changes(change))
     alerts = tuple(each for each in caused if is_severe_enough(each.alert.severity, severity))
-    listed = {each.memory.path for each in alerts} | {each.memory.path for each in changes}
+    broken = broken_rules(change, rules_of(reader if private else change.after))
+    listed = {each.memory.path for group in (alerts, changes, broken.matches) for each in group}
     new = tuple(each for each in _new_findings(change, caused) if is_severe_enough(each.severity, severity))
     warnings = [
         *change.after.warnings(problems=False),
         *missing_store(change.after),
         *submodule_warnings(reader.workspace),
+        *broken.warnings,
     ]
     if sum(each.action == "added" for each in changes) > _MOST_SEARCHED_FOR_SIMILAR:
         warnings.append(f"similar memories were looked up for the first {_MOST_SEARCHED_FOR_SIMILAR} new ones.")
@@ -50,7 +54,9 @@ def review(reader: Reader, revision: str | None = None, severity: Severity = "lo
         findings=new,
         warnings=tuple(warnings),
         alerts=alerts,
-        not_checked=tuple(dict.fromkeys((*unseen_code(change), *_unseen_memories(change)))),
+        not_checked=tuple(dict.fromkeys((*unseen_code(change), *_unseen_memories(change), *broken.not_checked))),
+        broken_rules=broken.matches,
+        weakened_rules=tuple(weakened_rules(change)),
     )
 
 

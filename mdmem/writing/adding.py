@@ -13,6 +13,7 @@ from mdmem.files.parse import KEYS
 from mdmem.model.dates import now
 from mdmem.model.drafts import Draft, Written
 from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.forbidden import FORBID_KEY
 from mdmem.model.ids import random_id
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, canonical_type
 from mdmem.model.remedies import Argument, Command, Message
@@ -23,6 +24,7 @@ from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.inheriting import inherit
 from mdmem.writing.pasted_header import with_pasted_header
+from mdmem.writing.patterns import pattern_values, refuse_unusable, with_matches
 from mdmem.writing.worktrees import moved_ties
 
 
@@ -53,6 +55,7 @@ def _add_here(reader: Reader, draft: Draft, given: Collection[str]) -> Written:
     content, written = prepare(reader, draft)
     memory = reader.redacted(written.memory, content)
     written = replace(written, memory=memory, inherited=inherited, warnings=(*written.warnings, *warnings))
+    refuse_unusable(reader, memory)
     if draft.id:
         _refuse_a_taken_id(reader, draft.id)
     with writing(reader.workspace, personal=draft.personal) as disk:
@@ -61,6 +64,7 @@ def _add_here(reader: Reader, draft: Draft, given: Collection[str]) -> Written:
                 Message(f"{written.memory.path} already exists. Use ", Command("edit"), " to change it.")
             )
         disk.write(written.memory.path, content)
+    written = with_matches(reader, written)
     try:
         similar = reader.similar(written.memory)
         conflicts = alerts_of(reader).conflicts.of_new(written.memory, similar)
@@ -109,6 +113,7 @@ def prepare(
         fields.line(key): fields.extra(key, item) for key, item in draft.extra.items() if canonical_key(key) not in KEYS
     }
     values |= fields.hashes_of_sections
+    values |= pattern_values(fields, values.get(FORBID_KEY), draft)
     body = draft.body if redacted else fields.text(draft.body)
     for name, text in (("why", draft.why), ("impact", draft.impact)):
         body = with_added_section(body, name, fields.text(text, place=f"the {name}")) if text.strip() else body

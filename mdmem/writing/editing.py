@@ -18,6 +18,7 @@ from mdmem.files.splice import header_values, splice
 from mdmem.model.dates import UNDATED, local
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
+from mdmem.model.forbidden import FORBID_KEY
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory, Tie
 from mdmem.model.stores import PERSONAL
 from mdmem.reader.reader import Reader
@@ -27,6 +28,7 @@ from mdmem.text.sections import appended, later_paragraphs, sections, with_added
 from mdmem.writing.disk import Disk, writing
 from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.pasted_header import with_pasted_header
+from mdmem.writing.patterns import pattern_values, refuse_unusable, with_matches
 from mdmem.writing.read_only import refuse_if_read_only
 from mdmem.writing.redacting import redacted_body, redacted_file, refuse_a_redacted_view
 
@@ -50,6 +52,7 @@ class Opened(NamedTuple):
         content = self.source.encode(text)
         memory = self.fields.checked(path or self.memory.path, content).memory
         assert memory
+        refuse_unusable(self.fields.reader, memory, self.memory)
         changed = bool(path) or text != self.source.text
         if changed:
             self.disk.write(memory.path, content)
@@ -89,7 +92,9 @@ def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], C
         values = _new_values(file, changes)
         if _needs_an_alias(reader, file.memory, values.get("title")):
             values |= with_alias(file.header, file.memory.title)
-        return file.save(splice(file.source.text, values, _new_body(file, changes)))
+        values |= pattern_values(file.fields, values.get(FORBID_KEY, file.header.get(FORBID_KEY)), changes)
+        written = file.save(splice(file.source.text, values, _new_body(file, changes)))
+    return with_matches(reader, written, file.memory)
 
 
 def set_archived(reader: Reader, reference: str, archived: bool) -> Written:
@@ -115,7 +120,8 @@ def rewrite(reader: Reader, reference: str, text: str, was: str) -> Written:
         new = file.fields.checked(file.memory.path, text.encode()).memory
         if new and _needs_an_alias(reader, replace(new, title=file.memory.title), new.title):
             text = splice(text, with_alias(header_values(text), file.memory.title))
-        return file.save(retyped(file.source.text, text))
+        written = file.save(retyped(file.source.text, text))
+    return with_matches(reader, written, file.memory)
 
 
 def remove(reader: Reader, reference: str) -> Written:

@@ -30,6 +30,9 @@ def inherit(reader: Reader, draft: Draft, given: Collection[str]) -> Inherited:
     wanted = [name for name in ("type", "tags", "domain", "files") if name not in given]
     wanted = [name for name in wanted if not getattr(draft, name) or getattr(draft, name) == getattr(blank, name)]
     ties, warnings = _restamped(reader, olds) if "files" in wanted else ([], [])
+    # A successor often reverses the rule, so patterns are not inherited.
+    if not (draft.forbid or draft.forbid_text or draft.private):
+        warnings += [f"the patterns that {old.id} forbids are not inherited." for old in olds if old.forbid]
     offered: dict[str, Any] = {
         "type": next((old.type for old in olds if old.type != blank.type), ""),
         "tags": list(dict.fromkeys(tag for old in olds for tag in old.tags)),

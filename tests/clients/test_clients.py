@@ -108,6 +108,21 @@ def test_the_first_releases_settings_still_bring_memories_and_can_save_once_upgr
     assert repo.titles("refunds", source=client.name) == ["Refunds take a day"]
 
 
+def test_an_edit_that_breaks_a_rule_is_stopped_once(client, repo):
+    repo.store.add("Never sleep in handlers", why="It pins a worker.", files=["src"], forbid="time.sleep($$$)")
+    repo.commit()
+    sleeping = client.replace("src/auth.py", "900", "time.sleep(9)")
+    replies = [client.read("src/auth.py"), client.create("src/new.py", "time.sleep(1)"), sleeping, ANSWER]
+    run = client.run("Make it wait", replies)
+    assert ["This edit was not made" in request for request in run.requests] == [False, False, True, True]
+    assert "It pins a worker." in run.requests[2].partition("This edit was not made")[2]
+    assert repo.git("status", "--porcelain") == ""
+
+    run = client.run("Make it wait", [client.read("src/auth.py"), sleeping, sleeping, ANSWER])
+    assert "This edit was not made" in run.requests[2] and repo.read("src/auth.py") == "TTL = time.sleep(9)\n"
+    assert [match.path for match in repo.store.review("HEAD").broken_rules] == ["src/auth.py"]
+
+
 def test_a_confirm_in_the_agents_shell_is_the_agents(client, repo):
     memory = repo.store.search("tokens").hits[0].memory
     repo.write("confirm.sh", f"mdmem confirm {memory.id}\n")

@@ -12,7 +12,7 @@ from mdmem.agents import calls
 from mdmem.agents.doctor.report import Checkup
 from mdmem.agents.hooks import reminding
 from mdmem.agents.hooks.answering import VARIABLES
-from mdmem.agents.hooks.formats import REMIND_EVENT, read_input, write_output
+from mdmem.agents.hooks.formats import GUARD_EVENT, REMIND_EVENT, read_input, write_output
 from mdmem.agents.setup.catalog import Hook
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.sessions.typed import REMINDER_OPENING
@@ -86,6 +86,9 @@ def _sample(workspace: Workspace, agent: str, event: str, session: str) -> tuple
     if event == REMIND_EVENT:
         reminding.journal_of(workspace, session).add("edited", *map(str, range(reminding.SEVERAL_FILES)))
         return {}, REMINDER_OPENING, "asks for a save after unsaved work"
+    if event == GUARD_EVENT:
+        edit = {"tool_name": "Write", "tool_input": {"file_path": str(workspace.root / "empty"), "content": ""}}
+        return edit, "", "runs, and lets an edit through that breaks no rule"
     if event == "file":
         paths = (workspace.root / tie.path for hit in store.list(limit=_SAMPLED) for tie in hit.memory.files)
         tied = (path for path in paths if os.path.isfile(path) and store.recall_files(str(path), agent=agent).hits)

@@ -1,1 +1,1 @@
-"""The commands that an agent runs as a session starts, reads a file, takes a prompt or ends."""
+"""The commands that an agent runs as a session starts, reads or edits a file, takes a prompt or ends."""

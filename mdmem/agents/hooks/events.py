@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mdmem.agents import capture
 from mdmem.agents.hooks import reminding
-from mdmem.agents.hooks.formats import REMIND_EVENT, HookInput
+from mdmem.agents.hooks.formats import GUARD_EVENT, REMIND_EVENT, HookInput
 from mdmem.agents.hooks.seen import Seen, forget_old_sessions
 from mdmem.model.errors import BusyError, MdmemError
 from mdmem.model.results import Hit, Results
@@ -30,6 +30,7 @@ def answer(event: str, workspace: Workspace, given: HookInput) -> str:
     handler = {
         "session-start": _session_start,
         "file": _file,
+        GUARD_EVENT: _before_edit,
         "prompt": _prompt,
         REMIND_EVENT: reminding.at_turn_end,
         "session-end": _session_end,
@@ -87,6 +88,13 @@ def _file(workspace: Workspace, given: HookInput) -> str:
     tied = _listed(f"tied to {', '.join(map(workspace.relative, files))}", hits) + rest
     has_high_alert = any(alert.severity == "high" for hit in found for alert in hit.alerts)
     return "\n\n".join(filter(None, [tied, reminding.within_turn(workspace, given, has_high_alert=has_high_alert)]))
+
+
+def _before_edit(workspace: Workspace, given: HookInput) -> str:
+    from mdmem.agents.hooks.guarding import before_edit
+
+    # Calls that name no session share one, so that a repeated edit still goes through.
+    return before_edit(workspace, given, _seen(workspace, given._replace(session=given.session or GUARD_EVENT)))
 
 
 def _paths_inside(workspace: Workspace, given: HookInput) -> list[Path]:

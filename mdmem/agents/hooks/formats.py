@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from mdmem.sessions.typed import typed_text
 
 MAX_FILES = 20
-REMIND_EVENT = "turn-end"
+REMIND_EVENT, GUARD_EVENT = "turn-end", "before-edit"
 _TRIGGERS = {
     "session-start": ("SessionStart",),
     "file": ("PostToolUse", "PostToolUseFailure", "PreToolUse", "AfterTool"),
+    GUARD_EVENT: ("PreToolUse", "BeforeTool"),
     "prompt": ("UserPromptSubmit", "BeforeAgent"),
     REMIND_EVENT: ("Stop", "AfterAgent"),
     "session-end": ("SessionEnd", "Stop"),
@@ -51,7 +52,10 @@ class HookInput(NamedTuple):
     """As `setup` names it."""
     command: str = ""
     edits: bool = False
-    """Whether the tool changed `files`."""
+    """Whether the tool changes `files`."""
+    arguments: Mapping[str, Any] = {}
+    patch: str = ""
+    """What the tool was given, if that is a patch."""
     saves: bool = False
     failed: bool = False
     is_headless: bool = False
@@ -66,7 +70,8 @@ def read_input(text: str, variables: Mapping[str, str]) -> HookInput:
     trigger = _text(payload, "hook_event_name", "hookEventName")
     agent, failed = _agent(payload, trigger, variables), _has_failed(payload, trigger)
     command = " ".join(_strings(tool_input.get("command")))
-    patched = _PATCHED_FILE.findall(command or _text(tool_input, "input", "patch") or _text(payload, "tool_input"))
+    patch = command or _text(tool_input, "input", "patch") or _text(payload, "tool_input")
+    patched = _PATCHED_FILE.findall(patch)
     return HookInput(
         trigger=trigger,
         session=_text(payload, "conversation_id", "session_id", "sessionId"),
@@ -75,12 +80,14 @@ def read_input(text: str, variables: Mapping[str, str]) -> HookInput:
         source=_text(payload, "source"),
         prompt=typed_text(_text(payload, "prompt")),
         transcript=_text(payload, "transcript_path"),
-        files=tuple(dict.fromkeys([*_paths(payload), *_paths(tool_input), *patched]))[:MAX_FILES],
+        files=tuple(dict.fromkeys([*paths_in(payload), *paths_in(tool_input), *patched]))[:MAX_FILES],
         shell_words=() if patched else tuple(_shell_words(command))[:MAX_FILES],
         firing=_text(payload, "timestamp", "generation_id") or ("cursor" if agent == "cursor" else ""),
         agent=agent,
         command="" if patched else command,
         edits=not failed and bool(patched or _EDITING_TOOL.match(tool[:200])),
+        arguments=tool_input,
+        patch=patch if patched else "",
         saves=bool(_SAVING_TOOL.fullmatch(tool[:200]) or (not patched and _SAVING_COMMAND.search(command[:10_000]))),
         failed=failed,
         is_headless=_is_headless(payload, agent, variables),
@@ -90,12 +97,14 @@ def read_input(text: str, variables: Mapping[str, str]) -> HookInput:
 
 
 def write_output(event: str, given: HookInput, text: str) -> str:
-    """The reply that adds `text` as context or, at the end of a turn, as a further prompt.
+    """The reply that adds `text` as context, as a further prompt at the end of a turn, or as the reason for a refusal.
 
     It is ASCII, whatever the console's encoding. Codex refuses a key that it does not know.
     """
     if not text or (given.agent == "cursor" and event == "prompt"):
         return ""
+    if event == GUARD_EVENT:
+        return json.dumps(_refusal(given.agent, text))
     if given.agent == "cursor":
         return json.dumps({"followup_message" if event == REMIND_EVENT else "additional_context": text})
     named = {"hookEventName": given.trigger if given.trigger in _TRIGGERS[event] else _TRIGGERS[event][0]}
@@ -106,12 +115,22 @@ def write_output(event: str, given: HookInput, text: str) -> str:
     return json.dumps(said if event == REMIND_EVENT else {"hookSpecificOutput": named | said})
 
 
+def _refusal(agent: str, reason: str) -> dict[str, Any]:
+    if agent == "cursor":
+        return {"permission": "deny", "agent_message": reason, "user_message": reason}
+    if agent == "gemini":
+        return {"decision": "deny", "reason": reason}
+    said = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    nested = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **said}}
+    return said | nested if agent in ("copilot", "vscode") else nested
+
+
 def _agent(payload: Mapping[str, Any], trigger: str, variables: Mapping[str, str]) -> str:
     """None of them says who it is, and several run each other's hooks. Each adds something to Claude Code's format."""
     transcript = _text(payload, "transcript_path").replace("\\", "/")
     if "cursor_version" in payload or "workspace_roots" in payload or trigger[:1].islower():
         return "cursor"
-    if trigger in ("BeforeAgent", "AfterTool", "AfterAgent") or "/.gemini/" in transcript:
+    if trigger in ("BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent") or "/.gemini/" in transcript:
         return "gemini"
     if "timestamp" in payload:
         return "copilot" if "COPILOT_CLI" in variables or "sessionId" in payload else "vscode"
@@ -158,7 +177,7 @@ def _text(payload: Mapping[str, Any], *keys: str) -> str:
     return next((text for key in keys for text in _strings(payload.get(key))), "")
 
 
-def _paths(arguments: Mapping[str, Any]) -> Iterator[str]:
+def paths_in(arguments: Mapping[str, Any]) -> Iterator[str]:
     for key in _PATH_KEYS:
         yield from _strings(arguments.get(key))
     if isinstance(replacements := arguments.get("replacements"), list):

@@ -15,7 +15,7 @@ from mdmem.agents.hooks.client import DEADLINE_SECONDS, END, IDENTITY, REPLY, WO
 from mdmem.git.repo import find_repo
 
 # `session-end` starts a process, which must get the hook's own environment.
-_EVENTS = ("session-start", "file", "prompt", "turn-end")
+_EVENTS = ("session-start", "file", "before-edit", "prompt", "turn-end")
 # These decide the settings, the model and the dates, and some agents start a server without them.
 _SHARED_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TZ", "HF_HOME", "HF_HUB_CACHE", "CODEX_HOME")
 _SIGN_OF_LIFE_SECONDS = 0.25

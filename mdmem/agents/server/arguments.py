@@ -32,6 +32,8 @@ class Parameter(NamedTuple):
     minimum: int = 0
     longest: int = MAX_MEMORY_BYTES
     """In characters, for a string and for all the items of a list together."""
+    splits: bool = True
+    """Whether a string that is given for a list is split at its commas."""
 
     def schema(self) -> dict[str, Any]:
         schema = {
@@ -102,7 +104,7 @@ def _expectation(parameter: Parameter) -> str:
 def _convert(parameter: Parameter, value: object) -> object:
     match parameter.kind:
         case "array":
-            return _to_list(value)
+            return _to_list(value) if parameter.splits else _to_whole_items(value)
         case "boolean":
             spelling = str(value).strip().casefold()
             if spelling in ("true", "false", "1", "0"):
@@ -133,6 +135,14 @@ def _to_list(value: object) -> list[str]:
         value = _decode_list(value.strip())
     items = [_to_text(item).strip() for item in (value if isinstance(value, list) else [value])]
     return [item for item in items if item]
+
+
+def _to_whole_items(value: object) -> list[str]:
+    """A pattern may hold commas and brackets, and the spaces at its ends may matter."""
+    if isinstance(value, str) and value.startswith(('["', "[]")):
+        with contextlib.suppress(ValueError):
+            value = json.loads(value)
+    return list(filter(None, map(_to_text, value if isinstance(value, list) else [value])))
 
 
 def _decode_list(text: str) -> object:

@@ -56,7 +56,7 @@ def _narrowed(timeline: Timeline) -> Timeline:
 
 def _review(call: Call, arguments: dict[str, Any]) -> str:
     base = arguments.get("base", "")
-    review = call.store.review(base or None)
+    review = call.store.review(base or None, private=True)
     again = f"review base={json.dumps(base)}" if base else "review"
     return Reply(call.max_tokens, review.warnings).paged(
         review_text(review, word=for_agents), arguments.get("offset", 0), again
@@ -93,8 +93,8 @@ TIMELINE = Tool(
 
 REVIEW = Tool(
     "review",
-    "Before a pull request: the memories that this branch makes stale, reverses or adds, and the decisions that "
-    "cover its files.",
+    "Before a pull request: the rules that this branch breaks, the memories that it makes stale, reverses or adds, "
+    "and the decisions that cover its files.",
     (
         Parameter("base", description="Revision; the default branch"),
         Parameter("offset", "integer", "Where a cut reply continues"),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from mdmem.agents.hooks.formats import REMIND_EVENT
+from mdmem.agents.hooks.formats import GUARD_EVENT, REMIND_EVENT
 
 SERVER_NAME = "mdmem"
 CAPTURE_EVENT = "session-end"
@@ -96,6 +96,7 @@ AGENTS = {
             (
                 Hook("session-start", "SessionStart"),
                 Hook("file", "PostToolUse", 10, f"{_CLAUDE_FILE_TOOLS}|Bash|{_SAVES}", (_CLAUDE_FILE_TOOLS,)),
+                Hook(GUARD_EVENT, "PreToolUse", 10, "Edit|MultiEdit|Write"),
                 Hook("prompt", "UserPromptSubmit"),
                 Hook("file", "PostToolUseFailure", matcher="Bash", option="remind"),
                 _remind("Stop"),
@@ -118,6 +119,7 @@ AGENTS = {
             (
                 Hook("session-start", "sessionStart"),
                 Hook("file", "postToolUse", 10, "Read|Write|Shell|MCP:save|MCP:update", ("Read|Write",)),
+                Hook(GUARD_EVENT, "preToolUse", 10, "Write"),
                 _remind("stop"),
             ),
             grouped=False,
@@ -142,6 +144,7 @@ AGENTS = {
                 Hook("session-start", "SessionStart"),
                 # Codex reads files through its shell.
                 Hook("file", "PostToolUse", 10, f"{_CODEX_FILE_TOOLS}|{_SAVES}", (_CODEX_FILE_TOOLS,)),
+                Hook(GUARD_EVENT, "PreToolUse", 10, "apply_patch|Edit|Write"),
                 Hook("prompt", "UserPromptSubmit"),
                 _remind("Stop"),
                 _capture("SessionEnd", 3),
@@ -159,6 +162,7 @@ AGENTS = {
             (
                 Hook("session-start", "SessionStart"),
                 Hook("file", "PostToolUse"),
+                Hook(GUARD_EVENT, "PreToolUse", 10, "Edit|Write"),
                 Hook("prompt", "UserPromptSubmit"),
                 _remind("Stop"),
                 _capture("SessionEnd", 30),
@@ -174,7 +178,13 @@ AGENTS = {
         "Open this folder in VS Code and trust the mdmem server when it asks.",
         HookFile(
             ".github/hooks/mdmem.json",
-            (Hook("session-start", "SessionStart"), Hook("file", "PostToolUse"), _capture("Stop", 30), _remind("Stop")),
+            (
+                Hook("session-start", "SessionStart"),
+                Hook("file", "PostToolUse"),
+                Hook(GUARD_EVENT, "PreToolUse"),
+                _capture("Stop", 30),
+                _remind("Stop"),
+            ),
             grouped=False,
         ),
     ),
@@ -203,6 +213,7 @@ AGENTS = {
                     f"{_GEMINI_FILE_TOOLS}|run_shell_command|mcp_mdmem_save|mcp_mdmem_update",
                     (_GEMINI_FILE_TOOLS,),
                 ),
+                Hook(GUARD_EVENT, "BeforeTool", 10_000, "write_file|replace"),
                 Hook("prompt", "BeforeAgent", 10_000),
                 _remind("AfterAgent", 10_000),
                 _capture("SessionEnd", 30_000),

@@ -137,3 +137,12 @@ def test_undo_reverses_a_whole_update(agent, shop):
     agent("update", id=memory.id, body="Another text.", confirm=True, archive=True)
     shop.store.undo()
     assert shop.read(memory.path) == before
+
+
+def test_a_pattern_keeps_its_commas_and_the_reply_shows_its_matches(agent, shop):
+    shop.write("src/a.py", "get(url, verify=False)\n")
+    reply = agent("save", title="Verify certificates", forbid="get($U, verify=False)", files=["src"])
+    assert "1 match" in reply and "src/a.py:1: get(url, verify=False)" in reply
+    memory = shop.store.list().hits[0].memory
+    assert "0 matches" in agent("update", id=memory.id, forbid_except=["src/a.py"])
+    assert "not a valid regular expression" in agent.error("update", id=memory.id, forbid_text="[a, b")
