@@ -1,8 +1,10 @@
 """python -m benchmarks.rules cost CURL, or replay CLONES"""
 
 import json
+import re
 import shutil
 import tempfile
+import uuid
 from collections import Counter
 from itertools import product
 from pathlib import Path
@@ -58,6 +60,9 @@ def cost(curl: Path, commits: int, rounds: int) -> None:
             hooks = {name: _hook(each, "before-edit", _edit(path, code)) for name, each in clones.items()}
             _report(f"hook, {kind} edit of {path}", race(hooks, rounds))
         latest = _output(curl, "rev-list", "--no-merges", f"-{commits + 1}", "HEAD", "--", *_SCOPE).split()
+        hunks = _recent_edits(curl, latest)
+        hooks = {name: _hook(each, "before-edit", *hunks) for name, each in clones.items()}
+        _report(f"hook, {len(hunks)} edits from recent commits", race(hooks, len(hunks)))
         _report("review of one commit", race({name: _review(each, latest) for name, each in clones.items()}, commits))
 
 
@@ -71,7 +76,10 @@ def replay(clones: Path, commits: int) -> None:
     """
     for case in json.loads(_LABELS.read_bytes())["rules"]:
         with tempfile.TemporaryDirectory() as scratch:
-            root, counts = _clone(clones / case["repository"].split("/")[1], Path(scratch, "clone")), Counter()
+            root, counts = Path(scratch, "clone"), Counter()
+            git(clones / case["repository"].split("/")[1], "clone", "-q", "--shared", "--no-checkout", ".", root)
+            git(root, "sparse-checkout", "set", "--no-cone", *case["rule"]["files"])
+            git(root, "checkout", "-q", case["commit"])
             rule = Store.open(root).add(case["title"], private=True, **case["rule"]).memory
             for commit in _output(root, "rev-list", "--first-parent", f"-{commits}", case["commit"]).split():
                 git(root, "checkout", "-qf", commit)
@@ -91,10 +99,25 @@ def _edit(path: str, code: str) -> dict[str, object]:
     return {"tool_name": "Edit", "tool_input": arguments}
 
 
-def _hook(root: Path, event: str, payload: dict[str, object]) -> Contender:
-    return Contender(
-        lambda _: mdmem(root, "hook", event), stdin=lambda round_: json.dumps(payload | {"session_id": f"s{round_}"})
-    )
+def _recent_edits(curl: Path, commits: list[str]) -> list[dict[str, object]]:
+    """The reverse of the first hunk of each C file in these commits, where it still applies."""
+    edits: list[dict[str, object]] = []
+    for commit in commits:
+        diff = _output(curl, "show", "--format=", "--diff-filter=M", commit, "--", *(f"{each}/*.c" for each in _SCOPE))
+        for path, hunk in re.findall(r"(?m)^\+\+\+ b/(.*)\n@@.*\n((?:[-+ ].*\n)+)", diff)[:5]:
+            old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] != mark) for mark in "-+")
+            if old in _output(curl, "show", f"HEAD:{path}"):
+                edits.append(
+                    {"tool_name": "Edit", "tool_input": {"file_path": path, "old_string": old, "new_string": new}}
+                )
+    return edits
+
+
+def _hook(root: Path, event: str, *payloads: dict[str, object]) -> Contender:
+    def stdin(round_: int) -> str:
+        return json.dumps(payloads[round_ % len(payloads)] | {"session_id": uuid.uuid4().hex})
+
+    return Contender(lambda _: mdmem(root, "hook", event), stdin=stdin)
 
 
 def _review(root: Path, commits: list[str]) -> Contender:

@@ -88,6 +88,14 @@ def load_config(path: Path) -> tuple[Config, list[str]]:
     return Config(**values), warnings
 
 
+def links_in(raw: bytes) -> tuple[StoreLink, ...]:
+    """Return the links of an earlier version of the settings, or none if it cannot be read."""
+    try:
+        return _links(Path(CONFIG_NAME), tomllib.loads(with_line_feeds(decode(raw[:MAX_CONFIG_BYTES]).text))["links"])
+    except (ValueError, RecursionError, KeyError, ConfigError):
+        return ()
+
+
 def _read(path: Path) -> dict[str, Any]:
     if not os.path.isfile(path):
         return {}

@@ -531,7 +531,7 @@ class Store:
 
         base: the change starts at the merge base with this revision, or else with the default branch.
         severity: `high` leaves low alerts and findings out.
-        private: also enforce your private rules. The review then quotes them, so it is for you alone.
+        private: also report where your private rules are broken. The review is then for your eyes alone.
         """
         from mdmem.review.review import review
 
@@ -545,7 +545,7 @@ class Store:
         """
         from mdmem.forbidding.survey import survey
 
-        with self._reader() as reader:
+        with self._all_stores() as reader:
             return survey(reader, [reader.memory(reader.resolve(reference))], limit)[0]
 
     def rules_broken_by(self, texts: Mapping[str, str]) -> tuple[RuleMatch, ...]:

@@ -12,6 +12,7 @@ from mdmem.editor.model import Suggestion
 from mdmem.files.header import canonical_key
 from mdmem.files.naming import split_anchor
 from mdmem.files.parse import KEYS
+from mdmem.model.forbidden import FORBID_KEY
 from mdmem.model.memory import CITATION_PREFIX, CONFIDENCES, DISMISSED_KEY, DOMAIN_PIN_KEY, Memory
 from mdmem.model.query import Query
 from mdmem.model.results import Hit
@@ -22,7 +23,7 @@ from mdmem.text.markdown import Link
 
 _MOST = 100
 _MOST_MEMORIES = 20
-_ALL_KEYS = (*KEYS, "aliases", DISMISSED_KEY, DOMAIN_PIN_KEY)
+_ALL_KEYS = (*KEYS, "aliases", DISMISSED_KEY, DOMAIN_PIN_KEY, FORBID_KEY)
 _FIXED_VALUES = {
     "confidence": CONFIDENCES,
     "status": ("archived", "draft", "proposed", "accepted", "rejected", "deprecated"),

@@ -1,6 +1,7 @@
 """Which memories enforce a rule, and where."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from mdmem.code.code_file import CodeFile, pins_code
 from mdmem.code.fingerprint import Block
@@ -8,6 +9,7 @@ from mdmem.code.paths import covers
 from mdmem.forbidding.structural import METAVARIABLE
 from mdmem.model.forbidden import Forbidden
 from mdmem.model.memory import Memory
+from mdmem.model.stores import PERSONAL
 from mdmem.model.validity import UNDECIDED_STATUSES
 from mdmem.reader.reader import Reader
 from mdmem.text.regexes import MAX_PATTERN_LENGTH
@@ -41,8 +43,13 @@ class CodeRule:
 
 
 def rules_of(reader: Reader) -> list[CodeRule]:
-    """Return the rules of the memories that hold. Everything that enforces a rule takes it from here."""
-    return [CodeRule(reader.memory(doc)) for doc in _enforcing(reader)]
+    """Return the rules of the memories that hold. Everything that enforces a rule takes it from here.
+
+    Those of linked stores count too, and personal ones unless the reader is a shared one.
+    """
+    stores = reader.with_stores()
+    memories = (_in_this_project(stores, doc) for doc in _enforcing(stores))
+    return [CodeRule(memory) for memory in memories if memory]
 
 
 def defect_of(entry: Forbidden) -> str:
@@ -58,6 +65,14 @@ def defect_of(entry: Forbidden) -> str:
     if not entry.is_text and not METAVARIABLE.sub("", entry.pattern).strip():
         return "would match every piece of code. Add the name or the syntax that is forbidden"
     return ""
+
+
+def _in_this_project(reader: Reader, doc: int) -> Memory | None:
+    """A personal memory's globs hold anywhere, but its paths only in the project where it was written."""
+    memory, row = reader.memory(doc), reader.rows[doc]
+    if row.store != PERSONAL or not memory.files:
+        return memory
+    return replace(memory, files=tuple(tie for tie in memory.files if tie.path in row.files)) if row.files else None
 
 
 def _enforcing(reader: Reader) -> Iterator[int]:

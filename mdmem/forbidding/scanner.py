@@ -107,7 +107,7 @@ class Scanner:
     def _can_match(self, rule: CodeRule, source: CodeFile, grammar: Grammar | None, pattern: str) -> bool:
         """Return False if the file need not be parsed for this pattern, or cannot be."""
         path = source.path
-        has_words = all(word in source.utf8 for word in structural.words_of(pattern))
+        has_words = structural.may_match(pattern, source.utf8)
         if grammar is None:
             if _is_program(path):
                 self._note(rule, Unchecked(path, _NO_GRAMMAR, has_words))

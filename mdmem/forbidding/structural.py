@@ -17,9 +17,13 @@ _PLAIN_TEXT = frozenset({"string_scalar", "text", "word"})
 _PATTERNS_KEPT = 4096
 
 
+def may_match(pattern: str, text: bytes) -> bool:
+    """Tell whether the text has all the words of the pattern. One that lacks any need not be parsed."""
+    return all(word in text and re.search(rb"%s(?!\w)(?<!\w%s)" % (word, word), text) for word in _words_of(pattern))
+
+
 @lru_cache(_PATTERNS_KEPT)
-def words_of(pattern: str) -> tuple[bytes, ...]:
-    """Return the words that every match has, so that a file without them need not be parsed."""
+def _words_of(pattern: str) -> tuple[bytes, ...]:
     return tuple(word.encode() for word in re.findall(r"\w+", METAVARIABLE.sub(" ", pattern)))
 
 

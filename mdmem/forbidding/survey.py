@@ -31,7 +31,7 @@ def survey(reader: Reader, memories: Sequence[Memory], limit: int | None = None)
             tuple(quoted(reader, match) for match in matches[:limit]),
             files[rule],
             tuple(scanner.unchecked.get(rule, {}).values()),
-            state_of(rule.memory, superseded=_is_superseded(reader, rule.memory)),
+            state_of(rule.memory, superseded=_is_superseded(reader.with_stores(), rule.memory)),
         )
         for rule in rules
     )

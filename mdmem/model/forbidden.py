@@ -20,9 +20,10 @@ class Forbidden(NamedTuple):
     def read(cls, item: Any) -> "Forbidden":
         """Read one item of the frontmatter's list."""
         keys = item if isinstance(item, dict) else {"pattern": item}
-        pattern, allowed = keys.get("text", keys.get("pattern", [])), keys.get("except") or []
+        pattern, allowed = keys.get("text", keys.get("pattern")), keys.get("except") or []
         paths = allowed if isinstance(allowed, list) else [allowed]
-        if len(keys.keys() - {"except"}) != 1 or not all(isinstance(each, str) for each in (pattern, *paths)):
+        is_one_pattern = len(keys.keys() - {"except"}) == 1
+        if not (is_one_pattern and isinstance(pattern, str) and all(isinstance(path, str) for path in paths)):
             return cls(str(item), problem=_SHAPE)
         # YAML ends a block of text with a line break. The spaces around a regular expression are a part of it.
         pattern = pattern.rstrip("\n") if "text" in keys else pattern.strip()

@@ -40,6 +40,7 @@ class RuleMatch(NamedTuple):
             "pattern": self.entry.pattern,
             "text": self.text,
             "memory": {"id": memory.id, "path": memory.path, "title": memory.title, "why": alert.old},
+            "private": memory.private,
         }
 
 

@@ -69,6 +69,8 @@ def by_pattern(review: Review) -> list[list[RuleMatch]]:
 
 def weakening(rule: WeakenedRule, code: Callable[[str], str] = "`{}`".format, text: Callable[[str], str] = str) -> str:
     """`code` and `text` make what users wrote safe in the caller's format."""
+    if not rule.pattern:
+        return f"{rule.cause}, so any rules that it has no longer apply"
     where = f" in {text(', '.join(rule.places))}" if rule.places else ""
     return f"{text(rule.cause)}, so {code(rule.pattern)} is no longer forbidden{where}"
 
@@ -82,8 +84,8 @@ def accepted_lines(code: CodeDiff) -> list[str]:
 
 
 def strict_failure(review: Review) -> str:
-    if review.broken_rules:
-        return f"this change breaks a rule in {counted(len(review.broken_rules), 'place')}."
+    if count := sum(not each.memory.private for each in review.broken_rules):
+        return f"this change breaks a rule in {counted(count, 'place')}."
     if not review.stale:
         return "this change could not be checked in full."
     return f"this change alters the code of {counted(len(review.stale), 'memory', 'memories')} that it does not update."
@@ -113,7 +115,7 @@ def _broken_rules(review: Review, paint: Paint) -> Iterator[str]:
     for group in by_pattern(review):
         alert = group[0].alert
         yield paint(f"{alert.rule}: {alert.message}", "red")
-        yield f"  {paint(group[0].memory.path, 'cyan')}"
+        yield f"  {paint(group[0].memory.path, 'cyan')}{' [private]' if group[0].memory.private else ''}"
         yield from (f"    {match_line(match)}" for match in group)
     yield paint(WHAT_TO_DO, "dim")
 

@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from mdmem.code.checkout import Checkout
 from mdmem.code.paths import covers
+from mdmem.config import links_in
 from mdmem.forbidding.pairing import added_matches, rules_matched
 from mdmem.forbidding.rules import CodeRule, rules_of
 from mdmem.forbidding.scanner import ScannedFile, Scanner, quoted
 from mdmem.model.forbidden import Forbidden
 from mdmem.model.memory import Memory, Tie
 from mdmem.model.rule_matches import RuleMatch, Unchecked
+from mdmem.model.stores import not_fetched
 from mdmem.model.validity import state_of
+from mdmem.reader.reader import Reader
 from mdmem.review.change import Change
+from mdmem.review.evidence import Brief
 from mdmem.review.report import WeakenedRule
 
 _EVERYWHERE = (Tie("."),)
@@ -25,15 +29,23 @@ class BrokenRules(NamedTuple):
     matches: tuple[RuleMatch, ...] = ()
     not_checked: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    """Files that cannot be parsed and that lack the words of the patterns, which need not fail a review."""
+    """Gaps that fail no review: those of private rules, and files that lack the words of the patterns."""
 
 
-def broken_rules(change: Change, rules: list[CodeRule]) -> BrokenRules:
+def broken_rules(change: Change, reader: Reader) -> BrokenRules:
+    """`reader` has the rules. One that teammates do not get, also because git ignores it, is marked as private."""
+    shared = {rule.memory.path: rule for rule in rules_of(change.after)}
+    rules = [shared.get(each.memory.path) or CodeRule(replace(each.memory, private=True)) for each in rules_of(reader)]
+    workspace, missing = change.after.workspace, change.after.missing_links
+    settings = workspace.relative(workspace.config_path)
+    unfetched = (f"{settings}: {not_fetched(missing, 'rules were not checked')}",) if missing else ()
     if not rules:
-        return BrokenRules()
+        return BrokenRules(not_checked=unfetched)
     scanner = Scanner(change.after)
     after = list(_scanned(scanner, change, change.after.checkout, rules))
-    gaps = [gap for found in scanner.unchecked.values() for gap in found.values()]
+    gaps = [gap for rule, found in scanner.unchecked.items() if not rule.memory.private for gap in found.values()]
+    own = (gap for rule, found in scanner.unchecked.items() if rule.memory.private for gap in found.values())
+    warnings = [f"not checked against a private rule: {gap}" for gap in dict.fromkeys(own) if gap.may_match]
     added = []
     if matched := [_with_earlier_scope(change, rule) for rule in rules_matched(after)]:
         old_code = change.before.checkout
@@ -44,14 +56,12 @@ def broken_rules(change: Change, rules: list[CodeRule]) -> BrokenRules:
         added = [each for each in added if each.path not in unseen]
     doubtful = [gap for gap in gaps if gap.may_match]
     harmless = sorted({gap.path for gap in gaps} - {gap.path for gap in doubtful})
-    named = ", ".join(harmless[:_FILES_NAMED]) + (
-        f" and {more:,} more" if (more := len(harmless[_FILES_NAMED:])) else ""
-    )
-    return BrokenRules(
-        tuple(quoted(change.after, each) for each in added),
-        tuple(map(str, doubtful)),
-        (f"not checked against structural patterns, for want of a grammar: {named}.",) if harmless else (),
-    )
+    if harmless:
+        more = f" and {len(harmless) - _FILES_NAMED:,} more" if len(harmless) > _FILES_NAMED else ""
+        named = ", ".join(harmless[:_FILES_NAMED]) + more
+        warnings.append(f"not checked against structural patterns, for want of a grammar: {named}.")
+    matches = tuple(quoted(change.after, each) for each in added)
+    return BrokenRules(matches, (*unfetched, *map(str, doubtful)), tuple(warnings))
 
 
 def _scanned(scanner: Scanner, change: Change, code: Checkout, rules: list[CodeRule]) -> Iterator[ScannedFile]:
@@ -82,12 +92,38 @@ def weakened_rules(change: Change) -> Iterator[WeakenedRule]:
     for old in rules_of(change.before):
         doc = later.get(old.memory.path)
         state = "deleted" if doc is None else state_of(after.rows[doc], superseded=after.lineage.is_superseded(doc))
-        for entry in old.entries:
-            heirs = [(rule.memory, own) for rule in now for own in rule.entries if own.identity == entry.identity]
-            places = tuple(_freed(after.checkout, old.memory, entry, heirs)) if heirs else ()
-            if places or not heirs:
-                memory = change.explainer.brief(old.memory if doc is None else after.memory(doc))
-                yield WeakenedRule(memory, entry.pattern, "edited" if state == "current" else state, places)
+        memory = old.memory if doc is None else after.memory(doc)
+        yield from _lost(change, old, now, memory, "edited" if state == "current" else state)
+    # The base has no copy of a linked store, so its rules are found through the memories that supersede them.
+    stores = after.with_stores()
+    for doc in (doc for doc in stores.rows.table.forbidding if doc in stores.rows and stores.rows[doc].store):
+        if any(_newly_supersedes(change, new) for new in stores.lineage.current(doc) if new in after.rows):
+            yield from _lost(change, CodeRule(stores.memory(doc)), now, stores.memory(doc), "superseded")
+    yield from _removed_links(change)
+
+
+def _removed_links(change: Change) -> Iterator[WeakenedRule]:
+    """A link that leads somewhere else counts as removed."""
+    workspace = change.after.workspace
+    settings, kept = workspace.relative(workspace.config_path), workspace.config.links
+    old = change.before.checkout.content(settings) if settings in change.touched else None
+    for link in links_in(old) if old else ():
+        if not any((each.url, each.path) == (link.url, link.path) for each in kept):
+            yield WeakenedRule(Brief(link.name, settings, "link", f"The store {link.name}", "", ""), "", "unlinked")
+
+
+def _newly_supersedes(change: Change, doc: int) -> bool:
+    old, new = change.earlier(doc), change.after.memory(doc)
+    return old is None or (old.supersedes, old.status) != (new.supersedes, new.status)
+
+
+def _lost(change: Change, old: CodeRule, now: list[CodeRule], memory: Memory, cause: str) -> Iterator[WeakenedRule]:
+    """`memory` is the one to name, as it is after the change."""
+    for entry in old.entries:
+        heirs = [(rule.memory, own) for rule in now for own in rule.entries if own.identity == entry.identity]
+        places = tuple(_freed(change.after.checkout, old.memory, entry, heirs)) if heirs else ()
+        if places or not heirs:
+            yield WeakenedRule(change.explainer.brief(memory), entry.pattern, cause, places)
 
 
 def _freed(code: Checkout, old: Memory, entry: Forbidden, heirs: list[tuple[Memory, Forbidden]]) -> Iterator[str]:

@@ -72,6 +72,7 @@ class WeakenedRule(NamedTuple):
 
     memory: Brief
     pattern: str
+    """Empty for a link that was removed, whose rules may never have been fetched here."""
     cause: str
     """What happened to the memory, such as `edited`, `deleted`, `archived` or `superseded`."""
     places: tuple[str, ...] = ()
@@ -103,8 +104,8 @@ class Review:
 
     @property
     def ok(self) -> bool:
-        """Whether a strict review passes."""
-        return not (self.stale or self.not_checked or self.broken_rules)
+        """Whether a strict review passes. A private rule has no say, so that the verdict is the same everywhere."""
+        return not (self.stale or self.not_checked or any(not each.memory.private for each in self.broken_rules))
 
     def to_dict(self) -> dict[str, Any]:
         alerts: dict[str, list[dict[str, Any]]] = {}

@@ -10,7 +10,6 @@ from mdmem.checks.run import findings, missing_store
 from mdmem.checks.scan import Scan
 from mdmem.code.code_file import pins_code
 from mdmem.code.paths import covers
-from mdmem.forbidding.rules import rules_of
 from mdmem.git.log import last_authors, uncommitted_paths
 from mdmem.index.past import submodule_warnings
 from mdmem.model.alerts import Severity, is_severe_enough
@@ -33,7 +32,7 @@ def review(reader: Reader, revision: str | None = None, severity: Severity = "lo
     change = Change(base, reader.at(base.commit), reader.shared())
     caused, changes = caused_alerts(change), tuple(_memory_changes(change))
     alerts = tuple(each for each in caused if is_severe_enough(each.alert.severity, severity))
-    broken = broken_rules(change, rules_of(reader if private else change.after))
+    broken = broken_rules(change, reader if private else change.after)
     listed = {each.memory.path for group in (alerts, changes, broken.matches) for each in group}
     new = tuple(each for each in _new_findings(change, caused) if is_severe_enough(each.severity, severity))
     warnings = [

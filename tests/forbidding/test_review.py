@@ -106,7 +106,7 @@ def test_a_deleted_rule_is_shown(shop):
 def test_a_private_rule_binds_its_owner_and_stays_out_of_what_is_posted(shop):
     shop.store.add("I never print", private=True, forbid="print($$$)")
     shop.write("app/api.py", "print(1)\n")
-    assert "I never print" in shop.run("review", "--strict", status=1).stdout
+    assert "I never print" in shop.run("review", "--strict").stdout
     assert "never print" not in shop.run("review", "--strict", "--format", "markdown").stdout
     assert broken(shop) == [] and "never print" not in shop.run("check").stdout
 

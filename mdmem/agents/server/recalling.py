@@ -93,8 +93,8 @@ TIMELINE = Tool(
 
 REVIEW = Tool(
     "review",
-    "Before a pull request: the rules that this branch breaks, the memories that it makes stale, reverses or adds, "
-    "and the decisions that cover its files.",
+    "Before a pull request: the memories that this branch breaks, makes stale, reverses or adds, and the decisions "
+    "that cover its files.",
     (
         Parameter("base", description="Revision; the default branch"),
         Parameter("offset", "integer", "Where a cut reply continues"),

@@ -78,3 +78,9 @@ def test_ast_grep_is_loaded_only_for_a_file_that_a_rule_covers(shop, path, is_lo
     command = [sys.executable, "-X", "importtime", "-m", "mdmem", "hook", "before-edit"]
     done = subprocess.run(command, cwd=shop.root, input=payload, capture_output=True, text=True, check=True)
     assert ("ast_grep_py" in done.stderr, "deny" in done.stdout) == (is_loaded, is_loaded)
+
+
+def test_an_edit_is_refused_if_it_completes_a_match_that_starts_further_up(shop):
+    shop.store.add("Verify certificates", forbid="requests.get($$$, verify=False)")
+    shop.write("a.py", "def f():\n    return requests.get(\n        url,\n\n        verify=True\n    )\n")
+    assert "a.py:2" in str(answer(shop, "Edit", {"file_path": "a.py", "old_string": "True", "new_string": "False"}))
