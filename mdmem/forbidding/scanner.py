@@ -26,6 +26,7 @@ _NO_PROGRAMS = frozenset(("", *".txt .am .ac .in .m4 .mk .cmake .mod .xml .conf 
 _LONGEST_QUOTE = 200
 _BYTES_SNIFFED = 8000
 _TOO_LARGE = "it is larger than {} MiB, so rules were not tried on it. Name it under `except` in the rule."
+_MINIFIED = "it is minified, so structural patterns were not tried on it. Name it under `except` in the rule."
 _NO_GRAMMAR = "its language has no grammar for structural patterns. Use a text pattern, or name it under `except`."
 
 Covering = dict[CodeRule, list[Forbidden]]
@@ -117,7 +118,10 @@ class Scanner:
         if len(source.content) > MAX_PARSED_BYTES:
             self._note(rule, Unchecked(path, _TOO_LARGE.format(MAX_PARSED_BYTES >> 20)))
             return False
-        return True
+        # Finding the column of a match takes as long as its line is.
+        if source.is_minified:
+            self._note(rule, Unchecked(path, _MINIFIED))
+        return not source.is_minified
 
     def _note(self, rule: CodeRule, gap: Unchecked) -> None:
         gaps = self.unchecked.setdefault(rule, {})

@@ -117,11 +117,17 @@ def test_a_file_that_cannot_be_checked_is_named(shop):
     assert review.ok and "app/harmless.zig" in review.warnings[0]
     shop.write("app/main.zig", "time.sleep(1);\n")
     shop.write("app/big.py", "time.sleep(1)\n" + "#" * 2**20)
+    shop.write("app/min.js", "time.sleep(1);" * 10_000)
     shop.write("app/huge.py", "#" * (10 * 2**20 + 1))
     shop.write("app/model.bin", b"\0" * (10 * 2**20 + 1))
     review = shop.store.review()
     assert not review.ok
-    assert [each.partition(":")[0] for each in review.not_checked] == ["app/big.py", "app/huge.py", "app/main.zig"]
+    assert [each.partition(":")[0] for each in review.not_checked] == [
+        "app/big.py",
+        "app/huge.py",
+        "app/main.zig",
+        "app/min.js",
+    ]
     assert "not checked: app/main.zig, app/harmless.zig: its language has no grammar" in shop.run("check").stdout
 
 
