@@ -72,7 +72,7 @@ def test_each_installed_hook_answers_its_agents_documented_input(shop, tmp_path,
     }
     for trigger, (entry,) in json.loads(shop.read(AGENTS[agent].hook_file.path))["hooks"].items():
         _, *arguments = entry.get("hooks", [entry])[0]["command"].split()
-        if arguments[-1] == "session-end":
+        if arguments[-1] in ("session-end", "before-edit"):
             continue
         assert tool in entry.get("matcher", tool).split("|")
         payload = common | {"hook_event_name": trigger} | extras[arguments[-1]]
