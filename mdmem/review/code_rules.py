@@ -14,7 +14,7 @@ from mdmem.forbidding.scanner import ScannedFile, Scanner, quoted
 from mdmem.model.forbidden import Forbidden
 from mdmem.model.memory import Memory, Tie
 from mdmem.model.rule_matches import RuleMatch, Unchecked
-from mdmem.model.stores import not_fetched
+from mdmem.model.stores import PERSONAL, not_fetched
 from mdmem.model.validity import state_of
 from mdmem.reader.reader import Reader
 from mdmem.review.change import Change
@@ -35,7 +35,9 @@ class BrokenRules(NamedTuple):
 def broken_rules(change: Change, reader: Reader) -> BrokenRules:
     """`reader` has the rules. One that teammates do not get, also because git ignores it, is marked as private."""
     shared = {rule.memory.path: rule for rule in rules_of(change.after)}
-    rules = [shared.get(each.memory.path) or CodeRule(replace(each.memory, private=True)) for each in rules_of(reader)]
+    # A review is often pasted or piped elsewhere, and nothing personal may be in it.
+    in_force = (rule for rule in rules_of(reader) if rule.memory.store != PERSONAL)
+    rules = [shared.get(each.memory.path) or CodeRule(replace(each.memory, private=True)) for each in in_force]
     workspace, missing = change.after.workspace, change.after.missing_links
     settings = workspace.relative(workspace.config_path)
     unfetched = (f"{settings}: {not_fetched(missing, 'rules were not checked')}",) if missing else ()

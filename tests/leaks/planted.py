@@ -107,6 +107,7 @@ class Planted:
             tags=[word(personal)],
             files=["src/db.py#connect", "**/*.py"],
             supersedes=["typed0000001"],
+            forbid=["token = $VALUE", "DB_PASSWORD = $VALUE"],
         )
 
     def _write_the_change(self):
