@@ -135,3 +135,4 @@ def test_the_site_and_its_search_index(planted, tmp_path, linked):
     assert "memories/typed.md has a possible secret" in done.stderr
     found = planted.found_in(b"".join([*contents, *unpacked]).decode(errors="replace") + done.stderr)
     assert found == ({LINKED} if linked else set())
+    assert not any(b"mdmem-links" in each for each in (*contents, *unpacked)), "where the copy lies is not published"
