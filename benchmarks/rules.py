@@ -68,27 +68,30 @@ def cost(curl: Path, commits: int, rounds: int) -> None:
 
 @main.command()
 @click.argument("clones", type=_FOLDER)
-@click.option("--commits", type=click.IntRange(1), default=200, show_default=True, help="Of each repository.")
-def replay(clones: Path, commits: int) -> None:
-    """Review past commits of the repositories in labels/rules.json, each under one rule from its own guidance.
+@click.option("--only", default="", metavar="TEXT", help="Only the rules with this in their title.")
+def replay(clones: Path, only: str) -> None:
+    """Review 200 past commits of the repositories in labels/rules.json, each under one rule from its own guidance.
 
-    CLONES has a clone of each under its name. Each alert is printed, with its label if it has one.
+    CLONES has a clone of each under its name. Each alert is printed, with its label.
     """
-    for case in json.loads(_LABELS.read_bytes())["rules"]:
+    for case in (each for each in json.loads(_LABELS.read_bytes())["rules"] if only in each["title"]):
         with tempfile.TemporaryDirectory() as scratch:
             root, counts = Path(scratch, "clone"), Counter()
             git(clones / case["repository"].split("/")[1], "clone", "-q", "--shared", "--no-checkout", ".", root)
             git(root, "sparse-checkout", "set", "--no-cone", *case["rule"]["files"])
             git(root, "checkout", "-q", case["commit"])
             rule = Store.open(root).add(case["title"], private=True, **case["rule"]).memory
-            for commit in _output(root, "rev-list", "--first-parent", f"-{commits}", case["commit"]).split():
+            for commit in _output(root, "rev-list", "--first-parent", "-200", case["commit"]).split():
                 git(root, "checkout", "-qf", commit)
                 review = Store.open(root).review("HEAD~", private=True)
                 counts.update(commits=1, with_alerts=bool(review.broken_rules), not_checked=len(review.not_checked))
+                counts.update(alerts=len(review.broken_rules))
                 for match in review.broken_rules:
                     place = f"{commit[:10]} {match.path}:{match.line}"
-                    counts[label := case["labels"].get(place, "unlabelled")] += 1
+                    counts[label := case["false"].get(place, "true")] += 1
                     click.echo(f"  {label}: {place}: {match.text}")
+            if counts["alerts"] != case["alerts"]:
+                click.echo(f"The labels are of {case['alerts']} alerts. Check which of these are true.")
             old = Store.open(root).rule_matches(rule.id).total
             click.echo(f"{case['repository']}: {dict(counts)}, matches at the oldest commit: {old}")
 
