@@ -109,6 +109,9 @@ def memory_text(hit: Hit, paint: Paint = NO_COLOUR, body: str | None = None) -> 
     lines += [f"{key}: {one_line(value)}" for key, value in keys.items() if value]
     lines += superseded_lines(hit, paint)
     lines += tie_lines(hit, paint, most=_TIES_IN_THE_INDEX if memory.type in SESSION_TYPES else None)
+    for entry in memory.forbid:
+        allowed = f" (except in {', '.join(entry.exceptions)})" if entry.exceptions else ""
+        lines.append(one_line(f"forbids{' text' if entry.is_text else ''}: {entry.pattern}{allowed}"))
     lines += alert_lines(hit, paint)
     return "\n".join([*lines, "", plain(hit.text if body is None else body).rstrip("\n")]).rstrip("\n")
 

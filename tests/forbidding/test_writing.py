@@ -45,6 +45,7 @@ def test_an_edit_replaces_one_kind_of_pattern_and_leaves_the_other_items_as_they
         {"pattern": "time.sleep($$$)"},
         {"text": "a, b: #c ", "except": ["app/jobs.py"]},
     ]
+    assert "forbids text: a, b: #c  (except in app/jobs.py)\n" in shop.run("show", "nosleep").stdout
     assert "no longer forbids `a, b: #c `" in shop.run("edit", "nosleep", "--forbid-text", "").stderr
     assert shop.read("memories/sleep.md") == before
     assert shop.store.edit("nosleep", forbid_except="app/jobs.py").rule.total == 0
