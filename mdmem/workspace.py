@@ -195,9 +195,8 @@ class Workspace:
 
     def require_repo(self, purpose: str | Argument) -> Repo:
         if self.repo is None:
-            raise InvalidInputError(
-                Message(purpose, f" needs a git repository, and {self.root} is not in one. Run `git init`.")
-            )
+            reason = _jujutsu_advice(self.cwd) or f"{self.root} is not in one. Run `git init`."
+            raise InvalidInputError(Message(purpose, f" needs a git repository, and {reason}"))
         return self.repo
 
 
@@ -209,17 +208,20 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
     except FileNotFoundError as error:
         raise InvalidInputError("the current folder no longer exists. Change to one that does.") from error
     repo = find_repo(cwd)
-    folders = [folder for folder in (cwd, *cwd.parents) if not repo or folder.is_relative_to(repo.root)]
+    top = repo.root if repo else _jujutsu_root(cwd)
+    folders = [folder for folder in (cwd, *cwd.parents) if not top or folder.is_relative_to(top)]
     home = next((folder for folder in folders if os.path.lexists(folder / CONFIG_NAME)), None)
     if home is None:
         default_store = Config().store_path
-        home = repo.root if repo else next((each for each in folders if os.path.isdir(each / default_store)), cwd)
+        home = top or next((each for each in folders if os.path.isdir(each / default_store)), cwd)
     root = repo.root if repo else home
     _confined(root, home, CONFIG_NAME, "the settings file")
     config, warnings = load_config(home / CONFIG_NAME)
     repo = repo and repo._replace(redact_patterns=config.redact_patterns)
     if repo is None and all(os.path.exists(cwd / name) for name in ("HEAD", "objects", "refs")):
         warnings = [*warnings, "this is a bare git repository, whose commits are not read. Run mdmem in a work tree."]
+    if repo is None and (advice := _jujutsu_advice(cwd)):
+        warnings = [*warnings, f"history is not read, and every memory is shown as uncommitted, because {advice}"]
     store = _confined(root, home, config.store_path, "store.path")
     if not config.store_path.strip() or os.path.isfile(root / store):
         raise ConfigError(f"store.path {config.store_path!r} is not a folder. Name one, in {CONFIG_NAME}.")
@@ -238,6 +240,19 @@ def open_workspace(start: Path, progress: Progress | None = None, wait: bool = T
         for glob in read_globs(root, home, entry, setting)
     ]
     return replace(found, record_globs=tuple(sorted(declared, key=lambda each: -len(split_fixed(each[0])[0]))))
+
+
+def _jujutsu_root(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".jj/repo")), None)
+
+
+def _jujutsu_advice(start: Path) -> str | None:
+    """Only a colocated workspace has a `.git`. In a second workspace, `.jj/repo` is a file that names the first."""
+    if (root := _jujutsu_root(start)) is None:
+        return None
+    if os.path.isfile(root / ".jj/repo"):
+        return "this is a second Jujutsu workspace, which git cannot see. Use the first one, or a `git worktree`."
+    return "this Jujutsu workspace has no `.git`. `jj git colocation enable` adds one."
 
 
 def personal_folder() -> Path:

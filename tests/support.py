@@ -11,10 +11,12 @@ from click.testing import CliRunner
 
 from mdmem import Store
 from mdmem.cli.app import app
+from mdmem.git.invocation import NEUTRAL_SETTINGS, as_options
 
 MDMEM = [sys.executable, "-m", "mdmem"]
 STRESS = bool(os.environ.get("MDMEM_STRESS"))
 """Set by `make stress`, for the long form of the seeded tests."""
+ODD_GIT_SETTINGS = Path(__file__).parent / "git/odd.gitconfig"
 # These commands read and write the real streams, and may end the process.
 _OWN_THEIR_PROCESS = frozenset({"hook", "lsp", "mcp"})
 
@@ -39,7 +41,7 @@ class Repo:
         return Store.open(self.root)
 
     def git(self, *arguments, check=True, env=None):
-        command = ["git", *map(str, arguments)]
+        command = ["git", *as_options(NEUTRAL_SETTINGS), *map(str, arguments)]
         done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, env=os.environ | (env or {}))
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()

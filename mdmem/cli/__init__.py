@@ -11,6 +11,9 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # Titles and file names come in any script. `-P` keeps the current folder, a clone perhaps, off the import path.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "mdmem", *sys.argv[1:]])
+    if os.name == "nt":
+        # Libraries start the editor and the browser by bare names, which Windows would look for in the clone first.
+        os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     if len(sys.argv) == 3 and sys.argv[1] == "hook":
         from mdmem.agents.hooks.client import run_by_server
 
@@ -25,6 +28,7 @@ def main() -> None:
     sys.meta_path.insert(0, LightWhoosh())
     prepare_streams()
     try:
-        app(prog_name="mdmem")
+        # On Windows, click would put a variable's value in place of `$NAME` or `%NAME%`, even in a quoted title.
+        app(prog_name="mdmem", windows_expand_args=False)
     finally:
         gc.freeze()

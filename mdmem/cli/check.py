@@ -1,8 +1,9 @@
+import os
 import sys
 
 import click
 
-from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, severity_option, warn
+from mdmem.cli.output import directory, emit, emit_json, json_option, open_store, paint, severity_option, warn
 
 
 @click.command(
@@ -40,7 +41,7 @@ def command(
     """
     from mdmem.render.check import check_annotations, check_sarif, check_summary, check_text, rules_text
 
-    report = open_store(slow=True).check(paths, fix=fix, strict=strict, severity=severity, matches=matches)
+    report = open_store(slow=True).check(_expanded(paths), fix=fix, strict=strict, severity=severity, matches=matches)
     warn(report.warnings)
     if as_json or form in ("json", "sarif"):
         emit_json(check_sarif(report) if form == "sarif" and not as_json else report.to_dict())
@@ -52,3 +53,13 @@ def command(
         click.echo(check_summary(report), file=sys.stderr)
     if not report.ok:
         raise click.exceptions.Exit(1)
+
+
+def _expanded(paths: tuple[str, ...]) -> tuple[str, ...]:
+    """The shells of Windows leave `docs/*.md` to the program."""
+    if os.name != "nt":
+        return paths
+    from glob import glob
+
+    wild = {path: glob(path, root_dir=directory(), recursive=True) for path in paths if "*" in path or "?" in path}
+    return tuple(each for path in paths for each in wild.get(path) or [path])

@@ -80,7 +80,9 @@ def prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="mdmem")
+            # Windows gives a file or a pipe its legacy code page, which lacks most characters.
+            is_legacy = os.name == "nt" and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="mdmem")
 
 
 def _unencodable(error: UnicodeError) -> tuple[str | bytes, int]:

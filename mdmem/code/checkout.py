@@ -16,6 +16,7 @@ from mdmem.code.fingerprint import UTF16_MARKS
 from mdmem.code.listing import stat_signature, walk, work_tree_files
 from mdmem.code.paths import covers, inside_path, split_glob
 from mdmem.git.contents import Blob, blobs_at, outside_sparse_checkout, paths_containing
+from mdmem.git.filters import LONGEST_POINTER, POINTER_ADVICE, Filters, is_pointer
 from mdmem.git.objects import ObjectReader
 from mdmem.git.repo import Repo
 from mdmem.workspace import is_under
@@ -76,6 +77,16 @@ class Checkout:
         assert self.repo
         return ObjectReader(self.repo)
 
+    @cached_property
+    def _filters(self) -> Filters:
+        assert self.repo
+        return Filters(self.repo)
+
+    def blob_content(self, path: str, blob: str) -> bytes | None:
+        """A version of a file as the work tree would hold it; None if it is too large or not in this clone."""
+        stored = self.objects.read(blob, MAX_SOURCE_BYTES)
+        return None if stored is None else self._filters.text_of(path, blob, stored, MAX_SOURCE_BYTES)
+
     def derived(self, make: Callable[["Checkout"], _T]) -> _T:
         """Return the one object that `make` builds on this checkout, such as its history."""
         if make not in self._derived:
@@ -125,6 +136,8 @@ class Checkout:
             if is_under(path, submodule):
                 return f"the submodule {submodule} is not checked out. `git submodule update --init` gets it."
         blob = None if self._mode(path) else self._blobs.get(path)
+        if is_pointer(self._small_content(path, blob)) and self.content(path) is None:
+            return f"{path} {POINTER_ADVICE}"
         return (
             f"this clone has not fetched all files. {self.repo.fetch_advice()}" if blob and not blob.available else None
         )
@@ -196,6 +209,13 @@ class Checkout:
             return None
         return real if inside_path(relative.replace(os.sep, "/")) else None
 
+    def _small_content(self, path: str, blob: Blob | None) -> bytes:
+        if blob:
+            is_small = blob.regular and blob.available and blob.size <= LONGEST_POINTER
+            return (self.objects.read(blob.id, LONGEST_POINTER) if is_small else None) or b""
+        real = self.real_path(path) if stat.S_ISREG(self._mode(path)) else None
+        return (_read(real, LONGEST_POINTER) if real else None) or b""
+
     def _related(self, other: "Checkout") -> "Checkout":
         other.budget, other._redact_patterns = self.budget, self._redact_patterns
         self._others.append(other)
@@ -253,20 +273,20 @@ class Checkout:
             return self.unsaved[path]
         real = None if self.commit else self.real_path(path)
         if real and (content := _read(real)) is not None:
-            return content
+            return None if is_pointer(content) else content
         blob = self._blobs.get(path)
         readable = blob and blob.regular and blob.available and blob.size <= MAX_SOURCE_BYTES
-        return self.objects.read(blob.id, MAX_SOURCE_BYTES) if blob and readable else None
+        return self.blob_content(path, blob.id) if blob and readable else None
 
 
 # Every pause in typing compares with the same saved file, which is then parsed once.
 _saved_source = lru_cache(4)(CodeFile)
 
 
-def _read(path: str) -> bytes | None:
+def _read(path: str, most_bytes: int = MAX_SOURCE_BYTES) -> bytes | None:
     try:
         status = os.lstat(path)
-        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_SOURCE_BYTES:
+        if not stat.S_ISREG(status.st_mode) or status.st_size > most_bytes:
             return None
         with open(path, "rb") as file:
             return file.read()

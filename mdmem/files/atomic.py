@@ -7,12 +7,14 @@ import stat
 import threading
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from mdmem.model.errors import BusyError
 
 TEMPORARY_SUFFIX = ".mdmem-tmp"
 LOCK_WAIT_SECONDS = 600
+_HELD_SECONDS, _RETRY_SECONDS = 3.0, 0.01
 _BEAT_SECONDS = 1.0
 _SILENT_SECONDS = 8.0
 
@@ -47,9 +49,40 @@ def _write_through(folder: Path, path: Path, content: bytes, durable: bool, mode
                 os.fsync(file.fileno())
         with contextlib.suppress(FileNotFoundError):
             temporary.chmod(stat.S_IMODE(path.stat().st_mode if mode is None else mode))
-        temporary.replace(path)
+        _when_free(path, partial(temporary.replace, path))
     finally:
-        temporary.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def remove_file(path: Path) -> None:
+    _when_free(path, partial(path.unlink, missing_ok=True))
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove as much as can be removed. Windows refuses to delete a read-only file, as each of git's objects is."""
+    import shutil
+
+    for parent, _, names in os.walk(folder) if os.name == "nt" else ():
+        for name in names:
+            with contextlib.suppress(OSError):
+                os.chmod(os.path.join(parent, name), stat.S_IWRITE)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _when_free(path: Path, change: Callable[[], object]) -> None:
+    """Wait until Windows lets a file be replaced or deleted. It refuses while any program has the file open."""
+    deadline = time.monotonic() + _HELD_SECONDS
+    while True:
+        try:
+            change()
+            return
+        except PermissionError as error:
+            if os.name != "nt" or not (os.path.isfile(path) and os.access(path, os.W_OK)):
+                raise
+            if time.monotonic() > deadline:
+                raise BusyError(f"another program has {path} open. Close it there, and try again.") from error
+            time.sleep(_RETRY_SECONDS)
 
 
 def flush_to_disk(path: Path) -> None:

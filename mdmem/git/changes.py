@@ -4,8 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mdmem.git.invocation import LOCATION_VARIABLES, NEUTRAL_SETTINGS, NEUTRAL_VARIABLES, git_program
 from mdmem.git.pathspecs import with_globs
-from mdmem.git.repo import LOCATION_VARIABLES, QUIET_ENVIRONMENT, Repo, name_statuses
+from mdmem.git.repo import Repo, name_statuses
 from mdmem.model.errors import GitError
 
 _NAMES_ONLY = ("-r", "-z", "--name-status", "--find-renames")
@@ -20,14 +21,15 @@ class CommitDiff(NamedTuple):
 
 def diff_commits(repo: Repo, old: str, new: str, folders: Sequence[str]) -> CommitDiff:
     """Raises GitError if git is missing, or `old` is gone, as after a rebase and a clean-up."""
-    # Otherwise GitPython refuses to be imported on a machine without git.
-    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+    # GitPython runs git as it is imported, and refuses to be imported if that fails.
+    os.environ.update(GIT_PYTHON_GIT_EXECUTABLE=git_program(), GIT_PYTHON_REFRESH="quiet")
     import git
 
     paths, for_globs = with_globs(["--", *folders])
     try:
         with git.Repo(repo.root, expand_vars=False) as repository:
-            repository.git.update_environment(**QUIET_ENVIRONMENT | for_globs, **_location(repo))
+            repository.git.update_environment(**NEUTRAL_VARIABLES | for_globs, **_location(repo))
+            repository.git.set_persistent_git_options(c=list(NEUTRAL_SETTINGS))
             # `Commit.diff` runs the same command, but fails on a file name that is not UTF-8.
             listing = repository.git.diff_tree(*_NAMES_ONLY, old, new, *paths, stdout_as_string=False)
             fast_forward = repository.is_ancestor(repository.commit(old), repository.commit(new))

@@ -5,7 +5,8 @@ import subprocess
 from pathlib import Path
 
 from mdmem.git.addresses import check_address, is_local_path
-from mdmem.git.repo import LOCATION_VARIABLES, Repo
+from mdmem.git.invocation import as_options, git_program, not_started, user_environment
+from mdmem.git.repo import Repo
 from mdmem.model.errors import GitError
 from mdmem.text.secrets import hide_in_prose
 
@@ -29,13 +30,12 @@ def clone_tip(address: str, base: Path, target: Path) -> Repo:
 
 def _clone(source: str, target: Path, extent: str) -> str:
     """Return git's complaint, or nothing. Git may ask for a password on the terminal, as it would for the user."""
-    settings = [part for setting in _SETTINGS for part in ("-c", setting)]
-    environment = {key: value for key, value in os.environ.items() if key not in LOCATION_VARIABLES} | {"LC_ALL": "C"}
-    command = ["git", *settings, *_CLONE, extent, "--", source, str(target)]
+    environment = user_environment() | {"LC_ALL": "C"}
+    command = [git_program(), *as_options(_SETTINGS), *_CLONE, extent, "--", source, str(target)]
     try:
         done = subprocess.run(
             command, cwd=target.parent, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
         )
     except OSError as error:
-        raise GitError(f"git could not be run ({error}). Install git and put it on PATH.") from error
+        raise not_started(error) from error
     return (done.stderr.decode(errors="replace").strip() or f"status {done.returncode}") if done.returncode else ""

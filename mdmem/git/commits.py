@@ -10,7 +10,7 @@ from mdmem.git.repo import Repo
 MAX_COMMITS = 100_000
 # The author's time, as a memory's own time also survives a rebase.
 _FORMAT = "--format=%H%x00%at%x00%aN%x00%s"
-_LOG = ("-c", "log.follow=false", "log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
+_LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
 
 
 class Commit(NamedTuple):

@@ -20,7 +20,7 @@ class Version(NamedTuple):
 def versions(repo: Repo, revisions: Sequence[str], folders: Sequence[str]) -> Iterator[Version]:
     """Oldest first. `revisions` are object ids, or `^id` to leave a commit's history out."""
     options = ("--reverse", "--topo-order", "--full-history", "--root", "--raw", "--no-abbrev", "-M", "-z")
-    arguments = ("-c", "log.follow=false", "log", *options, "--diff-filter=AMR", "--format=%H %aI")
+    arguments = ("log", *options, "--diff-filter=AMR", "--format=%H %aI")
     fields = iter(split_paths(repo.run(*arguments, *revisions, "--", *folders)))
     commit = authored = ""
     for field in fields:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mdmem.git.commits import Person
 from mdmem.git.repo import Repo
 
-_LOG = ("-c", "log.follow=false", "log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
+_LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
 _FORMAT, _FIELDS = "--format=%H%x00%P%x00%aI%x00%aN%x00%aE%x00%s%x00%b", 7
 _REVERTED_ID = re.compile(r"(?im)(?:^|\bthis )reverts\s+commit\s+([0-9a-f]{7,64})\b")
 _REVERTED_SUBJECT = re.compile(r'(?i)revert:? "(.+)"(?: \([#!]\d+\))?')

@@ -5,25 +5,17 @@ Every search needs the first two, so they read git's files and start no process.
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from mdmem.git.pathspecs import with_globs
+from mdmem.git.invocation import git_command, not_started
 from mdmem.model.errors import GitError, OutOfTimeError
+from mdmem.processes import NO_WINDOW
 
 if TYPE_CHECKING:
     from subprocess import Popen
 
-# Git sets these for its hooks. Inherited, they would point every command at the hook's repository.
-LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-QUIET_ENVIRONMENT = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_NO_LAZY_FETCH": "1",
-    "LC_ALL": "C",
-}
-_SETTINGS = ("core.fsmonitor=false", "core.quotepath=false", "log.showSignature=false", "color.ui=false")
 _MAX_SYMBOLIC_DEPTH = 5
 
 
@@ -56,18 +48,20 @@ class Repo(NamedTuple):
                 capture_output=True,
                 check=False,
                 timeout=seconds,
+                creationflags=NO_WINDOW,
             )
         except subprocess.TimeoutExpired as error:
             raise OutOfTimeError("git did not answer in the time that was left.") from error
         except (OSError, ValueError) as error:
-            raise _not_started(error) from error
+            raise not_started(error) from error
         if done.returncode and b"promisor remote" in done.stderr:
             if "-M" in arguments:
                 # Finding renamed files that were also edited needs their content. Exact renames need only ids.
                 return self.run(*("-M100%" if each == "-M" else each for each in arguments), stdin=stdin, ok=ok)
             raise GitError(f"this clone is partial, and lacks old files that are needed. {self.fetch_advice()}")
         if done.returncode not in ok:
-            raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+            name = next(each for each in arguments if not each.startswith("-"))
+            raise GitError(f"git {name} failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout
 
     def start(self, *arguments: str) -> "Popen[bytes]":
@@ -76,18 +70,24 @@ class Repo(NamedTuple):
 
         command, environment = self._command(arguments)
         try:
-            return Popen(command, cwd=self.root, env=environment, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+            return Popen(
+                command,
+                cwd=self.root,
+                env=environment,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=DEVNULL,
+                creationflags=NO_WINDOW,
+            )
         except (OSError, ValueError) as error:
-            raise _not_started(error) from error
+            raise not_started(error) from error
 
     def _command(self, arguments: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
-        environment = {key: value for key, value in os.environ.items() if key not in LOCATION_VARIABLES}
+        command, environment = git_command(arguments)
         if objects := [str(each.common_dir / "objects") for each in self.submodules().values() if each]:
             # So that the files of a submodule's commits can be read like this repository's own.
             environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = os.pathsep.join(objects)
-        settings = [part for setting in _SETTINGS for part in ("-c", setting)]
-        command, for_globs = with_globs(arguments)
-        return ["git", *settings, *command], environment | QUIET_ENVIRONMENT | for_globs
+        return command, environment
 
     def commit_of(self, revision: str) -> str | None:
         """The commit that a user's revision names, or None. The text can never be taken for an option."""
@@ -105,16 +105,22 @@ class Repo(NamedTuple):
         """The short name and the commit of the branch that the team merges into: the remote's copy if there is one."""
         names = (configured,) if configured else ("main", "master", "trunk", "develop")
         remote = f"refs/remotes/{self.remote()}"
-        remote_head = "" if configured else _read_line(self.common_dir / remote / "HEAD")
+        remote_head = f"{remote}/HEAD"
         places = (remote, "refs/heads", "refs/remotes")
-        for ref in (remote_head.removeprefix("ref: "), *(f"{place}/{name}" for place in places for name in names)):
+        refs = [f"{place}/{name}" for place in places for name in names if ".." not in name and "\0" not in name]
+        if self._uses_reftable():
+            found = self._ask_for_refs(*([] if configured else [remote_head]), *refs)
+            ref = next((each for each in (remote_head, *refs) if each in found), None)
+            return ((found[ref][1] or ref).split("/", 2)[2], found[ref][0]) if ref else None
+        target = "" if configured else _read_line(self.common_dir / remote_head).removeprefix("ref: ")
+        for ref in (target, *refs):
             if ref.startswith("refs/") and ".." not in ref and "\0" not in ref and (commit := self.read_ref(ref)):
                 return ref.split("/", 2)[2], commit
         return None
 
     def read_ref(self, name: str) -> str | None:
-        if (self.common_dir / "reftable").is_dir():
-            return self._ask_for_ref(name)
+        if self._uses_reftable():
+            return self._ask_for_refs(name).get(name, (None,))[0]
         for _ in range(_MAX_SYMBOLIC_DEPTH):
             value = _read_line((self.git_dir if name == "HEAD" else self.common_dir) / name)
             if not value.startswith("ref: "):
@@ -128,6 +134,10 @@ class Repo(NamedTuple):
     def is_partial(self) -> bool:
         """Whether it was cloned with a filter, and so may lack the content of old files."""
         return re.search(r"(?im)^\s*(promisor\s*=\s*true|partialclone\s*=)", self._config()) is not None
+
+    def is_set(self, name: str) -> bool:
+        """Whether the repository's own configuration switches on a setting, such as one that `git init` works out."""
+        return re.search(rf"(?im)^\s*{name}\s*=\s*true\b", self._config()) is not None
 
     def is_sparse(self) -> bool:
         """Whether a sparse checkout may have left tracked files out of the work tree."""
@@ -154,11 +164,15 @@ class Repo(NamedTuple):
     def _config(self) -> str:
         return _read_line(self.common_dir / "config")
 
-    def _ask_for_ref(self, name: str) -> str | None:
+    def _uses_reftable(self) -> bool:
+        return os.path.isdir(self.common_dir / "reftable")
+
+    def _ask_for_refs(self, *names: str) -> dict[str, tuple[str, str]]:
+        tables = tuple(_read_line(folder / "reftable/tables.list") for folder in (self.git_dir, self.common_dir))
         try:
-            return self.commit_of(name)
+            return _reftable_refs(self, names, tables) if names else {}
         except GitError:
-            return None
+            return {}
 
     def _packed_ref(self, name: str) -> str | None:
         try:
@@ -201,8 +215,14 @@ def name_statuses(output: bytes) -> list[tuple[str, list[str]]]:
     return entries
 
 
-def _not_started(error: Exception) -> GitError:
-    return GitError(f"git could not be run ({error}). Install git and put it on PATH.")
+@lru_cache(64)
+def _reftable_refs(repo: Repo, names: tuple[str, ...], _tables: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    """Ask git for each ref's commit and, if it is symbolic, its target. Any update of a ref renames the tables."""
+    if names == ("HEAD",):
+        return {"HEAD": (commit, "")} if (commit := repo.commit_of("HEAD")) else {}
+    output = repo.run("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *names)
+    rows = (line.split(" ") for line in os.fsdecode(output).split("\n") if line)
+    return {name: (commit, target) for name, commit, target in rows}
 
 
 def _read_line(path: Path) -> str:

@@ -138,7 +138,7 @@ class History:
         return self._checkout.cache.table("answers from history", self._checkout.derived(Signatures).of_fetched)
 
     def _source(self, path: str, blob: str) -> CodeFile | None:
-        content = self._checkout.objects.read(blob, MAX_SOURCE_BYTES) if blob else None
+        content = self._checkout.blob_content(path, blob) if blob else None
         return None if content is None else shared_code_file(path, content)
 
     def _look_up(self, commit: str, path: str) -> GitObject | None:

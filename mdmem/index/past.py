@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mdmem.files.sweep import is_memory_path
+from mdmem.git.filters import Filters
 from mdmem.git.history import Version, date_of, dates_added, unmerged_branches, versions
 from mdmem.git.trees import blob_sizes, list_tree, read_blobs, tree_entries
 from mdmem.index.catalog import Catalog, Signature, Signatures
@@ -134,8 +135,10 @@ class _Blobs(Source):
         return {key: file.blob for key, file in self.files.items()}
 
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
-        for key, raw in zip(keys, read_blobs(self.repo, [self.files[key].blob for key in keys]), strict=True):
+        filters = Filters(self.repo)
+        for key, stored in zip(keys, read_blobs(self.repo, [self.files[key].blob for key in keys]), strict=True):
             file = self.files[key]
+            raw = filters.text_of(file.path, file.blob, stored, MAX_MEMORY_BYTES) or stored
             content = partial(parsed_content, file.path, raw, self.workspace.config.redact_patterns)
             yield SourceFile(key, file.blob, file.blob, content)
 

@@ -3,13 +3,12 @@
 import contextlib
 import os
 import posixpath
-import shutil
 import time
 import tomllib
 from pathlib import Path
 
 from mdmem.config import CONFIG_NAME, MAX_CONFIG_BYTES, Config
-from mdmem.files.atomic import locked, write_atomically
+from mdmem.files.atomic import locked, remove_folder, write_atomically
 from mdmem.files.copies import StoreCopy, copies_dir, save_manifest
 from mdmem.files.naming import EXTENSIONS
 from mdmem.git.cloning import clone_tip
@@ -33,14 +32,14 @@ def fetch(workspace: Workspace, link: StoreLink) -> StoreCopy:
     try:
         with locked(place / "lock"):
             # The clone is not kept, so the lock files of a killed git cannot block the next update.
-            shutil.rmtree(scratch := place / "clone", ignore_errors=True)
+            remove_folder(scratch := place / "clone")
             try:
                 copy = _copy(clone_tip(link.url, workspace.config_path.parent, scratch), link, place)
             finally:
-                shutil.rmtree(scratch, ignore_errors=True)
+                remove_folder(scratch)
             save_manifest(copy)
             for older in (each for each in place.iterdir() if each.is_dir() and each != copy.folder):
-                shutil.rmtree(older, ignore_errors=True)
+                remove_folder(older)
     except OSError as error:
         raise StorageError(f"cannot write in {place}: {error.strerror or error}. Check space and rights.") from error
     return copy

@@ -2,13 +2,13 @@
 
 import os
 import re
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from mdmem.config import CONFIG_NAME
+from mdmem.files.atomic import remove_folder
 from mdmem.files.copies import copies_dir, link_copy
 from mdmem.git.addresses import check_address, is_local_path, shown_address
 from mdmem.index.outside import open_copy
@@ -81,7 +81,7 @@ def add_link(workspace: Workspace, url: str, name: str, path: str) -> LinkReport
         fetch(workspace, link)
     except MdmemError as error:
         if link not in workspace.config.links:
-            shutil.rmtree(copies_dir(workspace, link), ignore_errors=True)
+            remove_folder(copies_dir(workspace, link))
         raise type(error)(Message(f"{url} was not linked: ", error.message)) from error
     set_table(workspace, "links", name, {"url": url, **({"path": path} if path else {})})
     return _report(workspace, [link])
@@ -106,7 +106,7 @@ def remove_link(workspace: Workspace, name: str) -> LinkReport:
     link = _named(workspace, name)
     remove_table(workspace, "links", name)
     for folder in (copies_dir(workspace, link), workspace.index_dir / f"copy-{name}"):
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_folder(folder)
     return LinkReport((LinkState(name, shown_address(link.url), link.path),), workspace.warnings)
 
 

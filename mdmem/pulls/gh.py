@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import time
@@ -11,8 +10,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mdmem.git.repo import LOCATION_VARIABLES
+from mdmem.git.invocation import LOCATION_VARIABLES
 from mdmem.model.errors import GitError
+from mdmem.processes import find_program
 from mdmem.text.secrets import hide_in_prose
 
 LONGEST_WAIT_SECONDS = 90
@@ -48,7 +48,7 @@ class GitHub:
     """The repository that `gh` takes `root` to be a clone of."""
 
     def __init__(self, root: Path) -> None:
-        if not (program := shutil.which("gh")):
+        if not (program := find_program("gh")):
             raise HostError(f"pull requests are read with GitHub's `gh`. Install it from cli.github.com. {_LOG_IN}")
         self._program, self._root, self._resets = program, root, ""
         done = self._run("repo", "view", "--json", "url")

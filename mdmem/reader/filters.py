@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from mdmem.git.spelling import Spelling
 from mdmem.index.analysis import fold
 from mdmem.index.document import Row
 from mdmem.model.clients import agent_of
@@ -245,6 +246,8 @@ def paths_meant(workspace: Workspace, typed: str) -> list[str]:
     readings = [workspace.relative(folder / typed) for folder in (workspace.cwd, workspace.root)]
     if os.path.isabs(typed):
         readings = [workspace.relative(workspace.root / os.path.realpath(typed))]
+    spelling = Spelling(workspace.root, None)
+    readings = [path if os.path.isabs(path) or path.startswith("../") else spelling.of(path) for path in readings]
     existing = [path for path in readings if os.path.lexists(workspace.root / path)]
     if existing and "/" in typed:
         return existing[:1]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from mdmem.files.sealed import read_sealed, write_sealed
 from mdmem.files.sweep import read_memory_file
+from mdmem.git.filters import Filters, may_be_converted
 from mdmem.git.trees import blob_id, is_ancestor, list_tree
 from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
@@ -15,6 +16,7 @@ from mdmem.workspace import Workspace, is_under
 class ReviewStates:
     def __init__(self, workspace: Workspace, snapshot: Snapshot, warnings: list[str]) -> None:
         self.workspace, self.snapshot, self.warnings = workspace, snapshot, warnings
+        self._filters = Filters(workspace.repo) if workspace.repo else None
 
     def of(self, row: Row) -> str:
         """`private`, `uncommitted`, `branch`, or `merged` if the present content is on the default branch."""
@@ -40,7 +42,11 @@ class ReviewStates:
         return any(blob in self._local_default for blob in blobs)
 
     def _possible_blobs(self, row: Row) -> list[bytes]:
-        """Git may store other line endings than the work tree has, and may use another hash."""
+        """Git may store other line endings than the work tree has, or what a filter makes, and may use another hash."""
+        if self._filters and self.workspace.repo and may_be_converted(self.workspace.repo, row.path):
+            with contextlib.suppress(GitError):
+                if blob := self._filters.blob_of(row.path):
+                    return [blob.encode()]
         try:
             raw, _ = read_memory_file(self.workspace, row.path)
         except OSError:

@@ -4,8 +4,10 @@ from functools import lru_cache
 from itertools import islice
 
 from mdmem.files.sweep import read_memory_file
+from mdmem.git.filters import Filters
 from mdmem.git.trees import read_blobs
 from mdmem.index.snapshot import Snapshot
+from mdmem.model.memory import MAX_MEMORY_BYTES
 from mdmem.text.encoding import decode, with_line_feeds
 from mdmem.workspace import Workspace
 
@@ -16,6 +18,7 @@ class FileTexts:
     def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
         self._workspace, self._snapshot = workspace, snapshot
         self._blobs: dict[str, bytes] = {}
+        self._filters: Filters | None = None
         self.of = lru_cache(_TEXTS_KEPT)(self._text)
         """A document's file, with line feeds and with its secrets hidden."""
 
@@ -28,7 +31,9 @@ class FileTexts:
                 unread = (each.blob for each in rows if each.blob not in self._blobs)
                 wanted = [row.blob, *islice(unread, len(self._blobs))]
                 self._blobs.update(zip(wanted, read_blobs(repo, wanted), strict=True))
-            return self._blobs[row.blob]
+            self._filters = self._filters or Filters(repo)
+            stored = self._blobs[row.blob]
+            return self._filters.text_of(row.path, row.blob, stored, MAX_MEMORY_BYTES) or stored
         if row.path in self._workspace.unsaved:
             return self._workspace.unsaved[row.path]
         try:

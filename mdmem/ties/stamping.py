@@ -8,6 +8,7 @@ from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.code.code_file import CodeFile, pins_code
 from mdmem.code.paths import inside_path
 from mdmem.code.spans import span_tie
+from mdmem.git.spelling import Spelling
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Tie
 from mdmem.model.remedies import Argument, Command, Message
@@ -76,8 +77,12 @@ def _readings(checkout: Checkout, typed: str, cwd: Path) -> list[str]:
     for base in (os.path.realpath(cwd), checkout.root):
         path = _relative(checkout.root, Path(os.path.normpath(os.path.join(base, typed))))
         if path and inside_path(path) and checkout.real_path(path):
-            paths.append(path)
+            paths.append(checkout.derived(_spelling).of(path))
     return list(dict.fromkeys(paths))
+
+
+def _spelling(checkout: Checkout) -> Spelling:
+    return Spelling(checkout.root, checkout.repo)
 
 
 def _relative(root: Path, path: Path) -> str | None:
@@ -94,6 +99,8 @@ def _source(checkout: Checkout, typed: str, cwd: Path) -> CodeFile:
     path = next(filter(checkout.is_file, _readings(checkout, typed, cwd)), None)
     if path is None:
         raise _no_file(checkout, typed, cwd)
+    if reason := checkout.why_unseen(path):
+        raise InvalidInputError(f"{typed} cannot be seen: {reason}")
     source = checkout.source(path)
     if source is None or not source.is_text:
         raise InvalidInputError(

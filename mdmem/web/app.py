@@ -1,5 +1,6 @@
 """The server's routes. Each request reads the files anew, through one `Store`."""
 
+import mimetypes
 import os
 import posixpath
 import secrets
@@ -48,6 +49,9 @@ class Viewer:
             "/{name:path}": _no_page,
         }
         writing = {"/triage": tending.settle, "/new": tending.add, "/edit": tending.save, "/preview": tending.preview}
+        # Windows takes these from its registry, where programs leave `text/plain`. A browser then refuses the file.
+        for suffix, kind in ((".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")):
+            mimetypes.add_type(kind, suffix)
         routes = [
             Mount("/static", StaticFiles(packages=[("mdmem.web", "static")])),
             *(self._form_route(path, write) for path, write in writing.items()),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from mdmem.files.atomic import TEMPORARY_SUFFIX, flush_to_disk, locked, write_atomically
+from mdmem.files.atomic import TEMPORARY_SUFFIX, flush_to_disk, locked, remove_file, write_atomically
 from mdmem.model.errors import InvalidInputError, StorageError
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.workspace import Workspace, real_path_inside
@@ -45,10 +45,10 @@ class Disk:
         """
         with self._recording(file, content_of(file), content):
             if content is None:
-                file.unlink(missing_ok=True)
+                remove_file(file)
                 flush_to_disk(file.parent)
             elif mode and stat.S_ISLNK(mode):
-                file.unlink(missing_ok=True)
+                remove_file(file)
                 file.symlink_to(os.fsdecode(content))
             else:
                 write_atomically(file, content, staging=self._staging, mode=mode)

@@ -21,6 +21,7 @@ from mdmem.agents.setup.catalog import AGENTS, CAPTURE_EVENT, SERVER_NAME, Agent
 from mdmem.agents.setup.plan import plan_install
 from mdmem.model.errors import ConfigError
 from mdmem.model.remedies import Argument, Command, Message
+from mdmem.processes import find_program
 from mdmem.store import Store
 from mdmem.workspace import Workspace, open_workspace, real_path_inside
 
@@ -127,10 +128,12 @@ def _command(root: Path, found: settings.Installed) -> tuple[Checkup, _Program]:
     programs = dict.fromkeys(words[0] if words else "" for words in lines)
     for program in programs:
         # An agent fills in variables, and starts a relative path from the project.
-        if "$" not in program and not shutil.which(root / program if "/" in program else program):
+        is_path = "/" in program or os.sep in program
+        found_at = shutil.which(root / program) if is_path else find_program(program, scripts=True)
+        if "$" not in program and not found_at:
             remedy = "Install mdmem with pipx or `uv tool`." if program == "mdmem" else "Install it, or name another."
             return Checkup("command", "failed", f"`{program}` is not on PATH", remedy), ()
-    if list(programs) == ["mdmem"] and (path := shutil.which("mdmem")):
+    if list(programs) == ["mdmem"] and (path := find_program("mdmem", scripts=True)):
         return Checkup("command", "ok", path), (path,)
     message = f"your own launcher ({', '.join(programs)}) is not run; the checks below use this mdmem"
     return Checkup("command", "warning", message, "Try the command yourself."), (sys.executable, "-P", "-m", "mdmem")

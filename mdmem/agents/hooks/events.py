@@ -13,6 +13,7 @@ from mdmem.agents.hooks.formats import GUARD_EVENT, REMIND_EVENT, HookInput
 from mdmem.agents.hooks.seen import Seen, forget_old_sessions
 from mdmem.model.errors import BusyError, MdmemError
 from mdmem.model.results import Hit, Results
+from mdmem.processes import DETACHED
 from mdmem.store import Store
 from mdmem.workspace import Workspace, real_path_inside
 
@@ -150,9 +151,9 @@ def _run_detached(workspace: Workspace, arguments: list[str], wait: float = 0) -
 
     # Without -P, Python would import modules from the folder that it starts in, which a clone supplies.
     command = [sys.executable, "-P", "-m", "mdmem", "-C", str(workspace.cwd), *arguments]
-    nowhere, detached = subprocess.DEVNULL, getattr(subprocess, "DETACHED_PROCESS", 0)
+    nowhere = subprocess.DEVNULL
     process = subprocess.Popen(
-        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True, creationflags=detached
+        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True, creationflags=DETACHED
     )
     with contextlib.suppress(subprocess.TimeoutExpired):
         process.wait(wait)

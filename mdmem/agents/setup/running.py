@@ -1,6 +1,5 @@
 """`mdmem setup`, from the agent's name to the report."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from mdmem.agents.setup.installed import allows_tools, sharers_of_server
 from mdmem.agents.setup.plan import SettingsChange, apply, plan_install, plan_removal
 from mdmem.git.contents import is_ignored
 from mdmem.model.errors import GitError, InvalidInputError
+from mdmem.processes import find_program
 from mdmem.render.terminal import plain
 from mdmem.workspace import Workspace, open_workspace
 
@@ -72,7 +72,7 @@ def set_up(directory: str, name: str, *, capture: bool, remind: bool, dry_run: b
         notes.append("`mdmem doctor` checks that it all works.")
     if not remove:
         warnings += _ignored(workspace, [root / change.path for change in changes])
-    if not remove and not shutil.which("mdmem"):
+    if not remove and not find_program("mdmem", scripts=True):
         warnings.append("`mdmem` is not on PATH, so the agent cannot start it. Install it with pipx or `uv tool`.")
     return SetupReport(name, dry_run, changes, notes, warnings)
 
