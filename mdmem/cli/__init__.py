@@ -21,11 +21,19 @@ def main() -> None:
             return
     # Imports and the catalog make many objects and no garbage; collecting would cost a tenth of a search.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from mdmem.cli.head_start import head_start
+
+    with head_start(sys.argv[1:]):
+        _run()
+
+
+def _run() -> None:
+    from mdmem.cli.light_imports import LightImports
+
+    sys.meta_path.insert(0, LightImports())
     from mdmem.cli.app import app
-    from mdmem.cli.light_whoosh import LightWhoosh
     from mdmem.cli.output import prepare_streams
 
-    sys.meta_path.insert(0, LightWhoosh())
     prepare_streams()
     try:
         # On Windows, click would put a variable's value in place of `$NAME` or `%NAME%`, even in a quoted title.

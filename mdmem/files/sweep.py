@@ -4,7 +4,8 @@ import os
 import stat
 from typing import NamedTuple
 
-from mdmem.files.included import find_included
+from mdmem.files.included import Included, find_included
+from mdmem.files.last_sweep import UNTRUSTED, folder_state, link_state
 from mdmem.files.naming import EXTENSIONS, may_be_a_note
 from mdmem.files.signatures import signature_of
 from mdmem.model.memory import MAX_MEMORY_BYTES
@@ -18,6 +19,9 @@ _TRASH = ".trash"
 class Sweep(NamedTuple):
     signatures: dict[str, int]
     problems: list[Problem]
+    folders: dict[str, object]
+    """The state of each folder from before it was listed."""
+    links: dict[str, object]
 
 
 def is_memory_path(workspace: Workspace, path: str) -> bool:
@@ -36,14 +40,14 @@ def read_memory_file(workspace: Workspace, path: str) -> tuple[bytes, os.stat_re
         return file.read(min(status.st_size, MAX_MEMORY_BYTES) + 1), status
 
 
-def sweep(workspace: Workspace) -> Sweep:
-    found = Sweep({}, [])
+def sweep(workspace: Workspace, included: Included | None = None) -> Sweep:
+    found = Sweep({}, [], {}, {})
     _walk(workspace, workspace.store, found)
     if workspace.excludes:
         for path in list(filter(workspace.is_excluded, found.signatures)):
             del found.signatures[path]
         found.problems[:] = [each for each in found.problems if not workspace.is_excluded(each.path)]
-    _add_included(workspace, found)
+    _add_included(workspace, included or all_included(workspace), found)
     if workspace.private:
         _walk(workspace, workspace.private, found)
     found.signatures.pop(store_readme(workspace), None)
@@ -54,22 +58,28 @@ def store_readme(workspace: Workspace) -> str:
     return f"{workspace.store}/README.md".removeprefix("./")
 
 
-def _add_included(workspace: Workspace, found: Sweep) -> None:
-    files, links, problems = find_included(workspace)
-    found.problems.extend(problems)
+def all_included(workspace: Workspace) -> Included:
+    """What `include` takes in, with the files that it names one by one."""
+    files, _, problems = included = find_included(workspace)
     for path in workspace.includes:
         if not os.path.exists(workspace.root / path) and path != workspace.store:
-            found.problems.append(Problem(path, 1, "skipped: this include folder does not exist.", "folder"))
+            problems.append(Problem(path, 1, "skipped: this include folder does not exist.", "folder"))
         elif os.path.isfile(workspace.root / path) and is_memory_path(workspace, path):
             files.append(path)
+    return included
+
+
+def _add_included(workspace: Workspace, included: Included, found: Sweep) -> None:
+    files, links, problems = included
+    found.problems.extend(problems)
     root = f"{workspace.root}/"
     for path in files:
         try:
             found.signatures[path] = signature_of(os.stat(root + path))
-        except FileNotFoundError:
-            continue
         except OSError as error:
-            found.problems.append(Problem(path, 1, f"skipped: cannot be read: {error.strerror}."))
+            found.folders[path] = UNTRUSTED
+            if not isinstance(error, FileNotFoundError):
+                found.problems.append(Problem(path, 1, f"skipped: cannot be read: {error.strerror}."))
     for path in dict.fromkeys(links):
         _follow_link(workspace, path, found)
 
@@ -78,11 +88,13 @@ def _walk(workspace: Workspace, top: str, found: Sweep) -> None:
     folders = [top]
     while folders:
         folder = folders.pop()
+        found.folders[folder] = folder_state(os.path.join(workspace.root, folder))
         try:
             folders += _list_folder(workspace, folder, found)
         except FileNotFoundError:
             continue
         except OSError as error:
+            found.folders[folder] = UNTRUSTED
             found.problems.append(Problem(folder, 1, f"skipped: cannot list this folder: {error.strerror}."))
 
 
@@ -114,6 +126,7 @@ def _list_folder(workspace: Workspace, folder: str, found: Sweep) -> list[str]:
 
 def _follow_link(workspace: Workspace, path: str, found: Sweep) -> None:
     link = workspace.root / path
+    found.links[path] = link_state(str(link))
     if os.path.isdir(link):
         message = "skipped: links to folders are not followed. Use store.include."
         found.problems.append(Problem(path, 1, message, "folder"))

@@ -16,7 +16,7 @@ from mdmem.model.results import ProblemKind
 from mdmem.model.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 50
+_LAYOUT = 60
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 INDEX_VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 _CATALOGS_KEPT = 8
@@ -47,6 +47,8 @@ class Catalog(NamedTuple):
     signatures: Signatures
     problems: dict[str, list[tuple[str, int, str, ProblemKind]]]
     commit: str | None
+    edition: str = ""
+    """Random, and new with each update."""
 
     @classmethod
     def empty(cls) -> "Catalog":
@@ -55,18 +57,18 @@ class Catalog(NamedTuple):
     def save(self, folder: Path) -> None:
         segments, table = list(map(tuple, self.segments)), tuple(self.rows.table)
         content = (INDEX_VERSION, _zone(), segments, table, tuple(self.signatures), self.problems, self.commit)
-        write_sealed(folder / CATALOG_NAME, content, durable=True)
+        write_sealed(folder / CATALOG_NAME, (*content, self.edition), durable=True)
 
     @classmethod
     def load(cls, folder: Path) -> "Catalog":
         content = read_sealed(folder / CATALOG_NAME)
         if not isinstance(content, tuple) or content[0] != INDEX_VERSION:
             raise DamagedIndexError
-        _, zone, segments, table, signatures, problems, commit = content
+        _, zone, segments, table, signatures, problems, commit, edition = content
         rows = Rows(Table(*table))
         if zone != _zone():
             rows = Rows.of({doc: row.dated_at(row.created_text) for doc, row in rows.items()})
-        return cls(list(map(Segment._make, segments)), rows, Signatures(*signatures), problems, commit)
+        return cls(list(map(Segment._make, segments)), rows, Signatures(*signatures), problems, commit, edition)
 
 
 def kept_catalog(folder: Path) -> Catalog:

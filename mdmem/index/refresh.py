@@ -1,6 +1,7 @@
 """Opening an index so that it matches its source. A current index is read without a lock and without a write."""
 
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from mdmem.index.catalog import CATALOG_NAME, Catalog, Signature, kept_catalog
@@ -19,17 +20,23 @@ _QUICK_WAIT_SECONDS = 0.3
 
 def refresh(workspace: Workspace, name: str, source: Source, *, rebuild: bool = False) -> Snapshot:
     folder = workspace.index_dir / name
-    listing = source.listing()
-    snapshot = None if rebuild else _open(folder, kept_catalog)
-    if snapshot and _is_current(snapshot.catalog, source, listing):
-        snapshot.report = _nothing_to_do(snapshot)
-    else:
-        if snapshot:
-            snapshot.close()
-        snapshot = _update_patiently(workspace, folder, source, rebuild)
+    snapshot = None if rebuild else _open_if_current(folder, source)
+    snapshot = snapshot or _update_patiently(workspace, folder, source, rebuild)
     recorded = (Problem(*problem) for problems in snapshot.catalog.problems.values() for problem in problems)
     snapshot.problems = sorted((*recorded, *source.problems))
     return snapshot
+
+
+def _open_if_current(folder: Path, source: Source) -> Snapshot | None:
+    with ExitStack() as stack:
+        if snapshot := _open(folder, kept_catalog):
+            catalog = stack.enter_context(snapshot).catalog
+            known = source.matches(catalog)
+            if known or (known is None and _is_current(catalog, source, source.listing())):
+                snapshot.report = _nothing_to_do(snapshot)
+                stack.pop_all()
+                return snapshot
+    return None
 
 
 def _update_patiently(workspace: Workspace, folder: Path, source: Source, rebuild: bool) -> Snapshot:
@@ -70,6 +77,8 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
                 raise BusyError(Message("the index is behind the files. Run ", Command("index"), "."))
             catalog, report = update.run(workspace.progress)
         snapshot = Snapshot(folder, catalog)
+        if catalog.signatures.are(listing):
+            source.note_match(catalog)
     snapshot.report = report
     report.rebuilt = before is None
     if damaged:
@@ -85,7 +94,10 @@ def _open(folder: Path, load: Callable[[Path], Catalog] = Catalog.load) -> Snaps
 
 
 def _is_current(catalog: Catalog, source: Source, listing: Mapping[str, Signature]) -> bool:
-    return catalog.commit == source.commit and catalog.signatures.are(listing)
+    """If it is, the source is told."""
+    if is_current := catalog.commit == source.commit and catalog.signatures.are(listing):
+        source.note_match(catalog)
+    return is_current
 
 
 def _nothing_to_do(snapshot: Snapshot) -> IndexReport:

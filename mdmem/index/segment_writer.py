@@ -12,7 +12,7 @@ from pathlib import Path
 from mdmem.files.atomic import flush_to_disk
 from mdmem.files.signatures import signature_of
 from mdmem.index.document import Document
-from mdmem.index.postings import write_postings
+from mdmem.index.postings_writer import write_postings
 from mdmem.index.segment import DOCUMENTS, OFFSET, Segment, checksum_of
 
 

@@ -41,6 +41,13 @@ class Source(ABC):
     def listing(self) -> Mapping[str, Signature]:
         """Each file's key, with a signature that changes whenever its content may have."""
 
+    def matches(self, catalog: Catalog) -> bool | None:
+        """Whether the files are as the catalog has them, if that can be told more quickly than by a listing."""
+        return None
+
+    def note_match(self, catalog: Catalog) -> None:  # noqa: B027
+        """Told that the last listing is the catalog's, so that `matches` may know next time."""
+
     @abstractmethod
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
         """The files with these keys, but for those that have gone meanwhile."""

@@ -1,5 +1,6 @@
 """One update of an index: changed files go into a new segment, and one rename of the catalog commits it."""
 
+import os
 import shutil
 from collections import defaultdict
 from collections.abc import Mapping
@@ -75,7 +76,8 @@ class Update:
         live = {doc: row for doc, row in enumerate(rows) if row}
         signatures = {key: signatures[key] for key in self._listing if key in signatures}
         problems = {key: found for key, found in self._problems.items() if found and key in signatures}
-        return Catalog(segments, Rows.of(live), Signatures.of(signatures), problems, self._source.commit), report
+        commit, edition = self._source.commit, os.urandom(8).hex()
+        return Catalog(segments, Rows.of(live), Signatures.of(signatures), problems, commit, edition), report
 
     def _add(self, file: SourceFile) -> None:
         entries, problems = file.content()

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property, partial
 
+from mdmem.files.last_sweep import LastSweep, keep_last_sweep, last_sweep, stop_early_recheck
 from mdmem.files.signatures import is_settled, signature_of
-from mdmem.files.sweep import read_memory_file, sweep
+from mdmem.files.sweep import all_included, read_memory_file, sweep
 from mdmem.git.trees import blob_id
 from mdmem.index.catalog import Catalog, Signature
 from mdmem.index.document import Row
@@ -30,6 +31,7 @@ def open_index(workspace: Workspace, *, rebuild: bool = False) -> Snapshot:
     """The index, brought up to date with the files. Close it after use."""
     source = _WorkTree(workspace)
     snapshot = refresh(workspace, WORKTREE_INDEX, source, rebuild=rebuild)
+    stop_early_recheck()
     snapshot.report.warnings += source.warnings
     snapshot.moved_paths = partial(_moved_paths, workspace, snapshot.catalog)
     if workspace.unsaved:
@@ -52,12 +54,42 @@ class _WorkTree(Source):
         self.warnings: list[str] = []
 
     def listing(self) -> Mapping[str, Signature]:
+        unseen = self._look_around()
+        self._sweep = sweep(self.workspace, self._included)
+        self._report(unseen, self._sweep.problems)
+        return self._sweep.signatures
+
+    def matches(self, catalog: Catalog) -> bool | None:
+        root, record = self.workspace.root, last_sweep(self.workspace.index_dir)
+        if not record or record.edition != catalog.edition:
+            return None
+        unseen = self._look_around()
+        if self.commit != catalog.commit:
+            return False
+        if record.subject != self._subject() or not record.has_same_names(root):
+            return None
+        self._report(unseen, [Problem(*each) for each in record.problems])
+        return record.has_same_files(root)
+
+    def note_match(self, catalog: Catalog) -> None:
+        signatures, problems, folders, links = self._sweep
+        record = LastSweep(catalog.edition, self._subject(), folders, links, [], list(map(tuple, problems)))
+        keep_last_sweep(self.workspace.index_dir, record, signatures)
+
+    def _look_around(self) -> list[Problem]:
+        """Find the commit and the included files, and return the folders that are not all there."""
         self.commit = self.workspace.repo.head() if self.workspace.repo else None
         vars(self).pop("_dates_written", None)
         unseen = unseen_folders(self.workspace)
-        signatures, problems = sweep(self.workspace)
+        self._included = all_included(self.workspace)
+        return unseen
+
+    def _subject(self) -> object:
+        workspace, (files, links, problems) = self.workspace, self._included
+        return workspace.store, workspace.private, workspace.excludes, "\0".join(files), links, [*map(tuple, problems)]
+
+    def _report(self, unseen: list[Problem], problems: list[Problem]) -> None:
         self.problems = [*unseen, *(each for each in problems if all(each.path != other.path for other in unseen))]
-        return signatures
 
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
         for path in keys:

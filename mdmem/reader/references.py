@@ -85,9 +85,8 @@ class References:
             citation = re.search(rf"{CITATION_PREFIX}([\w.:#-]+)", piece) if CITATION_PREFIX in piece else None
             word, anchor = split_anchor((citation[1] if citation else piece).strip(_PUNCTUATION))
             start = f"\n{word.lower()}"
-            is_id = start in ids and (
-                citation or could_start_an_id(word.lower()) or (f"{start}\n" in ids and _is_coded(word))
-            )
+            is_whole = not (citation or could_start_an_id(word.lower()))
+            is_id = (_is_coded(word) and f"{start}\n" in ids) if is_whole else start in ids
             if is_id or ("/" in word and word.lower().endswith(EXTENSIONS)):
                 docs = self.candidates(word)
                 for doc in docs if len({self._rows[doc].id for doc in docs}) == 1 else ():

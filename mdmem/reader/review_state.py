@@ -1,6 +1,8 @@
 """Who has seen a memory: only its writer, a branch, or the whole team."""
 
 import contextlib
+from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 
 from mdmem.files.sealed import read_sealed, write_sealed
@@ -11,6 +13,22 @@ from mdmem.index.document import Row
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import GitError
 from mdmem.workspace import Workspace, is_under
+
+
+class _BlobIds:
+    """Sorted and packed, each with a space after it, so that one is found without unpacking the others."""
+
+    def __init__(self, packed: bytes = b"") -> None:
+        self.packed, self._width = packed, packed.find(b" ") + 1
+
+    @classmethod
+    def of(cls, ids: Iterable[str]) -> "_BlobIds":
+        return cls("".join(f"{each} " for each in sorted(ids)).encode())
+
+    def __contains__(self, blob: bytes) -> bool:
+        packed, width = self.packed, self._width or 1
+        position = bisect_left(range(0, len(packed), width), blob, key=lambda start: packed[start : start + width])
+        return packed.startswith(blob + b" ", position * width)
 
 
 class ReviewStates:
@@ -34,7 +52,7 @@ class ReviewStates:
         blobs = self._possible_blobs(row)
         if any(blob in self._merged for blob in blobs):
             return "merged"
-        return "branch" if any(blob in self._committed for blob in blobs) else "uncommitted"
+        return "branch" if any(blob in ids for blob in blobs for ids in self._committed) else "uncommitted"
 
     def is_on_local_default(self, row: Row) -> bool:
         """Whether this clone's own default branch has the present content, so that a push would share it."""
@@ -65,23 +83,23 @@ class ReviewStates:
         return branch[1] if branch else None
 
     @cached_property
-    def _merged(self) -> bytes:
+    def _merged(self) -> _BlobIds:
         return self._blob_ids("merged", self._default)
 
     @cached_property
-    def _local_default(self) -> bytes:
+    def _local_default(self) -> _BlobIds:
         repo, branch = self.workspace.repo, self.workspace.default_branch()
         if not (repo and branch):
-            return b""
+            return _BlobIds()
         commit = repo.read_ref(f"refs/heads/{branch[0].removeprefix(f'{repo.remote()}/')}")
-        return self._blob_ids("local-default", commit) if commit != self._default else b""
+        return self._blob_ids("local-default", commit) if commit != self._default else _BlobIds()
 
     @cached_property
-    def _committed(self) -> bytes:
+    def _committed(self) -> tuple[_BlobIds, _BlobIds]:
         own = self._merged if self._head == self._default else self._blob_ids("committed", self._head)
-        return own + self._committed_in_submodules()
+        return own, self._committed_in_submodules()
 
-    def _committed_in_submodules(self) -> bytes:
+    def _committed_in_submodules(self) -> _BlobIds:
         """A submodule's checkout may be ahead of the commit that this repository records."""
         ids: list[str] = []
         for path, inner in (self.workspace.repo.submodules() if self.workspace.repo else {}).items():
@@ -92,21 +110,21 @@ class ReviewStates:
             ):
                 with contextlib.suppress(GitError):
                     ids += list_tree(inner, head, ()).values()
-        return " ".join(ids).encode()
+        return _BlobIds.of(ids)
 
-    def _blob_ids(self, name: str, commit: str | None) -> bytes:
+    def _blob_ids(self, name: str, commit: str | None) -> _BlobIds:
         """The ids of the memories in a commit, kept between runs so that a search starts no process."""
         if not (commit and self.workspace.repo):
-            return b""
-        cache, subject = self.workspace.index_dir / name, (commit, self.workspace.shared_folders)
+            return _BlobIds()
+        cache, subject = self.workspace.index_dir / f"{name}-ids", (commit, self.workspace.shared_folders)
         cached = read_sealed(cache)
         if cached and cached[0] == subject:
-            return bytes(cached[1])
+            return _BlobIds(cached[1])
         try:
-            ids = " ".join(list_tree(self.workspace.repo, commit, self.workspace.shared_folders).values()).encode()
+            ids = _BlobIds.of(list_tree(self.workspace.repo, commit, self.workspace.shared_folders).values())
         except GitError as error:
             self.warnings.append(f"every memory is shown as uncommitted, because {error}")
-            return b""
+            return _BlobIds()
         with contextlib.suppress(OSError):
-            write_sealed(cache, (subject, ids))
+            write_sealed(cache, (subject, ids.packed))
         return ids

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 from mdmem import Store
+from tests.settling import settle
 from tests.support import Repo
 
 LONG = "A body with enough lines\n" + "".join(f"for git to follow it, number {n}\n" for n in range(10))
@@ -181,7 +182,7 @@ def test_a_search_of_an_unchanged_store_imports_nothing_heavy(repo):
     repo.write("a.py", "def f():\n    pass\n")
     repo.store.add("Cache rule", files=["a.py#f"])
     repo.commit()
-    repo.run("search", "cache")
+    settle(repo)
     repo.run("search", "cache")
     script = (
         "import atexit, sys; known = set(sys.modules); sys.argv[1:] = ['search', 'cache']\n"

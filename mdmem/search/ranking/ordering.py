@@ -57,11 +57,12 @@ def fold_copies(ranking: Ranking, scope: Scope) -> None:
         return Wording.of(snapshot.document(doc))
 
     def stands_for(kept: int, doc: int) -> bool:
-        one, other = rows[kept], rows[doc]
+        one, other = row_of[kept], row_of[doc]
         return (
-            abs(one.length - other.length) <= _LENGTH_TOLERANCE * one.length
-            and (one.type, one.status, one.confidence, one.private, one.project, one.files)
-            == (other.type, other.status, other.confidence, other.private, other.project, other.files)
+            one.type == other.type
+            and abs(one.length - other.length) <= _LENGTH_TOLERANCE * one.length
+            and (one.status, one.confidence, one.private, one.project, one.files)
+            == (other.status, other.confidence, other.private, other.project, other.files)
             and (rows.note_of(kept) != rows.note_of(doc))
             and lineage.successors.get(rows.note_of(kept)) == lineage.successors.get(rows.note_of(doc))
             and ranking.sources.get(doc) != "id"
@@ -72,7 +73,9 @@ def fold_copies(ranking: Ranking, scope: Scope) -> None:
     kept: list[int] = []
     by_wording: dict[int, int] = {}
     twins = rows.derived(_with_a_twin)
-    for position, doc in enumerate([*ranking.docs[:_COMPARED], *filter(twins.__contains__, ranking.docs[_COMPARED:])]):
+    compared = [*ranking.docs[:_COMPARED], *(filter(twins.__contains__, ranking.docs[_COMPARED:]) if twins else ())]
+    row_of = {doc: rows[doc] for doc in compared}
+    for position, doc in enumerate(compared):
         twin = by_wording.setdefault(rows[doc].wording, doc)
         rivals = kept if position < _COMPARED else [twin] if twin != doc else []
         if rivals and (first := next((each for each in rivals if stands_for(each, doc)), None)) is not None:

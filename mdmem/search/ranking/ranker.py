@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 from mdmem.model.dates import Window
@@ -20,7 +21,7 @@ class Ranking:
 
     @property
     def best_score(self) -> float:
-        return max((self.scores.get(doc, 0.0) for doc in self.docs), default=0.0)
+        return max(map(self.scores.get, self.docs, repeat(0.0)), default=0.0)
 
 
 class Ranker(ABC):

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.settling import settle
 from tests.support import MDMEM
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets")
@@ -85,6 +86,6 @@ def test_a_folder_that_others_can_enter_is_not_used(noted):
 
 
 def test_alone_a_briefing_needs_no_whoosh(noted):
-    noted.run("index")
+    settle(noted)
     briefing, loaded = ask(noted, "session-start", "{}")
     assert "fifteen minutes" in briefing and "whoosh" not in loaded
