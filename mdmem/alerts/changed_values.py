@@ -1,7 +1,6 @@
 """`changed-value` without a tie: a sentence names a definition and states a value that it had and has lost."""
 
 import re
-from collections import Counter
 
 from mdmem.alerts.comparison import compare, redacted
 from mdmem.alerts.inquiry import Inquiry
@@ -10,19 +9,15 @@ from mdmem.claims.model import Claim
 from mdmem.claims.statements import Statements
 from mdmem.claims.wording import tells_of_a_change
 from mdmem.code.code_file import CodeFile
+from mdmem.code.literals import literals_of
+from mdmem.code.tokens.model import number
 from mdmem.history.history import first_edit_with
 from mdmem.model.alerts import Alert
 from mdmem.model.dates import UNDATED
 from mdmem.model.memory import Memory, Tie
-from mdmem.text.english import NUMBER_WORDS
 
 # A name that more files define could mean any of them.
 _MOST_DEFINITIONS = 4
-_LINES_OF_A_DEFINITION = 60
-_LITERAL = re.compile(
-    r"""\b\d[\w.]*|"[^"\n]+"|'[^'\n]+'|`[^`\n]+`|(?i:\b(?:true|false)\b)|(?<=: )[\w./-]+$""", re.MULTILINE
-)
-_NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(NUMBER_WORDS)})\b|\ban? (?:second|minute|hour|day|week)")
 
 
 def find(inquiry: Inquiry) -> None:
@@ -88,19 +83,24 @@ def _compared(
 
 
 def _may_have_lost_a_value(claim: Claim, old: CodeFile, new: CodeFile) -> bool:
-    """Tell whether the lines just after the name lost a literal that the sentence could state. Nothing is parsed."""
-    before, after = (_lines_near(claim.name, each) for each in (old, new))
-    lost, gained = (Counter(_LITERAL.findall("\n".join(lines))) for lines in (before - after, after - before))
-    has_number, sentence = _NUMBER.search(claim.sentence), claim.sentence.lower()
-    return any(has_number if text[0].isdigit() else text.strip("\"'`").lower() in sentence for text in lost - gained)
+    """Tell whether the definition lost a literal that the sentence could state. Nothing is parsed."""
+    lost = literals_of(old, claim.name) - literals_of(new, claim.name)
+    numbers = _statements(claim.sentence).numbers if any(each[:1].isdigit() for each in lost) else {}
+
+    def is_stated(literal: str) -> bool:
+        value = token.value if (token := number(literal)) else None
+        # An hour may be written as `60 * 60`.
+        is_factor = value and value > 2 and any(each % value == 0 and by[0].marked for each, by in numbers.items())
+        is_word = re.search(rf"(?i)(?<!\w){re.escape(literal)}(?!\w)", claim.sentence)
+        return bool(is_word or is_factor or value in numbers or (value and -value in numbers))
+
+    return any(map(is_stated, filter(None, lost)))
 
 
-def _lines_near(name: str, source: CodeFile) -> set[str]:
-    lines = source.lines
-    starts = (index for index, line in enumerate(lines) if name in line)
-    return {line for start in starts for line in lines[start : start + _LINES_OF_A_DEFINITION]}
+def _statements(sentence: str) -> Statements:
+    return Statements(Memory("", "", "", UNDATED, body=sentence))
 
 
 def _contradiction(claim: Claim, tie: Tie, old: CodeFile, new: CodeFile) -> Alert | None:
-    alerts = compare(Statements(Memory("", "", "", UNDATED, body=claim.sentence)), tie, old, new).alerts
+    alerts = compare(_statements(claim.sentence), tie, old, new).alerts
     return next((each for each in alerts if each.rule == "changed-value"), None)

@@ -1,9 +1,10 @@
 """A quick way to clear a note in a repository that has never had code, so that a search need not parse its hits.
 
-There, only a path that was deleted can be a dead mention.
+There, only a path that was deleted or a link can raise an alert.
 """
 
 import os
+import re
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,8 @@ from mdmem.git.repo import Repo, split_paths
 from mdmem.model.errors import GitError, OutOfTimeError
 from mdmem.reader.reader import Reader
 
+# A link, an import or a drawn tree can be wrong without any history.
+_SIGN_OF_A_PLACE = re.compile(r"\][(:] ?(?!\w+:| )|(?:href|src)=|@\S+\.md|── ")
 _HAS_CODE = {"has code": True}
 _MOST_OTHER_FILES = 1000
 _SECONDS_FOR_GIT = 0.5
@@ -26,7 +29,7 @@ class Codeless:
 
     def clears(self, text: str) -> bool:
         """Tell whether a note with this text can have no alert on its claims."""
-        if self._lost_names is None:
+        if _SIGN_OF_A_PLACE.search(text) or self._lost_names is None:
             return False
         plain = unquote(text).lower()
         return not any(name in plain for name in self._lost_names)

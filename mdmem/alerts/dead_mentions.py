@@ -8,17 +8,15 @@ from mdmem.alerts.inquiry import Case, Inquiry, probes_at
 from mdmem.claims.kinds import KINDS
 from mdmem.claims.model import Claim, Probe
 from mdmem.code.paths import split_glob
-from mdmem.git.contents import ignored_among
 from mdmem.history.removals import Removal, removal_of_name, removal_of_path
 from mdmem.model.alerts import Alert
 
-_KINDS = [name for name in KINDS if name != "value"]
 _TRACING = "Finding the commits that removed names"
 
 
 def find(inquiry: Inquiry) -> None:
     checkout, finder = inquiry.checkout, inquiry.finder
-    written = inquiry.written(inquiry.missing(inquiry.cases(*_KINDS)))
+    written = inquiry.written(inquiry.absent)
     dead: dict[Case, tuple[Home, ...]] = {}
     # Most claims that were ever true were so at their last rewording, which spares a look at the earlier commits.
     for commits_of in (slice(-1, None), slice(-1)):
@@ -43,7 +41,7 @@ def find(inquiry: Inquiry) -> None:
     checkout.budget.progress(_TRACING, len(wanted), len(wanted))
     # A file that git now ignores is one that a build or a person makes.
     deleted = {each.path for (probe, _), each in removals.items() if KINDS[probe.kind].paths and not each.replacement}
-    ignored = ignored_among(checkout.repo, deleted) if checkout.repo else set()
+    ignored = inquiry.ignored(deleted)
     guesses = {each: each[0]._replace(name=removal.replacement) for each, removal in removals.items()}
     alive = finder.in_code({probe for probe in guesses.values() if probe.name and not KINDS[probe.kind].paths})
     for (note, claim), homes in dead.items():
@@ -69,7 +67,9 @@ def _removal(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> Removal
 
 def _alert(note_path: str, claim: Claim, removal: Removal) -> Alert:
     kind, new = KINDS[claim.kind], removal.replacement
-    if new and kind.paths:
+    if claim.kind == "stem":
+        new = posixpath.basename(new).partition(".")[0]
+    elif new and kind.paths:
         new = respelled(claim, removal.path, new, posixpath.dirname(note_path))
     elif new:
         new = claim.text.removesuffix(claim.name) + new
@@ -83,7 +83,7 @@ def _alert(note_path: str, claim: Claim, removal: Removal) -> Alert:
         removal.commit,
         new,
         removal.path,
-        certain=bool(new and kind.paths),
+        certain=bool(new and kind.paths and claim.kind != "stem"),
         old=kind.shown(claim.probe, claim.text),
         new=new and kind.shown(claim.probe, new),
     )

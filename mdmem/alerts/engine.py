@@ -3,7 +3,6 @@
 This runs for every hit of every search. The rules, the parsers and git are loaded only if no kept result holds.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
@@ -30,8 +29,6 @@ if TYPE_CHECKING:
 
 QUICK_SECONDS = 1.0
 """The processor time that a search or a hook spends on alerts that are not kept yet."""
-# Every claim has one of these, so plain prose costs a search nothing.
-_SIGN_OF_A_CLAIM = r"[`_/]|~~~|\][(:]|\(\)|--\w|\w\.[a-z]|[a-z][A-Z]|(?:make|just|task|npm|yarn|bun) "
 _PENDING = Message(
     "alerts are pending: some of these memories are not checked against the code yet. Ask again, or run ",
     Command("check"),
@@ -216,7 +213,7 @@ class AlertEngine:
         text = f"{memory.title}\n{memory.description}\n{memory.body}"
         if not self._thorough and self._codeless.clears(text):
             return False
-        return re.search(_SIGN_OF_A_CLAIM, text) is not None and doc not in reader.records
+        return doc not in reader.records
 
     def _expiry(self, doc: int) -> Iterator[Alert]:
         if is_expired(day := self._reader.rows[doc].stale_after):

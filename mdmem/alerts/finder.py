@@ -67,6 +67,16 @@ class Finder:
         self._checkout.budget.progress(_LOOKING_NOW, len(by_path), len(by_path))
         return found
 
+    def untraced(self, names: Collection[str]) -> set[str]:
+        """Return the names that no code has in any spelling, and that no file or folder is named after."""
+        probes = {Probe("word", name) for name in names if not self.paths.with_stem(name)}
+        return {probe.name for probe in probes - self.in_code(probes).keys()}
+
+    def names_in(self, folder: str) -> list[str]:
+        """Return what a folder holds now, as `History.names_in` does for a commit."""
+        prefix, paths = f"{folder}/".lstrip("/"), self.paths
+        return [name + "/" * bool(paths.children(prefix + name)) for name in paths.children(folder)]
+
     def definitions_now(self, probes: Collection[Probe], most: int) -> dict[Probe, list[str]]:
         """Return up to `most` files, other than tests, that define each probe."""
         found: dict[Probe, list[str]] = {probe: [] for probe in probes}
@@ -115,11 +125,9 @@ class Finder:
         answers, key = self._answers.setdefault((path, blob), {}), f"{level} {' '.join(probe)}"
         if key not in answers:
             self._checkout.budget.step()
-            source, presence = read(), KINDS[probe.kind].presence
-            if not (source and presence):
+            if not (source := read()):
                 return False
-            is_possible = level == USED or not probe.name.isidentifier() or may_define(source, probe.name)
-            answers[key] = is_possible and b"\0" not in source.utf8[:8000] and presence(probe, source) >= level
+            answers[key] = b"\0" not in source.utf8[:8000] and _reaches(probe, source, level)
             self._answers.is_changed = True
         return bool(answers[key])
 
@@ -141,3 +149,12 @@ class Finder:
         vocabulary = self._trees.vocabulary
         vocabulary.look_up(word for spellings in words.values() for each in spellings for word in each)
         return {probe: set().union(*map(vocabulary.paths_with, spellings)) for probe, spellings in words.items()}
+
+
+def _reaches(probe: Probe, source: CodeFile, level: int) -> bool:
+    """The quick tests come first, since `presence` may parse the file."""
+    kind = KINDS[probe.kind]
+    if level == USED and kind.is_used and kind.is_used(probe, source):
+        return True
+    is_possible = level == USED or not probe.name.isidentifier() or may_define(source, probe.name)
+    return bool(is_possible and kind.presence and kind.presence(probe, source) >= level)

@@ -5,18 +5,21 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from mdmem.alerts.finder import Finder
 from mdmem.alerts.notes import NoteFile, NoteResult
-from mdmem.claims.kinds import KINDS, read_claims
+from mdmem.alerts.packages import Packages
+from mdmem.claims.kinds import KINDS, MENTIONS, read_claims
 from mdmem.claims.model import Claim, Probe
 from mdmem.claims.note import Note
 from mdmem.code.checkout import Checkout
+from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
 from mdmem.history.authorship import Authorship, NoteVersion, Place
 from mdmem.history.history import history_of
 from mdmem.history.trees import Trees
-from mdmem.model.alerts import Alert
+from mdmem.model.alerts import Alert, AlertRule, Event, Severity
 
 Case = tuple[NoteFile, Claim]
 
@@ -31,10 +34,19 @@ class Inquiry:
         self.history, self.finder = history_of(checkout), checkout.derived(Finder)
 
     def cases(self, *kinds: str) -> list[Case]:
-        return [(note, claim) for note, claims in self._claims.items() for claim in claims if claim.kind in kinds]
+        return [(note, claim) for note, claims in self.claims.items() for claim in claims if claim.kind in kinds]
 
-    def missing(self, cases: Collection[Case]) -> list[Case]:
-        """Return those whose subject the checkout lacks. The others' results then rest on the files that have it."""
+    def groups(self, kind: str) -> list[tuple[NoteFile, list[Claim]]]:
+        """Return the items of each list, or the entries of each tree."""
+        found = defaultdict(list)
+        for note, claim in self.cases(kind):
+            found[note, claim.group].append(claim)
+        return [(note, claims) for (note, _), claims in found.items()]
+
+    @cached_property
+    def absent(self) -> list[Case]:
+        """The mentions whose subject the checkout lacks. The others' results rest on the files that have it."""
+        cases = [case for case in self.cases(*MENTIONS) if self._is_a_mention(case[1])]
         found = self.finder.now({claim.probe for _, claim in cases})
         for note, claim in cases:
             result = self.results[note]
@@ -43,6 +55,27 @@ class Inquiry:
             else:
                 result.needs_history = True
         return [case for case in cases if case[1].probe not in found]
+
+    def _is_a_mention(self, claim: Claim) -> bool:
+        """Another program's subcommand is none of ours. A flag and a keyword argument are checked as other kinds."""
+        if claim.kind == "argument":
+            return claim.owner in self.programs and not claim.name.startswith("-")
+        return not claim.name.endswith("=")
+
+    @cached_property
+    def programs(self) -> set[str]:
+        return {self._project, *self.checkout.derived(Packages).programs}
+
+    def read(self, note: NoteFile) -> Note:
+        return Note(note.path, note.read(), self._project)
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        """Return those that git ignores, which a build or a person makes."""
+        return ignored_among(self.checkout.repo, paths) if self.checkout.repo and paths else set()
+
+    def is_open(self, note: NoteFile, claim: Claim) -> bool:
+        """Tell whether no alert stands at the claim's place yet."""
+        return (note, claim.line, claim.column) not in self._places
 
     def written(self, cases: Collection[Case]) -> dict[Case, tuple[str, ...]]:
         """Return the commits at which each claim was written or reworded, oldest first."""
@@ -103,14 +136,14 @@ class Inquiry:
         yield from dict.fromkeys([*commits[:_MOST_COMMITS_OF_A_DRAFT], *commits[-1:], self.history.commits[0]])
 
     @cached_property
-    def _claims(self) -> dict[NoteFile, list[Claim]]:
+    def claims(self) -> dict[NoteFile, list[Claim]]:
         cache, budget, found = self.checkout.cache, self.checkout.budget, {}
         for done, note in enumerate(notes := [each for each in self.results if each.has_claims]):
             subject, signature = f"claims of {note.path} in {self.checkout.name}", f"{note.version} {self._project}"
             if not (kept := cache.get(subject, signature)):
                 budget.step()
                 budget.progress(_READING, done, len(notes))
-                kept = {"claims": list(map(tuple, read_claims(Note(note.path, note.read(), self._project))))}
+                kept = {"claims": list(map(tuple, read_claims(self.read(note))))}
                 cache.put(subject, signature, kept)
             found[note] = list(map(Claim._make, kept["claims"]))
         budget.progress(_READING, len(notes), len(notes))
@@ -123,6 +156,10 @@ class Inquiry:
     @cached_property
     def _shallow(self) -> set[str]:
         return set(shallow_commits(self.checkout.repo)) if self.checkout.repo else set()
+
+
+def alert_at(claim: Claim, rule: AlertRule, severity: Severity, event: Event, **evidence: Any) -> Alert:
+    return Alert(rule, severity, claim.line, claim.column, claim.text, event, old=claim.text)._replace(**evidence)
 
 
 def probes_at(written: Mapping[Case, tuple[str, ...]]) -> set[tuple[Probe, str]]:

@@ -2,12 +2,32 @@
 
 from collections.abc import Iterator
 
-from mdmem.alerts import changed_values, dead_mentions
+from mdmem.alerts import (
+    broken_links,
+    changed_counts,
+    changed_lists,
+    changed_trees,
+    changed_values,
+    changed_versions,
+    dead_mentions,
+    lost_dependencies,
+    unknown_mentions,
+)
 from mdmem.alerts.inquiry import Inquiry
 from mdmem.alerts.notes import NoteFile, NoteResult
 from mdmem.code.checkout import Checkout
 
-RULES = (changed_values.find, dead_mentions.find)
+RULES = (
+    changed_values.find,
+    changed_versions.find,
+    changed_counts.find,
+    dead_mentions.find,
+    lost_dependencies.find,
+    broken_links.find,
+    changed_trees.find,
+    changed_lists.find,
+    unknown_mentions.find,
+)
 """Each adds its alerts to the inquiry's results. Of two alerts at one place, the earlier rule's is kept."""
 
 # With little time, a few notes at once get their answers sooner than all at once.

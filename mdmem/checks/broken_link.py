@@ -1,7 +1,8 @@
-"""Links from one memory to another that lead nowhere."""
+"""Links that lead nowhere: those from one memory to another, and those to the repository's files."""
 
 from collections.abc import Iterator
 
+from mdmem.checks.claims import finder_of
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
 from mdmem.files.sweep import is_memory_path
@@ -13,6 +14,9 @@ from mdmem.text.markdown import Link, Markdown
 
 
 def find(scan: Scan) -> Iterator[Finding]:
+    to_files = list(finder_of("broken-link")(scan))
+    yield from to_files
+    told = {(each.path, each.line, each.subject) for each in to_files}
     for doc in scan.current:
         memory = scan.reader.snapshot.document(doc).memory
         if "[" not in memory.body and CITATION_PREFIX not in memory.body:
@@ -22,7 +26,8 @@ def find(scan: Scan) -> Iterator[Finding]:
             columns.setdefault((line, link), column)
         for (line, link), column in columns.items():
             message = f"broken link: {link} leads to no shared memory. Correct it or remove it."
-            yield Finding(memory.path, memory.body_line + line, "warning", message, link, column + 1)
+            if (memory.path, memory.body_line + line, link) not in told:
+                yield Finding(memory.path, memory.body_line + line, "warning", message, link, column + 1)
 
 
 def _broken(reader: Reader, doc: int, markdown: Markdown) -> Iterator[tuple[int, int, str]]:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from mdmem.checks import (
     broken_link,
-    changed_value,
+    claims,
     conflict,
     cyclic_supersedes,
     dangling_supersedes,
-    dead_mention,
     duplicate_id,
     encoding,
     expired,
@@ -45,11 +44,17 @@ RULES = {
     "cyclic-supersedes": Rule(cyclic_supersedes.find, "Reversals form a cycle."),
     "forked-supersedes": Rule(forked_supersedes.find, "A memory has several current successors."),
     "stale-tie": Rule(stale_tie.find, "Code that a memory is tied to has changed, moved or gone."),
-    "dead-mention": Rule(dead_mention.find, "A note names a path, name, flag or script that the code has lost."),
-    "changed-value": Rule(changed_value.find, "A memory states a value that the code no longer has."),
+    "dead-mention": Rule(
+        claims.finder_of("dead-mention"), "A note names a path, name, flag or script that the code has lost."
+    ),
+    "changed-value": Rule(
+        claims.finder_of("changed-value"), "A note states a value, version or count that has changed."
+    ),
+    "changed-list": Rule(claims.finder_of("changed-list"), "A list or a drawn tree differs from its folder or type."),
+    "unknown-mention": Rule(claims.finder_of("unknown-mention"), "A name reads as the repository's own, and is not."),
     "expired": Rule(expired.find, "A memory's stale_after has passed."),
     "possible-conflict": Rule(possible_conflict.find, "Two current memories on one subject seem to disagree."),
-    "broken-link": Rule(broken_link.find, "A link leads to no shared memory."),
+    "broken-link": Rule(broken_link.find, "A link, an anchor or a line number leads nowhere."),
     "near-duplicate": Rule(near_duplicate.find, "Two current memories say nearly the same."),
     "invalid-pattern": Rule(invalid_pattern.find, "A pattern that a memory forbids cannot be used."),
 }

@@ -1,10 +1,32 @@
 """The table of the kinds of claim. Where two kinds read the same words, an alert of the earlier one is shown."""
 
-from mdmem.claims import attributes, flags, globs, links, members, names, parameters, paths, scripts, settings, values
+from mdmem.claims import (
+    anchors,
+    arguments,
+    attributes,
+    counts,
+    examples,
+    flags,
+    globs,
+    links,
+    lists,
+    members,
+    names,
+    parameters,
+    paths,
+    scripts,
+    settings,
+    stems,
+    trees,
+    types,
+    values,
+    versions,
+    words,
+)
 from mdmem.claims.model import Claim
 from mdmem.claims.note import Note
 
-KINDS = {
+MENTIONS = {
     "link": links.KIND,
     "path": paths.KIND,
     "glob": globs.KIND,
@@ -15,7 +37,21 @@ KINDS = {
     "member": members.KIND,
     "parameter": parameters.KIND,
     "setting": settings.KIND,
+    "stem": stems.KIND,
+    "argument": arguments.KIND,
+    "example": examples.KIND,
+}
+"""These say that the repository has a thing, and `dead-mention` checks them all."""
+
+KINDS = MENTIONS | {
     "value": values.KIND,
+    "anchor": anchors.KIND,
+    "entry": trees.KIND,
+    "item": lists.KIND,
+    "version": versions.KIND,
+    "count": counts.KIND,
+    "type": types.KIND,
+    "word": words.KIND,
 }
 
 

@@ -1,4 +1,4 @@
-"""The files that relative links and images lead to."""
+"""The files that relative links, images and an agent file's `@imports` lead to."""
 
 import posixpath
 import re
@@ -7,16 +7,23 @@ from urllib.parse import unquote
 
 from mdmem.claims.kind import Kind
 from mdmem.claims.model import Claim
-from mdmem.claims.note import Note
+from mdmem.claims.note import Note, Word
 from mdmem.code.paths import inside_path
 
 
-def read(note: Note) -> Iterator[Claim | None]:
+def targets(note: Note) -> Iterator[tuple[Word, str, str]]:
+    """Yield each link into the repository: its path as written, that path from the top, and its fragment."""
     for word in note.links:
-        written = re.split(r"[#?]", word.text)[0]
-        if written and not re.match(r"[a-zA-Z][\w+.-]*:|//", written):
-            path = inside_path(unquote(written[1:] if written[0] == "/" else posixpath.join(note.folder, written)))
-            yield note.claim(word._replace(text=written), "link", path) if path and path != "." else None
+        written, fragment = re.split(r"[#?]", word.text)[0], word.text.partition("#")[2]
+        if not re.match(r"[a-zA-Z][\w+.-]*:|//", written):
+            joined = written[1:] if written[:1] == "/" else posixpath.join(note.folder, written)
+            path = inside_path(unquote(joined)) if written else note.path
+            if path and path != ".":
+                yield word._replace(text=written), path, fragment
+
+
+def read(note: Note) -> Iterator[Claim | None]:
+    return (note.claim(word, "link", path) for word, path, _ in targets(note) if word.text)
 
 
 KIND = Kind(read, paths=lambda probe, _: [probe.name])

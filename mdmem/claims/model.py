@@ -29,6 +29,8 @@ class Claim(NamedTuple):
     column: int
     sentence: str = ""
     """Only for a claim that is judged by its sentence, such as a value."""
+    group: int = 0
+    """The items of one list, or the entries of one tree, share this number."""
 
     @property
     def probe(self) -> Probe:

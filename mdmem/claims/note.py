@@ -14,6 +14,8 @@ from mdmem.text.markdown import Block, Markdown, Prose
 from mdmem.text.markup import as_markdown
 
 SHELLS = ("sh", "bash", "zsh", "shell", "console", "shell-session", "shellsession", "fish", "powershell")
+LISTINGS = ("", "text", "txt", "plain", "plaintext", "tree", "ascii")
+DATA = ("json", "jsonc", "json5", "yaml", "yml", "toml")
 
 _FRONTMATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|$)")
 _HEADER_TEXT = re.compile(r"^((?:title|description)[ \t]*[:=][ \t]*)(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
@@ -22,6 +24,12 @@ _COMMENT = re.compile(r"^[ \t]*(?:<!--.*?-->|\{/\*.*?\*/\})", re.DOTALL | re.MUL
 _OPENS_INDENTED_TEXT = re.compile(r"\s*(?:!!!|\?\?\?|===|<(?!pre|code)\w)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][*_)\"]*\s|;\s|[。！？]|\|\n")
 _PINNED_URL = re.compile(r"/(?:[0-9a-f]{7,40}|v?\d+\.\d[\w.-]*)/")
+_PROGRAM = re.compile(
+    r"py(?:thon3?)?|[jt]sx?|(?:java|type)script|go(?:lang)?|rust|rs|java|kotlin|c(?:s|sharp|#)|ruby|swift"
+)
+# Beside markdown's links: a tag's target, and what an agent's file imports.
+_HTML_TARGET = re.compile(r"""<(?:a|img|source)\s[^<>]*?\b(?:href|src)=["']([^"'\s]+)""")
+_IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")
 _REACH = 300
 _LONGEST_COMMAND = 3000
 _DEEPEST = 4
@@ -37,6 +45,16 @@ class Passage:
         self.foreign: set[str] = set()
         """The words here that belong to another project or to an example."""
         self._lines, self._top, self._margin = lines, top, margin
+
+    @property
+    def code_lines(self) -> range:
+        """The lines of a block of code, without its fences."""
+        is_closed = self.block.kind == "fence" and self._lines[self.end - 1].rstrip().endswith(("```", "~~~"))
+        return range(self.line + (self.block.kind == "fence"), self.end - is_closed)
+
+    @property
+    def is_program(self) -> bool:
+        return _PROGRAM.fullmatch(self.language) is not None
 
     def at(self, line: int, column: int) -> tuple[int, int]:
         """Turn a position that `prose` gives into one in the note. Both count from 0."""
@@ -138,6 +156,8 @@ class Note:
         for passage in self.passages:
             for offset, text in spelling.words_in_prose(passage.prose.text) if passage.prose else ():
                 found.append(self.in_prose(passage, offset, text))
+            if passage.block.kind == "fence" and passage.language in LISTINGS:
+                found += self._words_in_diagram(passage)
         return found
 
     @cached_property
@@ -157,6 +177,9 @@ class Note:
                         line, column = number, at
                         break
                 found.append(Word(target, line, column, "link", passage))
+            prose = passage.prose.text if passage.prose else ""
+            for other in (*_HTML_TARGET.finditer(prose), *_IMPORT.finditer(prose)):
+                found.append(self.in_prose(passage, other.start(1), other[1])._replace(place="link"))
         return found
 
     def in_prose(self, passage: Passage, offset: int, text: str) -> Word:
@@ -176,7 +199,7 @@ class Note:
                 yield Passage(block, prose.get(block.line), self.lines, top, margin)
 
     def _commands_in(self, passage: Passage) -> Iterator[Word]:
-        numbers = range(passage.line + (passage.block.kind == "fence"), passage.end)
+        numbers = passage.code_lines
         has_prompts = any(self.lines[number].lstrip().startswith("$ ") for number in numbers)
         for number in numbers:
             command = re.split(r"(?:^|\s)#", self.lines[number])[0][:_LONGEST_COMMAND]
@@ -185,6 +208,14 @@ class Note:
             if command.strip() and not is_output and not re.match(r"\s*(?:[│├└▾▸|`+]|[^\s.]\S*\s*$)", command):
                 is_shell = passage.language or command.lstrip().startswith(("$ ", "./"))
                 yield Word(command, number, 0, "shell" if is_shell else "listing", passage)
+
+    def _words_in_diagram(self, passage: Passage) -> Iterator[Word]:
+        """Boxes and arrows show the repository's own parts. The entries of a tree are read apart."""
+        if re.search("[┌╭╔→▼►]|-->", passage.block.text):
+            for number in passage.code_lines:
+                line = self.lines[number][:_LONGEST_COMMAND]
+                words = () if re.match(r"[\s│]*[├└]─+ ?\w", line) else spelling.words_in_prose(line)
+                yield from (Word(text, number, column, "listing", passage) for column, text in words)
 
     def _wrapped(self, word: Word) -> Word:
         """A code span can go on in the next line."""

@@ -8,9 +8,9 @@ from mdmem.claims.model import ABSENT, DEFINED, Claim, Probe
 from mdmem.claims.names import dotted_names
 from mdmem.claims.note import Note
 from mdmem.code.code_file import CodeFile
-from mdmem.code.occurrences import is_parsed, occurrences
+from mdmem.code.literals import definition_starts
+from mdmem.code.occurrences import is_parsed
 from mdmem.code.paths import is_test
-from mdmem.code.roles import is_settings
 from mdmem.text.english import NUMBER_WORDS
 
 _REACH = 80
@@ -34,13 +34,11 @@ def read(note: Note) -> Iterator[Claim | None]:
 
 
 def presence(probe: Probe, source: CodeFile) -> int:
-    if is_test(source.path) or not is_parsed(source):
-        return ABSENT
-    wanted = "field" if is_settings(source.path) else "definition"
-    is_defined = any(
-        each.role == wanted and each.after.strip(" ,") for each in occurrences(source, probe.name, binding=True)
+    return (
+        DEFINED
+        if not is_test(source.path) and is_parsed(source) and any(True for _ in definition_starts(source, probe.name))
+        else ABSENT
     )
-    return DEFINED if is_defined else ABSENT
 
 
 KIND = Kind(read, presence=presence)

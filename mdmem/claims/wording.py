@@ -41,6 +41,15 @@ _AN_EXAMPLE = re.compile(
     r"\b(?:(?:this|that|our|following|previous|next|above)\s+(?:example|sample)|(?:example|sample)s?\s+(?:above|below))\b",
     re.IGNORECASE,
 )
+_A_MOMENT = re.compile(
+    r"\b(?:since|from|before|until|prior|as of|added|introduced|dropped|fixed|upgrad\w+|migrat\w+|was|were|had|older"
+    r"|earlier|below|example)\b|e\.g\.|→|->",
+    re.IGNORECASE,
+)
+_SOME_OF = re.compile(
+    r"\b(?:such as|like|includ\w+|examples?|etc|others?|more|some|key|main|common|core|important)\b|e\.g\.|\.\.\.|…",
+    re.IGNORECASE,
+)
 
 
 def is_record_heading(text: str) -> bool:
@@ -62,6 +71,16 @@ def says_it_is_gone(before: str, after: str) -> bool:
 def tells_of_a_change(sentence: str) -> bool:
     """Recognise "went from 3 to 5", where the old value is no claim."""
     return bool(re.search(r"\b(?:from|was|were|not|now|instead|before|until)\b|→|->", sentence, re.IGNORECASE))
+
+
+def dates_something(before: str, after: str) -> bool:
+    """Tell whether a version or a count marks a moment, as in "since React 17", and so stays true."""
+    return bool(_A_MOMENT.search(f"{before[-60:]} {after[:25]}"))
+
+
+def is_open_list(sentence: str) -> bool:
+    """Tell whether the words around a list say that it gives only some examples."""
+    return bool(_SOME_OF.search(sentence))
 
 
 def speaks_of_an_example(paragraph: str) -> bool:

@@ -65,6 +65,11 @@ def may_define(source: CodeFile, word: str) -> bool:
     return any(_places(source, word, r"\w", binding=True))
 
 
+def stands_in_code(source: CodeFile, word: str) -> bool:
+    """Tell without parsing whether the word stands on a line that is no comment."""
+    return any(not _COMMENT_START.search(before) for _, before, _ in _places(source, word, r"\w", binding=False))
+
+
 def _places(source: CodeFile, word: str, joined: str, binding: bool) -> Iterator[tuple[int, str, str]]:
     content, wanted = source.utf8, word.encode()
     start = content.find(wanted)

@@ -2,7 +2,10 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+
+from mdmem.code.paths import is_test
 
 _NOT_CODE = frozenset(
     ".md .markdown .mdx .mdc .rst .txt .text .adoc .asciidoc .org .pod .rdoc .tex .texi .man .1 .3 .5 .7 .8 .po .pot "
@@ -18,6 +21,7 @@ _PROSE_OR_FOREIGN = (
 )
 _TOOL_SETTINGS = r"\.[\w.-]+\.(?:jsonc?|ya?ml|toml)|\.\w+rc|[tj]sconfig(?:\.[\w.-]+)?\.json"
 _SETTINGS_SUFFIXES = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".properties")
+_FOLDER_FITTINGS = re.compile(r"[._]|(?:README|LICEN[CS]E|AGENTS|CLAUDE|index|mod|doc)(?:\.|$)")
 
 
 @lru_cache(100_000)
@@ -36,3 +40,8 @@ def is_settings(path: str) -> bool:
 def configures_a_tool(path: str) -> bool:
     """The keys in such a file, as in `tsconfig.json`, belong to that tool and not to the repository."""
     return bool(re.fullmatch(_TOOL_SETTINGS, posixpath.basename(path)))
+
+
+def folder_members(names: Iterable[str]) -> list[str]:
+    """Return the names that a list of a folder's things would have: not its tests, its README or its `index.ts`."""
+    return [each for each in names if not is_test(each) and not _FOLDER_FITTINGS.match(each)]

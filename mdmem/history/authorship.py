@@ -23,6 +23,7 @@ _WORD = re.compile(r"[^\W_]+")
 _STARTS_A_BLOCK = re.compile(r"\s*(?:$|[-*+] |\d+[.)] |[#|]|```|---|\w+: )")
 _REACH, _CONTEXT_WORDS = 120, 8
 _LEAST_SHARED_WORDS, _LEAST_SHARED_LETTERS = 0.5, 0.8
+_WORDS_OF_A_SHORT_SENTENCE = 4
 _MOST_CANDIDATES = 20
 _MOST_MOVES = 8
 
@@ -197,7 +198,8 @@ def _likeness(one: list[str], other: list[str]) -> float:
     if shared >= _LEAST_SHARED_WORDS:
         return shared
     # In a short sentence, one corrected letter changes much of the words.
-    is_close = SequenceMatcher(None, " ".join(one), " ".join(other)).ratio() >= _LEAST_SHARED_LETTERS
+    is_short = min(len(one), len(other)) <= _WORDS_OF_A_SHORT_SENTENCE
+    is_close = is_short and SequenceMatcher(None, " ".join(one), " ".join(other)).ratio() >= _LEAST_SHARED_LETTERS
     return _LEAST_SHARED_WORDS if is_close else 0
 
 

@@ -4,6 +4,8 @@ What a commit did never changes, so each commit is read once and kept. Commits a
 only as far as a question needs.
 """
 
+import os
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -128,6 +130,17 @@ class History:
     def has_path(self, commit: str, path: str) -> bool:
         """Tell whether the commit has this file or folder."""
         return self._find(commit, path) is not None
+
+    def names_in(self, commit: str, folder: str) -> list[str]:
+        """Return what a folder held at a commit. The top is "", and a subfolder's name ends in a slash."""
+
+        def read() -> list[str]:
+            tree = self._find(commit, folder)
+            content = self._checkout.objects.read(tree.id, MAX_SOURCE_BYTES) if tree and tree.kind == "tree" else b""
+            entries = re.findall(rb"(?s)(\d+) ([^\0]*)\0.{%d}" % (len(commit) // 2), content or b"")
+            return [os.fsdecode(name) + "/" * (mode == b"40000") for mode, name in entries]
+
+        return self.answers.remember(("names in", commit, folder), read)
 
     def source_at(self, commit: str, path: str) -> CodeFile | None:
         return self.source(path, self.blob_at(commit, path))

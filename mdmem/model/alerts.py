@@ -5,7 +5,17 @@ from typing import Any, Literal, NamedTuple
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import TieStatus
 
-AlertRule = Literal["dead-mention", "changed-value", "stale-tie", "expired", "possible-conflict", "broken-rule"]
+AlertRule = Literal[
+    "dead-mention",
+    "changed-value",
+    "changed-list",
+    "broken-link",
+    "unknown-mention",
+    "stale-tie",
+    "expired",
+    "possible-conflict",
+    "broken-rule",
+]
 Severity = Literal["high", "low"]
 SEVERITIES: tuple[Severity, ...] = ("high", "low")
 Event = Literal[
@@ -23,6 +33,20 @@ Event = Literal[
     "expired",
     "conflict",
     "forbidden",
+    "no target",
+    "no anchor",
+    "no line",
+    "not in folder",
+    "left folder",
+    "left collection",
+    "members lacking",
+    "version differs",
+    "count differs",
+    "dependency gone",
+    "nowhere",
+    "not a member",
+    "not a parameter",
+    "unlike its siblings",
 ]
 
 _JSON_KEYS = ("rule", "severity", "line", "column", "subject", "message", "commit", "certain", "event")
@@ -60,6 +84,8 @@ class Alert(NamedTuple):
     """The label of the tie whose code raised the alert."""
     commit_title: str = ""
     commit_day: str = ""
+    path_line: int = 0
+    """The line of `path` that shows the evidence, counted from 1. It is 0 if no line does."""
 
     @property
     def message(self) -> str:

@@ -46,6 +46,14 @@ def _successor(alert: Alert, opening: str) -> str:
     return f"{opening} {alert.replacement}" if alert.replacement else ""
 
 
+def _place(alert: Alert) -> str:
+    return f"{alert.path}:{alert.path_line}" if alert.path_line else alert.path or "the top folder"
+
+
+def _nearest(alert: Alert) -> str:
+    return f"; {'it is now' if alert.certain else 'there is'} `{alert.new}`" if alert.new else ""
+
+
 _WORDINGS: dict[Event, Callable[[Alert], str]] = {
     "gone": _gone,
     "gone uncommitted": _gone,
@@ -63,4 +71,20 @@ _WORDINGS: dict[Event, Callable[[Alert], str]] = {
     "forbidden": _forbidden,
     "expired": lambda alert: f"stale since {alert.subject}",
     "conflict": lambda alert: f'may disagree with {alert.subject} "{alert.new}"',
+    "no target": lambda alert: f"the link to `{alert.subject}` leads nowhere{_nearest(alert)}",
+    "no anchor": lambda alert: f"{alert.path} has no heading `#{alert.old}`{_nearest(alert)}",
+    "no line": lambda alert: f"`{alert.subject}` is past the end: {alert.path} has {alert.new} lines",
+    "not in folder": lambda alert: f"lists `{alert.subject}`, which is not in {_place(alert)}{_nearest(alert)}",
+    "left folder": lambda alert: f"lists `{alert.subject}`, which left {_place(alert)}{_since(alert)}{_nearest(alert)}",
+    "left collection": lambda alert: f"lists `{alert.subject}`, which {_place(alert)} no longer has",
+    "members lacking": lambda alert: f"listed all of {_place(alert)}, which has since gained {alert.new}",
+    "version differs": lambda alert: f"says {alert.label} {alert.old}; {_place(alert)} has {alert.new}",
+    "count differs": lambda alert: f"says {alert.old} {alert.label}; {_place(alert)} now holds {alert.new}",
+    "dependency gone": lambda alert: f"names `{alert.subject}`, which {alert.path} no longer lists",
+    "nowhere": lambda alert: f"`{alert.old}` is nowhere in the repository{_nearest(alert)}",
+    "not a member": lambda alert: f"`{alert.symbol}` in {_place(alert)} has no `{alert.old}`{_nearest(alert)}",
+    "not a parameter": lambda alert: f"`{alert.symbol}` in {_place(alert)} takes no `{alert.old}`{_nearest(alert)}",
+    "unlike its siblings": lambda alert: (
+        f"`{alert.old}` is nowhere in the code, though the rest of its list is in {_place(alert)}{_nearest(alert)}"
+    ),
 }

@@ -55,6 +55,11 @@ def words_of(text: str) -> list[str]:
     return [singular(word.lower()) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text)]
 
 
+def name_key(name: str) -> str:
+    """Return what `dry-run`, `dry_run` and `DryRun` have in common."""
+    return re.sub(r"[\W_]+", "", name).lower()
+
+
 def singular(word: str) -> str:
     if len(word) < 4 or word in COMMON_WORDS or word.endswith(("ss", "is", "us")):
         return word

@@ -60,7 +60,7 @@ def fix_moved_paths(reader: Reader, among: Collection[str] | None = None) -> tup
 
 def is_renamed_path(alert: Alert) -> bool:
     """Whether git saw the rename. A name's replacement is only a guess, and is left to a person."""
-    return alert.rule == "dead-mention" and bool(alert.replacement) and alert.certain
+    return alert.rule in ("dead-mention", "changed-list") and bool(alert.replacement) and alert.certain
 
 
 def follow_renames(reader: Reader, reference: str, alerts: Sequence[Alert]) -> Written:

@@ -1,0 +1,36 @@
+"""`changed-value` for a count: a folder that is named after the things held so many of them, and no longer does."""
+
+import posixpath
+from collections import Counter
+
+from mdmem.alerts.inquiry import Inquiry, alert_at
+from mdmem.code.paths import is_test
+from mdmem.code.roles import folder_members
+
+# A noun that names more folders than this could mean any of them.
+_MOST_FOLDERS = 4
+
+
+def find(inquiry: Inquiry) -> None:
+    finder, doubted = inquiry.finder, {}
+    for note, claim in inquiry.cases("count"):
+        folders = [each for each in finder.paths.named(claim.name) if finder.paths.children(each)]
+        folders = [each for each in folders if not is_test(f"{each}/")]
+        inquiry.results[note].files.update(folders)
+        fits = any(int(claim.owner) in _sizes(finder.names_in(each)).values() for each in folders)
+        if 0 < len(folders) <= _MOST_FOLDERS and not fits:
+            doubted[note, claim] = folders
+            inquiry.results[note].needs_history = True
+    for (note, claim), commits in inquiry.written(doubted).items():
+        for folder, commit in ((folder, commit) for folder in doubted[note, claim] for commit in commits):
+            then, now = _sizes(inquiry.history.names_in(commit, folder)), _sizes(finder.names_in(folder))
+            if way := next((way for way, size in then.items() if size == int(claim.owner)), None):
+                alert = alert_at(claim, "changed-value", "high", "count differs", path=folder, label=claim.name)
+                inquiry.add(note, alert._replace(subject=f"{claim.text} {claim.name}", new=str(now[way])))
+
+
+def _sizes(names: list[str]) -> Counter[str]:
+    """Count a folder in each way that its things may be kept: as subfolders, as files of one suffix, or as either."""
+    members = folder_members(names)
+    sizes = Counter("/" if each.endswith("/") else posixpath.splitext(each)[1] or "." for each in members)
+    return Counter({"all": len(members)} | dict(sizes.most_common(1)))

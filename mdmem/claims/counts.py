@@ -1,0 +1,32 @@
+"""Counts of things, as in "7 workflows" or "five Rust crates". The name is the thing, and the owner the number."""
+
+import re
+from collections.abc import Iterator
+
+from mdmem.claims.kind import Kind
+from mdmem.claims.model import Claim
+from mdmem.claims.note import Note
+from mdmem.claims.wording import dates_something
+from mdmem.text.english import FUNCTION_WORDS, NUMBER_WORDS, singular
+
+_COUNT = re.compile(
+    rf"(?i)(?<![\w.#~/>-])(?<!over )(?<!than )(?<!about )(\d{{1,4}}|{'|'.join(NUMBER_WORDS)})\**"
+    r"(?=((?: \**[\w-]+){1,3}))"
+)
+_FEWEST = 3
+
+
+def read(note: Note) -> Iterator[Claim | None]:
+    for passage in note.passages:
+        for found in _COUNT.finditer(passage.prose.text) if passage.prose else ():
+            number = int(found[1]) if found[1].isdecimal() else NUMBER_WORDS.get(found[1].lower(), 0)
+            word = note.in_prose(passage, found.start(), found[1])
+            for noun in found[2].lower().replace("*", "").split():
+                if noun in FUNCTION_WORDS:
+                    break
+                if singular(noun) != noun and number >= _FEWEST and not dates_something(*word.around):
+                    yield note.claim(word, "count", noun, str(number))
+                    break
+
+
+KIND = Kind(read)

@@ -1,0 +1,56 @@
+"""The literals in a definition, found from the lines alone. This tells cheaply when parsing would be in vain."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from mdmem.code.code_file import CodeFile
+from mdmem.code.roles import is_settings
+
+_LINES_OF_A_DEFINITION, _MOST_DEFINITIONS = 80, 8
+_LITERAL = re.compile(
+    r"""\b\d[\w.]*|"[^"\n]+"|'[^'\n]+'|`[^`\n]+`|(?i:\b(?:true|false)\b)|(?<=[: ] )[\w./-]+$|(?<==)[\w./-]+$""",
+    re.MULTILINE,
+)
+_DECLARED = re.compile(
+    r"\s*(?:[\w<>\[\]*&:,?()]+ +)*(?:#\s*define|def|fn|func(?: \([^()]*\))?|fun|function|class|struct|enum|const|static|final)"
+    r"(?: +[\w<>\[\]*&:,?]+)* +[*&$]?(?:self\.)?"
+)
+_TYPED = re.compile(r"(?:\t| {0,4})(?:[\w<>\[\]*&:,?]+ +)*[*&$]?")
+_NOT_A_TYPE = re.compile(r"\b(?:return|if|else|await|new|in|not|and|or|assert|import|raise|throw|while|for)\b")
+
+
+def definition_starts(source: CodeFile, name: str) -> Iterator[int]:
+    """Yield the offset of each line that looks like a definition of the name, other than of a local variable."""
+    content, word = source.utf8, re.escape(name.encode())
+    for found in re.finditer(rb"%s\b(?<!\w%s)" % (word, word), content) if not source.is_minified else ():
+        start = content.rfind(b"\n", 0, found.start()) + 1
+        before = content[start : found.start()][-120:].decode(errors="replace")
+        after = content[found.end() : found.end() + 120].partition(b"\n")[0].decode(errors="replace")
+        is_assigned = re.match(r"""["']?(?: +[\w.]+)?\s*(?::(?!:)|\??=(?![=>]))""", after)
+        if is_settings(source.path) or name.isupper():
+            is_bound = (is_assigned or after[:1] in "](") and re.fullmatch(r"""[\s"'\[\w<>*&.-]*""", before)
+        else:
+            is_function = after.startswith("(") and not after.rstrip().endswith((";", ",")) and before.strip()
+            is_bound = (is_assigned or is_function) and _TYPED.fullmatch(before)
+        if (is_bound and not _NOT_A_TYPE.search(before)) or ("=" not in before and _DECLARED.fullmatch(before)):
+            yield start
+
+
+def literals_of(source: CodeFile, name: str) -> Counter[str]:
+    """Count the literals in the lines that define the name, and in those indented below them."""
+    found = Counter[str]()
+    for _, start in zip(range(_MOST_DEFINITIONS), definition_starts(source, name), strict=False):
+        first, *rest = source.utf8[start : start + 100 * _LINES_OF_A_DEFINITION].decode(errors="replace").split("\n")
+        block, depth = [first], _indent(first)
+        for line in rest[:_LINES_OF_A_DEFINITION]:
+            is_table = first.startswith("[") and not line.startswith("[")
+            if _indent(line) <= depth and line.strip()[:1] not in "{)#-" and not is_table:
+                break
+            block.append(line)
+        found.update(each.strip("\"'`") for each in _LITERAL.findall("\n".join(block)))
+    return found
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
