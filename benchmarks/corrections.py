@@ -2,7 +2,7 @@
 
     python -m benchmarks.corrections DATA CLONES [--only NAME] [--list]
 
-DATA is a folder with `corrections.jsonl`. CLONES has a clone of each repository, named `OWNER+NAME`. The clones are
+DATA is a folder with `corrections.jsonl`. CLONES has a clone of each repository, at `OWNER/NAME`. The clones are
 switched from commit to commit, so use scratch copies. Each file is checked where its line is still wrong, and again
 after the correction, where an alert on the maintainers' new lines counts as a false alarm.
 """
@@ -27,7 +27,7 @@ def git(clone, *arguments):
 
 def alerts_at(clone, commit, paths):
     git(clone, "checkout", "-qf", "--detach", commit)
-    findings = Store(clone).check([path for path in paths if (clone / path).is_file()]).findings
+    findings = Store.open(clone).check([path for path in paths if (clone / path).is_file()]).findings
     return [each for each in findings if each.alert]
 
 
@@ -44,7 +44,7 @@ def measure(clone, rows):
     """Fill in each row's `alerts` and `rank`. Return the corrected lines, and the alerts on them."""
     paths = list(dict.fromkeys(row["path"] for row in rows))
     alerts = alerts_at(clone, rows[0]["commit"], paths)
-    queues = {path: [each.line for each in Store(clone).audit([path], limit=QUEUE).claims] for path in paths}
+    queues = {path: [each.line for each in Store.open(clone).audit([path], limit=QUEUE).claims] for path in paths}
     for row in rows:
         row["alerts"] = [each for each in alerts if (each.path, each.line) == (row["path"], row["line"])]
         row["is_queued"] = row["line"] in queues[row["path"]]
@@ -78,7 +78,7 @@ def main():
         by_commit[row["repo"], row["commit"], row["fix"]].append(row)
         by_kind[row["kind"]].append(row)
     for (repository, _, _), group in by_commit.items():
-        lines, false = measure(options.clones.resolve() / repository.replace("/", "+"), group)
+        lines, false = measure(options.clones.resolve() / repository, group)
         corrected, alarms = corrected + len(lines), alarms + len({(each.path, each.line) for each in false})
         for row in group if options.list else ():
             found = "; ".join(each.alert.message for each in row["alerts"]) or "-"

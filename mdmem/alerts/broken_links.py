@@ -36,7 +36,7 @@ def find(inquiry: Inquiry) -> None:
     for note, claim in cases:
         name, new = posixpath.basename(claim.name), _meant(inquiry, note, claim)
         is_file = re.search(r"\.(?!html?$)[a-zA-Z]\w{0,7}$", name) and Probe("word", name) not in named
-        if claim.name not in ignored and (new or is_file):
+        if (new and claim.name not in ignored) or new.endswith(claim.text) or (is_file and claim.name not in ignored):
             inquiry.add(note, alert_at(claim, "broken-link", "high", "no target", new=new, replacement=new))
     for note, claim in inquiry.cases("anchor"):
         if not _PLACEHOLDER.search(claim.text) and (alert := _lost_place(inquiry, note, claim)):

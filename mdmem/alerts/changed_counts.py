@@ -15,7 +15,7 @@ def find(inquiry: Inquiry) -> None:
     finder, doubted = inquiry.finder, {}
     for note, claim in inquiry.cases("count"):
         folders = [each for each in finder.paths.named(claim.name) if finder.paths.children(each)]
-        folders = [each for each in folders if not is_test(f"{each}/")]
+        folders = [each for each in folders if not is_test(f"{posixpath.dirname(each)}/")]
         inquiry.results[note].files.update(folders)
         fits = any(int(claim.owner) in _sizes(finder.names_in(each)).values() for each in folders)
         if 0 < len(folders) <= _MOST_FOLDERS and not fits:
@@ -32,5 +32,6 @@ def find(inquiry: Inquiry) -> None:
 def _sizes(names: list[str]) -> Counter[str]:
     """Count a folder in each way that its things may be kept: as subfolders, as files of one suffix, or as either."""
     members = folder_members(names)
+    tests = [each for each in names if is_test(each) and not each.endswith("/")]
     sizes = Counter("/" if each.endswith("/") else posixpath.splitext(each)[1] or "." for each in members)
-    return Counter({"all": len(members)} | dict(sizes.most_common(1)))
+    return Counter({"all": len(members), "tests": len(tests)} | dict(sizes.most_common(1)))

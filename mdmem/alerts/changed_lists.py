@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from mdmem.alerts.inquiry import Inquiry, alert_at
+from mdmem.alerts.inquiry import Inquiry, alert_at, unknown_at
 from mdmem.alerts.nearest import nearest
 from mdmem.alerts.notes import NoteFile
 from mdmem.cache import digest
 from mdmem.claims.kind import stem_key
 from mdmem.claims.lists import CODE, KEY, PLAIN
 from mdmem.claims.model import Claim, Probe
+from mdmem.claims.spelling import is_placeholder
 from mdmem.claims.wording import is_open_list
 from mdmem.code.members import Members, collection_with
 from mdmem.code.paths import is_test
@@ -47,13 +48,14 @@ def find(inquiry: Inquiry) -> None:
 def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) -> Iterator[Alert]:
     present = _among(items, now)
     absent, unlisted = [each for each in items if each not in present], _unlisted(items, now)
+    # A list may well name a few of a module's functions, or of an example's keys, which once were all.
     may_be_whole = unlisted and items[0].owner != KEY and not is_open_list(items[0].sentence)
     if not (absent or may_be_whole):
         return
     inquiry.results[note].needs_history = True
     written = inquiry.written([(note, each) for each in items])
     untraced = inquiry.finder.untraced([each.name for each in absent])
-    line = now.members.line
+    line, known = now.members.line, len(items) - len(untraced)
     for claim in absent:
         olds = (_source_at(inquiry, commit, items, now) for commit in written[note, claim])
         was_there = any(claim in (had := _among(items, old)) and len(had) >= _SURE_SHARE * len(items) for old in olds)
@@ -61,11 +63,10 @@ def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) 
         if was_there and (claim.name in untraced or _has_left(inquiry, claim, now)):
             event: Event = "left folder" if now.is_folder else "left collection"
             yield alert_at(claim, "changed-list", "high", event, path=now.path, path_line=line)
-        elif claim.name in untraced and claim.owner != PLAIN and len(present) >= max(3, _SURE_SHARE * len(items)):
+        elif claim.name in untraced and claim.owner != PLAIN and known >= max(3, _SURE_SHARE * len(items)):
             new = nearest(claim.name, _quotable(inquiry, now, unlisted))
-            yield alert_at(
-                claim, "unknown-mention", "low", "unlike its siblings", path=now.path, path_line=line, new=new
-            )
+            if not is_placeholder(claim.name) and "." not in claim.name:
+                yield unknown_at(claim, "unlike its siblings", path=now.path, path_line=line, new=new)
     if may_be_whole and not absent:
         latest = min(
             (each for commits in written.values() for each in commits), key=inquiry.history.positions.__getitem__
@@ -83,7 +84,8 @@ def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) 
 def _has_left(inquiry: Inquiry, claim: Claim, source: _Source) -> bool:
     """An ordinary word is always somewhere in the code, so only its own file, or other folders, can tell."""
     if source.is_folder:
-        return all(is_test(path) or path.endswith(".md") for path in inquiry.finder.paths.with_stem(claim.name))
+        namesakes = (each for each in inquiry.finder.paths.with_stem(claim.name) if not each.endswith(".md"))
+        return f"{source.path}/" in claim.sentence or all(map(is_test, namesakes))
     return claim.name.isalpha() and not inquiry.finder.has_now(Probe("word", claim.name), source.path)
 
 
@@ -135,7 +137,11 @@ def _collections(inquiry: Inquiry, items: list[Claim], holders: dict[Probe, set[
             found[path] = sum(finder.has_now(probe, path) for probe in probes if path in holders[probe])
     best = sorted((path for path in found if found[path] == max(found.values())), key=lambda each: (len(each), each))
     for path in best if len(best) <= _MOST_FILES else ():
-        yield _collection(inquiry, path, None, [each.name for each in items])
+        source = _collection(inquiry, path, None, [each.name for each in items])
+        # The names may be spread over the file, as the cases of a `switch` or the fields of several types are.
+        spread: list[tuple[str, ...]] = [(probe.name,) for probe in probes if finder.has_now(probe, path)]
+        is_better = len(_among(items, source)) < max(2, _LEAST_SHARE * len(items))
+        yield source._replace(members=Members(0, spread)) if is_better else source
 
 
 def _source_at(inquiry: Inquiry, commit: str, items: list[Claim], now: _Source) -> _Source:

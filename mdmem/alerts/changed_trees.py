@@ -9,7 +9,7 @@ from mdmem.alerts.inquiry import Inquiry, alert_at
 from mdmem.alerts.nearest import nearest
 from mdmem.alerts.notes import NoteFile
 from mdmem.claims.model import Claim
-from mdmem.claims.spelling import IN_EVERY_PROJECT
+from mdmem.claims.spelling import IN_EVERY_PROJECT, is_placeholder
 from mdmem.claims.trees import ELLIPSIS
 from mdmem.code.signatures import Signatures
 from mdmem.history.removals import removal_of_path
@@ -40,6 +40,9 @@ def find(inquiry: Inquiry) -> None:
             if removal.replacement and posixpath.dirname(removal.replacement) == folder:
                 new = respelled(claim, path, removal.replacement, "")
                 alert = alert._replace(replacement=new, certain=True)
+        # A hidden folder, such as `.tool/`, is drawn as the tool's users have it.
+        elif path.startswith(".") or is_placeholder(name):
+            continue
         else:
             namesakes = inquiry.finder.paths.named(name)
             new = namesakes[0] if len(namesakes) == 1 else nearest(name, inquiry.finder.paths.children(folder))

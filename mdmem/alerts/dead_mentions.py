@@ -75,7 +75,7 @@ def _alert(note_path: str, claim: Claim, removal: Removal) -> Alert:
         new = claim.text.removesuffix(claim.name) + new
     return Alert(
         "dead-mention",
-        "high",
+        "low" if claim.is_example else "high",
         claim.line,
         claim.column,
         claim.text,

@@ -56,8 +56,16 @@ class Inquiry:
                 result.needs_history = True
         return [case for case in cases if case[1].probe not in found]
 
+    def unexplained(self, *kinds: str) -> list[Case]:
+        """Return the absent mentions of these kinds that have no alert yet."""
+        return [case for case in self.absent if case[1].kind in kinds and self.is_open(*case)]
+
     def _is_a_mention(self, claim: Claim) -> bool:
-        """Another program's subcommand is none of ours. A flag and a keyword argument are checked as other kinds."""
+        """Leave out what is another program's or a dependency's. A flag and a keyword are checked as other kinds."""
+        if claim.kind == "script" and claim.owner == "make":
+            return not self.checkout.derived(Packages).has_unseen_makefiles
+        if claim.kind == "name" and claim.name.isupper() and "_" in claim.name and not claim.owner:
+            return claim.name.partition("_")[0].lower() not in self.checkout.derived(Packages).vendors
         if claim.kind == "argument":
             return claim.owner in self.programs and not claim.name.startswith("-")
         return not claim.name.endswith("=")
@@ -160,6 +168,11 @@ class Inquiry:
 
 def alert_at(claim: Claim, rule: AlertRule, severity: Severity, event: Event, **evidence: Any) -> Alert:
     return Alert(rule, severity, claim.line, claim.column, claim.text, event, old=claim.text)._replace(**evidence)
+
+
+def unknown_at(claim: Claim, event: Event = "nowhere", **evidence: Any) -> Alert:
+    shown = KINDS[claim.kind].shown(claim.probe, claim.text)
+    return alert_at(claim, "unknown-mention", "low", event, old=shown)._replace(**evidence)
 
 
 def probes_at(written: Mapping[Case, tuple[str, ...]]) -> set[tuple[Probe, str]]:

@@ -1,5 +1,6 @@
 """`dead-mention` for a package that a manifest listed when the note named it, and that the code has no more."""
 
+import posixpath
 import re
 from itertools import islice
 
@@ -39,4 +40,6 @@ def _lost(inquiry: Inquiry, packages: Packages) -> dict[str, str]:
         for manifest in filter(None, (packages.version(path, blob) for blob in blobs)):
             lost = dict.fromkeys(manifest.versions, path) | lost
     kept = {name for each in packages.now.values() for name in (each.name, *each.versions)}
-    return {name: path for name, path in lost.items() if name not in kept}
+    # A package that has only moved to another owner keeps the last part of its name.
+    endings = set(map(posixpath.basename, kept))
+    return {name: path for name, path in lost.items() if posixpath.basename(name) not in endings}

@@ -11,6 +11,7 @@ from mdmem.code.manifests import Manifest, is_manifest, read_manifest
 from mdmem.code.paths import is_test
 from mdmem.history.history import history_of
 from mdmem.history.trees import Trees
+from mdmem.text.english import COMMON_WORDS
 
 _OTHERS = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party)/")
 _MAIN_FILE = re.compile(r"(?:^|/)cmd/([\w-]+)/main\.go$|^(?:bin|exe)/([\w-]+)$")
@@ -39,6 +40,21 @@ class Packages:
         tops = (each.name for path, each in self.now.items() if "/" not in path)
         named = (*mains, *tops, *(program for each in self.now.values() for program in each.programs))
         return set(map(posixpath.basename, named))
+
+    @cached_property
+    def vendors(self) -> set[str]:
+        """The words that start the names of dependencies. `ANTHROPIC_API_KEY` belongs to the package `anthropic`."""
+        names = (name for each in self.now.values() for name in each.versions)
+        firsts = {re.split(r"[-_.]", part.lstrip("@"))[0] for name in names for part in name.split("/")}
+        own = {word for each in self.now.values() for word in re.split(r"\W|_", each.name)}
+        return firsts - own - COMMON_WORDS
+
+    @cached_property
+    def has_unseen_makefiles(self) -> bool:
+        """Whether the Makefile includes one that the checkout lacks, which may define any target."""
+        makefile = self._checkout.source("Makefile")
+        included = re.findall(r"(?m)^[-s]?include +(\S+)", "\n".join(makefile.lines)) if makefile else []
+        return not all(self._checkout.holds(each) for each in included if not each.endswith(".env"))
 
     def at(self, commit: str, path: str) -> Manifest | None:
         return self.version(path, self._history.blob_at(commit, path))

@@ -11,6 +11,7 @@ from mdmem.alerts import (
     changed_versions,
     dead_mentions,
     lost_dependencies,
+    lost_headings,
     unknown_mentions,
 )
 from mdmem.alerts.inquiry import Inquiry
@@ -23,6 +24,7 @@ RULES = (
     changed_counts.find,
     dead_mentions.find,
     lost_dependencies.find,
+    lost_headings.find,
     broken_links.find,
     changed_trees.find,
     changed_lists.find,

@@ -14,7 +14,10 @@ from mdmem.code.roles import configures_a_tool
 
 
 def read(note: Note) -> Iterator[Claim | None]:
-    return (note.claim(word, "attribute", parts[-1], parts[-2]) for word, parts in dotted_names(note) if parts[1:])
+    """The claim's sentence is the first part, if there are more than two."""
+    for word, parts in dotted_names(note):
+        if parts[1:]:
+            yield note.claim(word, "attribute", parts[-1], parts[-2], parts[0] if parts[2:] else "")
 
 
 def presence(probe: Probe, source: CodeFile) -> int:

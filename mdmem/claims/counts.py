@@ -21,7 +21,8 @@ def read(note: Note) -> Iterator[Claim | None]:
         for found in _COUNT.finditer(passage.prose.text) if passage.prose else ():
             number = int(found[1]) if found[1].isdecimal() else NUMBER_WORDS.get(found[1].lower(), 0)
             word = note.in_prose(passage, found.start(), found[1])
-            for noun in found[2].lower().replace("*", "").split():
+            # The folder of "6 test files" is `tests`.
+            for noun in re.sub(r"(?<=[a-z]) files\b", "s", found[2].lower().replace("*", "")).split():
                 if noun in FUNCTION_WORDS:
                     break
                 if singular(noun) != noun and number >= _FEWEST and not dates_something(*word.around):

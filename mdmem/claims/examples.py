@@ -19,10 +19,10 @@ from mdmem.code.roles import is_settings
 _NOT_CODE = re.compile(
     r'(?s)""".*?"""|/\*.*?\*/|`[^`]*`|(?<![^\s;])(?://|#(?![\[\w]))[^\n]*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
 )
-_TOKEN = re.compile(r"(?:(?P<owner>\w*)(?P<dot>\.|::|->))?\b(?P<name>[^\W\d]\w*+)(?=(?P<after>\(|=(?!=))?)|[()]")
+_TOKEN = re.compile(r"(?:(?P<owner>\w*)(?P<dot>\.|::|->))?\b(?P<name>[^\W\d]\w*+)(?=(?P<after>\(|=(?!=)|: )?)|[()]")
 _OWN = re.compile(
     r"\b(?:def|fn|func|function|class|struct|enum|type|interface|trait|let|const|va[lr]|void|as|mut|\) )\s*(\w+)"
-    r"|(?m:^\s*(?:self\.|this\.)?(\w+)\s*(?::=|= |:))|\b(\w+)\([^()\n]*\)[^;\n(){}]*\{\s*\n"
+    r"|(?m:^\s*(?:self\.|this\.)?(\w+)\s*(?::=|= |: [A-Za-z]))|\b(\w+)\([^()\n]*\)[^;\n(){}]*\{\s*\n"
 )
 _LONGEST_EXAMPLE = 20_000
 
@@ -33,7 +33,8 @@ def read(note: Note) -> Iterator[Claim | None]:
     for passage in fences:
         for word, owner in _uses(note, passage):
             if word.text not in own and (owner[:1].islower() or owner not in own):
-                yield note.claim(word, "example", word.text, owner)
+                is_call = owner and word.around[1].startswith("(")
+                yield note.claim(word, "example", word.text, owner, "call" if is_call and word.text.islower() else "")
 
 
 def _uses(note: Note, passage: Passage) -> Iterator[tuple[Word, str]]:
@@ -54,8 +55,8 @@ def _uses(note: Note, passage: Passage) -> Iterator[tuple[Word, str]]:
 def _is_telling(name: str, owner: str, token: re.Match[str]) -> bool:
     """A variable, or a member with an everyday name, tells nothing about the repository."""
     if token["dot"]:
-        return is_distinctive(name) or owner[:1].isupper() or name[0].isupper()
-    return is_distinctive(name) and (token["after"] == "(" or name[0].isupper())
+        return is_distinctive(name) or owner[:1].isupper() or name[0].isupper() or token["after"] == "("
+    return is_distinctive(name) and (token["after"] in ("(", ": ") or name[0].isupper())
 
 
 def is_used(probe: Probe, source: CodeFile) -> bool:

@@ -19,7 +19,11 @@ _RUNS_A_PROGRAM = re.compile(r"subprocess|exec|spawn|\brun\b|system\(|\.push\(|\
 
 
 def read(note: Note) -> Iterator[Claim | None]:
-    return (note.claim(word, "flag", word.text) for word in note.words if FLAG.fullmatch(word.text))
+    """A flag that an item of a list or a row of a table documents has itself as its sentence."""
+    for word in note.words:
+        if FLAG.fullmatch(word.text):
+            is_documented = re.fullmatch(r"\s*[-*|][ *]+`(?:-\w`?,? `?)?", note.lines[word.line][: word.column])
+            yield note.claim(word, "flag", word.text, "", word.text if is_documented else "")
 
 
 def spellings(probe: Probe) -> list[str]:

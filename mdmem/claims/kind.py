@@ -24,6 +24,10 @@ class PathSet:
     def ending_with(self, ending: str) -> list[str]:
         return [each for each in self.named(posixpath.basename(ending)) if f"/{each}".endswith(f"/{ending}")]
 
+    @property
+    def names(self) -> Collection[str]:
+        return self._by_name.keys()
+
     def with_stem(self, stem: str) -> list[str]:
         """Return those that have this name before their first dot, in any case and with any separators."""
         return [path for name in self._names_by_stem.get(name_key(stem), ()) for path in self._by_name[name]]

@@ -14,6 +14,7 @@ from mdmem.claims import (
     names,
     parameters,
     paths,
+    quotations,
     scripts,
     settings,
     stems,
@@ -50,6 +51,7 @@ KINDS = MENTIONS | {
     "item": lists.KIND,
     "version": versions.KIND,
     "count": counts.KIND,
+    "quotation": quotations.KIND,
     "type": types.KIND,
     "word": words.KIND,
 }

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from mdmem.claims.kind import Kind
 from mdmem.claims.model import Claim
 from mdmem.claims.note import DATA, Note, Passage, Word
+from mdmem.claims.spelling import is_distinctive
 
 CODE, PLAIN, KEY = "code", "plain", "key"
 
@@ -19,7 +20,7 @@ _LEAD = re.compile(
     rf"\s*(?:\||[-*+]|\d+[.)])\s+(?:(?:\*\*|\[)?`([^`]+)`|(?:\*\*|\[)({_TERM})(?:\*\*|\])|({_TERM}) +\|)"
 )
 _BETWEEN = re.compile(r"`\**(?: ?\([^()]*\))?(?:,? (?:and|or) |,\s*| ?[/|] ?)\s*\**`")
-_PLAIN_RUN = re.compile(r"(?<=[(:] |.\()[\w-]+(?:,(?: and| or)?\s[\w-]+){2,}(?=[).,]|$)")
+_PLAIN_RUN = re.compile(r"(?<=[(:] |.\()[\w-]+(?: [\w-]+)?(?:,\s[\w-]+(?: [\w-]+)?){2,}(?=[).,]|$)")
 _KEY = re.compile(r"""\s*(?:- )?["']?([A-Za-z][\w-]*)["']?\s*[:=]""")
 _FEWEST_ITEMS = 3
 
@@ -34,6 +35,9 @@ def read(note: Note) -> Iterator[Claim | None]:
             for word, owner in group:
                 if claim := note.claim(word, "item", word.text.lstrip("/"), owner, sentence):
                     yield claim._replace(group=(first.line + 1) * 1000 + first.column)
+                # No other kind reads these, and in a list they are names for sure.
+                if owner != CODE and is_distinctive(word.text):
+                    yield note.claim(word, "name", word.text)
 
 
 def _lead_in(note: Note, first: Word) -> str:

@@ -13,7 +13,7 @@ from mdmem.code.syntax import scopes_at
 
 _ACCESS = (".", "::", "->")
 # What a class inherits or is given by a macro cannot be seen from its own file.
-_INHERITS = re.compile(r"(?:\[.*\]|<.*>)?(?:\((?!object\)|\))| ?[:<] \w| extends )")
+_INHERITS = re.compile(r"(?:\[.*\]|<.*>)?(?:\((?!object\)|\)|[\w, .]*Enum\))| ?[:<] \w| extends )")
 
 
 def read(note: Note) -> Iterator[Claim | None]:

@@ -28,9 +28,11 @@ class Claim(NamedTuple):
     line: int
     column: int
     sentence: str = ""
-    """Only for a claim that is judged by its sentence, such as a value."""
+    """What a rule needs of the words around the claim, such as the sentence that holds a value. Its kind says what."""
     group: int = 0
     """The items of one list, or the entries of one tree, share this number."""
+    is_example: bool = False
+    """Whether it follows words such as "for example", and so may be made up."""
 
     @property
     def probe(self) -> Probe:

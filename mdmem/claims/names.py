@@ -26,7 +26,7 @@ def dotted_names(note: Note) -> Iterator[tuple[Word, list[str]]]:
         if place and place["symbol"] and FILE.fullmatch(file.rpartition("/")[2]) and not file.endswith(".md"):
             word = word.part(place.start("symbol"), place["symbol"])
         # In a command line, only a variable can be the repository's own name.
-        if UNMISTAKABLE_FILE.fullmatch(word.text) or (word.place == "shell" and not word.text.isupper()):
+        if UNMISTAKABLE_FILE.fullmatch(word.text) or (word.place == "shell" and not (word.text.isupper() or place)):
             continue
         text = word.text if word.text.islower() else word.text.removesuffix("=")
         parts = _SEPARATOR.split(text.removeprefix(".").replace("()", ""))
@@ -40,7 +40,9 @@ def read(note: Note) -> Iterator[Claim | None]:
         owners = [each for each in parts[:-1] if each[0].isupper() or is_distinctive(each)]
         for name in owners if parts[1:] else [each for each in parts if len(each) >= _SHORTEST]:
             owner = note.project if name.startswith(prefix) else ""
-            if claim := note.claim(word, "name", name, owner):
+            # In `tests/test_cart.py::test_total`, the file is kept as the claim's sentence.
+            file = re.search(r"([\w./-]+\.\w+)(?:::|#)$", word.around[0][-200:])
+            if claim := note.claim(word, "name", name, owner, file[1] if file else ""):
                 yield claim._replace(text=name, column=claim.column + word.text.find(name))
 
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from mdmem.claims import spelling
 from mdmem.claims.model import Claim
-from mdmem.claims.wording import is_record_heading, says_it_is_gone, speaks_of_an_example
+from mdmem.claims.wording import gives_an_example, is_record_heading, says_it_is_gone, speaks_of_an_example
 from mdmem.text.markdown import Block, Markdown, Prose
 from mdmem.text.markup import as_markdown
 
@@ -108,9 +108,12 @@ class Note:
 
     def claim(self, word: Word, kind: str, name: str, owner: str = "", sentence: str = "") -> Claim | None:
         """Return None if the word is not about this repository, or if its sentence says that the thing is gone."""
-        if word.text.lstrip("-") in word.passage.foreign or says_it_is_gone(*word.around):
+        before, after = word.around
+        if word.text.lstrip("-") in word.passage.foreign or says_it_is_gone(before, after):
             return None
-        return Claim(kind, name, owner, word.text, word.line + 1, word.column + 1, sentence)
+        return Claim(
+            kind, name, owner, word.text, word.line + 1, word.column + 1, sentence, 0, gives_an_example(before)
+        )
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -214,7 +217,7 @@ class Note:
         if re.search("[┌╭╔→▼►]|-->", passage.block.text):
             for number in passage.code_lines:
                 line = self.lines[number][:_LONGEST_COMMAND]
-                words = () if re.match(r"[\s│]*[├└]─+ ?\w", line) else spelling.words_in_prose(line)
+                words = () if re.match(r"[\s│]*[├└]─+ ?\w", line) else spelling.words_in_diagram(line)
                 yield from (Word(text, number, column, "listing", passage) for column, text in words)
 
     def _wrapped(self, word: Word) -> Word:

@@ -1,4 +1,7 @@
-"""Files and folders, as in `src/cart.py`, `cart.py:12` or `tools/`. The owner is the note's folder."""
+"""Files and folders, as in `src/cart.py`, `cart.py:12` or `tools/`. The owner is the note's folder.
+
+The claim's sentence is the few words before it.
+"""
 
 import posixpath
 import re
@@ -39,7 +42,7 @@ def path_words(note: Note) -> Iterator[tuple[Word, str]]:
 def read(note: Note) -> Iterator[Claim | None]:
     for word, path in path_words(note):
         if "*" not in path and "{" not in path:
-            yield note.claim(word, "path", path, note.folder)
+            yield note.claim(word, "path", path, note.folder, word.around[0][-30:])
 
 
 def paths(probe: Probe, known: PathSet) -> list[str]:
@@ -48,7 +51,10 @@ def paths(probe: Probe, known: PathSet) -> list[str]:
     if path.startswith("/"):
         return [path[1:]]
     exact = [path, posixpath.join(probe.owner, path)]
-    return list(dict.fromkeys(exact + ([] if IN_EVERY_PROJECT.fullmatch(path) else known.ending_with(path))))
+    longer = known.ending_with(path)
+    if IN_EVERY_PROJECT.fullmatch(path):
+        longer = [each for each in longer if each == f"src/{path}"]
+    return list(dict.fromkeys(exact + longer))
 
 
 def presence(probe: Probe, source: CodeFile) -> int:

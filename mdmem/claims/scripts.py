@@ -36,7 +36,7 @@ def read(note: Note) -> Iterator[Claim | None]:
         package = (match["workspace"] or match["package"] or "").strip("\"'")
         owner = match["runner"] or (f"npm {package}" if re.fullmatch(r"[@\w./-]+", package) else "npm")
         # Without `run`, the word after `pnpm` or `yarn` may be one of their own commands.
-        is_sure = match["runner"] or " run" in match[0]
+        is_sure = word.place in ("code", "shell") and (match["runner"] or " run" in match[0])
         yield note.claim(word, "script", word.text, owner, match[0] if is_sure else "")
 
 

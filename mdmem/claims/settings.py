@@ -12,7 +12,8 @@ from mdmem.code.occurrences import occurrences
 from mdmem.code.paths import is_test
 from mdmem.code.roles import configures_a_tool
 
-_SETTING = re.compile(r"[a-zA-Z@][\w@-]*(?:[.:-][\w-]+)+")
+# A host's name is somebody else's.
+_SETTING = re.compile(r"(?!.*\.(?:com|org|net|io)$)[a-zA-Z@][\w@-]*(?:[.:-][\w-]+)+")
 
 
 def read(note: Note) -> Iterator[Claim | None]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from mdmem.text.english import words_of
+
 LONGEST = 300
 NAME = re.compile(r"[^\W\d]\w*")
 FLAG = re.compile(r"--[a-zA-Z][\w-]*[a-zA-Z0-9]")
@@ -26,6 +28,7 @@ _DECORATION = re.compile(
 )
 _PATH_WITH_MARKS = re.compile(r"[\w@.+*\[\]()${}-]*/[\w@.+*/\[\]() {},-]*\.\w+|[\w.${}-]+/[\w./*-]*")
 _DECLARATION = re.compile(r"\s*(?:(?:class|def|fn|func|function|struct|enum|type|interface) (\w+)|(\w+) ?[=:] .*)")
+_PLACEHOLDERS = frozenset("my your some new foo bar baz example xxx xyz custom another".split())
 _COMMAND = re.compile(r"[^|;&]+")
 _OTHER_PROGRAMS = frozenset(
     "apt apt-get aws brew bun cargo docker gcloud gh git go grep helm kubectl ls npm npx pip pip3 pnpm rm rsync sudo "
@@ -36,6 +39,11 @@ _OTHER_PROGRAMS = frozenset(
 def is_distinctive(name: str) -> bool:
     """Tell whether nobody would write this as an ordinary word."""
     return bool(_DISTINCTIVE.search(name))
+
+
+def is_placeholder(text: str) -> bool:
+    """Tell whether a name stands for one of the reader's choice, as `my-skill` and `SOME_METHOD` do."""
+    return not _PLACEHOLDERS.isdisjoint(words_of(text))
 
 
 def derived_spellings(name: str) -> list[str]:
@@ -68,6 +76,10 @@ def words_in_command(text: str) -> Iterator[tuple[int, str]]:
 
 def words_in_prose(text: str) -> Iterator[tuple[int, str]]:
     return _words(text, is_code=False)
+
+
+def words_in_diagram(text: str) -> Iterator[tuple[int, str]]:
+    return ((offset, word) for offset, word in _words(text, is_code=True) if "/" not in word or "." in word)
 
 
 def _words(text: str, *, is_code: bool) -> Iterator[tuple[int, str]]:

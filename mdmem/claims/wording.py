@@ -78,6 +78,16 @@ def dates_something(before: str, after: str) -> bool:
     return bool(_A_MOMENT.search(f"{before[-60:]} {after[:25]}"))
 
 
+def refers_to_a_page(before: str, name: str) -> bool:
+    """Recognise "see `HOOKS.md`". A page that is merely named may be one that the reader or a program writes."""
+    return name.endswith(".md") and bool(re.search(r"(?i)\b(?:see(?: also)?|(?:documented|described) in)[ `*]*$", before))
+
+
+def gives_an_example(before: str) -> bool:
+    """Tell whether the name after these words may be made up."""
+    return bool(re.search(r"(?i)(?:e\.g\.|for example|\blike)\W*$", before))
+
+
 def is_open_list(sentence: str) -> bool:
     """Tell whether the words around a list say that it gives only some examples."""
     return bool(_SOME_OF.search(sentence))

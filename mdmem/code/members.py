@@ -43,7 +43,9 @@ def collection_with(source: CodeFile, names: Collection[str]) -> Members | None:
         for _ in range(_LEVELS_TO_A_COLLECTION):
             if node and (node := node.parent) and 1 < node.named_child_count <= _MOST_MEMBERS:
                 holders[node.id] = node
-    found = (Members(node.start_point[0] + 1, _members_of(node)) for node in holders.values())
+    # What a file imports, or passes to a call, is no collection of its own.
+    own = (node for node in holders.values() if not re.search("import|export|use_list|argument", node.type))
+    found = (Members(node.start_point[0] + 1, _members_of(node, keys)) for node in own)
     best = max(found, key=lambda each: (len(keys & each.keys()), -len(each.names)), default=None)
     return best if best and len(keys & best.keys()) > 1 else None
 
@@ -59,8 +61,9 @@ def parameters_of(source: CodeFile, function: str) -> Iterator[Members]:
             yield Members(name.start_point[0] + 1, names)
 
 
-def _members_of(holder: Node) -> list[tuple[str, ...]]:
-    members, waiting = list[tuple[str, ...]](), holder.named_children[::-1]
+def _members_of(holder: Node, keys: set[str]) -> list[tuple[str, ...]]:
+    """Only members of the same sort as the named ones count: an enum's constants, say, and not its methods."""
+    members, waiting = list[tuple[str, tuple[str, ...]]](), holder.named_children[::-1]
     while waiting:
         child = waiting.pop()
         # A union such as `"a" | "b" | "c"` nests to the left.
@@ -68,8 +71,9 @@ def _members_of(holder: Node) -> list[tuple[str, ...]]:
             waiting += child.named_children[::-1]
         elif name := _name_of(child):
             value = _SHORT_STRING.search(child.text or b"") if child.start_point[0] == child.end_point[0] else None
-            members.append((name, value[1].decode()) if value else (name,))
-    return members
+            members.append((child.type, (name, value[1].decode()) if value else (name,)))
+    sorts = {sort for sort, names in members if not keys.isdisjoint(map(name_key, names))}
+    return [names for sort, names in members if sort in sorts]
 
 
 def _name_of(node: Node) -> str:

@@ -43,6 +43,7 @@ Event = Literal[
     "version differs",
     "count differs",
     "dependency gone",
+    "heading gone",
     "nowhere",
     "not a member",
     "not a parameter",

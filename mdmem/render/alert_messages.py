@@ -81,6 +81,7 @@ _WORDINGS: dict[Event, Callable[[Alert], str]] = {
     "version differs": lambda alert: f"says {alert.label} {alert.old}; {_place(alert)} has {alert.new}",
     "count differs": lambda alert: f"says {alert.old} {alert.label}; {_place(alert)} now holds {alert.new}",
     "dependency gone": lambda alert: f"names `{alert.subject}`, which {alert.path} no longer lists",
+    "heading gone": lambda alert: f'quotes the heading "{alert.subject}", which {alert.path} no longer has',
     "nowhere": lambda alert: f"`{alert.old}` is nowhere in the repository{_nearest(alert)}",
     "not a member": lambda alert: f"`{alert.symbol}` in {_place(alert)} has no `{alert.old}`{_nearest(alert)}",
     "not a parameter": lambda alert: f"`{alert.symbol}` in {_place(alert)} takes no `{alert.old}`{_nearest(alert)}",
