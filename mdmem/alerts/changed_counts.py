@@ -1,14 +1,18 @@
 """`changed-value` for a count: a folder that is named after the things held so many of them, and no longer does."""
 
 import posixpath
+import re
 from collections import Counter
 
 from mdmem.alerts.inquiry import Inquiry, alert_at
+from mdmem.claims.kind import stem_key
 from mdmem.code.paths import is_test
 from mdmem.code.roles import folder_members
 
 # A noun that names more folders than this could mean any of them.
 _MOST_FOLDERS = 4
+# Many a folder holds three or five things, so a small count needs a second sign that it means this one.
+_BEYOND_CHANCE = 7
 
 
 def find(inquiry: Inquiry) -> None:
@@ -16,6 +20,8 @@ def find(inquiry: Inquiry) -> None:
     for note, claim in inquiry.cases("count"):
         folders = [each for each in finder.paths.named(claim.name) if finder.paths.children(each)]
         folders = [each for each in folders if not is_test(f"{posixpath.dirname(each)}/")]
+        if int(claim.owner) < _BEYOND_CHANCE:
+            folders = [each for each in folders if _is_spoken_of(claim.sentence, each, finder.names_in(each))]
         inquiry.results[note].files.update(folders)
         fits = any(int(claim.owner) in _sizes(finder.names_in(each)).values() for each in folders)
         if 0 < len(folders) <= _MOST_FOLDERS and not fits:
@@ -27,6 +33,11 @@ def find(inquiry: Inquiry) -> None:
             if way := next((way for way, size in then.items() if size == int(claim.owner)), None):
                 alert = alert_at(claim, "changed-value", "high", "count differs", path=folder, label=claim.name)
                 inquiry.add(note, alert._replace(subject=f"{claim.text} {claim.name}", new=str(now[way])))
+
+
+def _is_spoken_of(text: str, folder: str, names: list[str]) -> bool:
+    words = set(map(stem_key, re.findall(r"[\w.-]+", text)))
+    return f"{posixpath.basename(folder)}/" in text or len(words.intersection(map(stem_key, names))) > 1
 
 
 def _sizes(names: list[str]) -> Counter[str]:

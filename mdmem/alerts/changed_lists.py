@@ -12,16 +12,18 @@ from mdmem.cache import digest
 from mdmem.claims.kind import stem_key
 from mdmem.claims.lists import CODE, KEY, PLAIN
 from mdmem.claims.model import Claim, Probe
-from mdmem.claims.spelling import is_placeholder
+from mdmem.claims.spelling import is_distinctive, is_placeholder
 from mdmem.claims.wording import is_open_list
 from mdmem.code.members import Members, collection_with
 from mdmem.code.paths import is_test
 from mdmem.code.roles import configures_a_tool, folder_members
+from mdmem.code.signatures import Signatures
 from mdmem.model.alerts import Alert, Event
 from mdmem.text.english import name_key
 
 # A list is about a source that has this share of its items, and was sure to be if that had the larger share.
 _LEAST_SHARE, _SURE_SHARE = 0.5, 0.75
+_FEWEST_SIBLINGS = 3
 _MOST_FILES, _MOST_ITEMS, _MOST_SHOWN = 4, 100, 5
 
 
@@ -33,6 +35,13 @@ class _Source(NamedTuple):
 
 def find(inquiry: Inquiry) -> None:
     groups = [each for each in inquiry.groups("item") if len(each[1]) <= _MOST_ITEMS]
+    # An example shows only some of the keys, so it can be wrong only by a key that the code lacks.
+    absent = {(note, claim.line, claim.column) for note, claim in inquiry.unexplained("name")}
+    groups = [
+        (note, items)
+        for note, items in groups
+        if items[0].owner != KEY or any((note, each.line, each.column) in absent for each in items)
+    ]
     probes = {Probe("word", claim.name) for _, items in groups for claim in items if claim.owner != PLAIN}
     holders = inquiry.finder.candidates_now(probes)
     for note, items in groups:
@@ -48,14 +57,13 @@ def find(inquiry: Inquiry) -> None:
 def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) -> Iterator[Alert]:
     present = _among(items, now)
     absent, unlisted = [each for each in items if each not in present], _unlisted(items, now)
-    # A list may well name a few of a module's functions, or of an example's keys, which once were all.
-    may_be_whole = unlisted and items[0].owner != KEY and not is_open_list(items[0].sentence)
+    may_be_whole = 0 < len(unlisted) <= 2 * len(items) and items[0].owner != KEY and not is_open_list(items[0].sentence)
     if not (absent or may_be_whole):
         return
     inquiry.results[note].needs_history = True
     written = inquiry.written([(note, each) for each in items])
     untraced = inquiry.finder.untraced([each.name for each in absent])
-    line, known = now.members.line, len(items) - len(untraced)
+    line = now.members.line
     for claim in absent:
         olds = (_source_at(inquiry, commit, items, now) for commit in written[note, claim])
         was_there = any(claim in (had := _among(items, old)) and len(had) >= _SURE_SHARE * len(items) for old in olds)
@@ -63,9 +71,11 @@ def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) 
         if was_there and (claim.name in untraced or _has_left(inquiry, claim, now)):
             event: Event = "left folder" if now.is_folder else "left collection"
             yield alert_at(claim, "changed-list", "high", event, path=now.path, path_line=line)
-        elif claim.name in untraced and claim.owner != PLAIN and known >= max(3, _SURE_SHARE * len(items)):
+        elif claim.name in untraced and claim.owner != PLAIN and is_distinctive(claim.name.replace("-", "_")):
             new = nearest(claim.name, _quotable(inquiry, now, unlisted))
-            if not is_placeholder(claim.name) and "." not in claim.name:
+            # A list with several strangers is another program's, of which the code uses a part.
+            is_alone = len(absent) == 1 and len(present) >= _FEWEST_SIBLINGS
+            if (new or is_alone) and not is_placeholder(claim.name) and "." not in claim.name:
                 yield unknown_at(claim, "unlike its siblings", path=now.path, path_line=line, new=new)
     if may_be_whole and not absent:
         latest = min(
@@ -85,8 +95,9 @@ def _has_left(inquiry: Inquiry, claim: Claim, source: _Source) -> bool:
     """An ordinary word is always somewhere in the code, so only its own file, or other folders, can tell."""
     if source.is_folder:
         namesakes = (each for each in inquiry.finder.paths.with_stem(claim.name) if not each.endswith(".md"))
-        return f"{source.path}/" in claim.sentence or all(map(is_test, namesakes))
-    return claim.name.isalpha() and not inquiry.finder.has_now(Probe("word", claim.name), source.path)
+        is_link = inquiry.checkout.derived(Signatures).exists(posixpath.join(source.path, claim.name))
+        return not is_link and (f"{source.path}/" in claim.sentence or all(map(is_test, namesakes)))
+    return not is_distinctive(claim.name) and not inquiry.finder.has_now(Probe("word", claim.name), source.path)
 
 
 def _key(claim: Claim, source: _Source) -> str:
@@ -137,11 +148,7 @@ def _collections(inquiry: Inquiry, items: list[Claim], holders: dict[Probe, set[
             found[path] = sum(finder.has_now(probe, path) for probe in probes if path in holders[probe])
     best = sorted((path for path in found if found[path] == max(found.values())), key=lambda each: (len(each), each))
     for path in best if len(best) <= _MOST_FILES else ():
-        source = _collection(inquiry, path, None, [each.name for each in items])
-        # The names may be spread over the file, as the cases of a `switch` or the fields of several types are.
-        spread: list[tuple[str, ...]] = [(probe.name,) for probe in probes if finder.has_now(probe, path)]
-        is_better = len(_among(items, source)) < max(2, _LEAST_SHARE * len(items))
-        yield source._replace(members=Members(0, spread)) if is_better else source
+        yield _collection(inquiry, path, None, [each.name for each in items])
 
 
 def _source_at(inquiry: Inquiry, commit: str, items: list[Claim], now: _Source) -> _Source:

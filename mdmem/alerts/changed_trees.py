@@ -1,6 +1,7 @@
 """`changed-list` for a drawn tree: most of it is in one of the repository's folders, and an entry is not."""
 
 import posixpath
+import re
 from collections import Counter
 from fnmatch import fnmatchcase
 
@@ -41,7 +42,7 @@ def find(inquiry: Inquiry) -> None:
                 new = respelled(claim, path, removal.replacement, "")
                 alert = alert._replace(replacement=new, certain=True)
         # A hidden folder, such as `.tool/`, is drawn as the tool's users have it.
-        elif path.startswith(".") or is_placeholder(name):
+        elif path.startswith(".") or is_placeholder(name) or not re.search(r"[./]|[A-Z]{3}", claim.text):
             continue
         else:
             namesakes = inquiry.finder.paths.named(name)

@@ -41,6 +41,8 @@ def _alert(inquiry: Inquiry, claim: Claim, commit: str, paths: list[str]) -> Ale
     """`paths` define the name now."""
     checkout, history = inquiry.checkout, inquiry.history
     olds = [(path, blob, path) for path in paths if (blob := history.blob_at(commit, path))]
+    if olds and all(blob == inquiry.finder.blob_now(path) for path, blob, _ in olds):
+        return None
     olds = [each for each in olds if len(paths) > 1 or _may_define(inquiry, claim, *each[:2])]
     if not olds and len(paths) == 1 and claim.name.isupper():
         olds = [(*home, paths[0]) for home in inquiry.finder.then([(claim.probe, commit)])[claim.probe, commit]]

@@ -7,7 +7,7 @@ from mdmem.alerts.inquiry import Inquiry, alert_at
 from mdmem.alerts.notes import NoteFile
 from mdmem.alerts.packages import Packages
 from mdmem.claims.model import Claim
-from mdmem.claims.versions import EXACT, MENTION
+from mdmem.claims.versions import EXACT, LEAST, MENTION
 from mdmem.code.manifests import OWN
 from mdmem.workspace import is_under
 
@@ -51,6 +51,9 @@ def _nearest(note: NoteFile, claim: Claim, sources: list[_Source]) -> list[_Sour
     if claim.name == OWN:
         around = [each for each in sources if is_under(note.path, posixpath.dirname(each[0]) or ".")]
         return around[-1:] if posixpath.basename(note.path).lower().startswith("readme") else []
+    if claim.sentence == LEAST:
+        # A file such as `.nvmrc` pins the version to develop with, and an older one may well work.
+        sources = [each for each in sources if not posixpath.basename(each[0]).startswith(".")]
     own = [each for each in sources if each[1] == OWN]
     return (own if claim.sentence == EXACT else []) if own else sources
 

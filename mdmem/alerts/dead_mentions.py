@@ -2,12 +2,15 @@
 
 import posixpath
 from functools import partial
+from itertools import islice
 
 from mdmem.alerts.finder import Home
 from mdmem.alerts.inquiry import Case, Inquiry, probes_at
 from mdmem.claims.kinds import KINDS
 from mdmem.claims.model import Claim, Probe
-from mdmem.code.paths import split_glob
+from mdmem.claims.spelling import IN_EVERY_PROJECT
+from mdmem.code.occurrences import occurrences, stands_in_code
+from mdmem.code.paths import is_test, split_glob
 from mdmem.history.removals import Removal, removal_of_name, removal_of_path
 from mdmem.model.alerts import Alert
 
@@ -33,6 +36,8 @@ def find(inquiry: Inquiry) -> None:
         inquiry.results[note].needs_tree = True
     # A path is still worth following to its new name.
     dead = {case: homes for case, homes in dead.items() if case[1].probe not in still_used or KINDS[case[1].kind].paths}
+    passed_on = {claim.probe for (_, claim), homes in dead.items() if _is_passed_on(inquiry, claim.probe, homes)}
+    dead = {case: homes for case, homes in dead.items() if case[1].probe not in passed_on}
     wanted = sorted({(claim.probe, homes) for (_, claim), homes in dead.items()}, key=lambda each: each[::-1])
     removals = {}
     for done, (probe, homes) in enumerate(wanted):
@@ -48,8 +53,37 @@ def find(inquiry: Inquiry) -> None:
         removal = removals[claim.probe, homes]
         if not KINDS[claim.kind].paths and guesses[claim.probe, homes] not in alive:
             removal = removal._replace(replacement="")
-        if removal.path not in ignored and (removal.replacement or claim.probe not in still_used):
+        # "Add it to your `Gemfile`" is as true as ever when the repository moves its own.
+        is_anybodys = IN_EVERY_PROJECT.fullmatch(claim.name) and removal.replacement.endswith(f"/{claim.name}")
+        if (
+            removal.path not in ignored
+            and not (is_anybodys and claim.kind == "path")
+            and (removal.replacement or claim.probe not in still_used)
+        ):
             inquiry.add(note, _alert(note.path, claim, removal))
+
+
+def _is_passed_on(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> bool:
+    """Recognise a name such as a cipher's, which the code only had as a string and which its tests go on using.
+
+    One test may merely assert that the name is gone, so it takes two.
+    """
+    finder, word = inquiry.finder, Probe("word", probe.name)
+
+    def was_declared() -> bool:
+        sources = filter(None, (inquiry.history.source(*home) for home in homes))
+        return any(each.role != "string" for source in sources for each in occurrences(source, probe.name))
+
+    def has(path: str) -> bool:
+        source = inquiry.checkout.source(path) if finder.has_now(word, path) else None
+        return bool(source and stands_in_code(source, probe.name))
+
+    if probe.kind not in ("name", "setting"):
+        return False
+    tests = filter(has, sorted(filter(is_test, finder.candidates_now([word])[word])))
+    return len(list(islice(tests, 2))) == 2 and not inquiry.history.answers.remember(
+        ("declared", *probe, homes), was_declared
+    )
 
 
 def _removal(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> Removal:
@@ -92,6 +126,8 @@ def _alert(note_path: str, claim: Claim, removal: Removal) -> Alert:
 def respelled(claim: Claim, old: str, new: str, folder: str) -> str:
     """Return the new path, written in the way that the claim wrote the old one."""
     text, is_link = claim.text, claim.kind == "link"
+    if "\\" in text:
+        return respelled(claim._replace(text=text.replace("\\", "/")), old, new, folder).replace("/", "\\")
     if claim.kind == "glob":
         text, rest = split_glob(text)
         return f"{respelled(claim._replace(kind='path', text=text), old, new, folder)}/{rest}"

@@ -3,6 +3,7 @@
 This runs for every hit of every search. The rules, the parsers and git are loaded only if no kept result holds.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
@@ -29,6 +30,11 @@ if TYPE_CHECKING:
 
 QUICK_SECONDS = 1.0
 """The processor time that a search or a hook spends on alerts that are not kept yet."""
+# Every claim has one of these, so plain prose costs a search nothing.
+_SIGN_OF_A_CLAIM = (
+    r"[`_/\d]|~~~|\][(:]|\(\)|--\w|\w\.[a-z]|[a-z],? ?[A-Z]|, \S+,|(?:make|just|task|npm|yarn|bun) "
+    r"|(?i:\b(?:three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen)\b)"
+)
 _PENDING = Message(
     "alerts are pending: some of these memories are not checked against the code yet. Ask again, or run ",
     Command("check"),
@@ -211,7 +217,7 @@ class AlertEngine:
             return False
         memory = snapshot.document(doc).memory
         text = f"{memory.title}\n{memory.description}\n{memory.body}"
-        if not self._thorough and self._codeless.clears(text):
+        if not self._thorough and (not re.search(_SIGN_OF_A_CLAIM, text) or self._codeless.clears(text)):
             return False
         return doc not in reader.records
 

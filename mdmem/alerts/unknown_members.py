@@ -48,8 +48,8 @@ def _home(inquiry: Inquiry, claim: Claim) -> str:
     if claim.kind == "name":
         return min(paths.ending_with(claim.sentence), default="") if claim.sentence else ""
     # In `shop.utils.money`, it is the first part that shows whose it is.
-    owner = claim.sentence or claim.owner
-    if not (is_distinctive(claim.name) or claim.name[0].isupper()) or not owner.islower():
+    owner = claim.sentence if claim.kind == "attribute" and claim.sentence else claim.owner
+    if not (claim.name[0].isupper() or (owner != claim.owner and is_distinctive(claim.name))) or not owner.islower():
         return ""
     folders = (each for each in paths.named(owner) if not is_test(f"{each}/"))
     return min((each for each in folders if any(map(is_code, paths.children(each)))), default="")

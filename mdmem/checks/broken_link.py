@@ -19,7 +19,8 @@ def find(scan: Scan) -> Iterator[Finding]:
     told = {(each.path, each.line, each.subject) for each in to_files}
     for doc in scan.current:
         memory = scan.reader.snapshot.document(doc).memory
-        if "[" not in memory.body and CITATION_PREFIX not in memory.body:
+        # An included file's other links are the alert engine's, and parsing a long page is slow.
+        if CITATION_PREFIX not in memory.body and ("[" not in memory.body or scan.reader.is_included(doc)):
             continue
         columns: dict[tuple[int, str], int] = {}
         for line, column, link in _broken(scan.reader, doc, Markdown(memory.body)):

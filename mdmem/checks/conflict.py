@@ -10,9 +10,9 @@ from mdmem.text.merge_conflicts import conflict_lines
 
 def find(scan: Scan) -> Iterator[Finding]:
     reader = scan.reader
-    for doc, text in scan.texts.items():
+    for doc in scan.read:
         if reader.rows[doc].in_conflict:
             # People paste conflicts to their agents, so in a session's dialogue they are a quotation.
             end = reader.memory(doc).body_line if reader.rows[doc].type == "session" else math.inf
-            for line in (line for line in conflict_lines(text) if line < end):
+            for line in (line for line in conflict_lines(reader.texts.of(doc)) if line < end):
                 yield Finding(reader.rows[doc].path, line, "error", "merge conflict markers. Resolve the conflict.")

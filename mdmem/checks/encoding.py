@@ -8,8 +8,8 @@ from mdmem.text.encoding import decode
 
 
 def find(scan: Scan) -> Iterator[Finding]:
-    for doc, text in scan.texts.items():
-        if text.isascii() or (source := decode(scan.reader.texts.raw(doc))).is_unicode:
+    for doc in scan.read:
+        if (source := decode(scan.reader.texts.raw(doc))).is_unicode or (text := scan.reader.texts.of(doc)).isascii():
             continue
         first = next(index for index, character in enumerate(text) if not character.isascii())
         message = (

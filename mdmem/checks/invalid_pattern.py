@@ -13,7 +13,7 @@ def find(scan: Scan) -> Iterator[Finding]:
     docs = (doc for doc in reader.rows.table.forbidding if doc in reader.rows and scan.is_read(doc))
     for doc in filter(reader.snapshot.is_current, docs):
         memory = reader.memory(doc)
-        header = scan.texts[doc].split("\n")[: memory.body_line]
+        header = scan.reader.texts.of(doc).split("\n")[: memory.body_line]
         key = next((index for index, line in enumerate(header) if line.lower().startswith(FORBID_KEY)), 0)
         for entry, problem in problems_of(reader.checkout, memory):
             line = next((index for index in range(key, len(header)) if entry.pattern in header[index]), key)

@@ -29,9 +29,9 @@ class Scan:
         self._read, self._followed = read, followed
 
     @cached_property
-    def texts(self) -> dict[int, str]:
-        """The whole file of each document to scan."""
-        return {doc: self.reader.texts.of(doc) for path, doc in self.reader.by_path.items() if path in self._read}
+    def read(self) -> list[int]:
+        """The documents whose text is to be scanned."""
+        return [doc for path, doc in self.reader.by_path.items() if path in self._read]
 
     def is_read(self, doc: int) -> bool:
         return self.reader.rows[doc].path in self._read

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
+from mdmem.cache import digest
 from mdmem.checks.findings import Finding, Level
 from mdmem.checks.scan import Scan
 from mdmem.model.remedies import Command, Message
@@ -14,18 +15,24 @@ _PRIVATE = "private text"
 
 
 def find(scan: Scan) -> Iterator[Finding]:
-    for doc in scan.texts:
+    patterns = scan.workspace.config.redact_patterns
+    clean = scan.reader.checkout.cache.table("notes without secrets", digest(patterns))
+    for doc in (doc for doc in scan.read if scan.reader.rows[doc].blob not in clean):
         row, text = scan.reader.rows[doc], scan.reader.texts.unredacted(doc)
+        suspects = 0
         line, position, offset = 1, 0, 0
         # A tag in one turn of a session does not reach into another.
         for piece in split_body(text) if row.type == "session" else [text]:
-            for start, level, message, subject in sorted(_suspects(piece, scan.workspace.config.redact_patterns)):
+            for start, level, message, subject in sorted(_suspects(piece, patterns)):
                 line, position = line + text.count("\n", position, offset + start), offset + start
+                suspects += 1
                 if subject != _PRIVATE and scan.reader.is_included(doc):
                     dismissing = Command("dismiss", shlex.join([row.path, "secret", subject]))
                     message = Message(message, " If it is an example, run ", dismissing, ".")
                 yield Finding(row.path, line, level, message, subject, position - text.rfind("\n", 0, position))
             offset += len(piece)
+        if not suspects and row.blob:
+            clean[row.blob] = True
 
 
 def _suspects(text: str, patterns: Sequence[str]) -> Iterator[tuple[int, Level, str, str]]:

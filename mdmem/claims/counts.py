@@ -1,4 +1,7 @@
-"""Counts of things, as in "7 workflows" or "five Rust crates". The name is the thing, and the owner the number."""
+"""Counts of things, as in "7 workflows" or "five Rust crates". The name is the thing, and the owner the number.
+
+The claim's sentence has the lines that follow, which often name the things.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +17,7 @@ _COUNT = re.compile(
     r"(?=((?: \**[\w-]+){1,3}))"
 )
 _FEWEST = 3
+_LINES_AFTER = 8
 
 
 def read(note: Note) -> Iterator[Claim | None]:
@@ -26,7 +30,13 @@ def read(note: Note) -> Iterator[Claim | None]:
                 if noun in FUNCTION_WORDS:
                     break
                 if singular(noun) != noun and number >= _FEWEST and not dates_something(*word.around):
-                    yield note.claim(word, "count", noun, str(number))
+                    yield note.claim(
+                        word,
+                        "count",
+                        noun,
+                        str(number),
+                        "\n".join(note.lines[word.line : word.line + _LINES_AFTER])[:1000],
+                    )
                     break
 
 

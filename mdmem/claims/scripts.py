@@ -36,7 +36,10 @@ def read(note: Note) -> Iterator[Claim | None]:
         package = (match["workspace"] or match["package"] or "").strip("\"'")
         owner = match["runner"] or (f"npm {package}" if re.fullmatch(r"[@\w./-]+", package) else "npm")
         # Without `run`, the word after `pnpm` or `yarn` may be one of their own commands.
-        is_sure = word.place in ("code", "shell") and (match["runner"] or " run" in match[0])
+        starts_command = word.place in ("code", "shell") and re.search(
+            r"(?:^|[$&;|])\s*$", match.string[: match.start()]
+        )
+        is_sure = starts_command and (match["runner"] or " run" in match[0]) and match.string.count(" ") < 5
         yield note.claim(word, "script", word.text, owner, match[0] if is_sure else "")
 
 

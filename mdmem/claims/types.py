@@ -8,11 +8,13 @@ from mdmem.code.code_file import CodeFile
 from mdmem.code.occurrences import occurrences
 
 _DECLARER = re.compile(r"\b(?:class|struct|enum|interface|trait|record|type|object|module) $")
+# An alias has the members of another type, and a generic one may have its argument's.
+_BORROWS = re.compile(r"\s*[=<\[]| [\w.*]+$")
 
 
 def presence(probe: Probe, source: CodeFile) -> int:
     is_defined = (
-        each.role == "definition" and _DECLARER.search(each.before)
+        each.role == "definition" and _DECLARER.search(each.before) and not _BORROWS.match(each.after)
         for each in occurrences(source, probe.name, binding=True)
     )
     return DEFINED if any(is_defined) else ABSENT

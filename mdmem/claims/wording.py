@@ -80,7 +80,9 @@ def dates_something(before: str, after: str) -> bool:
 
 def refers_to_a_page(before: str, name: str) -> bool:
     """Recognise "see `HOOKS.md`". A page that is merely named may be one that the reader or a program writes."""
-    return name.endswith(".md") and bool(re.search(r"(?i)\b(?:see(?: also)?|(?:documented|described) in)[ `*]*$", before))
+    return name.endswith(".md") and bool(
+        re.search(r"(?i)\b(?:see(?: also)?|(?:documented|described) in)[ `*]*$", before)
+    )
 
 
 def gives_an_example(before: str) -> bool:

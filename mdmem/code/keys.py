@@ -1,13 +1,16 @@
 """The keys of a YAML, TOML or JSON file. An item of a list goes by its position, from 0."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
-
-from tree_sitter import Node
+from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.code.outline import Definition, split_name
 from mdmem.code.syntax import Tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _MAX_NESTING = 32
 _PAIRS = ("pair", "block_mapping_pair", "flow_pair")

@@ -13,7 +13,8 @@ _LITERAL = re.compile(
     re.MULTILINE,
 )
 _DECLARED = re.compile(
-    r"\s*(?:[\w<>\[\]*&:,?()]+ +)*(?:#\s*define|def|fn|func(?: \([^()]*\))?|fun|function|class|struct|enum|const|static|final)"
+    r"\s*(?:[\w<>\[\]*&:,?()]+ +)*(?:#\s*define|def|fn|func(?: \([^()]*\))?"
+    r"|fun|function|class|struct|enum|const|static|final)"
     r"(?: +[\w<>\[\]*&:,?]+)* +[*&$]?(?:self\.)?"
 )
 _TYPED = re.compile(r"(?:\t| {0,4})(?:[\w<>\[\]*&:,?]+ +)*[*&$]?")
@@ -29,10 +30,10 @@ def definition_starts(source: CodeFile, name: str) -> Iterator[int]:
         after = content[found.end() : found.end() + 120].partition(b"\n")[0].decode(errors="replace")
         is_assigned = re.match(r"""["']?(?: +[\w.]+)?\s*(?::(?!:)|\??=(?![=>]))""", after)
         if is_settings(source.path) or name.isupper():
-            is_bound = (is_assigned or after[:1] in "](") and re.fullmatch(r"""[\s"'\[\w<>*&.-]*""", before)
+            is_bound = bool(is_assigned or after[:1] in "](") and re.fullmatch(r"""[\s"'\[\w<>*&.-]*""", before)
         else:
             is_function = after.startswith("(") and not after.rstrip().endswith((";", ",")) and before.strip()
-            is_bound = (is_assigned or is_function) and _TYPED.fullmatch(before)
+            is_bound = bool(is_assigned or is_function) and _TYPED.fullmatch(before)
         if (is_bound and not _NOT_A_TYPE.search(before)) or ("=" not in before and _DECLARED.fullmatch(before)):
             yield start
 

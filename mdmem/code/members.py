@@ -3,19 +3,24 @@
 A collection is a node whose children each carry one of the names, so no language needs rules of its own.
 """
 
+from __future__ import annotations
+
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from itertools import islice
-from typing import NamedTuple
-
-from tree_sitter import Node
+from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.code.code_file import CodeFile
 from mdmem.code.occurrences import is_parsed, occurrences
 from mdmem.text.english import name_key
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 _LEVELS_TO_A_COLLECTION = 6
-_MOST_PLACES, _MOST_MEMBERS = 12, 300
+_MOST_PLACES, _MOST_MEMBERS = 30, 300
+_BYTES_OF_A_MEMBER = 150
 _NAME = re.compile(r"[^\W\d][\w.:-]*")
 _SHORT_STRING = re.compile(rb"""= *["']([\w.:-]+)["'],?;?$""")
 
@@ -33,13 +38,10 @@ class Members(NamedTuple):
 def collection_with(source: CodeFile, names: Collection[str]) -> Members | None:
     """Return the collection that has most of these names as members, in any case. It has at least two."""
     keys = set(map(name_key, names))
-    spelled = b"|".join(b"[-_]?".join(map(str.encode, re.findall(r"[^\W_]+", each))) for each in names)
-    places = list(islice(re.finditer(rb"(?i)(?<!\w)(?:%s)(?!\w)" % spelled, source.utf8), _MOST_MEMBERS))
-    if len({name_key(each[0].decode()) for each in places}) < 2 or not is_parsed(source):
-        return None
+    places = _closest_places(source, names) if is_parsed(source) else []
     holders: dict[int, Node] = {}
-    for place in places[:: len(places) // (_MOST_PLACES * len(names)) + 1]:
-        node = source.tree.root.descendant_for_byte_range(*place.span())
+    for place in places:
+        node = source.tree.root.descendant_for_byte_range(place, place + 1)
         for _ in range(_LEVELS_TO_A_COLLECTION):
             if node and (node := node.parent) and 1 < node.named_child_count <= _MOST_MEMBERS:
                 holders[node.id] = node
@@ -59,6 +61,26 @@ def parameters_of(source: CodeFile, function: str) -> Iterator[Members]:
             texts = ((child.text or b"").decode() for child in listed.named_children) if listed else iter(["**"])
             names: list[tuple[str, ...]] = [(found[0],) for text in texts if (found := re.match(r"\*\*|\w+", text))]
             yield Members(name.start_point[0] + 1, names)
+
+
+def _closest_places(source: CodeFile, names: Collection[str]) -> list[int]:
+    """Return the offsets at which at least half of the names stand close together. Only then is parsing worth it."""
+    content, places = source.utf8.lower(), []
+    for index, name in enumerate(names):
+        word = b"[-_]?".join(part.lower().encode() for part in re.findall(r"[A-Z]?[^\W_A-Z]+|[A-Z]+(?![a-z])", name))
+        found = (
+            each
+            for each in re.finditer(rb"%s\b" % word, content)
+            if not content[each.start() - 1 : each.start()].isalnum()
+        )
+        places += [(each.start(), index) for each in islice(found, _MOST_PLACES)] if word else []
+    places.sort()
+    reach = _BYTES_OF_A_MEMBER * len(names)
+    ends = (bisect_left(places, (start + reach, 0)) for start, _ in places)
+    sizes = [len({index for _, index in places[first:end]}) for first, end in enumerate(ends)]
+    most = max(sizes, default=0)
+    best = [start for (start, _), size in zip(places, sizes, strict=True) if size == most]
+    return best[:_MOST_PLACES] if most >= max(2, len(names) / 2) else []
 
 
 def _members_of(holder: Node, keys: set[str]) -> list[tuple[str, ...]]:

@@ -1,11 +1,11 @@
 """Where a word stands in a file of code, and what it is there: a definition, a use, or part of a string."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
-
-from tree_sitter import Node
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mdmem.code.code_file import CodeFile
 from mdmem.code.languages.record import Symbols
@@ -13,6 +13,9 @@ from mdmem.code.languages.table import LANGUAGES
 from mdmem.code.outline import split_name
 from mdmem.code.tokens.idle import idle_role
 from mdmem.code.tokens.strings import STRINGS
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 Role = Literal["definition", "field", "parameter", "local", "use", "string", "sentence"]
 """A `field` may also be a key or the member of an enum. A `sentence` is a string that has spaces in it."""

@@ -1,17 +1,20 @@
 """Parsing a source file with tree-sitter, and reading its definitions from the tree."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from importlib import import_module
 from itertools import accumulate
-
-import tree_sitter
-from tree_sitter import Node, Parser
+from typing import TYPE_CHECKING
 
 from mdmem.code.fingerprint import Block
 from mdmem.code.languages.naming import blanked
 from mdmem.code.languages.record import Language, Symbols
 from mdmem.code.outline import Definition, split_name
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
 
 _MAX_NESTING = 16
 
@@ -35,15 +38,17 @@ def parse(language: Language, content: bytes) -> Tree:
 
 def _parse_bytes(language: Language, content: bytes) -> Node:
     def run(text: bytes, grammar: str = language.grammar) -> Node:
-        return Parser(_grammar(grammar)).parse(text).root_node
+        return _parser(grammar).parse(text).root_node
 
     return language.parse(run, content) if language.parse else run(content)
 
 
-@cache
-def _grammar(name: str) -> tree_sitter.Language:
-    module, _, function = name.partition(":")
-    return tree_sitter.Language(getattr(import_module(module), function or "language")())
+def _parser(grammar: str) -> Parser:
+    """The library is loaded only here, since most alerts of a search or a hook need no parsing."""
+    import tree_sitter
+
+    module, _, function = grammar.partition(":")
+    return tree_sitter.Parser(tree_sitter.Language(getattr(import_module(module), function or "language")()))
 
 
 def definitions(tree: Tree) -> list[Definition]:

@@ -38,7 +38,8 @@ class Vocabulary:
         self._blobs: set[int] = table.setdefault("blobs", set())
         self.commits: set[str] = table.setdefault("commits", set())
         """The commits whose files have all been added."""
-        self._paths_by_word: dict[bytes, set[str]] = {}
+        self._paths_by_word: dict[bytes, set[str]] = table.setdefault("paths by word", {})
+        """Only for the words that were asked for, since notes ask for the same ones after every commit."""
 
     @property
     def paths(self) -> Collection[str]:
@@ -57,7 +58,7 @@ class Vocabulary:
         new = words_in(b"\n".join([b"", *lines])).difference(known.split()) if lines else set()
         self._words[path] = known + b" ".join([*new, b""])
         self._blobs.update(keys)
-        for word in self._paths_by_word.keys() & new:
+        for word in new & self._paths_by_word.keys():
             self._paths_by_word[word].add(path)
         self._table.is_changed = True
 
@@ -67,13 +68,14 @@ class Vocabulary:
 
     def look_up(self, words: Iterable[bytes]) -> None:
         """Prepare the answers for many words in one pass."""
-        unknown = set(words) - self._paths_by_word.keys()
+        unknown = {word for word in words if word not in self._paths_by_word}
         found = defaultdict(set)
         for path, known in self._words.items() if unknown else ():
             is_few = len(unknown) <= _FEW_WORDS
             for word in (w for w in unknown if b" %s " % w in known) if is_few else unknown.intersection(known.split()):
                 found[word].add(path)
         self._paths_by_word.update({word: found[word] for word in unknown})
+        self._table.is_changed |= len(unknown) > _FEW_WORDS
 
     def paths_with(self, words: Collection[bytes]) -> set[str]:
         """Return the paths that have had all of these words."""

@@ -5,21 +5,23 @@ reflowed, corrected, extended or moved to another file, and gets a new one only 
 """
 
 import re
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from mdmem.code.checkout import Checkout
 from mdmem.code.code_file import CodeFile
 from mdmem.files.naming import EXTENSIONS
-from mdmem.git.edits import Edit, edits_of
+from mdmem.git.edits import Edit
 from mdmem.git.log import uncommitted_paths
 from mdmem.history.history import history_of
 from mdmem.text.encoding import decode, with_line_feeds
 
 _WORD = re.compile(r"[^\W_]+")
+_LETTER = re.compile(r"\w")
 _STARTS_A_BLOCK = re.compile(r"\s*(?:$|[-*+] |\d+[.)] |[#|]|```|---|\w+: )")
 _REACH, _CONTEXT_WORDS = 120, 8
 _LEAST_SHARED_WORDS, _LEAST_SHARED_LETTERS = 0.5, 0.8
@@ -69,8 +71,8 @@ class Authorship:
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout, self._history = checkout, history_of(checkout)
-        self._version = lru_cache(256)(self._read_version)
-        self._losses = lru_cache(4)(self._read_losses)
+        self._version = lru_cache(32)(self._read_version)
+        self._losses = lru_cache(256)(self._read_losses)
         self.lacks_versions = False
         """Whether a partial clone lacked an earlier version of a note."""
 
@@ -108,9 +110,10 @@ class Authorship:
                     kept, left = _step(left, new, old, commit=edit.commit)
                     if kept:
                         waiting.setdefault(old_blob, []).extend(kept)
-            for other, old, staying in self._losses(edit.commit) if new and left and moves else ():
-                if new and left and other.path != path:
-                    kept, left = _step(left, new, old, staying, edit.commit)
+            for other, lost in self._losses(edit.commit) if new and left and moves else ():
+                is_wanted = other.path != path and any(trail.place.text.encode() in lost for trail in left)
+                if new and is_wanted and (old := self._version(other.path, other.old_blobs[0])):
+                    kept, left = _step(left, new, old, self._version(other.path, other.blob), edit.commit)
                     since = history.positions[edit.commit]
                     found |= self._follow(other.path, other.old_blobs[0], kept, since, moves - 1)
             found |= {trail.start: _with(edit.commit, trail).commits for trail in left}
@@ -118,13 +121,15 @@ class Authorship:
                 break
         return found
 
-    def _read_losses(self, commit: str) -> list[tuple[Edit, NoteVersion, NoteVersion | None]]:
-        """Return the notes that a commit changed or deleted, each before and after."""
-        repo = self._checkout.repo
-        edits = edits_of(repo, [commit]) if repo and commit in self._history.positions else ()
-        notes = (each for each in edits if _is_note(each.path) or (not each.blob and each.path.endswith(".txt")))
-        olds = ((each, self._version(each.path, each.old_blobs[0])) for each in notes)
-        return [(each, old, self._version(each.path, each.blob)) for each, old in olds if old]
+    def _read_losses(self, commit: str) -> list[tuple[Edit, bytes]]:
+        """Return the edits by which a commit changed or deleted notes, each with the lines that the note lost."""
+        history, found = self._history, []
+        for edit in history.edits_in(commit, (*EXTENSIONS, ".txt")):
+            if (_is_note(edit.path) or not edit.blob) and (old := history.source(edit.path, edit.old_blobs[0])):
+                new = history.source(edit.path, edit.blob)
+                lost = set(old.utf8.split(b"\n")).difference(new.utf8.split(b"\n") if new else ())
+                found.append((edit, b"\n".join(lost)))
+        return found
 
     def _read_version(self, path: str, blob: str) -> NoteVersion | None:
         source = self._history.source(path, blob)
@@ -147,14 +152,14 @@ def _step(
     kept, left = [], []
     is_same_file = old.path == new.path
     remaining = new.line_numbers if is_same_file else staying.line_numbers if staying else {}
-    lost: dict[str, list[int]] | None = None
+    lost: _LostLines | None = None
     for trail in trails:
         line = new.lines[trail.place.line]
         if line in old.line_numbers and (is_same_file or line not in remaining):
             kept.append(trail._replace(place=trail.place._replace(line=old.line_numbers[line])))
             continue
-        lost = _lines_by_word(old, remaining) if lost is None else lost
-        candidates = list(_places_of(trail.place.text, old, lost))
+        lost = lost or _LostLines(old, remaining)
+        candidates = list(lost.places_of(trail.place.text))
         context = new.context(trail.place) if candidates else []
         likeness, place = max(((_likeness(context, old.context(each)), each) for each in candidates), default=(0, None))
         if place and likeness:
@@ -169,25 +174,21 @@ def _with(commit: str, trail: _Trail) -> _Trail:
     return trail._replace(commits=(commit, *trail.commits))
 
 
-@lru_cache(2048)
-def _words_by_line(version: NoteVersion, numbers: tuple[int, ...]) -> dict[str, list[int]]:
-    found = defaultdict(list)
-    for number in numbers:
-        for word in set(_WORD.findall(version.lines[number])):
-            found[word].append(number)
-    return found
+class _LostLines:
+    """The lines of an old version that are not among the remaining ones."""
 
+    def __init__(self, old: NoteVersion, remaining: Collection[str]) -> None:
+        self._numbers = [number for number, line in enumerate(old.lines) if line not in remaining]
+        self._text = "\n".join(old.lines[number] for number in self._numbers)
+        self._starts = list(accumulate((len(old.lines[number]) + 1 for number in self._numbers), initial=0))
 
-def _lines_by_word(old: NoteVersion, remaining: Collection[str]) -> dict[str, list[int]]:
-    return _words_by_line(old, tuple(number for number, line in enumerate(old.lines) if line not in remaining))
-
-
-def _places_of(text: str, version: NoteVersion, lines_by_word: dict[str, list[int]]) -> Iterator[Place]:
-    numbers = min((lines_by_word.get(word, []) for word in _WORD.findall(text)), key=len, default=[])
-    whole = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)") if numbers else None
-    for number in [each for each in numbers if text in version.lines[each]][:_MOST_CANDIDATES]:
-        assert whole
-        yield from (Place(text, number, found.start()) for found in whole.finditer(version.lines[number]))
+    def places_of(self, wanted: str) -> Iterator[Place]:
+        text, start, count = self._text, -1, 0
+        while count < _MOST_CANDIDATES and (start := text.find(wanted, start + 1)) >= 0:
+            end = start + len(wanted)
+            if not _LETTER.search(text[start - 1 : start] + text[end : end + 1]):
+                index, count = bisect_right(self._starts, start) - 1, count + 1
+                yield Place(wanted, self._numbers[index], start - self._starts[index])
 
 
 def _likeness(one: list[str], other: list[str]) -> float:

@@ -33,6 +33,7 @@ class History:
         self._depth = 0
         """How many of the latest commits have been read."""
         self._edits: dict[str, list[Edit]] = {}
+        self._by_commit: dict[tuple[str, ...], dict[str, list[Edit]]] = {}
         self._find = lru_cache(_LOOKUPS_IN_MEMORY)(self._look_up)
         self.source: Callable[[str, str], CodeFile | None] = lru_cache(_FILES_IN_MEMORY)(self._source)
         """Given a path and a blob, returns that version. It is None if it is too large or not in this clone."""
@@ -67,6 +68,15 @@ class History:
             known = self._known_edits(path)
             yield from known[done:]
             done = len(known)
+
+    def edits_in(self, commit: str, suffixes: tuple[str, ...]) -> list[Edit]:
+        """Return what a commit that `edits` has yielded did to the files with these suffixes."""
+        if suffixes not in self._by_commit:
+            found = self._by_commit[suffixes] = defaultdict(list)
+            for path in sorted(each for each in self._table["edits"] if each.lower().endswith(suffixes)):
+                for edit in self._known_edits(path):
+                    found[edit.commit].append(edit)
+        return self._by_commit[suffixes].get(commit, [])
 
     def edits_since(self, path: str, blob: str) -> list[Edit]:
         """Return the edits that came after the file had this blob, latest first."""
@@ -200,6 +210,7 @@ class History:
             read.update(unread)
         self._depth = next((at for at in range(depth, len(commits)) if commits[at] not in read), len(commits))
         self._edits.clear()
+        self._by_commit.clear()
 
     @cached_property
     def _table(self) -> Table:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mdmem.index.analysis import WORD, analyse, subject_terms
+from mdmem.text.english import NUMBER_WORDS
 
 _LONGEST_SENTENCE = 300
 _FEWEST_SUBJECT_TERMS = 2
@@ -20,12 +21,7 @@ _FILLERS = (
     "always enable allow permit true need require may now longer anymore ever every least max maximum min minimum "
     "limit exactly instead use choose chose adopt prefer pick up"
 )
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_NUMBERS = {word: float(value) for value, word in enumerate(_NUMBER_WORDS)} | {
-    "fifteen": 15,
-    "twenty": 20,
-    "thirty": 30,
-}
+_NUMBERS = {word: float(value) for word, value in NUMBER_WORDS.items()}
 _COUNTS = {"once": 1, "twice": 2}
 _SECONDS = {"ms": 0.001, "millisecond": 0.001, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600}
 _SECONDS |= {"hour": 3600, "day": 86400, "week": 604800, "month": 2592000, "year": 31536000}
@@ -107,6 +103,10 @@ def _quantity(words: list[str], at: int) -> tuple[tuple[str, float], int] | None
     if not (amount or word in _NUMBERS or (word in ("a", "an") and following in _SECONDS)):
         return None
     value, suffix = (float(amount[1]), amount[2]) if amount else (_NUMBERS.get(word, 1), "")
+    # In "forty-five days", the ones follow the tens.
+    if not amount and value >= 20 and 0 < _NUMBERS.get(following, 0) < 10:
+        value, at = value + _NUMBERS[following], at + 1
+        following = "".join(words[at + 1 : at + 2])
     unit = suffix or following
     if kind := _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s")):
         return (kind[0], value * kind[1]), at if suffix else at + 1

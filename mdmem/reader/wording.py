@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mdmem.index.analysis import STOP_MARK, sequence, subject_terms
 from mdmem.index.document import Document
+from mdmem.text.english import NUMBER_WORDS, SCALES
 
 COPY_SIMILARITY = 0.85
 LEAST_SIMILARITY = 0.6
@@ -20,10 +21,7 @@ _NEGATIONS = (
 )
 _NEGATING_CHARACTERS = frozenset("不没沒无無非勿别別禁未否なずんぬ안않못없")
 _DESCRIBING = re.compile(r"\b(?:an?|very)\s+([a-z]+)\s+(?=([a-z]+))")
-_NUMBER_WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty "
-    "ninety hundred thousand million half once twice"
-)
+_NUMBER_WORDS = " ".join([*NUMBER_WORDS, *SCALES, "half", "once"])
 
 
 class Wording(NamedTuple):

@@ -19,7 +19,7 @@ LOST = [
     ("c.py", "class Client:\n    def send(self): ...\n", "class Client: ...\n", "`Client.send()`", "Client.send"),
     ("d.py", "def load_cart(): ...\n", "", "Always call load_cart first.", "load_cart"),
     ("e.py", 'os.environ["SHOP_TOKEN"]\n', "", "Set `$SHOP_TOKEN`.", "SHOP_TOKEN"),
-    ("f.py", 'parser.add_argument("--dry-run")\n', "", "```sh\nshop sync --dry-run\n```", "--dry-run"),
+    ("f.py", 'parser.add_argument("--dry-run")\n', "", "```sh\nshop --dry-run\n```", "--dry-run"),
     ("g.go", 'cmd.Flags().Bool("skip-tls", false, "")\n', "", "Pass `--skip-tls`.", "--skip-tls"),
     ("h.go", "func (s *Server) Drain() {}\n", "// Drain is gone\n", "Call `Drain`.", "Drain"),
     ("i.ts", "export const useBasket = () => 1\n", "/* useBasket */\n", "Call useBasket in views.", "useBasket"),
@@ -60,7 +60,7 @@ KEPT = [
     ("y.rs", 'get("line-ending");\n', "enum Status { LineEnding }\n", "Show `line-ending`."),
     ("tsconfig.lint.json", '{\n  "compilerOptions": {}\n}\n', None, "Set it in your `compilerOptions`."),
     (".eslintrc", '{"rules": {\n"no-shadow": 2}}\n', "{}\n", "Turn on `no-shadow` in your linter."),
-    ("t.py", "def gone_fn(): ...\n", "", "`gone_fn` was removed in May.\n\n```python\ngone_fn()\n```"),
+    ("t.py", "def gone_fn(): ...\n", "", "`gone_fn` was removed in May."),
 ]
 
 

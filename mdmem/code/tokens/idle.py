@@ -1,12 +1,16 @@
 """Which parts of a parse tree do not run: comments, docstrings, and the annotations that nothing reads."""
 
-import re
+from __future__ import annotations
 
-from tree_sitter import Node
+import re
+from typing import TYPE_CHECKING
 
 from mdmem.code.languages.naming import text_of
 from mdmem.code.languages.record import Dialect
 from mdmem.code.tokens.model import Role
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _ATTRIBUTES = frozenset(
     "attribute_item attribute_list attribute_declaration attribute annotation marker_annotation".split()

@@ -3,12 +3,12 @@
 Nesting is kept as brackets of its own, so that parentheses, braces and separators that add nothing can be left out.
 """
 
+from __future__ import annotations
+
 import operator
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
-
-from tree_sitter import Node
+from typing import TYPE_CHECKING, Any
 
 from mdmem.code.fingerprint import Block
 from mdmem.code.syntax import Tree
@@ -16,6 +16,9 @@ from mdmem.code.tokens.idle import idle_role
 from mdmem.code.tokens.model import Role, Token, number, syntax, word, words
 from mdmem.code.tokens.strings import STRINGS, string_parts
 from mdmem.code.tokens.variables import SHORTHANDS, VARIABLES, is_label, local_slots
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _MAX_DEPTH = 150
 _OPEN, _CLOSE = syntax("⟨"), syntax("⟩")

@@ -1,10 +1,14 @@
 """The text of a string literal, whatever its quotes and escapes."""
 
-import re
+from __future__ import annotations
 
-from tree_sitter import Node
+import re
+from typing import TYPE_CHECKING
 
 from mdmem.code.syntax import Tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 STRINGS = frozenset(
     "string string_literal raw_string raw_string_literal interpreted_string_literal template_string encapsed_string"

@@ -1,11 +1,15 @@
 """The locals of a function: the names that can be changed throughout with no one outside noticing."""
 
-from functools import cache
+from __future__ import annotations
 
-from tree_sitter import Node
+from functools import cache
+from typing import TYPE_CHECKING
 
 from mdmem.code.languages.naming import text_of
 from mdmem.code.languages.record import Dialect
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 VARIABLES = frozenset(("identifier", "simple_identifier", "variable_name", "implicit_parameter"))
 SHORTHANDS = frozenset(("shorthand_property_identifier", "shorthand_property_identifier_pattern"))
