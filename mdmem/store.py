@@ -18,7 +18,9 @@ from mdmem.workspace import Progress, Workspace, open_workspace
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from mdmem.audit.report import Audit
     from mdmem.checks.findings import CheckReport
+    from mdmem.checks.repairs import Repair
     from mdmem.files.discovery import FoundNotes
     from mdmem.linking.links import Announce, LinkReport
     from mdmem.model.drafts import Changes, Draft, Written
@@ -52,6 +54,7 @@ if TYPE_CHECKING:
 
 DEFAULT_BUDGET = 1500
 DEFAULT_WHY_LIMIT = 10
+DEFAULT_AUDIT_LIMIT = 20
 
 _Path = str | os.PathLike[str]
 
@@ -509,7 +512,7 @@ class Store:
         """What is wrong with the shared memories.
 
         paths: check these markdown files and folders instead, memories or not. They start from the opened folder.
-        fix: first rewrite the paths of code that moved, in the store's memories only.
+        fix: first rewrite the paths of code that moved, in the store or else in the files that `paths` names.
         strict: let warnings fail the check too.
         severity: `high` leaves out all but errors and high alerts.
         matches: list the old matches of each rule, and do not only count them.
@@ -519,12 +522,43 @@ class Store:
         with self._reader(thorough=True) as reader:
             return check(
                 reader,
-                [paths] if isinstance(paths, str | os.PathLike) else list(paths),
+                _listed(paths),
                 fix=fix,
                 strict=strict,
                 severity=checked_severity(severity),
                 matches=matches,
             )
+
+    def repairs(self, paths: _Path | Sequence[_Path]) -> Sequence[Repair]:
+        """What `check` with `fix` would change in those of these files that are outside the store."""
+        from mdmem.checks.repairs import repairs
+
+        with self._reader(thorough=True) as reader:
+            return repairs(reader.shared(), _listed(paths))
+
+    def audit(
+        self, paths: _Path | Sequence[_Path] = (), *, limit: int | None = DEFAULT_AUDIT_LIMIT, since: str | None = None
+    ) -> Audit:
+        """The claims that no rule can settle, the likeliest to be wrong first, each with the code that bears on it.
+
+        paths: audit these markdown files and folders, and not all the shared notes.
+        limit: the most claims to give. All are counted.
+        since: keep the claims whose code has changed since this revision.
+        """
+        from mdmem.audit.queue import audit
+
+        with self._reader(thorough=True) as reader:
+            return audit(reader, _listed(paths), limit, since)
+
+    def confirm_claims(self, ids: str | Sequence[str]) -> Sequence[str]:
+        """Keep claims out of the audit until their words or their evidence change. Returns the files that say so.
+
+        ids: as `audit` gives them.
+        """
+        from mdmem.audit.queue import confirm_claims
+
+        with self._reader(thorough=True) as reader:
+            return confirm_claims(reader, _paths(ids))
 
     def review(self, base: str | None = None, *, severity: str = "low", private: bool = False) -> Review:
         """What the work tree's change means for the memories.
@@ -733,6 +767,10 @@ class _HeldStore(Store):
 def _held(store: Store, published: bool, linked: bool) -> Iterator[Store]:
     with store._reader(thorough=published) as reader:
         yield _HeldStore((reader.with_stores() if linked else reader).published() if published else reader)
+
+
+def _listed(paths: _Path | Sequence[_Path]) -> list[_Path]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def _paths(given: str | Sequence[str]) -> list[str]:

@@ -25,6 +25,8 @@ def find(inquiry: Inquiry) -> None:
         places = _placed(inquiry, note, [each for each in entries if not each.name.endswith(ELLIPSIS)])
         inquiry.results[note].files.update(posixpath.dirname(path) or "." for path in places.values())
         lacking = {claim: path for claim, path in places.items() if not _exists(inquiry, path)}
+        for claim in places.keys() - lacking.keys():
+            inquiry.settle(note, claim)
         # What a missing folder holds needs no alerts of its own.
         gone = set(lacking.values())
         missing |= {(note, claim): path for claim, path in lacking.items() if posixpath.dirname(path) not in gone}

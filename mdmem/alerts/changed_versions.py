@@ -31,6 +31,8 @@ def find(inquiry: Inquiry) -> None:
         ):
             doubted[note, claim] = sources
             inquiry.results[note].needs_history = True
+        elif sources:
+            inquiry.settle(note, claim)
     for (note, claim), commits in inquiry.written(doubted).items():
         sources = doubted[note, claim]
         olds = ((path, key, packages.at(commit, path)) for path, key in sources for commit in commits)

@@ -81,9 +81,8 @@ def _is_passed_on(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> bo
     if probe.kind not in ("name", "setting"):
         return False
     tests = filter(has, sorted(filter(is_test, finder.candidates_now([word])[word])))
-    return len(list(islice(tests, 2))) == 2 and not inquiry.history.answers.remember(
-        ("declared", *probe, homes), was_declared
-    )
+    is_in_use = len(list(islice(tests, 2))) == 2
+    return is_in_use and not inquiry.history.answers.remember(("declared", *probe, homes), was_declared)
 
 
 def _removal(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> Removal:

@@ -14,7 +14,7 @@ from mdmem.alerts.codeless import Codeless
 from mdmem.alerts.conflicts import Conflicts
 from mdmem.alerts.dismissals import Dismissal, dismissals_of
 from mdmem.index.rows import Rows
-from mdmem.model.alerts import Alert, Severity
+from mdmem.model.alerts import Alert, ClaimCounts, Severity
 from mdmem.model.errors import GitError, OutOfTimeError
 from mdmem.model.memory import Tie, TieStatus
 from mdmem.model.query import SESSION_TYPES
@@ -56,6 +56,7 @@ class AlertEngine:
         self.is_pending = False
         """Whether time ran out for some of the alerts that were asked for."""
         self._gaps: dict[str, None] = {}
+        self._counts: dict[str, ClaimCounts] = {}
         self._ties: dict[int, tuple[TieStatus, ...]] = {}
         self._alerts: dict[int, tuple[Alert, ...]] = {}
         self._dismissals: dict[int, list[Dismissal]] = {}
@@ -107,6 +108,10 @@ class AlertEngine:
 
     def of_texts(self, texts: Mapping[str, str]) -> dict[str, list[Alert]]:
         """Check any markdown, saved or not. `texts` has whole files, by their paths in the repository."""
+        with self._reader.checkout.budget.limited(None if self._thorough else QUICK_SECONDS):
+            return {note.path: result.alerts for note, result in self._results(self.files_of(texts)).items()}
+
+    def files_of(self, texts: Mapping[str, str]) -> "list[NoteFile]":
         from mdmem.alerts.notes import NoteFile
         from mdmem.cache import digest
         from mdmem.files.redacted import redacted_text
@@ -116,9 +121,12 @@ class AlertEngine:
             return redacted_text(with_line_feeds(text.removeprefix("\ufeff")), patterns)
 
         patterns = self._reader.workspace.config.redact_patterns
-        notes = [NoteFile(path, digest(text), partial(read, text)) for path, text in texts.items()]
-        with self._reader.checkout.budget.limited(None if self._thorough else QUICK_SECONDS):
-            return {note.path: result.alerts for note, result in self._results(notes).items()}
+        return [NoteFile(path, digest(text), partial(read, text)) for path, text in texts.items()]
+
+    @property
+    def claim_counts(self) -> ClaimCounts:
+        """Of all the notes that were checked so far."""
+        return ClaimCounts(*map(sum, zip(*self._counts.values(), strict=True)))
 
     @cached_property
     def all(self) -> dict[int, tuple[Alert, ...]]:
@@ -191,6 +199,7 @@ class AlertEngine:
             self._warn(f"what the notes name was not checked, because {error}")
         for gap in sorted({gap for result in results.values() for gap in result.gaps}):
             self._warn(_GAPS[gap])
+        self._counts |= {note.path: result.claims for note, result in results.items()}
         return results
 
     def _judged(self, results: "dict[NoteFile, NoteResult]") -> "Iterator[NoteFile]":

@@ -11,6 +11,7 @@ from mdmem.alerts.finder import Finder
 from mdmem.alerts.notes import NoteFile, NoteResult
 from mdmem.alerts.packages import Packages
 from mdmem.claims.kinds import KINDS, MENTIONS, read_claims
+from mdmem.claims.lines import stating_lines
 from mdmem.claims.model import Claim, Probe
 from mdmem.claims.note import Note
 from mdmem.code.checkout import Checkout
@@ -19,7 +20,7 @@ from mdmem.git.edits import shallow_commits
 from mdmem.history.authorship import Authorship, NoteVersion, Place
 from mdmem.history.history import history_of
 from mdmem.history.trees import Trees
-from mdmem.model.alerts import Alert, AlertRule, Event, Severity
+from mdmem.model.alerts import Alert, AlertRule, ClaimCounts, Event, Severity
 
 Case = tuple[NoteFile, Claim]
 
@@ -32,6 +33,8 @@ class Inquiry:
     def __init__(self, checkout: Checkout, results: Mapping[NoteFile, NoteResult], project: str) -> None:
         self.checkout, self.results, self._project = checkout, results, project
         self.history, self.finder = history_of(checkout), checkout.derived(Finder)
+        self._stating: dict[NoteFile, set[int]] = {}
+        self._settled: dict[NoteFile, set[tuple[int, int]]] = defaultdict(set)
 
     def cases(self, *kinds: str) -> list[Case]:
         return [(note, claim) for note, claims in self.claims.items() for claim in claims if claim.kind in kinds]
@@ -52,6 +55,7 @@ class Inquiry:
             result = self.results[note]
             if path := found.get(claim.probe):
                 (result.paths if KINDS[claim.kind].paths else result.files).add(path)
+                self.settle(note, claim)
             else:
                 result.needs_history = True
         return [case for case in cases if case[1].probe not in found]
@@ -97,6 +101,20 @@ class Inquiry:
             found.update(((note, claim), commits[_place(claim)]) for claim in claims)
         self.checkout.budget.progress(_DATING, len(by_note), len(by_note))
         return found
+
+    def settle(self, note: NoteFile, claim: Claim) -> None:
+        """Record that a rule found the claim true."""
+        self._settled[note].add((claim.line, claim.column))
+
+    def count_claims(self) -> None:
+        """Call this after the last rule."""
+        lacking = defaultdict(set)
+        for note, claim in self.absent:
+            lacking[note].add(claim.line)
+        for note, result in self.results.items():
+            flagged = {(alert.line, alert.column) for alert in result.alerts}
+            unchecked = (self._stating.get(note, set()) | lacking[note]) - {line for line, _ in flagged}
+            result.claims = ClaimCounts(len(self._settled[note] | flagged), len(unchecked))
 
     def note_gaps(self, note: NoteFile, commits: Collection[str]) -> None:
         """Record that this clone cannot tell what the code had at these commits, if that is so."""
@@ -151,9 +169,10 @@ class Inquiry:
             if not (kept := cache.get(subject, signature)):
                 budget.step()
                 budget.progress(_READING, done, len(notes))
-                kept = {"claims": list(map(tuple, read_claims(self.read(note))))}
+                read = self.read(note)
+                kept = {"claims": list(map(tuple, read_claims(read))), "lines": {n + 1 for n, _ in stating_lines(read)}}
                 cache.put(subject, signature, kept)
-            found[note] = list(map(Claim._make, kept["claims"]))
+            found[note], self._stating[note] = list(map(Claim._make, kept["claims"])), kept["lines"]
         budget.progress(_READING, len(notes), len(notes))
         return found
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from mdmem.model.alerts import Alert
+from mdmem.model.alerts import Alert, ClaimCounts
 from mdmem.model.memory import Memory, TieStatus
 
 Gap = Literal["shallow", "partial"]
@@ -42,3 +42,4 @@ class NoteResult:
     needs_tree: bool = False
     """Whether a change to any file can end one of the alerts."""
     gaps: set[Gap] = field(default_factory=set)
+    claims: ClaimCounts = ClaimCounts()  # noqa: RUF009

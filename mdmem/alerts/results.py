@@ -6,7 +6,7 @@ from mdmem.alerts.notes import NoteFile, NoteResult
 from mdmem.cache import digest
 from mdmem.code.checkout import Checkout
 from mdmem.code.signatures import Signatures
-from mdmem.model.alerts import Alert
+from mdmem.model.alerts import Alert, ClaimCounts
 
 
 class KeptResults:
@@ -31,7 +31,9 @@ class KeptResults:
             return None
         pairs = zip(note.ties, kept["ties"], strict=True)
         ties = [status._replace(state=state, cosmetic=cosmetic) for status, (state, cosmetic) in pairs]
-        return NoteResult(ties, list(map(Alert._make, kept["alerts"])), gaps=kept["gaps"])
+        return NoteResult(
+            ties, list(map(Alert._make, kept["alerts"])), gaps=kept["gaps"], claims=ClaimCounts(*kept["claims"])
+        )
 
     def put(self, note: NoteFile, result: NoteResult) -> None:
         signatures = self._signatures
@@ -48,6 +50,7 @@ class KeptResults:
             "history": signatures.of_history,
             "tree": signatures.of_tree if wants_tree else None,
             "gaps": result.gaps,
+            "claims": tuple(result.claims),
         }
         self._checkout.cache.put(*self._key(note), kept)
 

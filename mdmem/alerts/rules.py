@@ -44,4 +44,5 @@ def judge_claims(checkout: Checkout, results: dict[NoteFile, NoteResult], projec
         inquiry = Inquiry(checkout, {note: results[note] for note in notes[first : first + size]}, project)
         for rule in RULES:
             rule(inquiry)
+        inquiry.count_claims()
         yield from inquiry.results

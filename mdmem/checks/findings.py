@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
-from mdmem.model.alerts import Alert, Severity
+from mdmem.model.alerts import Alert, ClaimCounts, Severity
 from mdmem.model.remedies import Message
 from mdmem.model.rule_matches import RuleMatches
 from mdmem.writing.fixing import Fix
@@ -69,6 +69,7 @@ class CheckReport:
     """How many of them are records, such as plans and changelogs, whose claims were passed over."""
     rules: tuple[RuleMatches, ...] = ()
     """What each rule matches in the code as it is. That never fails a check."""
+    claims: ClaimCounts = ClaimCounts()  # noqa: RUF009
 
     @property
     def ok(self) -> bool:
@@ -80,6 +81,7 @@ class CheckReport:
             "ok": self.ok,
             "checked": self.checked,
             "records": self.records,
+            "claims": self.claims._asdict(),
             "findings": [finding.to_dict() for finding in self.findings],
             "rules": [rule.to_dict() for rule in self.rules],
             "fixed": [fix._asdict() for fix in self.fixed],

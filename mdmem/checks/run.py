@@ -3,10 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 
+from mdmem.alerts.engine import alerts_of
 from mdmem.checks.findings import CheckReport, Finding
+from mdmem.checks.repairs import renamed_in_pages
 from mdmem.checks.rules import RULES, Rule
 from mdmem.checks.scan import Scan
-from mdmem.checks.targets import find_targets
+from mdmem.checks.targets import Targets, find_targets
 from mdmem.forbidding.rules import rules_of
 from mdmem.forbidding.survey import survey
 from mdmem.git.trees import tracked_files_named
@@ -14,7 +16,7 @@ from mdmem.model.alerts import Severity, is_severe_enough
 from mdmem.model.remedies import Command, Message
 from mdmem.reader.reader import Reader
 from mdmem.text.secrets import redact
-from mdmem.writing.fixing import Fix, fix_moved_paths
+from mdmem.writing.fixing import Fix, fix_moved_paths, fix_pages
 
 
 def check(
@@ -26,32 +28,39 @@ def check(
     severity: Severity = "low",
     matches: bool = False,
 ) -> CheckReport:
-    targets = find_targets(reader.shared(), paths) if paths else None
-    fixed: list[Fix] = []
-    warnings: list[str] = []
-    if fix:
-        fixed, unfixed = fix_moved_paths(reader.shared(), targets.memories if targets else None)
-        warnings += [*reader.snapshot.report.warnings, *unfixed]
-        reader.refresh()
+    fixed, unfixed = _fix(reader, paths) if fix else ([], [])
     shared = reader.shared()
-    if targets:
-        named = {*targets.memories, *targets.others}
-        scan = Scan(shared, read=targets.memories, followed=targets.memories, others=targets.others)
-        found = [finding for finding in findings(scan, severity) if finding.path in named]
-        warnings = [*shared.warnings(problems=False), *warnings, *targets.warnings]
-        records = len(targets.records) + len(
-            shared.records.among(shared.by_path[each] for each in named & shared.by_path.keys())
-        )
-        return CheckReport(
-            len(named), tuple(found), strict, tuple(fixed), tuple(warnings), of_files=True, records=records
-        )
-    found = findings(Scan(shared, read=shared.by_path, followed=shared.by_path), severity)
-    warnings = [*shared.warnings(problems=False), *warnings, *missing_store(shared)]
-    records = len(shared.records.among(shared.rows))
-    rules = survey(shared, [rule.memory for rule in rules_of(shared)], None if matches else 0)
+    targets = find_targets(shared, paths) if paths else Targets(set(shared.by_path), {}, set(), [])
+    named = {*targets.memories, *targets.others}
+    found = findings(Scan(shared, read=targets.memories, followed=targets.memories, others=targets.others), severity)
+    records = shared.records.among(shared.by_path[each] for each in named & shared.by_path.keys())
     return CheckReport(
-        len(shared.rows), tuple(found), strict, tuple(fixed), tuple(warnings), records=records, rules=rules
+        len(named) if paths else len(shared.rows),
+        tuple(each for each in found if each.path in named or not paths),
+        strict,
+        tuple(fixed),
+        rules=() if paths else survey(shared, [rule.memory for rule in rules_of(shared)], None if matches else 0),
+        warnings=(
+            *shared.warnings(problems=False),
+            *unfixed,
+            *targets.warnings,
+            *([] if paths else missing_store(shared)),
+        ),
+        of_files=bool(paths),
+        records=len(targets.records) + len(records),
+        claims=alerts_of(shared).claim_counts,
     )
+
+
+def _fix(reader: Reader, paths: Sequence[str | os.PathLike[str]]) -> tuple[list[Fix], list[str]]:
+    """Outside the store, only the files that were named are changed."""
+    shared = reader.shared()
+    targets = find_targets(shared, paths) if paths else None
+    in_pages, page_warnings = fix_pages(shared, renamed_in_pages(shared, targets)) if targets else ([], [])
+    fixed, warnings = fix_moved_paths(shared, targets.memories if targets else None)
+    warnings = [*reader.snapshot.report.warnings, *page_warnings, *warnings]
+    reader.refresh()
+    return [*in_pages, *fixed], warnings
 
 
 def findings(scan: Scan, severity: Severity = "low", rules: Mapping[str, Rule] = RULES) -> list[Finding]:

@@ -37,7 +37,7 @@ SECTIONS = {
         "context": "context",
         "log": "log",
     },
-    "Review": {"check": "check", "review": "review", "triage": "triage", "dismiss": "dismiss"},
+    "Review": {"check": "check", "audit": "audit", "review": "review", "triage": "triage", "dismiss": "dismiss"},
     "Browse": {"serve": "viewer:serve", "export": "viewer:export"},
     "Agents": {"mcp": "mcp", "setup": "setup", "doctor": "doctor", "hook": "hook", "sessions": "sessions"},
     "Editors": {"lsp": "lsp"},

@@ -15,7 +15,7 @@ Examples:
   mdmem check --fix""",
 )
 @click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
-@click.option("--fix", is_flag=True, help="Rewrite the paths of code that moved, in the store only. Hashes stay.")
+@click.option("--fix", is_flag=True, help="Rewrite the paths of code that moved: in the store, or in each PATH.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--matches", is_flag=True, help="List the old matches of each rule, and do not only count them.")
 @severity_option
@@ -33,11 +33,11 @@ def command(
     """Check the shared memories, for pre-commit and CI.
 
     Errors: broken frontmatter, conflict markers, secrets, duplicate ids, dangling, cyclic or forked reversals, and
-    names that break on Windows. Warnings: dead mentions, changed values, stale ties, expired memories, possible
-    conflicts, near-duplicates, broken links and patterns that cannot be used. What rules match is only counted.
+    names that break on Windows. Warnings: dead mentions, changed values and lists, unknown names, broken links,
+    stale ties, expired memories, possible conflicts and near-duplicates.
 
-    With a PATH, check those markdown files or folders instead: whether the code still has the paths, names, flags,
-    scripts and values that they mention. That needs no store.
+    With a PATH, check those markdown files or folders instead, against the code. That needs no store. What no rule can
+    settle is counted, and `mdmem audit` lists it.
     """
     from mdmem.render.check import check_annotations, check_sarif, check_summary, check_text, rules_text
 

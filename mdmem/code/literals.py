@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mdmem.code.code_file import CodeFile
 from mdmem.code.roles import is_settings
@@ -42,15 +42,20 @@ def literals_of(source: CodeFile, name: str) -> Counter[str]:
     """Count the literals in the lines that define the name, and in those indented below them."""
     found = Counter[str]()
     for _, start in zip(range(_MOST_DEFINITIONS), definition_starts(source, name), strict=False):
-        first, *rest = source.utf8[start : start + 100 * _LINES_OF_A_DEFINITION].decode(errors="replace").split("\n")
-        block, depth = [first], _indent(first)
-        for line in rest[:_LINES_OF_A_DEFINITION]:
-            is_table = first.startswith("[") and not line.startswith("[")
-            if _indent(line) <= depth and line.strip()[:1] not in "{)#-" and not is_table:
-                break
-            block.append(line)
-        found.update(each.strip("\"'`") for each in _LITERAL.findall("\n".join(block)))
+        lines = source.utf8[start : start + 100 * _LINES_OF_A_DEFINITION].decode(errors="replace").split("\n")
+        found.update(each.strip("\"'`") for each in _LITERAL.findall("\n".join(block_at(lines, 0))))
     return found
+
+
+def block_at(lines: Sequence[str], index: int) -> list[str]:
+    """Return a line with those that are indented below it, or with the keys of the table that it opens."""
+    block = list(lines[index : index + 1])
+    for line in lines[index + 1 : index + _LINES_OF_A_DEFINITION]:
+        is_table = block[0].startswith("[") and not line.startswith("[")
+        if _indent(line) <= _indent(block[0]) and line.strip()[:1] not in "{)#-" and not is_table:
+            break
+        block.append(line)
+    return block
 
 
 def _indent(line: str) -> int:

@@ -109,6 +109,13 @@ class Alert(NamedTuple):
         return {key: getattr(self, key) for key in _JSON_KEYS} | optional
 
 
+class ClaimCounts(NamedTuple):
+    checked: int = 0
+    """The names, paths and other claims that a rule settled, as right or as wrong."""
+    unchecked: int = 0
+    """The lines that say more than a rule can settle."""
+
+
 def is_severe_enough(severity: Severity, least: Severity) -> bool:
     return severity == "high" or least == "low"
 

@@ -28,7 +28,8 @@ def code_state(code: CodeDiff) -> str:
 def cause_text(explained: ExplainedAlert) -> str:
     """What changed, and in which commit."""
     alert, code = explained.alert, explained.code
-    what = code_state(code) if code else f"`{alert.subject}` is gone" if alert.rule == "dead-mention" else alert.path
+    lost = f"`{alert.subject}` is gone" if alert.rule == "dead-mention" else alert.path or alert.subject
+    what = code_state(code) if code else lost
     return f'{what}, by {alert.commit[:7]} "{explained.commit_title}"' if alert.commit else what
 
 
@@ -47,7 +48,7 @@ def what_to_do(explained: ExplainedAlert) -> str:
         return Message("If it holds for that code, run ", command, ". If not, supersede or archive it.")
     if code and code.status.state == "missing":
         return "Tie it to other code, supersede it or archive it."
-    if explained.alert.rule == "dead-mention" or (not code and explained.alert.severity == "high"):
+    if not (code or explained.alert.tie) and explained.alert.rule not in ("expired", "possible-conflict"):
         return "Correct its text, supersede it or archive it."
     return Message("If it still holds, run ", Command("confirm", memory.id), ". If not, correct or supersede it.")
 

@@ -13,7 +13,7 @@ from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain, wi
 
 def check_text(report: CheckReport, paint: Paint = NO_COLOUR) -> str:
     """Only findings and fixes, one to a line, as editors and CI systems read them."""
-    fixes = [one_line(f"{fix.path}:1: fixed: {fix.old} is now {fix.new}") for fix in report.fixed]
+    fixes = [one_line(f"{fix.path}:{fix.line}: fixed: {fix.old} is now {fix.new}") for fix in report.fixed]
     return without_commands("\n".join([*fixes, *(finding_text(finding, paint) for finding in report.findings)]))
 
 
@@ -33,7 +33,10 @@ def check_summary(report: CheckReport) -> str:
     records = (
         f" {counted(report.records, 'record')} of the past, such as plans, raised no alerts." if report.records else ""
     )
-    return f"Checked {checked}: {found if report.findings else 'all is well'}.{records}"
+    claims = f" Compared {counted(report.claims.checked, 'claim')} with the code"
+    if report.claims.unchecked:
+        claims += f"; {counted(report.claims.unchecked, 'line')} could not be checked: see `mdmem audit`"
+    return f"Checked {checked}: {found}.{claims}.{records}"
 
 
 def finding_text(finding: Finding, paint: Paint = NO_COLOUR) -> str:

@@ -36,7 +36,13 @@ def _by_file(change: Change, docs: list[int]) -> list[int]:
 def cause_of(explained: ExplainedAlert) -> str:
     """The code that changed, or the name that went."""
     alert, code = explained.alert, explained.code
-    return code.status.tie.label if code else alert.subject if alert.rule == "dead-mention" else alert.path
+    return (
+        code.status.tie.label
+        if code
+        else alert.subject
+        if alert.rule == "dead-mention"
+        else alert.path or alert.subject
+    )
 
 
 def accepted_code(change: Change, old: Memory, new: Memory) -> Iterator[CodeDiff]:

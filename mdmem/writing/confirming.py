@@ -75,8 +75,8 @@ def _remaining_doubts(reader: Reader, doc: int) -> Iterator[str]:
         command = Command("edit", row.id, (Argument("stale_after"),))
         yield Message(f"{row.id} is still past its `stale_after`. Set a later day with ", command, ".")
     for alert in alerts_of(reader).of(doc):
-        if alert.rule == "dead-mention":
-            dismissing = Command("dismiss", f"{row.id} dead-mention")
+        if alert.rule in ("dead-mention", "changed-list", "broken-link", "unknown-mention"):
+            dismissing = Command("dismiss", f"{row.id} {alert.rule}")
             yield Message(f"{row.id} still names what is gone: {alert.message}. Correct it, or run ", dismissing, ".")
     if reader.lineage.is_superseded(doc):
         yield Message(f"{row.id} is still superseded. ", Command("log", row.id), " shows by what.")

@@ -148,7 +148,7 @@ def test_private_memories_change_no_verdict(shop, rule):
 
 def test_included_files_are_held_only_to_what_applies(shop):
     shop.write(".mdmem.toml", '[store]\ninclude = ["docs"]\n')
-    same = "---\nid: intro\nfiles: [logo.png]\n---\n# Introduction\n\nThe shop sells tea. See [the rest](rest.md).\n"
+    same = "---\nid: intro\nfiles: [logo.png]\n---\n# Introduction\n\nThe shop sells tea. See [[the rest]].\n"
     for name in ("one", "aux"):
         shop.write(f"docs/{name}.md", same)
     shop.write("docs/unstamped.md", "---\nfiles: [{path: src/auth.py, symbol: Tokens.issue}]\n---\n")

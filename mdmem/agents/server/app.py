@@ -21,6 +21,7 @@ from mcp.server import Server, ServerRequestContext
 from mdmem.agents import calls
 from mdmem.agents.hooks.serving import serve_hooks
 from mdmem.agents.server.arguments import input_schema, read_arguments, suggestion
+from mdmem.agents.server.auditing import AUDIT
 from mdmem.agents.server.explaining import WHY
 from mdmem.agents.server.finding import GET, SEARCH
 from mdmem.agents.server.prompts import PROMPTS, Prompt
@@ -39,7 +40,7 @@ from mdmem.render.terminal import plain
 from mdmem.store import Store
 from mdmem.workspace import open_workspace
 
-TOOLS = (SEARCH, GET, SAVE, UPDATE, CONTEXT, TIMELINE, REVIEW, WHY)
+TOOLS = (SEARCH, GET, SAVE, UPDATE, CONTEXT, TIMELINE, REVIEW, WHY, AUDIT)
 
 # Codex sends the model only the first line up front.
 _FIRST_LINE = "mdmem is this team's memory of decisions, pitfalls and past work: `search` it before you decide or debug"
