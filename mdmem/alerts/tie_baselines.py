@@ -9,7 +9,6 @@ from mdmem.alerts.notes import NoteFile
 from mdmem.code.checkout import Checkout
 from mdmem.code.code_file import CodeFile
 from mdmem.code.paths import inside_path
-from mdmem.files.parse import parse
 from mdmem.git.edits import Edit
 from mdmem.history.history import history_of
 from mdmem.history.renames import renames_of
@@ -63,6 +62,9 @@ def _wordings(checkout: Checkout, memory: Memory, path: str) -> Iterator[tuple[s
 
 
 def _memory_after(checkout: Checkout, edit: Edit) -> Memory | None:
+    # YAML is slow to load, and most hooks never get here.
+    from mdmem.files.parse import parse
+
     source = history_of(checkout).source(edit.path, edit.blob)
     return parse(edit.path, source.content).memory if source else None
 

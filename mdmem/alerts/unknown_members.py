@@ -18,6 +18,10 @@ from mdmem.model.alerts import Alert
 Found = Iterator[tuple[NoteFile, Alert]]
 
 _MOST_DEFINITIONS = 3
+_STANDARD_PACKAGES = frozenset(
+    "bytes context errors exec flag fmt fs http io json log net os path rand rpc slices sql strings sync template"
+    " testing time tls url".split()
+)
 
 
 def of_types(inquiry: Inquiry) -> Found:
@@ -53,6 +57,24 @@ def _home(inquiry: Inquiry, claim: Claim) -> str:
         return ""
     folders = (each for each in paths.named(owner) if not is_test(f"{each}/"))
     return min((each for each in folders if any(map(is_code, paths.children(each)))), default="")
+
+
+def of_go_packages(inquiry: Inquiry) -> Found:
+    """A Go package is one folder, so `config.Service` must be in it, wherever else the word may be."""
+    finder, paths, doubted = inquiry.finder, inquiry.finder.paths, {}
+    for note, claim in inquiry.cases("attribute", "example"):
+        folders = paths.named(claim.owner) if claim.name[0].isupper() and claim.owner.islower() else ()
+        files = [f"{folder}/{name}" for folder in folders for name in paths.children(folder) if name.endswith(".go")]
+        if files and inquiry.is_open(note, claim):
+            inquiry.results[note].files.update(files)
+            if not any(finder.has_now(Probe("word", claim.name), path) for path in files):
+                doubted[note, claim] = Probe("setting", f"{claim.owner}.{claim.name}"), posixpath.dirname(files[0])
+                inquiry.results[note].needs_history = True
+    # If the code spells it too, or if Go has a package of that name, it is another package's.
+    spelled = finder.in_code({probe for probe, _ in doubted.values()}, widely=True)
+    for (note, claim), (probe, folder) in doubted.items():
+        if probe not in spelled and claim.owner not in _STANDARD_PACKAGES:
+            yield note, _not_a_member(claim, folder)
 
 
 def of_variables(inquiry: Inquiry) -> Found:

@@ -111,6 +111,7 @@ _RULES: tuple[Callable[[Inquiry], Found], ...] = (
     _scripts_and_flags,
     unknown_members.of_types,
     unknown_members.of_packages,
+    unknown_members.of_go_packages,
     unknown_members.of_variables,
     unknown_members.of_functions,
     _near_matches,

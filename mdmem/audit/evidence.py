@@ -14,6 +14,7 @@ from mdmem.code.literals import definition_starts
 from mdmem.code.paths import is_test
 
 _MOST_PLACES, _MOST_TERMS, _MOST_FILES = 3, 16, 6
+_SHARE_OF_THE_BEST = 0.8
 _LINES_OF_A_PLACE, _LONGEST_LINE = 2, 200
 
 
@@ -69,4 +70,5 @@ def _by_words(inquiry: Inquiry, line: Line) -> Iterator[tuple[str, int]]:
         by_line = [sum(weight for word, weight in keys if word in text) for text in lowered]
         if by_line and (most := max(by_line)):
             best.append((path not in named, -most, path, by_line.index(most)))
-    return ((path, index) for _, _, path, index in sorted(best))
+    least = _SHARE_OF_THE_BEST * max((-each[1] for each in best), default=0)
+    return ((path, index) for is_other, score, path, index in sorted(best) if -score >= least or not is_other)

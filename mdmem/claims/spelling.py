@@ -24,7 +24,7 @@ _WORD = re.compile(r"\w+://\S+|[\w.+-]+@[\w-]+\.\w\S*|(?:[\w./@~*-]|::|(?<=\w)#(
 _DISTINCTIVE = re.compile(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
 _UNMISTAKABLE_NAME = re.compile(r"[^\W_]_+[^\W_]|(?:^|\.)[a-z]{2,}[A-Z][a-z]")
 _DECORATION = re.compile(
-    r"^(?:\$\{?(?!\w+\}?/)|@(?=[\w.]+(?:\(|$))|<(?=[A-Z])|[*&]+(?=\w))|(?:\(\)|\}| ?/?>|\[\]|[;:!?])$"
+    r"^(?:\$(?!\{?\w+\}?/)\{?|@(?=[\w.]+(?:\(|$))|<(?=[A-Z])|[*&]+(?=\w))|(?:\(\)|\}| ?/?>|\[\]|[;:!?])$"
 )
 _PATH_WITH_MARKS = re.compile(r"[\w@.+*\[\]()${}-]*/[\w@.+*/\[\]() {},-]*\.\w+|[\w.${}-]+/[\w./*-]*")
 _DECLARATION = re.compile(r"\s*(?:(?:class|def|fn|func|function|struct|enum|type|interface) (\w+)|(\w+) ?[=:] .*)")

@@ -22,6 +22,9 @@ _FILLERS = (
     "limit exactly instead use choose chose adopt prefer pick up"
 )
 _NUMBERS = {word: float(value) for word, value in NUMBER_WORDS.items()}
+_NUMBERS |= {
+    f"{tens}-{ones}": a + b for tens, a in _NUMBERS.items() for ones, b in _NUMBERS.items() if a >= 20 and b < 10
+}
 _COUNTS = {"once": 1, "twice": 2}
 _SECONDS = {"ms": 0.001, "millisecond": 0.001, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600}
 _SECONDS |= {"hour": 3600, "day": 86400, "week": 604800, "month": 2592000, "year": 31536000}
@@ -103,10 +106,6 @@ def _quantity(words: list[str], at: int) -> tuple[tuple[str, float], int] | None
     if not (amount or word in _NUMBERS or (word in ("a", "an") and following in _SECONDS)):
         return None
     value, suffix = (float(amount[1]), amount[2]) if amount else (_NUMBERS.get(word, 1), "")
-    # In "forty-five days", the ones follow the tens.
-    if not amount and value >= 20 and 0 < _NUMBERS.get(following, 0) < 10:
-        value, at = value + _NUMBERS[following], at + 1
-        following = "".join(words[at + 1 : at + 2])
     unit = suffix or following
     if kind := _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s")):
         return (kind[0], value * kind[1]), at if suffix else at + 1

@@ -1,0 +1,266 @@
+"""Each kind of claim beyond a plain name: it is quiet while true, and alerts once the repository has changed."""
+
+import json
+
+import pytest
+
+TREE = "```\nshop/\n├── src/\n│   ├── cart.py\n│   ├── money.py\n│   └── ledger.py  # the books\n└── tools/\n```"
+CODE = {"src/cart.py": "x = 1\n", "src/money.py": "y = 2\n" * 50, "src/ledger.py": "z = 3\n", "tools/a.sh": "true\n"}
+CLI = '[project]\nname = "app"\nversion = "1.4.0"\n[project.scripts]\napp = "cli:main"\n'
+STATES = "from enum import Enum\n\n\nclass State(Enum):\n    IDLE = 1\n    BUSY = 2\n    DONE = 3\n"
+WORKFLOWS = {f".github/workflows/job{number}.yml": f"name: job{number}\n" for number in range(12)}
+
+
+def package(**fields):
+    return json.dumps(fields, indent=2)
+
+
+# The note, the files before, what changes (None deletes), and the alert's rule, severity and a part of its message.
+CHANGES = {
+    "import": ("@guides/style.md", {"guides/style.md": "x"}, {"guides/style.md": None}, "dead-mention high style.md"),
+    "skill folder": (
+        "Run `${CLAUDE_SKILL_DIR}/scripts/own.sh`.",
+        {"scripts/own.sh": "true\n"},
+        {"scripts/own.sh": None},
+        "dead-mention high own.sh",
+    ),
+    "glob": ("See `tools/*.sh`.", CODE, {"tools/a.sh": None, "bin/a.sh": "true\n"}, "dead-mention high now `bin/*.sh`"),
+    "anchor": (
+        "The [steps](ops.md#rolling-back).",
+        {"ops.md": "## Rolling back\n"},
+        {"ops.md": "## Rolling it back\n"},
+        "broken-link high there is `#rolling-it-back`",
+    ),
+    "line": ("At `src/money.py:40`.", CODE, {"src/money.py": "a\nb\n"}, "broken-link high has 2 lines"),
+    "tree": (TREE, CODE, {"src/ledger.py": None}, "changed-list high `ledger.py`, which left src"),
+    "tag": (
+        "<Aside>\n    See [it](a/b.txt).\n</Aside>",
+        {"a/b.txt": "x"},
+        {"a/b.txt": None},
+        "dead-mention high b.txt",
+    ),
+    "image": ('<img src="logo.svg">', {"logo.svg": "x"}, {"logo.svg": None}, "dead-mention high logo.svg"),
+    "admonition": (
+        "!!! note\n\n    Call `load_cart` first.",
+        {"a.py": "def load_cart(): ...\n"},
+        {"a.py": ""},
+        "dead-mention high load_cart",
+    ),
+    "workspace script": (
+        "Run `pnpm --filter web smoke`.",
+        {"web/package.json": package(name="web", scripts={"smoke": "x"})},
+        {"web/package.json": package(name="web"), "api/package.json": package(name="api", scripts={"smoke": "x"})},
+        "dead-mention high smoke",
+    ),
+    "task": (
+        "Run `task lint:fix`.",
+        {"Taskfile.yml": "tasks:\n  lint:fix:\n    cmds: [x]\n"},
+        {"Taskfile.yml": "tasks:\n  lint:\n    cmds: [x]\n"},
+        "dead-mention high task lint:fix",
+    ),
+    "subcommand": (
+        "```sh\napp wait-done\n```",
+        {"pyproject.toml": CLI, "cli.py": 'COMMANDS = ["wait-done", "start"]\n'},
+        {"cli.py": 'COMMANDS = ["start"]\n'},
+        "dead-mention high app wait-done",
+    ),
+    "stem": (
+        "Use `ship-it`.",
+        {"skills/ship-it/SKILL.md": "x", "a.py": ""},
+        {"skills/ship-it/SKILL.md": None},
+        "dead-mention high ship-it",
+    ),
+    "method beside a local": (
+        "Call `Server.tool()`.",
+        {"a.py": "class Server:\n    def tool(self): ...\n    def run(self):\n        tool = 1\n"},
+        {"a.py": "class Server:\n    def run(self):\n        tool = 1\n"},
+        "dead-mention high Server.tool",
+    ),
+    "field in an example": (
+        "```go\nconfig.UseMocks = true\n```",
+        {"config/a.go": "package config\n\nvar UseMocks bool\n"},
+        {"config/a.go": "package config\n"},
+        "dead-mention high UseMocks",
+    ),
+    "version": (
+        "We use TypeScript 5.",
+        {"package.json": package(devDependencies={"typescript": "^5.4.0"})},
+        {"package.json": package(devDependencies={"typescript": "^6.0.1"})},
+        "changed-value high says typescript 5; package.json:3 has 6.0.1",
+    ),
+    "runtime": (
+        "It runs on Node 18.",
+        {"package.json": package(engines={"node": ">=18"})},
+        {"package.json": package(engines={"node": ">=22"})},
+        "changed-value high has 22",
+    ),
+    "least version": (
+        "Needs Rust 1.88+.",
+        {"Cargo.toml": '[package]\nname = "a"\nrust-version = "1.88"\n'},
+        {"Cargo.toml": '[package]\nname = "a"\nrust-version = "1.92"\n'},
+        "changed-value high Cargo.toml:3 has 1.92",
+    ),
+    "dependency": (
+        "The tests run with Jest.",
+        {"package.json": package(devDependencies={"jest": "29"})},
+        {"package.json": package(devDependencies={"vitest": "3"})},
+        "dead-mention high package.json no longer lists",
+    ),
+    "enum gains": (
+        "The three states are `idle`, `busy` and `done`.",
+        {"state.py": STATES},
+        {"state.py": STATES + "    PAUSED = 4\n"},
+        "changed-list low gained `PAUSED`",
+    ),
+    "union loses": (
+        "A job is `idle`, `busy` or `done`.",
+        {"a.ts": 'export type State = "idle" | "busy" | "done"\n'},
+        {"a.ts": 'export type State = "idle" | "done"\n'},
+        "changed-list high `busy`, which a.ts:1 no longer has",
+    ),
+    "folder loses": (
+        "- **cart**: what is bought\n- **money**: sums\n- **ledger**: the books",
+        CODE,
+        {"src/ledger.py": None},
+        "changed-list high `ledger`, which left src",
+    ),
+    "count": ("CI has 7 workflows.", dict(list(WORKFLOWS.items())[:7]), WORKFLOWS, "changed-value high now holds 12"),
+    "quoted heading": (
+        'Follow "Rolling Back" in `ops.md`.',
+        {"ops.md": "## Rolling back\n"},
+        {"ops.md": "## Deploying\n"},
+        "dead-mention high ops.md no longer has",
+    ),
+}
+
+# The note, the files, and a part of the message of its one alert.
+NEVER_TRUE = {
+    "package member": (
+        "Use `config.Service`.",
+        {"config/a.go": "package config\n", "b.go": "type Service int\n"},
+        "no `Service`",
+    ),
+    "page": ("See `HOOKS.md` for more.", CODE, "`HOOKS.md` is nowhere"),
+    "flag": (
+        "Run `app start --quiet`.",
+        {"pyproject.toml": CLI, "cli.py": 'a = ["start"]\n'},
+        "`app --quiet` is nowhere",
+    ),
+    "wrong folder": ("In `tools/cart.py`.", CODE, "there is `src/cart.py`"),
+    "enum member": (
+        "Set `JobState.PAUSED`.",
+        {"a.py": STATES.replace("State", "JobState")},
+        "`JobState` in a.py has no `PAUSED`",
+    ),
+    "keyword": (
+        "```python\nmake_audio(text, format='mp3')\n```",
+        {"a.py": "def make_audio(text, audio_format=None): ...\n"},
+        "takes no `format=`; there is `audio_format=`",
+    ),
+    "near match": ("Pass `paramSchema`.", {"a.ts": "export const paramsSchema = 1\n"}, "there is `paramsSchema`"),
+    "test": ("```sh\npytest t.py::test_total\n```", {"t.py": "def test_sum(): ...\n"}, "has no `test_total`"),
+    "link": ("See [it](setup.md).", {"docs/setup.md": "x"}, "there is `docs/setup.md`"),
+    "tree": (TREE.replace("ledger", "books"), CODE, "`books.py`, which is not in src"),
+    "old badge": (
+        "![x](https://img.shields.io/badge/Electron-28-blue)",
+        {"package.json": package(devDependencies={"electron": "39.1.0"})},
+        "has 39.1.0",
+    ),
+}
+
+# The note, the files before, and what changes.
+QUIET = {
+    "a path in the user's project": (
+        "It reads `.github/workflows/` in your project.",
+        {".github/workflows/ci.yml": "a: 1\n", "a.py": 'FOLDER = ".github/workflows/"\n'},
+        {".github/workflows/ci.yml": None},
+    ),
+    "a site's link": ("See [it](docs/setup) and [that](/setup/).", {"docs/setup.mdx": "x"}, {}),
+    "a generated target": ("See [it](build/api.md).", {".gitignore": "build/\n"}, {}),
+    "a placeholder": ("See [it](path/to/file.md) or [that](url).", CODE, {}),
+    "another slugger": ("See [it](a.md#a-b).", {"a.md": "# A & B\n"}, {}),
+    "a tag's anchor": ("See [it](a.md#old).", {"a.md": '<a id="old"></a>\n# New\n'}, {}),
+    "the reader's tree": ("```\nmy-app/\n├── src/\n│   └── main.py\n├── docs/\n└── site.toml\n```", CODE, {}),
+    "a version that dates something": (
+        "It has worked since TypeScript 5.",
+        {"package.json": package(devDependencies={"typescript": "5.4.0"})},
+        {"package.json": package(devDependencies={"typescript": "6.0.1"})},
+    ),
+    "our own least version": (
+        "Needs app >= 1.4.0.",
+        {"pyproject.toml": CLI},
+        {"pyproject.toml": CLI.replace("1.4", "1.5")},
+    ),
+    "some examples": (
+        "There are states such as `idle`, `busy` and `done`.",
+        {"state.py": STATES},
+        {"state.py": STATES + "    PAUSED = 4\n"},
+    ),
+    "a small count by chance": ("It takes three tools.", {f"tools/{n}.sh": n for n in "abc"}, {"tools/d.sh": "d"}),
+    "another program's flag": ("Run `curl --quiet`.", {"pyproject.toml": CLI}, {}),
+    "any keyword": ("```python\nmake_audio(format='x')\n```", {"a.py": "def make_audio(**options): ...\n"}, {}),
+    "a dependency's variable": (
+        "Set `STRIPE_API_KEY`.",
+        {"requirements.txt": "stripe\n", "a.py": 'key = os.getenv("STRIPE_API_KEY")\n'},
+        {"a.py": "import stripe\n"},
+    ),
+    "a name that was never ours": (
+        "We set `SO_REUSEADDR`.",
+        {"a.c": "void f(int s) { setsockopt(s, SOL_SOCKET, SO_REUSEADDR); }\n"},
+        {"a.c": "void f(int s) {}\n"},
+    ),
+}
+
+
+def commit(repo, files):
+    for path, text in files.items():
+        repo.git("rm", "-q", path) if text is None else repo.write(path, text)
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "--allow-empty", "-m", "Change")
+
+
+def alerts(repo):
+    return [f"{each.rule} {each.severity} {each.alert.message}" for each in repo.store.check("AGENTS.md").findings]
+
+
+@pytest.mark.parametrize("case", CHANGES)
+def test_a_claim_is_quiet_until_its_evidence_changes(repo, case):
+    note, before, after, expected = CHANGES[case]
+    commit(repo, before | {"AGENTS.md": f"{note}\n"})
+    assert alerts(repo) == []
+    commit(repo, after)
+    rule, severity, words = expected.split(" ", 2)
+    (alert,) = alerts(repo)
+    assert alert.startswith(f"{rule} {severity} ") and words in alert
+
+
+@pytest.mark.parametrize("case", NEVER_TRUE)
+def test_what_reads_as_ours_and_never_was(repo, case):
+    note, files, words = NEVER_TRUE[case]
+    commit(repo, files | {"AGENTS.md": f"{note}\n"})
+    (alert,) = alerts(repo)
+    assert words in alert and (" low " in alert) == (case != "link")
+
+
+@pytest.mark.parametrize("case", QUIET)
+def test_what_is_still_true_or_not_about_us(repo, case):
+    note, before, after = QUIET[case]
+    commit(repo, before | {"AGENTS.md": f"{note}\n"})
+    commit(repo, after)
+    assert alerts(repo) == []
+
+
+def test_a_search_shows_these_alerts_too(repo):
+    repo.note("tests", "They run with Jest.", title="How we test")
+    commit(repo, {"package.json": package(devDependencies={"jest": "29"})})
+    assert repo.store.search("test").hits[0].alerts == ()
+    commit(repo, {"package.json": package()})
+    assert [each.subject for each in repo.store.search("test").hits[0].alerts] == ["Jest"]
+
+
+def test_a_gained_member_that_is_a_secret_is_not_shown(repo):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    commit(repo, {"a.py": 'KEYS = ["idle", "busy", "done"]\n', "AGENTS.md": "They are `idle`, `busy` and `done`.\n"})
+    commit(repo, {"a.py": f'KEYS = ["idle", "busy", "done", "paused", "{token}"]\n'})
+    (alert,) = alerts(repo)
+    assert alert.endswith("gained `paused`")
