@@ -67,7 +67,7 @@ def _meant(inquiry: Inquiry, note: NoteFile, claim: Claim) -> str:
     from_top = inside_path(claim.text) or ""
     beside = [each for each in paths.with_stem(stem_key(name)) if posixpath.dirname(each) == folder]
     namesakes = paths.named(name) if "." in name else []
-    for found in ([from_top] if from_top in paths.ending_with(from_top) else [], beside, namesakes):
+    for found in ([from_top] if paths.has(from_top) else [], beside, namesakes):
         if len(found) == 1:
             return respelled(claim, claim.name, found[0], posixpath.dirname(note.path)).rstrip("/")
     return f"#{claim.text}" if claim.text in (_anchors(inquiry, note, note.path) or ()) else ""

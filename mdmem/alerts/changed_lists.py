@@ -82,7 +82,10 @@ def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) 
             (each for commits in written.values() for each in commits), key=inquiry.history.positions.__getitem__
         )
         old = _source_at(inquiry, latest, items, now)
-        if _among(items, old) == items and not _unlisted(items, old) and (gained := _quotable(inquiry, now, unlisted)):
+        # Beside the things themselves, there may be one such as `ALL` or `UNKNOWN` that no list would name.
+        passed_over = _unlisted(items, old)
+        was_whole = _among(items, old) == items and len(passed_over) <= len(items) // 6
+        if was_whole and (gained := _quotable(inquiry, now, [each for each in unlisted if each not in passed_over])):
             shown = ", ".join(f"`{each}`" for each in gained[:_MOST_SHOWN]) + (
                 " and more" if gained[_MOST_SHOWN:] else ""
             )

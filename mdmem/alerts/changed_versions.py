@@ -43,7 +43,7 @@ def find(inquiry: Inquiry) -> None:
         if once or (claim.sentence != MENTION and _numbers(claim.owner) < lowest):
             path, key = (once or sources)[0]
             new, label = packages.now[path].versions[key][0], claim.name or "version"
-            alert = alert_at(claim, "changed-value", "high", "version differs", path=path, new=new, label=label)
+            alert = alert_at(claim, "changed-value", "high", "source differs", path=path, new=new, label=label)
             alert = alert._replace(path_line=_line_of(inquiry, path, key, new))
             inquiry.add(note, alert if once else alert._replace(rule="unknown-mention", severity="low"))
 

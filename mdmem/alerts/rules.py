@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mdmem.alerts import (
     broken_links,
     changed_counts,
+    changed_excerpts,
     changed_lists,
     changed_trees,
     changed_values,
@@ -22,6 +23,7 @@ RULES = (
     changed_values.find,
     changed_versions.find,
     changed_counts.find,
+    changed_excerpts.find,
     dead_mentions.find,
     lost_dependencies.find,
     lost_headings.find,

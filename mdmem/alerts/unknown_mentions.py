@@ -101,7 +101,7 @@ def _near_matches(inquiry: Inquiry) -> Found:
     probes = {Probe("name", each) for spellings in near.values() for each in spellings}
     homes = inquiry.finder.definitions_now(probes, 1)
     meant = {name: each for name, spellings in near.items() for each in spellings if homes[Probe("name", each)]}
-    untraced = inquiry.finder.untraced(meant)
+    untraced = meant.keys() - {each.name for each in inquiry.finder.in_code([Probe("word", name) for name in meant])}
     return ((note, unknown_at(claim, new=meant[claim.name])) for note, claim in cases if claim.name in untraced)
 
 

@@ -21,7 +21,8 @@ _NOT_CODE = re.compile(
 )
 _TOKEN = re.compile(r"(?:(?P<owner>\w*)(?P<dot>\.|::|->))?\b(?P<name>[^\W\d]\w*+)(?=(?P<after>\(|=(?!=)|: )?)|[()]")
 _OWN = re.compile(
-    r"\b(?:def|fn|func|function|class|struct|enum|type|interface|trait|let|const|va[lr]|void|as|mut|\) )\s*(\w+)"
+    r"\b(?:def|fn|func|function|class|struct|enum|type|interface|trait|let|const|va[lr]|void|as|mut"
+    r"|func \([^()]*\))[ \t]+(\w+)"
     r"|(?m:^\s*(?:self\.|this\.)?(\w+)\s*(?::=|= |: [A-Za-z]))|\b(\w+)\([^()\n]*\)[^;\n(){}]*\{\s*\n"
 )
 _LONGEST_EXAMPLE = 20_000
@@ -32,7 +33,10 @@ def read(note: Note) -> Iterator[Claim | None]:
     own = {name for each in fences for found in _OWN.findall(each.block.text) for name in found}
     for passage in fences:
         for word, owner in _uses(note, passage):
-            if word.text not in own and (owner[:1].islower() or owner not in own):
+            if owner[:1].isupper() and is_distinctive(owner) and not own.isdisjoint((owner, word.text)):
+                # A reference page restates the repository's own types, and may get them wrong.
+                yield note.claim(word, "member", word.text, owner)
+            elif word.text not in own and (owner[:1].islower() or owner not in own):
                 is_call = owner and word.around[1].startswith("(")
                 yield note.claim(word, "example", word.text, owner, "call" if is_call and word.text.islower() else "")
 

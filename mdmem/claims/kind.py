@@ -28,6 +28,9 @@ class PathSet:
     def names(self) -> Collection[str]:
         return self._by_name.keys()
 
+    def has(self, path: str) -> bool:
+        return path in self.named(posixpath.basename(path))
+
     def with_stem(self, stem: str) -> list[str]:
         """Return those that have this name before their first dot, in any case and with any separators."""
         return [path for name in self._names_by_stem.get(name_key(stem), ()) for path in self._by_name[name]]

@@ -75,7 +75,10 @@ def _closest_places(source: CodeFile, names: Collection[str]) -> list[int]:
         )
         places += [(each.start(), index) for each in islice(found, _MOST_PLACES)] if word else []
     places.sort()
-    reach = _BYTES_OF_A_MEMBER * len(names)
+    # Methods lie far apart, with their bodies between them.
+    methods = [each for each in places if content.endswith((b"def ", b"fn ", b"function "), 0, each[0])]
+    are_methods = len({index for _, index in methods}) >= len(names) / 2
+    places, reach = (methods, len(content)) if are_methods else (places, _BYTES_OF_A_MEMBER * len(names))
     ends = (bisect_left(places, (start + reach, 0)) for start, _ in places)
     sizes = [len({index for _, index in places[first:end]}) for first, end in enumerate(ends)]
     most = max(sizes, default=0)

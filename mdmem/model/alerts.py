@@ -40,7 +40,7 @@ Event = Literal[
     "left folder",
     "left collection",
     "members lacking",
-    "version differs",
+    "source differs",
     "count differs",
     "dependency gone",
     "heading gone",

@@ -78,7 +78,7 @@ _WORDINGS: dict[Event, Callable[[Alert], str]] = {
     "left folder": lambda alert: f"lists `{alert.subject}`, which left {_place(alert)}{_since(alert)}{_nearest(alert)}",
     "left collection": lambda alert: f"lists `{alert.subject}`, which {_place(alert)} no longer has",
     "members lacking": lambda alert: f"listed all of {_place(alert)}, which has since gained {alert.new}",
-    "version differs": lambda alert: f"says {alert.label} {alert.old}; {_place(alert)} has {alert.new}",
+    "source differs": lambda alert: f"says {alert.label} {alert.old}; {_place(alert)} has {alert.new}",
     "count differs": lambda alert: f"says {alert.old} {alert.label}; {_place(alert)} now holds {alert.new}",
     "dependency gone": lambda alert: f"names `{alert.subject}`, which {alert.path} no longer lists",
     "heading gone": lambda alert: f'quotes the heading "{alert.subject}", which {alert.path} no longer has',

@@ -125,6 +125,12 @@ CHANGES = {
         "changed-list high `ledger`, which left src",
     ),
     "count": ("CI has 7 workflows.", dict(list(WORKFLOWS.items())[:7]), WORKFLOWS, "changed-value high now holds 12"),
+    "quoted settings": (
+        "In `ci.yml`:\n\n```yaml\nimage: shop\nref: v1.2\n```",
+        {"ci.yml": "image: shop\nref: v1.2\n"},
+        {"ci.yml": "image: shop\nref: v1.3\n"},
+        "changed-value high says `ref` is v1.2; ci.yml:2 has v1.3",
+    ),
     "quoted heading": (
         'Follow "Rolling Back" in `ops.md`.',
         {"ops.md": "## Rolling back\n"},

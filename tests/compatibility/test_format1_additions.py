@@ -27,6 +27,7 @@ def test_the_new_keys_keep_their_meaning(shop):
     assert shop.store.get(ID).memory.extra["confirmed_by"] == "codex"
     shop.write("src/cart.py", "")
     shop.write("docs/guide.md", "# Guide\n\n    password = '" + "x7Kq" + "9ZpL2vTn8'\n")
+    shop.write("services/pay/plan.md", "The page that the decision links to.\n")
     shop.commit()
     assert shop.store.check(strict=True).findings == ()
     shop.replace(".mdmem.toml", '"secret docs/guide.md",', "")

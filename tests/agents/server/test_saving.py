@@ -107,7 +107,7 @@ def test_the_prompts(either, shop):
         return message.content.text
 
     listed = either.portal.call(either.client.list_prompts).prompts
-    assert [each.name for each in listed] == ["record-decision", "triage-alerts", "propose-rules"]
+    assert [each.name for each in listed] == ["record-decision", "triage-alerts", "propose-rules", "audit-notes"]
     assert prompt("record-decision", decision="Use {SQS}").endswith("The decision: Use {SQS}")
     assert prompt("record-decision", decision="Use").endswith("the first word that I typed of it: Use")
     assert "no alerts" in prompt("triage-alerts")

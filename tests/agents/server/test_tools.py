@@ -16,17 +16,29 @@ def test_the_two_handshakes_are_really_different(modern, legacy):
     assert legacy.client.protocol_version < "2026" < modern.client.protocol_version
 
 
-def test_eight_small_flat_tools(either):
+def test_nine_small_flat_tools(either):
     tools = either.tools()
-    assert [tool.name for tool in tools] == ["search", "get", "save", "update", "context", "timeline", "review", "why"]
+    assert [tool.name for tool in tools] == [
+        "search",
+        "get",
+        "save",
+        "update",
+        "context",
+        "timeline",
+        "review",
+        "why",
+        "audit",
+    ]
     listing = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(json.dumps({"tools": listing})) < 8000
+    assert len(json.dumps({"tools": listing})) < 8600
     assert "supersede" in either.client.instructions and len(either.client.instructions.encode()) < 2000
     assert OPTIONS.keys() < tools[0].input_schema["properties"].keys()
     for tool in tools:
         assert len(tool.description) < 1024 and tool.output_schema is None
         assert tool.input_schema.keys() <= {"type", "properties", "required"}
-        assert bool(tool.annotations and tool.annotations.read_only_hint) == (tool.name not in ("save", "update"))
+        assert bool(tool.annotations and tool.annotations.read_only_hint) == (
+            tool.name not in ("save", "update", "audit")
+        )
         for schema in tool.input_schema["properties"].values():
             assert schema.keys() <= {"type", "items", "enum", "description"}
             assert schema["type"] in ("string", "integer", "number", "boolean") or schema["items"] == {"type": "string"}
