@@ -21,9 +21,9 @@ def main() -> None:
             return
     # Imports and the catalog make many objects and no garbage; collecting would cost a tenth of a search.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    from mdmem.cli.head_start import head_start
+    from mdmem.cli.reading_commands import quickened
 
-    with head_start(sys.argv[1:]):
+    with quickened(sys.argv[1:]):
         _run()
 
 

@@ -37,5 +37,8 @@ class LightImports:
     """For `sys.meta_path`. It finds nothing itself, and only learns there which module is about to load."""
 
     def find_spec(self, name: str, *_: object) -> None:
+        if name == "numpy":
+            # Its threads would spin for longer than a search takes, and our matrices are too small to need them.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         for module, attribute, value in _STAND_INS.get(name, ()):
             sys.modules.setdefault(module, _StandIn(module, attribute, value))

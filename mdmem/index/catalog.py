@@ -1,5 +1,6 @@
 """The index's table of contents: its segments, a row for each document, and the signatures of the files."""
 
+import marshal
 import os
 import time
 from collections.abc import Mapping
@@ -7,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.files.bundles import read_bundle, write_bundle
 from mdmem.files.signatures import signature_of
 from mdmem.index.analysis import ANALYSIS_VERSION
 from mdmem.index.rows import Rows, Table
@@ -27,18 +28,23 @@ Signature = int | str
 class Signatures(NamedTuple):
     """The files' signatures in the order of the listing, which nearly always comes back the same."""
 
-    keys: str
-    values: list[Signature]
+    packed: bytes | memoryview
+    """A search of an unchanged store never unpacks them."""
 
     @classmethod
     def of(cls, listing: Mapping[str, Signature]) -> "Signatures":
-        return cls("\0".join(listing), list(listing.values()))
+        return cls(marshal.dumps(_columns(listing)))
 
     def by_key(self) -> dict[str, Signature]:
-        return dict(zip(self.keys.split("\0"), self.values, strict=False))
+        keys, values = marshal.loads(self.packed)
+        return dict(zip(keys.split("\0"), values, strict=False))
 
     def are(self, listing: Mapping[str, Signature]) -> bool:
-        return self == Signatures.of(listing) or self.by_key() == listing
+        return bool(marshal.loads(self.packed) == _columns(listing)) or self.by_key() == listing
+
+
+def _columns(listing: Mapping[str, Signature]) -> tuple[str, list[Signature]]:
+    return "\0".join(listing), list(listing.values())
 
 
 class Catalog(NamedTuple):
@@ -55,20 +61,24 @@ class Catalog(NamedTuple):
         return cls([], Rows.of({}), Signatures.of({}), {}, None)
 
     def save(self, folder: Path) -> None:
-        segments, table = list(map(tuple, self.segments)), tuple(self.rows.table)
-        content = (INDEX_VERSION, _zone(), segments, table, tuple(self.signatures), self.problems, self.commit)
-        write_sealed(folder / CATALOG_NAME, (*content, self.edition), durable=True)
+        segments, table = list(map(tuple, self.segments)), self.rows.table
+        head = (INDEX_VERSION, _zone(), segments, tuple(table._replace(packed=b"")), self.problems, self.commit)
+        write_bundle(
+            folder / CATALOG_NAME, [marshal.dumps((*head, self.edition)), table.packed, self.signatures.packed]
+        )
 
     @classmethod
     def load(cls, folder: Path) -> "Catalog":
-        content = read_sealed(folder / CATALOG_NAME)
-        if not isinstance(content, tuple) or content[0] != INDEX_VERSION:
+        if (parts := read_bundle(folder / CATALOG_NAME, 3)) is None:
             raise DamagedIndexError
-        _, zone, segments, table, signatures, problems, commit, edition = content
-        rows = Rows(Table(*table))
+        head, packed_rows, signatures = parts
+        if (content := marshal.loads(head))[0] != INDEX_VERSION:
+            raise DamagedIndexError
+        _, zone, segments, table, problems, commit, edition = content
+        rows = Rows(Table(*table)._replace(packed=packed_rows))
         if zone != _zone():
             rows = Rows.of({doc: row.dated_at(row.created_text) for doc, row in rows.items()})
-        return cls(list(map(Segment._make, segments)), rows, Signatures(*signatures), problems, commit, edition)
+        return cls(list(map(Segment._make, segments)), rows, Signatures(signatures), problems, commit, edition)
 
 
 def kept_catalog(folder: Path) -> Catalog:

@@ -4,7 +4,7 @@ import posixpath
 import time
 from collections.abc import Iterable
 
-from mdmem.index.rows import Rows
+from mdmem.index.rows import MORE_SIGNS, ONLY_DATED, Rows
 from mdmem.model.records import ENOUGH_POINTS, Sign, points_of
 from mdmem.workspace import Workspace
 
@@ -34,9 +34,10 @@ class Records:
         signs, workspace = self._rows.table.signs, self._workspace
         if workspace.record_globs:
             return set(filter(self.__contains__, docs))
-        if not workspace.include_roots:
-            docs = (doc for doc in signs.keys() & docs if signs[doc] != Sign.DATED_NAME)
-        return set(filter(self.__contains__, signs.keys() & docs))
+        if not (workspace.include_roots or MORE_SIGNS in signs):
+            return set()
+        least = ONLY_DATED if workspace.include_roots else MORE_SIGNS
+        return {doc for doc in docs if signs[doc] >= least and doc in self}
 
     def is_record_text(self, path: str, text: str) -> bool:
         """For a file that the index does not have, or an editor's text of it. Its history is not looked at."""

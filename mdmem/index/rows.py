@@ -2,6 +2,7 @@
 
 import copy
 import marshal
+import struct
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from itertools import accumulate, filterfalse
@@ -12,10 +13,12 @@ from mdmem.files.naming import SKILL_FILE
 from mdmem.index.document import Row
 from mdmem.index.languages import ENGLISH, is_written_in
 from mdmem.model.query import SESSION_TYPES
-from mdmem.model.records import ENOUGH_POINTS, points_of
+from mdmem.model.records import ENOUGH_POINTS, Sign, points_of
 
+ONLY_DATED, MORE_SIGNS = 1, 2
 _Result = TypeVar("_Result")
 _FEWEST_RECORDS = 3
+_EXTENT = struct.Struct("<2Q")
 
 
 class Table(NamedTuple):
@@ -23,9 +26,9 @@ class Table(NamedTuple):
 
     order: list[int]
     """The live documents, newest first. This order breaks ties in every ranking."""
-    packed: bytes
-    starts: list[int]
-    """By document: where its row starts in `packed`."""
+    packed: bytes | memoryview
+    starts: bytes
+    """By document: where its row starts in `packed`, in eight bytes."""
     lengths: list[int]
     """By document."""
     ids: str
@@ -44,8 +47,11 @@ class Table(NamedTuple):
     """For each long note, how many pieces it has."""
     places: dict[int, tuple[int, int]]
     """For each piece: its note, and the first piece under the same heading."""
-    signs: dict[int, int]
-    """Of the notes that have some sign of being a record, or lie in one of `record_folders`."""
+    signs: bytes
+    """By document: 0 for no sign of being a record, `ONLY_DATED` for a dated name, or else `MORE_SIGNS`.
+
+    To lie in one of `record_folders` is a sign too.
+    """
     record_folders: set[str]
     """Those in which most notes show themselves to be records."""
     skills: tuple[str, ...]
@@ -73,7 +79,7 @@ class Table(NamedTuple):
         return cls(
             order,
             b"".join(packed),
-            list(accumulate(map(len, packed), initial=0)),
+            struct.pack(f"<{len(packed) + 1}Q", *accumulate(map(len, packed), initial=0)),
             lengths,
             "\n".join(["", *(row.id.lower().replace("\n", " ") if row else "" for row in by_number), ""]),
             {doc for doc, row in rows.items() if row.type in SESSION_TYPES},
@@ -89,11 +95,17 @@ class Table(NamedTuple):
             },
             {doc: len(row.sections) for doc, row in rows.items() if row.sections},
             places,
-            {doc: row.signs for doc, row in rows.items() if row.signs or (folders and dirname(row.path) in folders)},
+            bytes(_level_of_signs(row, folders) if row else 0 for row in by_number),
             folders,
             tuple(row.path.removesuffix(SKILL_FILE) for row in rows.values() if row.path.endswith(f"/{SKILL_FILE}")),
             sorted((doc for doc, row in rows.items() if row.forbids), key=lambda doc: rows[doc].path),
         )
+
+
+def _level_of_signs(row: Row, record_folders: set[str]) -> int:
+    if row.signs == Sign.DATED_NAME:
+        return ONLY_DATED
+    return MORE_SIGNS if row.signs or (record_folders and dirname(row.path) in record_folders) else 0
 
 
 def _record_folders(rows: Mapping[int, Row]) -> set[str]:
@@ -188,8 +200,8 @@ class Rows(Mapping[int, Row]):
         return row
 
     def _stored(self, doc: int) -> Row:
-        starts = self.table.starts
-        return tuple.__new__(Row, marshal.loads(self.table.packed[starts[doc] : starts[doc + 1]]))
+        start, end = _EXTENT.unpack_from(self.table.starts, doc * _EXTENT.size // 2)
+        return tuple.__new__(Row, marshal.loads(self.table.packed[start:end]))
 
 
 class _RowsBySection(Rows):

@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from mdmem.files.atomic import write_atomically
-from mdmem.index.prompts import open_prompts
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import StorageError
 from mdmem.model.query import SESSION_TYPES
@@ -25,6 +24,8 @@ _EMBED_PATIENCE_SECONDS = 120
 
 def embed_store(workspace: Workspace, snapshot: Snapshot, *, keep_spare: bool = True) -> tuple[int, list[str]]:
     """Embeds what is not cached yet, sessions last, and prunes. Returns how many memories that was, and warnings."""
+    from mdmem.index.prompts import open_prompts
+
     index = open_semantic_index(workspace, for_search=False)
     try:
         write_atomically(workspace.hybrid_marker, b"", durable=False)
@@ -108,4 +109,5 @@ def _model(workspace: Workspace, *, download: bool) -> Model:
     from mdmem.semantic.hub import model_folder
     from mdmem.semantic.local import load_model
 
-    return load_model(model_folder(config.semantic_model or DEFAULT_MODEL, workspace.vectors_dir, download=download))
+    folder = model_folder(config.semantic_model or DEFAULT_MODEL, workspace.vectors_dir, download=download)
+    return load_model(folder, workspace.vectors_dir)

@@ -144,7 +144,7 @@ def _rank(
     warnings = [*(warning for ranker in rankers for warning in _warnings(ranker)), *notes]
     hints = () if total else tuple(_hints(rankers[-1] if PROMPT_TYPE in query.type else rankers[0], window))
     is_scored = has_words and total > 0 and not everything
-    weak = is_scored and max(ranking.best_score for ranking in rankings) < _MODERATE_SCORE
+    weak = is_scored and not any(ranking.reaches(_MODERATE_SCORE) for ranking in rankings)
     results = Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints, weak)
     found = zip(scopes, rankings, strict=True)
     return Matches(results, [(scope.reader, scope.rows.notes_of(ranking.docs)) for scope, ranking in found])

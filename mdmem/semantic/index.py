@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -132,13 +132,9 @@ class SemanticIndex:
         direction, garbled = self._embed([query, _garbled(query)])
         records = np.frombuffer(b"".join(filter(None, vectors)), self._record)
         # Unlike a matrix product, einsum gives a row the same result wherever it stands, and copies nothing.
-        similarities = self._similarity(np.einsum("ij,j->i", records["values"], direction) * records["scale"]).tolist()
-        found: list[Nearness | None] = []
-        start = 0
-        for packed in vectors:
-            own = similarities[start : start + len(packed or b"") // self._record.itemsize]
-            start += len(own)
-            found.append(Nearness(max(own), own.index(max(own)), own[0]) if own else None)
+        similarities = self._similarity(np.einsum("ij,j->i", records["values"], direction) * records["scale"])
+        nearest = _nearest_of_each(similarities, [len(each) // self._record.itemsize for each in vectors if each])
+        found = [next(nearest) if packed else None for packed in vectors]
         chance = _CHANCE_OF_ONE + _CHANCE_PER_TENFOLD * math.log10(max(len(records), 1))
         nonsense = self._similarity(np.stack([*self._gibberish, garbled]) @ direction).max()
         return Comparison(found, chance, float(nonsense) * _NONSENSE_MARGIN)
@@ -195,6 +191,16 @@ class SemanticIndex:
         """A byte for each dimension, which moves a cosine by about 0.001."""
         scale = float(np.abs(vector).max()) / 127 or 1.0
         return np.array([(scale, np.rint(vector / scale))], self._record).tobytes()
+
+
+def _nearest_of_each(similarities: "Vectors", counts: list[int]) -> Iterator[Nearness]:
+    """`counts` says how many of the passages belong to each memory in turn."""
+    starts = np.cumsum([0, *counts])[:-1]
+    best = np.maximum.reduceat(similarities, starts)
+    # The first passage of each memory that is not below its best.
+    places = np.flatnonzero(~(similarities < np.repeat(best, counts)))
+    passages = places[np.searchsorted(places, starts)] - starts
+    return map(Nearness, best.tolist(), passages.tolist(), similarities[starts].tolist())
 
 
 def _garbled(text: str) -> str:

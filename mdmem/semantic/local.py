@@ -2,9 +2,7 @@
 
 import json
 import os
-import zlib
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +17,7 @@ if TYPE_CHECKING:
 TOKENIZER_FILE = "tokenizer.json"
 POOLING_FILE = "1_Pooling/config.json"
 WEIGHT_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-MAX_TOKENS = 256
+_TEXTS_OF_A_QUERY = 2
 _THREADS = min(os.cpu_count() or 1, 8)
 
 
@@ -31,15 +29,15 @@ def holds_model(folder: Path) -> bool:
     return weights_in(folder) is not None and os.path.isfile(folder / TOKENIZER_FILE)
 
 
-def load_model(folder: Path) -> "LocalModel":
+def load_model(folder: Path, cache_folder: Path) -> "LocalModel":
     """A process that searches again keeps its model, until the weights are replaced."""
     weights = weights_in(folder)
-    return _loaded(folder.absolute(), weights.stat().st_mtime_ns if weights else 0)
+    return _loaded(folder.absolute(), weights.stat().st_mtime_ns if weights else 0, cache_folder)
 
 
 @lru_cache(maxsize=1)
-def _loaded(folder: Path, _modified: int) -> "LocalModel":
-    return LocalModel(folder)
+def _loaded(folder: Path, _modified: int, cache_folder: Path) -> "LocalModel":
+    return LocalModel(folder, cache_folder)
 
 
 class LocalModel:
@@ -50,7 +48,7 @@ class LocalModel:
 
     batch_size = 16 * _THREADS
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, cache_folder: Path) -> None:
         weights = weights_in(folder)
         if weights is None or not holds_model(folder):
             raise ModelError(f"{folder} holds no model. It needs {TOKENIZER_FILE} and model.onnx or onnx/model.onnx.")
@@ -58,34 +56,35 @@ class LocalModel:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
             import onnxruntime
-            import tokenizers
+
+            from mdmem.semantic.prepared import open_model
+            from mdmem.semantic.tokenizing import TextTokenizer
         except ImportError as error:
             raise ModelError(f"search by meaning needs {error.name or error}. {INSTALL_HINT}.") from error
 
         onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.intra_op_num_threads = 1
         try:
-            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+            self._session, checksums, parts = open_model(weights, folder / TOKENIZER_FILE, cache_folder)
+            self._tokenizer = TextTokenizer(folder / TOKENIZER_FILE, parts)
             self._first_token_only = _pools_first_token(folder / POOLING_FILE)
-            self.identity = f"{_checksum(weights)} {_checksum(folder / TOKENIZER_FILE)} {self._first_token_only}"
+            self.identity = f"{checksums} {self._first_token_only}"
         except Exception as error:  # Both libraries raise direct subclasses of Exception.
             raise ModelError(f"the model in {folder} cannot be loaded ({error}). Replace or delete it.") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
         self._inputs = {entry.name for entry in self._session.get_inputs()}
         outputs = [entry.name for entry in self._session.get_outputs()]
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
 
     def embed(self, texts: Sequence[str], timeout: float) -> "Vectors":
+        if len(texts) <= _TEXTS_OF_A_QUERY:
+            return np.stack(list(map(self._embed_one, texts)))
+        from concurrent.futures import ThreadPoolExecutor
+
         with ThreadPoolExecutor(_THREADS) as threads:
             return np.stack(list(threads.map(self._embed_one, texts)))
 
     def _embed_one(self, text: str) -> "Vectors":
         try:
-            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+            ids = np.array([self._tokenizer.ids(text)], dtype=np.int64)
             offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
             feed = {name: value for name, value in offered.items() if name in self._inputs}
             output = self._session.run([self._output], feed)[0][0]
@@ -98,11 +97,3 @@ class LocalModel:
 
 def _pools_first_token(settings: Path) -> bool:
     return settings.is_file() and bool(json.loads(settings.read_bytes()).get("pooling_mode_cls_token"))
-
-
-def _checksum(path: Path) -> str:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-        return f"{file.tell()}:{checksum}"

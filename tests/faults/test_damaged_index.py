@@ -1,6 +1,8 @@
+import marshal
+
 import pytest
 
-from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.files.bundles import write_bundle
 
 QUERY = "cache 7 eviction"
 
@@ -52,6 +54,6 @@ def test_damage_to_any_file_is_noticed_and_never_changes_an_answer(repo, index, 
 def test_an_index_from_another_version_is_rebuilt(repo, index):
     right = repo.store.search(QUERY).hits
     catalog = index / "worktree/catalog"
-    write_sealed(catalog, ("0.1/0", *read_sealed(catalog)[2:]))
+    write_bundle(catalog, [marshal.dumps(("0.1/0", "another layout")), b"", b""])
     found = repo.store.search(QUERY)
     assert (found.hits, "another version" in found.warnings[0]) == (right, True)

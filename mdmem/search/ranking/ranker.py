@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import Any
 
 from mdmem.model.dates import Window
@@ -21,7 +20,11 @@ class Ranking:
 
     @property
     def best_score(self) -> float:
-        return max(map(self.scores.get, self.docs, repeat(0.0)), default=0.0)
+        return max((self.scores.get(doc, 0.0) for doc in self.docs), default=0.0)
+
+    def reaches(self, score: float) -> bool:
+        """Quicker than `best_score`, since the first document nearly always decides."""
+        return any(self.scores.get(doc, 0.0) >= score for doc in self.docs)
 
 
 class Ranker(ABC):
