@@ -27,7 +27,11 @@ def source_lines(content: bytes) -> list[str]:
     """The lines as an editor numbers them, whatever the encoding and the line endings."""
     if content.startswith(UTF16_MARKS):
         content = content.decode("utf-16", "replace").encode()
-    return [_decode(line) for line in content.removeprefix(codecs.BOM_UTF8).splitlines()]
+    lines = content.removeprefix(codecs.BOM_UTF8).splitlines()
+    try:
+        return list(map(bytes.decode, lines))
+    except UnicodeDecodeError:
+        return list(map(_decode, lines))
 
 
 def overlap(some: Sequence[Block], others: Sequence[Block]) -> bool:

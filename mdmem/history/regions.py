@@ -1,5 +1,6 @@
 """The asked-about code in one version of a file, and what one change did to it."""
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -21,6 +22,11 @@ class FileVersion(CodeFile):
     def bare(self) -> list[str]:
         """The lines without their indentation."""
         return [line.strip() for line in self.lines]
+
+    @cached_property
+    def ended(self) -> list[str]:
+        """The lines, and one more that stands for the end of the file."""
+        return [*self.lines, "\0"]
 
 
 class TracedCode(NamedTuple):
@@ -93,15 +99,18 @@ def _untouched(region: TracedCode, old: FileVersion) -> TracedCode | None:
 
 def _only_place(old: FileVersion, new: FileVersion, block: Block, line: int) -> int | None:
     """Where `line` of the block is in `old`, if each version has the block once."""
-    wanted = [*new.lines, "\0"][slice(*block)]
-    before, after = (_places([*each.lines, "\0"], wanted) for each in (old, new))
+    wanted = new.ended[slice(*block)]
+    before, after = (_places(each.ended, wanted) for each in (old, new))
     return before[0] + line - block[0] if len(before) == len(after) == 1 else None
 
 
 def _places(lines: list[str], wanted: list[str]) -> list[int]:
     offset, key = max(enumerate(wanted), key=lambda each: len(each[1]))
-    starts = (at - offset for at, line in enumerate(lines) if line == key and at >= offset)
-    return [start for start in starts if lines[start : start + len(wanted)] == wanted]
+    starts = [-1]
+    with contextlib.suppress(ValueError):
+        while True:
+            starts.append(lines.index(key, starts[-1] + 1 + offset) - offset)
+    return [start for start in starts[1:] if lines[start : start + len(wanted)] == wanted]
 
 
 def _as_region(region: TracedCode, old: FileVersion, block: Block) -> TracedCode | None:

@@ -87,7 +87,7 @@ class WeakTies:
             return bool(is_marked) and self._means(match[0].lstrip("["), folder, path)
 
         for doc, text in self._having(name):
-            for line in self._lines(doc, (each for each in pattern.finditer(text) if is_meant(doc, each))):
+            for line in self._lines(doc, (each for each in _in_lines_with(name, pattern, text) if is_meant(doc, each))):
                 yield Naming(doc, line, name, is_path=True, is_central=is_central())
 
     def _lines(self, doc: int, matches: Iterable[re.Match[str]]) -> Iterator[int]:
@@ -162,3 +162,11 @@ def _is_telling(names: tuple[str, ...]) -> bool:
     if not name.isidentifier() or name.startswith("__") or name.replace("_", "").lower() in _CONVENTIONAL:
         return False
     return bool(_COMPOUND.search(name)) or (len(names) == 1 and name.istitle() and len(name) > 3)
+
+
+def _in_lines_with(name: str, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """A pattern that starts with any folder is slow to fail, so it is tried only where it can match."""
+    end = 0
+    while (found := text.find(name, end)) >= 0 and end < len(text):
+        end = text.find("\n", found + len(name)) + 1 or len(text)
+        yield from pattern.finditer(text, text.rfind("\n", 0, found) + 1, end)
