@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?=
 
-.PHONY: demo test test-clients test-editors vscode stress bench docs
+.PHONY: demo test test-clients test-editors test-firefox vscode stress bench docs
 
 demo: .venv/installed
 	$(BIN)/mdmem search why is the index not committed --limit 3
@@ -22,6 +22,9 @@ test-clients: .venv/installed-dev tests/clients/node_modules
 
 test-editors: .venv/installed-dev vscode
 	MDMEM_EDITORS=1 $(BIN)/pytest -q tests/editors
+
+test-firefox: .venv/installed-dev
+	MDMEM_BROWSER=firefox $(BIN)/pytest -q tests/web/test_journeys.py
 
 vscode: editors/vscode/node_modules
 	mkdir -p dist

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from mdmem.recall.activity import Activity
     from mdmem.recall.annotations import AnnotatedFile
     from mdmem.recall.briefing import Briefing
-    from mdmem.recall.code_map import CodeMap
+    from mdmem.recall.code_map import CodeDetails, CodeMap
     from mdmem.recall.connections import Connections
     from mdmem.recall.details import Details
     from mdmem.recall.overview import Overview
@@ -245,14 +245,17 @@ class Store:
 
     # Browsing
 
-    def reading(self, *, published: bool = False, linked: bool = False) -> AbstractContextManager[Store]:
+    def reading(
+        self, *, published: bool = False, linked: bool = False, thorough: bool = False
+    ) -> AbstractContextManager[Store]:
         """For a `with` block of many reads in one thread: a store that looks at the files once, and answers from that.
 
         published: leave out what must not go on a public site: private and personal memories, sessions, and what
             git ignores.
         linked: with `published`, keep the memories of linked stores.
+        thorough: wait for git's history, so that no alert is pending.
         """
-        return _held(self, published, linked)
+        return _held(self, published, linked, thorough)
 
     def browse(self, query: str | Query = "", **options: Unpack[QueryFields]) -> Browsed:
         """What `search` gives, with counts of all the matches by type, tag, folder, status, day and alert."""
@@ -267,6 +270,13 @@ class Store:
 
         with self._all_stores() as reader:
             return connections(reader, reference)
+
+    def marks(self, reference: str) -> tuple[str, ...]:
+        """The words to show beside any link to a memory, such as `superseded`, `proposed` and `private`."""
+        from mdmem.recall.connections import marks
+
+        with self._all_stores() as reader:
+            return marks(reader, reference)
 
     def resolve_link(self, target: str, *, source: str = "", wiki: bool = False) -> Memory | str | None:
         """The memory that a link leads to, or else the path of the file or folder. None if it leads to neither.
@@ -299,6 +309,17 @@ class Store:
 
         with self._reader() as reader:
             return code_map(reader, folder)
+
+    def code_details(self, path: str = "", *, limit: int | None = None, offset: int = 0) -> CodeDetails:
+        """The memories and the commits behind the counts that `code_map` gives for a file or a folder.
+
+        path: from the top of the repository.
+        limit, offset: one page of each list.
+        """
+        from mdmem.recall.code_map import code_details
+
+        with self._reader() as reader:
+            return code_details(reader, path, limit, offset)
 
     def read_file(self, path: str) -> bytes:
         """A file of up to 10 MiB, with its secrets hidden. Refuses one that git ignores, or outside the work tree."""
@@ -435,19 +456,25 @@ class Store:
                 return promote_commit(reader, commit)
             return promote(reader, reference)
 
-    def read_source(self, reference: str) -> str:
-        """The whole text of a memory's file, for an editor."""
+    def read_source(self, reference: str, *, repairing: bool = False) -> str:
+        """The whole text of a memory's file, for an editor.
+
+        repairing: also give a file that has broken frontmatter or a merge conflict.
+        """
         from mdmem.writing.editing import read_source
 
         with self._all_stores() as reader:
-            return read_source(reader, reference)
+            return read_source(reader, reference, repairing=repairing)
 
-    def rewrite(self, reference: str, text: str, *, was: str) -> Written:
-        """Save `text`, which an editor made of `was`, the result of `read_source`. Refuses if the file has changed."""
+    def rewrite(self, reference: str, text: str, *, was: str, repairing: bool = False) -> Written:
+        """Save `text`, which an editor made of `was`, the result of `read_source`. Refuses if the file has changed.
+
+        repairing: as for `read_source`. The new text must not be broken.
+        """
         from mdmem.writing.editing import rewrite
 
         with self._all_stores() as reader:
-            return rewrite(reader, reference, text, was)
+            return rewrite(reader, reference, text, was, repairing=repairing)
 
     def confirm(self, *references: str, agent: str = "") -> Batch:
         """Say that these memories still hold: stamp their ties with the code as it is now.
@@ -600,6 +627,7 @@ class Store:
         limit: int | None = None,
         offset: int = 0,
         memory: str = "",
+        path: str = "",
     ) -> Queue:
         """The alerts of the current memories, worst first, each with its claim, its evidence and what can be done.
 
@@ -607,22 +635,34 @@ class Store:
         skip: the keys of alerts to leave out.
         limit, offset: one page of the queue.
         memory: only the alerts of the memory that this reference names.
+        path: only the alerts about this file or folder, from the top of the repository.
         """
         from mdmem.review.triage import queue
 
         with self._reader(thorough=True) as reader:
-            return queue(reader, checked_severity(severity), skip, limit, offset, memory)
+            return queue(reader, checked_severity(severity), skip, limit, offset, memory, path)
 
-    def settle(self, action: str, keys: Collection[str]) -> Batch:
+    def settle(self, action: str, keys: Collection[str], *, seen: str = "") -> Batch:
         """Act on alerts of the `triage` queue.
 
         action: `confirm`, `archive`, `follow` (the rename) or `dismiss`.
         keys: the alerts' keys. Those that the action does not fit are passed over.
+        seen: the `seen` of the item that was shown, or its `all_seen`. If its code has changed since, nothing is done.
         """
         from mdmem.review.triage import settle
 
         with self._reader(thorough=True) as reader:
-            return settle(reader, action, keys)
+            return settle(reader, action, keys, seen)
+
+    def confirm_edit(self, reference: str, *, seen: str) -> Batch:
+        """After editing a memory beside an alert's diff: confirm that code, if it now raises only a low alert.
+
+        seen: the `seen` of the `triage` item that was shown.
+        """
+        from mdmem.review.triage import confirm_edit
+
+        with self._reader(thorough=True) as reader:
+            return confirm_edit(reader, reference, seen)
 
     def dismiss(self, reference: str, rule: str, subject: str = "") -> Dismissed:
         """Silence a finding of `check` for good. For a file that mdmem never writes, this goes into the settings.
@@ -764,8 +804,8 @@ class _HeldStore(Store):
 
 
 @contextmanager
-def _held(store: Store, published: bool, linked: bool) -> Iterator[Store]:
-    with store._reader(thorough=published) as reader:
+def _held(store: Store, published: bool, linked: bool, thorough: bool) -> Iterator[Store]:
+    with store._reader(thorough=published or thorough) as reader:
         yield _HeldStore((reader.with_stores() if linked else reader).published() if published else reader)
 
 

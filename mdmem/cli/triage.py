@@ -85,7 +85,8 @@ def _ask(item: QueueItem) -> tuple[str, tuple[str, ...]]:
 def _act(store: Store, action: str, item: QueueItem, keys: tuple[str, ...], skipped: set[str]) -> None:
     path = item.explained.memory.path
     if action in SETTLING_ACTIONS:
-        print_batch(partial(store.settle, action, keys), partial(written_text, _VERBS[action]))
+        seen = item.seen if keys == (item.key,) else item.all_seen
+        print_batch(partial(store.settle, action, keys, seen=seen), partial(written_text, _VERBS[action]))
     elif action == "edit":
         was = store.read_source(path)
         report("Edited", save_from_editor(was, lambda text: store.rewrite(path, text, was=was)), as_json=False)

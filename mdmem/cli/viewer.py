@@ -11,7 +11,7 @@ from mdmem.store import Store
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 picks one. The default is 6363, if free.")
 @click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
 def serve(port: int | None, no_open: bool) -> None:
-    """Browse, search and tend the memories in a browser.
+    """Browse, search and edit the memories in a browser.
 
     Only this machine can reach it, and only with the token in the address that is printed. Nothing is committed.
     """
@@ -42,7 +42,7 @@ def export(folder: Path, with_code: bool, linked: bool, as_json: bool) -> None:
     Private and personal memories, sessions and pull requests are left out. DIR must be new, empty, or a site that
     this command wrote.
     """
-    from mdmem.web.export import export
+    from mdmem.web.site.export import export
 
     done = export(
         open_store(slow=True), Path(directory(), folder), with_code=with_code, linked=linked, progress=progress()

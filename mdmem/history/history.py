@@ -89,6 +89,14 @@ class History:
                 break
         return later
 
+    def latest_edits(self, count: int) -> list[Edit]:
+        """Return the edits that the latest `count` commits made to any file, latest first."""
+        while self._depth < min(count, len(self.commits)):
+            self._read_more()
+        edits = (each for path in self._table["edits"] for each in self._known_edits(path)) if self.commits else ()
+        recent = (each for each in edits if self.positions[each.commit] < count)
+        return sorted(recent, key=lambda each: self.positions[each.commit])
+
     def lineage(self, path: str) -> Iterator[Edit]:
         """Yield the edits of a file, and then those under its earlier names, back to its creation."""
         edits = self.edits(path)

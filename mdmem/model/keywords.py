@@ -35,11 +35,13 @@ class QueryFields(TypedDict, total=False):
     author: Sequence[str] | None
     """Only memories that these people added: a part of a name, or an email address."""
     status: Sequence[str] | None
-    """Only these statuses. `current` and `superseded` count as statuses too."""
+    """Only these statuses. `current`, `in force` and `superseded` count as statuses too."""
     confidence: str | None
     """Only `unverified`, `confirmed` or `contradicted` memories."""
     store: Sequence[str] | None
     """Only these stores: `local` for the repository's own, `personal`, `pulls`, or the name of a link."""
+    kind: str | None
+    """Only `guidance`, or only `record`s."""
     path: Sequence[str] | None
     """Only memories whose own file is one of these, lies under one, or matches one as a glob."""
     limit: int | None

@@ -79,6 +79,7 @@ class Query:
     confidence: str = _option("", Option("text", "Only this confidence.", choices=CONFIDENCES))
     path: Sequence[str] = _option((), Option("texts", "Only memories kept under this folder or glob.", "PATH"))
     store: Sequence[str] = _option((), Option("texts", "Only these stores: local, personal, pulls or a link.", "NAME"))
+    kind: str = _option("", Option("text", "Only guidance, or only records.", choices=("guidance", "record")))
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

@@ -11,7 +11,7 @@ FINISHED_STATUSES = (
     *("finished", "implemented", "shipped", "merged"),
 )
 UNDECIDED_STATUSES = ("proposed", "draft", "pending", "on hold")
-IN_CONFLICT = "in conflict"
+IN_CONFLICT, IN_FORCE = "in conflict", "in force"
 
 Effect = Literal["replaces", "proposes", "private"]
 
@@ -79,6 +79,15 @@ def state_of(memory: Labelled, *, superseded: bool) -> str:
     if superseded and not memory.in_conflict:
         return "superseded"
     return lapse_of(memory) or (memory.status if memory.status in UNDECIDED_STATUSES else "current")
+
+
+def statuses_of(memory: Labelled, *, superseded: bool) -> tuple[str, ...]:
+    """The values of the status filter that find it. A proposal is `current`, but is not `in force`."""
+    if superseded:
+        return ("superseded", "archived") if memory.status == "archived" else ("superseded",)
+    holding = ("current",) if memory.status in UNDECIDED_STATUSES else ("current", IN_FORCE)
+    derived = holding if is_current(memory, superseded=False) else ()
+    return tuple(dict.fromkeys((memory.status, *derived)))
 
 
 def is_expired(stale_after: date | str | None) -> bool:

@@ -15,7 +15,7 @@ from mdmem.model.memory import TYPES, canonical_type
 from mdmem.model.query import PROMPT_TYPE, Query
 from mdmem.model.remedies import Argument, Message, joined
 from mdmem.model.stores import LOCAL, RESERVED_NAMES, is_read_only
-from mdmem.model.validity import is_current
+from mdmem.model.validity import statuses_of
 from mdmem.reader.reader import Reader
 from mdmem.workspace import Workspace, is_under
 
@@ -67,6 +67,12 @@ def row_filters(query: Query, reader: Reader) -> Iterator[RowFilter]:
         yield field_filter("path", tuple(query.path), reader)
     if query.store:
         yield _store_filter(query.store, reader)
+    if query.kind:
+        records, is_record = (
+            {reader.rows[doc].path for doc in reader.records.among(reader.rows)},
+            query.kind == "record",
+        )
+        yield RowFilter(Message(Argument("kind", query.kind)), lambda row: (row.path in records) == is_record)
     if query.source:
         yield field_filter("source", tuple(query.source), reader)
     if query.domain:
@@ -146,9 +152,7 @@ def _status_filter(wanted: Sequence[str], reader: Reader) -> RowFilter:
     superseded = {row.key for doc, row in reader.rows.items() if reader.lineage.is_superseded(doc)}
 
     def statuses(row: Row) -> tuple[str, ...]:
-        if row.key in superseded:
-            return ("superseded", "archived") if row.status == "archived" else ("superseded",)
-        return (row.status, "current") if is_current(row, superseded=False) else (row.status,)
+        return statuses_of(row, superseded=row.key in superseded)
 
     label, names = joined(" ", [Argument("status", each) for each in wanted]), {fold(each.strip()) for each in wanted}
     return RowFilter(label, lambda row: not names.isdisjoint(map(fold, statuses(row))), statuses)

@@ -1,6 +1,6 @@
 """One commit that a user names, read from git: no index is needed, and it may be on any branch."""
 
-from mdmem.git.edits import shallow_commits
+from mdmem.git.edits import edits_of, shallow_commits
 from mdmem.git.messages import Reverts, commit_ids, possible_reverts, read_messages, read_paths
 from mdmem.model.errors import GitError
 from mdmem.model.memory import CITATION_PREFIX
@@ -27,11 +27,12 @@ def find_commit_hit(reader: Reader, reference: str) -> Hit | None:
     is_concerned = later or "revert" in f"{message.subject}{message.body}".lower()
     reverts = Reverts(repo, commit_ids(repo, ["--date-order", head, commit]) if is_concerned else [])
     patterns = reader.workspace.config.redact_patterns
-    memory = commit_memory(message, _paths(reader, commit), patterns, reverts.reverted_by(message))
+    memory = commit_memory(message, _paths(reader, commit, message.parents), patterns, reverts.reverted_by(message))
     return commit_hit(reader, memory, reverts.standing(later).get(commit, ""), match_source="id")
 
 
-def _paths(reader: Reader, commit: str) -> list[str]:
+def _paths(reader: Reader, commit: str, parents: tuple[str, ...]) -> list[str]:
+    """A merge has the files that it brought into its first parent."""
     repo = reader.workspace.require_repo("A commit")
     if commit in shallow_commits(repo):
         reader.notices.append(
@@ -39,6 +40,8 @@ def _paths(reader: Reader, commit: str) -> list[str]:
         )
         return []
     try:
+        if len(parents) > 1:
+            return [edit.path for edit in edits_of(repo, [f"{commit} {parents[0]}"])]
         return read_paths(repo, [commit]).get(commit, [])
     except GitError as error:
         reader.notices.append(f"the paths that this commit changed are left out: {error}")

@@ -330,6 +330,10 @@ class Reader:
         """A file's lines as they may be shown: with secrets hidden, and none if it is ignored or not published."""
         return [] if source.path in self._withheld else self.checkout.quoted_lines(source)
 
+    def withholds(self, path: str) -> bool:
+        """Whether the file is a note that is not published."""
+        return path in self._withheld
+
     def similar(self, memory: Memory) -> list[int]:
         """The current memories that say nearly what `memory` says, the most alike first."""
         from mdmem.reader.similar import similar_docs

@@ -5,13 +5,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mdmem.cache import digest
 from mdmem.code.languages.table import MARKDOWN
 from mdmem.index.analysis import words
+from mdmem.model.memory import Memory
 from mdmem.model.query import SESSION_TYPES
 from mdmem.reader.reader import Reader
+
+if TYPE_CHECKING:
+    from mdmem.code.code_file import CodeFile
 
 # Of two parts or more, or else a class's name, which counts only in backticks.
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -44,6 +48,21 @@ def by_note(namings: Iterable[Naming]) -> dict[int, list[Naming]]:
     for naming in namings:
         found.setdefault(naming.doc, []).append(naming)
     return found
+
+
+def named_symbols(memory: Memory) -> set[str]:
+    """Return the words that `WeakTies` takes for a mention, if a file defines a symbol of that name."""
+    text = f"{memory.title}\n{memory.description}\n{memory.body}\n"
+    compounds = filter(_COMPOUND.search, set(re.findall(r"\w+", text)))
+    quoted = re.findall(r"`(?=(\w+)[`.(:])(?=\w+\.(\w+)[`.(:])?", text)
+    return {name for name in (*compounds, *(each for pair in quoted for each in pair)) if _is_telling((name,))}
+
+
+def defined_symbols(source: "CodeFile | None") -> list[str]:
+    """Return the names in a file that are unusual enough for a mention to mean them."""
+    if source is None or len(source.content) > _MOST_BYTES or source.language in (None, MARKDOWN):
+        return []
+    return sorted({symbol.names[-1] for symbol in source.outline.symbols if _is_telling(symbol.names)})
 
 
 class WeakTies:
@@ -131,8 +150,7 @@ class WeakTies:
             candidates = filter(lambda word: _is_telling((word,)), set(re.findall(r"\w+", "\n".join(source.lines))))
             if not any(word in text for word in candidates for _, text in self._having(word)):
                 return []
-            defined = (symbol.names for symbol in source.outline.symbols)
-            known = {"names": sorted({names[-1] for names in defined if _is_telling(names)})}
+            known = {"names": defined_symbols(source)}
             checkout.cache.put(subject, signature, known)
         return list(known["names"])
 

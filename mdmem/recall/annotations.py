@@ -41,10 +41,12 @@ class AnnotatedFile:
     lines: tuple[str, ...]
     annotations: tuple[Annotation, ...]
     warnings: tuple[str, ...] = ()
+    total: int = 0
+    """How many memories the file has, of which `annotations` may have only the first."""
 
     def to_dict(self) -> dict[str, Any]:
         annotations = [each._asdict() | {"hit": each.hit.to_dict()} for each in self.annotations]
-        return {"path": self.path, "annotations": annotations, "warnings": list(self.warnings)}
+        return {"path": self.path, "annotations": annotations, "total": self.total, "warnings": list(self.warnings)}
 
 
 def annotate(reader: Reader, path: str, text: str | None = None) -> AnnotatedFile:
@@ -53,10 +55,10 @@ def annotate(reader: Reader, path: str, text: str | None = None) -> AnnotatedFil
     docs, warnings = memories_about(reader, source.path), []
     if len(docs) > _MOST_MEMORIES:
         warnings.append(f"only {_MOST_MEMORIES} of the file's {len(docs):,} memories are shown.")
-    alerts_of(reader).load(docs := docs[:_MOST_MEMORIES])
-    found = sorted(placed(reader, docs, source), key=lambda each: each.first)
+    alerts_of(reader).load(shown := docs[:_MOST_MEMORIES])
+    found = sorted(placed(reader, shown, source), key=lambda each: each.first)
     lines = () if _is_binary(source) else tuple(reader.quoted_lines(source))
-    return AnnotatedFile(source.path, lines, tuple(found), (*reader.warnings(problems=False), *warnings))
+    return AnnotatedFile(source.path, lines, tuple(found), (*reader.warnings(problems=False), *warnings), len(docs))
 
 
 def memories_about(reader: Reader, path: str) -> list[int]:

@@ -8,6 +8,8 @@ from mdmem.alerts.engine import alerts_of
 from mdmem.code.code_file import pins_code
 from mdmem.code.paths import inside_path
 from mdmem.model.memory import Memory, TieStatus
+from mdmem.model.stores import store_mark
+from mdmem.model.validity import state_of
 from mdmem.reader.links import linked_paths
 from mdmem.reader.reader import Reader
 from mdmem.text.markdown import Link
@@ -73,6 +75,15 @@ def backlinks(reader: Reader, doc: int) -> tuple[Backlink, ...]:
         text = memory.body.split("\n", link.line + 1)[link.line][start : start + _LONGEST_LINE].strip()
         found.append(Backlink(memory, memory.body_line + link.line, link.column + 1, text))
     return tuple(found)
+
+
+def marks(reader: Reader, reference: str) -> tuple[str, ...]:
+    reader = reader.holding(reference)
+    doc = reader.by_path[reference] if reference in reader.by_path else reader.locate(reference)[0]
+    row = reader.rows[doc]
+    state = state_of(row, superseded=reader.lineage.is_superseded(doc))
+    owner = store_mark(row.store) if row.store else "private" if row.private else ""
+    return tuple(filter(None, ("" if state == "current" else state, owner)))
 
 
 def resolve_link(reader: Reader, source: str, target: str, wiki: bool) -> Memory | str | None:

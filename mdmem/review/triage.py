@@ -1,18 +1,22 @@
 """`triage`: the queue of alerts, worst first, and the ways to settle them."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from mdmem.alerts.engine import alerts_of
+from mdmem.alerts.pending import pending_alerts, places_of
+from mdmem.cache import digest
+from mdmem.code.code_file import pins_code
 from mdmem.model.alerts import Alert, Severity, is_severe_enough
 from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
 from mdmem.review.evidence import ExplainedAlert, Explainer
+from mdmem.workspace import is_under
 from mdmem.writing.batches import Batch, for_each
 from mdmem.writing.confirming import confirm_one
 from mdmem.writing.dismissing import dismiss, dismiss_in_memory, private_rival
@@ -23,6 +27,14 @@ SETTLING_ACTIONS = ("confirm", "archive", "follow", "dismiss")
 """Those that need no new text. `edit` and `supersede` are the others."""
 
 
+class NoSuchAlertError(InvalidInputError):
+    """The alerts are settled already, or the action does not fit them."""
+
+
+class AlertChangedError(InvalidInputError):
+    """The code behind an alert has changed again since it was shown."""
+
+
 class QueueItem(NamedTuple):
     key: str
     """Names this alert of this memory, for as long as it stands."""
@@ -31,6 +43,10 @@ class QueueItem(NamedTuple):
     cause: str
     same_cause: tuple[str, ...]
     """The keys of all the alerts with this cause, this one included."""
+    seen: str = ""
+    """Names the code that is shown. `settle` refuses it once that code has changed."""
+    all_seen: str = ""
+    """The same, for all of `same_cause`."""
 
     def to_dict(self) -> dict[str, Any]:
         memory, about = self.explained.memory, self.explained.to_dict()
@@ -53,12 +69,19 @@ class Queue:
 
 
 def queue(
-    reader: Reader, severity: Severity, skip: Collection[str], limit: int | None, offset: int, memory: str = ""
+    reader: Reader,
+    severity: Severity,
+    skip: Collection[str],
+    limit: int | None,
+    offset: int,
+    memory: str = "",
+    path: str = "",
 ) -> Queue:
     pending = {
         key: (doc, alert)
-        for key, (doc, alert) in _pending(reader, memory).items()
+        for key, (doc, alert) in pending_alerts(reader, memory).items()
         if key not in skip and is_severe_enough(alert.severity, severity)
+        if not path or any(is_under(place, path.rstrip("/")) for place in places_of(reader, doc, alert))
     }
     by_cause = defaultdict(list)
     for key, (_, alert) in pending.items():
@@ -71,30 +94,35 @@ def queue(
         return alert.severity != "high", not alert.makes_stale, -len(causes[cause]), cause, row.path, alert.line
 
     explainer, items = Explainer(reader), []
+    all_seen = cache(lambda cause: _version(reader, [pending[key] for key in causes[cause]]))
     for key in sorted(pending, key=order)[offset:][:limit]:
         doc, alert = pending[key]
         actions, cause = tuple(actions_for(reader, doc, alert)), _cause(alert)
-        items.append(QueueItem(key, explainer.explained(doc, alert), actions, explainer.redacted(cause), causes[cause]))
+        item = QueueItem(key, explainer.explained(doc, alert), actions, explainer.redacted(cause), causes[cause])
+        items.append(item._replace(seen=_version(reader, [(doc, alert)]), all_seen=all_seen(cause)))
     high = sum(alert.severity == "high" for _, alert in pending.values())
     return Queue(tuple(items), len(pending), high, tuple(reader.warnings()))
 
 
-def settle(reader: Reader, action: str, keys: Collection[str]) -> Batch:
+def settle(reader: Reader, action: str, keys: Collection[str], seen: str = "") -> Batch:
     """Alerts that are gone by now, or that the action does not fit, are passed over, unless all are."""
     if action not in SETTLING_ACTIONS:
         raise InvalidInputError(f"unknown action {action!r}. Use one of: {', '.join(SETTLING_ACTIONS)}.")
     chosen: dict[int, list[Alert]] = {}
-    for doc, alert in filter(None, map(_pending(reader).get, keys)):
+    standing = list(filter(None, map(pending_alerts(reader).get, keys)))
+    if standing and seen and action != "archive" and seen != _version(reader, standing):
+        raise AlertChangedError("nothing was done: the alert or its code changed after it was shown. Look at it again.")
+    for doc, alert in standing:
         if action in actions_for(reader, doc, alert):
             chosen.setdefault(doc, []).append(alert)
     if not chosen:
-        raise InvalidInputError(
+        raise NoSuchAlertError(
             f"there is no such alert to {action}. It may have been settled: look at the queue again."
         )
 
     def write(doc: int) -> Written:
         if action == "confirm":
-            return confirm_one(reader, doc)
+            return confirm_one(reader, doc, {alert.tie for alert in chosen[doc]})
         if action == "archive":
             return set_archived(reader, reader.rows[doc].path, True)
         return (follow if action == "follow" else _dismiss)(reader, doc, chosen[doc])
@@ -102,17 +130,29 @@ def settle(reader: Reader, action: str, keys: Collection[str]) -> Batch:
     return for_each(reader, [reader.rows[doc].path for doc in chosen], write)
 
 
-def _pending(reader: Reader, memory: str = "") -> dict[str, tuple[int, Alert]]:
-    """A name that a memory repeats is one item, and so is a pair of memories that disagree."""
-    docs = filter(reader.snapshot.is_current, [reader.locate(memory)[0]]) if memory else None
-    doubted = alerts_of(reader).all if docs is None else {doc: alerts_of(reader).of(doc) for doc in docs}
-    found: dict[str, tuple[int, Alert]] = {}
-    for doc, alerts in doubted.items():
-        row = reader.rows[doc]
-        for alert in alerts:
-            about = (row.path, alert.subject) if alert.makes_stale else sorted((row.id, alert.subject))
-            found.setdefault(hashlib.sha256(ascii((alert.rule, *about)).encode()).hexdigest()[:12], (doc, alert))
-    return found
+def confirm_edit(reader: Reader, reference: str, seen: str) -> Batch:
+    """An edit that was made beside the changed code answers its alert, unless the text still disagrees with it."""
+    keys = [
+        key
+        for key, (doc, alert) in pending_alerts(reader, reference).items()
+        if alert.severity == "low" and "confirm" in actions_for(reader, doc, alert)
+        if _version(reader, [(doc, alert)]) == seen
+    ]
+    return settle(reader, "confirm", keys) if keys else Batch(())
+
+
+def _version(reader: Reader, alerts: list[tuple[int, Alert]]) -> str:
+    """For one alert, only the tied lines count. For many, whole files do, which takes no parsing."""
+
+    def of(doc: int, alert: Alert) -> object:
+        status = next(filter(alert.is_about, alerts_of(reader).ties(doc)), None)
+        source = status and reader.checkout.source(status.moved_to or status.tie.path)
+        if not (status and source) or status.state == "missing":
+            return alert.severity, alert.replacement, alert.new
+        found = source.find(status.tie) if len(alerts) == 1 and pins_code(status.tie) else None
+        return source.path, [source.lines[first:stop] for first, stop in found.blocks] if found else source.id
+
+    return digest(sorted(ascii(of(*each)) for each in alerts))
 
 
 def _cause(alert: Alert) -> str:

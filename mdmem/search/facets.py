@@ -11,7 +11,8 @@ from mdmem.index.rows import Rows
 from mdmem.model import dates
 from mdmem.model.query import Query
 from mdmem.model.results import Results
-from mdmem.model.validity import lapse_of
+from mdmem.model.stores import LOCAL
+from mdmem.model.validity import IN_FORCE, lapse_of, statuses_of
 from mdmem.reader.reader import Reader
 from mdmem.search.find import matches
 
@@ -28,6 +29,8 @@ class Facets:
     tag: Counter[str] = field(default_factory=Counter)
     path: Counter[str] = field(default_factory=Counter)
     status: Counter[str] = field(default_factory=Counter)
+    kind: Counter[str] = field(default_factory=Counter)
+    store: Counter[str] = field(default_factory=Counter)
     when: Counter[str] = field(default_factory=Counter)
     stale: int | None = 0
     """None in a large store whose alerts have not been looked for since its last change."""
@@ -55,17 +58,20 @@ def browse(reader: Reader, query: Query) -> Browsed:
 def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
     rows = list(map(reader.rows.__getitem__, docs))
     facets.type.update([row.type for row in rows])
+    facets.store.update([row.store or LOCAL for row in rows])
     facets.days.update([row.created_text[:10] for row in rows])
     tags = reader.rows.derived(_covering_tags)
     facets.tag.update(chain.from_iterable(map(tags.__getitem__, docs)))
     for folder, count in Counter(
         [row.path.rpartition("/")[0] for row in rows if not (row.private or row.store)]
     ).items():
-        facets.path.update(dict.fromkeys(_with_parents(folder) if folder else (), count))
+        facets.path.update(dict.fromkeys(with_parents(folder) if folder else (), count))
     times = sorted([row.created for row in rows])
     for period in _PERIODS:
         _, start, end = dates.period(period)
         facets.when[period] += bisect_left(times, end) - bisect_left(times, start)
+    records = len(reader.records.among(docs))
+    facets.kind += Counter(guidance=len(docs) - records, record=records)
     facets.status.update(_statuses(reader, docs))
     if not (reader.holds_commits or reader.holds_pulls) and any(row.type != "session" for row in rows):
         stale = _count_stale(reader, docs)
@@ -84,8 +90,8 @@ def _statuses(reader: Reader, docs: list[int]) -> Counter[str]:
     rows, lineage = reader.rows, reader.lineage
     # Most memories have no status and no successor, and need no closer look.
     marked = [doc for doc in docs if rows[doc].status or doc in lineage.successors or lapse_of(rows[doc])]
-    counts = Counter("superseded" if lineage.is_superseded(doc) else rows[doc].status for doc in marked)
-    counts["current"] = len(docs) - len(marked) + sum(map(reader.snapshot.is_current, marked))
+    counts = Counter(each for doc in marked for each in statuses_of(rows[doc], superseded=lineage.is_superseded(doc)))
+    counts.update(dict.fromkeys(("current", IN_FORCE), len(docs) - len(marked)))
     del counts[""]
     return +counts
 
@@ -93,10 +99,10 @@ def _statuses(reader: Reader, docs: list[int]) -> Counter[str]:
 def _covering_tags(rows: Rows) -> dict[int, list[str]]:
     """By document: each value of the tag filter that finds it."""
     return {
-        doc: sorted({each for tag in row.tags for each in _with_parents(tag.casefold())}) for doc, row in rows.items()
+        doc: sorted({each for tag in row.tags for each in with_parents(tag.casefold())}) for doc, row in rows.items()
     }
 
 
-def _with_parents(path: str) -> list[str]:
+def with_parents(path: str) -> list[str]:
     names = path.split("/")
     return ["/".join(names[: end + 1]) for end in range(len(names))]

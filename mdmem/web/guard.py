@@ -5,6 +5,7 @@ path, and no other port is ever asked for it. The cookie opens nothing without t
 """
 
 import secrets
+from urllib.parse import parse_qsl
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -24,6 +25,7 @@ _HEADERS = {
     "cross-origin-opener-policy": "same-origin",
     "cache-control": "no-cache, private",
 }
+_TYPED_FIELDS = ("title", "body", "why", "type", "tags", "files", "text")
 _MOST_BYTES = 32 * 1024 * 1024
 """An edit holds up to three versions of a memory, each escaped."""
 
@@ -54,6 +56,8 @@ class Guard:
         is_below_root = scope["path"].startswith(f"{self._root}/")
         is_known = _is_same(cookie, self._token) or (is_below_root and _is_same(cookie, self._session))
         refusal = self._refusal(request, is_invited or is_known)
+        if refusal and not (is_invited or is_known) and self._is_own_form(request):
+            refusal = await _with_typed_text(Request(scope, receive))
         app = refusal or self._app
         if not refusal and scope["path"] == "/single-use" and _is_same(token, self._token):
             app = PlainTextResponse(self.single_use_address())
@@ -70,6 +74,11 @@ class Guard:
 
         await app({**scope, "root_path": self._root if is_invited or is_below_root else ""}, receive, with_headers)
 
+    def _is_own_form(self, request: Request) -> bool:
+        host, length = request.headers.get("host", "").lower(), request.headers.get("content-length", "")
+        is_own = host in self._hosts and request.headers.get("origin") == f"http://{host}"
+        return request.method == "POST" and is_own and length.isdecimal() and int(length) <= _MOST_BYTES
+
     def _refusal(self, request: Request, is_admitted: bool) -> PlainTextResponse | None:
         host = request.headers.get("host", "").lower()
         if host not in self._hosts:
@@ -83,6 +92,14 @@ class Guard:
         if int(request.headers.get("content-length", 0)) > _MOST_BYTES:
             return PlainTextResponse("Not saved: it is larger than 1 MiB. Go back, and split it.\n", 413)
         return None
+
+
+async def _with_typed_text(request: Request) -> PlainTextResponse:
+    """For a form of an earlier run of the server, in a browser whose scripts did not hold it back."""
+    fields = dict(parse_qsl((await request.body()).decode("utf-8", "replace")))
+    typed = "".join(f"\n{name}:\n{fields[name]}\n" for name in _TYPED_FIELDS if name in fields)
+    cause = "Not saved: the viewer was restarted. Open the whole address that `mdmem serve` printed, with its token.\n"
+    return PlainTextResponse(cause + (f"\nThis is what you typed.\n{typed}" if typed else ""), 403)
 
 
 def _is_same(given: str, secret: str) -> bool:

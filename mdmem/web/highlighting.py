@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -11,6 +11,8 @@ from pygments.lexer import Lexer
 from pygments.lexers import TextLexer, get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Literal, Name, Operator, String, _TokenType
 from pygments.util import ClassNotFound
+
+from mdmem.reader.link_table import ANCHORED_CITATION
 
 _MOST_CHARACTERS = 300_000
 _LONGEST_LINE = 2000
@@ -31,7 +33,11 @@ _CLASSES = (
 )
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)|\{/\*.*?(?:\*/\}|$)")
-_MARKUP = re.compile(r"(!?\[)[^\[\]]*(\]\([^()\s]*(?:\)|…$))|(\[\[)[^\[\]]+(\]\])|(\*\*)|^(#+ |[-*>] )")
+_MARKUP = re.compile(
+    r"(!?\[)[^\[\]]*(\]\([^()\s]*(?:\)|…$))|(!?\[\[(?:[^\[\]|]+\|)?)[^\[\]]+(\]\])|((?<![\w*])\*\*(?=\S)|(?<=\S)\*\*(?![\w*]))"
+    r"|^(#+ |[-*>] )|(?<=\] )(> )"
+)
+_CALLOUT = re.compile(r"\[!(\w+)\][+-]?(?!\()|(?<!\S)(?:!!! |\?\?\?\+? |:::)([a-z]+)\b")
 
 
 def highlighted(lines: Sequence[str], *, path: str = "", language: str = "") -> list[Markup]:
@@ -50,25 +56,40 @@ def highlighted(lines: Sequence[str], *, path: str = "", language: str = "") -> 
     return [Markup("".join(parts)) for parts in found[: len(lines)]]
 
 
-def passage(text: str, highlights: Sequence[tuple[int, int]] = ()) -> Markup:
-    """A line cut from markdown: with its code spans and highlights, and without the commonest markup."""
+def passage(text: str, highlights: Sequence[tuple[int, int]], title_of: Callable[[str], str]) -> Markup:
+    """A line cut from markdown, without the commonest markup. `title_of` gives the title that a citation names."""
     marked = {index for span in highlights for index in range(*span)}
     spans = list(_CODE_SPAN.finditer(text))
     code = {index for span in spans for index in range(*span.span(1))}
     hidden = {index for span in spans for index in (span.start(), span.end() - 1)}
     for found in _MARKUP.finditer(text):
-        hidden |= {index for group in range(1, 7) for index in range(*found.span(group))} - code
+        hidden |= {index for group in range(1, _MARKUP.groups + 1) for index in range(*found.span(group))} - code
     for found in _COMMENT.finditer(text):
         hidden |= set() if found.start() in code else set(range(*found.span())) - marked
-    shown = (index for index in range(len(text)) if index not in hidden)
+    letters = list(text)
+    for found in ANCHORED_CITATION.finditer(text):
+        if found.start() not in code | hidden:
+            letters[found.start() : found.end()] = [title_of(found[0]), *[""] * (len(found[0]) - 1)]
+    for found in _CALLOUT.finditer(text):
+        label = f"{(found[1] or found[2]).capitalize()}:"
+        letters[found.start() : found.end()] = (
+            found[0] if found.start() in code else [label, *[""] * (len(found[0]) - 1)]
+        )
     html = Markup()
-    for is_code, run in groupby(shown, code.__contains__):
-        words = Markup()
-        for is_marked, indexes in groupby(run, marked.__contains__):
-            part = "".join(text[index] for index in indexes)
-            words += Markup("<mark>{}</mark>").format(part) if is_marked else part
+    for is_code, run in groupby((index for index in range(len(text)) if index not in hidden), code.__contains__):
+        words = _with_marks(letters, run, marked)
         html += Markup("<code>{}</code>").format(words) if is_code else words
     return html
+
+
+def plain_passage(text: str, highlights: Sequence[tuple[int, int]] = ()) -> Markup:
+    """A line of a commit's message, which has no markup."""
+    return _with_marks(text, range(len(text)), {index for span in highlights for index in range(*span)})
+
+
+def _with_marks(letters: Sequence[str], shown: Iterable[int], marked: set[int]) -> Markup:
+    parts = ((is_marked, "".join(letters[at] for at in run)) for is_marked, run in groupby(shown, marked.__contains__))
+    return Markup().join(Markup("<mark>{}</mark>").format(part) if is_marked else part for is_marked, part in parts)
 
 
 def with_code_spans(text: str) -> Markup:

@@ -1,21 +1,27 @@
 """From a page's data to its HTML."""
 
+import secrets
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
-from mdmem.model.errors import NotFoundError
+from mdmem.cache import digest
+from mdmem.model.errors import MdmemError, NotFoundError
+from mdmem.model.memory import Memory
 from mdmem.model.results import Hit
 from mdmem.model.stores import store_mark
 from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES, is_current, state_of
 from mdmem.recall.connections import ChainNode
 from mdmem.render.remedies import for_browsers
 from mdmem.render.terminal import counted
+from mdmem.store import Store
 from mdmem.web.addresses import Addresses, heading_id, quoted, with_query
-from mdmem.web.highlighting import highlighted, passage, with_code_spans
+from mdmem.web.highlighting import highlighted, passage, plain_passage, with_code_spans
 
 
 class Page(NamedTuple):
@@ -46,14 +52,26 @@ class Paging(NamedTuple):
         return paging
 
 
-def render(page: Page, addresses: Addresses, project: str, **more: Any) -> str:
-    values = {"warnings": (), "receipt": None, "to": addresses, "project": project, **page.values, **more}
+def render(page: Page, store: Store, addresses: Addresses, **more: Any) -> str:
+    project = store.root.name
+    with suppress(MdmemError):
+        project = store.project
+    values = {"warnings": (), "receipt": None, "project": project, "store_key": digest(store.root)[:12]}
     # A file's name need not be UTF-8.
-    return _environment().get_template(page.template).render(values).encode("utf-8", "replace").decode()
+    return fragment(page.template, store, addresses, **values | page.values | more).encode("utf-8", "replace").decode()
 
 
-def fragment(template: str, addresses: Addresses, **values: Any) -> Markup:
-    return Markup(_environment().get_template(template).render(to=addresses, **values))
+def fragment(template: str, store: Store, addresses: Addresses, /, **values: Any) -> Markup:
+    return Markup(_environment().get_template(template).render(values, to=addresses, store=store))
+
+
+def marks_html(store: Store, path: str) -> Markup:
+    """The badges that follow every link to a memory that is superseded, proposed or private."""
+    try:
+        marks = store.marks(path)
+    except MdmemError:  # A receipt may name a memory that is gone by now.
+        return Markup()
+    return Markup().join(Markup(' <span class="badge" data-pagefind-ignore>{}</span>').format(each) for each in marks)
 
 
 @cache
@@ -67,6 +85,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {
+        "alert_key": lambda alert: f"{alert.rule} {alert.subject}",
         "code_spans": with_code_spans,
         "counted": counted,
         "day": _day,
@@ -74,14 +93,24 @@ def _environment() -> Environment:
         "highlighted": highlighted,
         "message": _message,
         "number": "{:,}".format,
-        "passage": passage,
+        "passage": _passage,
+        "plain_passage": plain_passage,
         "store_mark": store_mark,
         "quoted": quoted,
         "with_query": with_query,
     }
     environment.globals |= {"is_past": _is_past, "UNDECIDED": UNDECIDED_STATUSES, "WITHDRAWN": WITHDRAWN_STATUSES}
-    environment.globals["state_of"] = state_of
+    environment.globals |= {"state_of": state_of, "marks_html": marks_html, "new_submission": secrets.token_hex}
     return environment
+
+
+@pass_context
+def _passage(context: Context, text: str, highlights: tuple[tuple[int, int], ...] = ()) -> Markup:
+    def title_of(citation: str) -> str:
+        found = context["store"].resolve_link(citation)
+        return found.title if isinstance(found, Memory) else citation
+
+    return passage(text, highlights, title_of)
 
 
 def _is_past(each: Hit | ChainNode) -> bool:

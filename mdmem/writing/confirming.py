@@ -1,6 +1,6 @@
 """`confirm`: saying that memories still hold for the code as it is now."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from mdmem.alerts.engine import alerts_of
@@ -27,11 +27,17 @@ def confirm(reader: Reader, references: Sequence[str], agent: str = "") -> Batch
     return for_each(reader, references, lambda doc: _confirm(reader, doc, agent, states))
 
 
-def confirm_one(reader: Reader, doc: int) -> Written:
-    return _confirm(reader, doc, "", {})
+def confirm_one(reader: Reader, doc: int, labels: Collection[str]) -> Written:
+    """Confirm the ties with these labels. Another tie that has an alert was not looked at, and stays as it is."""
+    unseen = {alert.tie for alert in alerts_of(reader).of(doc) if alert.tie and alert.tie not in labels}
+    written = _confirm(reader, doc, "", {}, unseen)
+    left = (f"{label} was not confirmed: it has an alert of its own." for label in sorted(unseen))
+    return replace(written, warnings=(*written.warnings, *left))
 
 
-def _confirm(reader: Reader, doc: int, agent: str, states: dict[Tie, TieStatus]) -> Written:
+def _confirm(
+    reader: Reader, doc: int, agent: str, states: dict[Tie, TieStatus], unseen: Collection[str] = ()
+) -> Written:
     """If a tie cannot be stamped, the others still are, and the memory does not count as confirmed."""
     row, checkout = reader.rows[doc], reader.checkout
     if reader.is_included(doc):
@@ -55,12 +61,12 @@ def _confirm(reader: Reader, doc: int, agent: str, states: dict[Tie, TieStatus])
     def changes(memory: Memory) -> Changes:
         unknown = [tie for tie in memory.listed_files if tie not in states]
         states.update(zip(unknown, tie_states(checkout, unknown), strict=True))
-        ties = [stamped(states[tie]) for tie in memory.listed_files]
+        ties = [tie if tie.label in unseen else stamped(states[tie]) for tie in memory.listed_files]
         is_news = tuple(ties) != memory.listed_files or (memory.confidence != "confirmed" and not faults)
         # An agent that changes nothing does not take the place of a person who confirmed.
         is_signed = is_news if agent else CONFIRMED_BY in memory.extra and not faults
         extra = {CONFIRMED_BY: agent} if is_signed else {}
-        return Changes(files=ties, confidence=None if faults else "confirmed", extra=extra)
+        return Changes(files=ties, confidence=None if faults or unseen else "confirmed", extra=extra)
 
     written = edit(reader, row.path, changes)
     if faults:

@@ -31,6 +31,7 @@ from mdmem.writing.pasted_header import with_pasted_header
 from mdmem.writing.patterns import pattern_values, refuse_unusable, with_matches
 from mdmem.writing.read_only import refuse_if_read_only
 from mdmem.writing.redacting import redacted_body, redacted_file, refuse_a_redacted_view
+from mdmem.writing.rewrite_checks import check_rewrite
 
 
 class Opened(NamedTuple):
@@ -41,6 +42,7 @@ class Opened(NamedTuple):
     source: Decoded
     fields: Fields
     problem: str
+    """Why the file cannot be changed key by key, such as broken frontmatter or a merge conflict."""
 
     @property
     def header(self) -> dict[str, Any]:
@@ -61,8 +63,9 @@ class Opened(NamedTuple):
         shown = self.fields.reader.redacted(memory, content)
         return Written(shown, changed, tuple(self.fields.redacted), warnings=tuple(self.fields.warnings))
 
-    def refuse_if_broken(self) -> None:
-        if self.problem:
+    def refuse_if_broken(self, *, repairing: bool = False) -> None:
+        """Someone who is `repairing` it sees the whole text, unless some of its bytes cannot be read."""
+        if self.problem and not (repairing and not self.source.lossy and "\0" not in self.source.text):
             raise InvalidInputError(f"{self.problem} Until then mdmem leaves the file untouched.")
 
 
@@ -104,19 +107,20 @@ def set_archived(reader: Reader, reference: str, archived: bool) -> Written:
         return file.save(file.source.text if archived == file.memory.archived else change(file.source.text))
 
 
-def read_source(reader: Reader, reference: str) -> str:
+def read_source(reader: Reader, reference: str, *, repairing: bool = False) -> str:
     with opened(reader, reference) as file:
-        file.refuse_if_broken()
+        file.refuse_if_broken(repairing=repairing)
         return with_line_feeds(file.source.text)
 
 
-def rewrite(reader: Reader, reference: str, text: str, was: str) -> Written:
+def rewrite(reader: Reader, reference: str, text: str, was: str, *, repairing: bool = False) -> Written:
     """Replace the whole file, as an editor does. `was` is the text that the editor started from."""
     with opened(reader, reference) as file:
         if with_line_feeds(file.source.text) != was:
             raise InvalidInputError(f"{file.memory.path} changed while you were editing it. Edit it again.")
-        file.refuse_if_broken()
+        file.refuse_if_broken(repairing=repairing)
         text = redacted_file(file.fields, text, file.memory.path, was=was)
+        check_rewrite(file.fields, file.memory, was, text)
         new = file.fields.checked(file.memory.path, text.encode()).memory
         if new and _needs_an_alias(reader, replace(new, title=file.memory.title), new.title):
             text = splice(text, with_alias(header_values(text), file.memory.title))

@@ -1,9 +1,11 @@
 """Redacting a whole file, so that no secret's match reaches from one value, or one turn, into the next."""
 
+from contextlib import suppress
 from typing import Any
 
 from mdmem.files.header import find_header, split_lines
 from mdmem.files.splice import header_values, splice
+from mdmem.files.values import HeaderError
 from mdmem.model.drafts import Changes
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
@@ -61,7 +63,9 @@ def refuse_a_redacted_view(memory: Memory, shown: Memory, changes: Changes) -> N
 
 def _redacted_header(fields: Fields, header: str, was: str, path: str) -> str:
     """Values come first, which keeps the YAML valid. Then lines, for comments and for what only its key gives away."""
-    old = header_values(was)
+    old: dict[str, Any] = {}
+    with suppress(HeaderError):  # The edit may be what repairs it.
+        old = header_values(was)
     changed: dict[str, Any] = {}
     for key, value in header_values(header).items():
         safe = _redacted_value(fields, value, "\n".join(_texts(old.get(key, ""))), f"`{key}` in {path}")

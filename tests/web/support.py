@@ -5,9 +5,17 @@ import html
 import http.client
 import re
 import subprocess
+import threading
+from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
+import uvicorn
+
+from mdmem.web.app import Viewer
+from mdmem.web.guard import Guard
+from mdmem.web.notes.diagrams import Diagrams
+from mdmem.web.server import _listen
 from tests.support import MDMEM
 
 PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==")
@@ -93,16 +101,46 @@ class Answer(NamedTuple):
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", self.html)).split())
 
 
-class Server:
-    def __init__(self, repo, *options):
-        command = [*MDMEM, "serve", "--port", "0", *options]
-        self.process = subprocess.Popen(
-            command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-        )
-        self.address = self.process.stdout.readline().strip()
-        assert self.address, self.process.communicate()[1]
-        parts = urlsplit(self.address)
-        self.port, self.origin, self.token = parts.port, f"http://{parts.netloc}", parts.query.removeprefix("token=")
+class _Forms(HTMLParser):
+    """Each form's action, with the fields that a browser would send and the buttons by their labels."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.forms, self._open = [], None
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "form":
+            self.forms.append((given["action"], {}, {}))
+        elif tag == "input" and self.forms and (given.get("type") not in ("radio", "checkbox") or "checked" in given):
+            self.forms[-1][1][given["name"]] = given.get("value", "")
+        self._open = (tag, given) if tag in ("textarea", "button") else None
+
+    def handle_data(self, data):
+        tag, given = self._open or ("", {})
+        if tag == "textarea":
+            self.forms[-1][1][given["name"]] = data.removeprefix("\n")
+        elif tag == "button":
+            self.forms[-1][2][data] = {given["name"]: given["value"]} if "name" in given else {}
+        self._open = None
+
+
+class _Client:
+    def submit(self, answer, button, **typed):
+        """Press the first such button of a page, and follow where it leads."""
+        action, fields, buttons = next(each for each in _Forms(answer.html).forms if button in each[2])
+        sent = self.post(action, fields | buttons[button] | typed)
+        return self.get(sent.headers["location"]) if sent.status == 303 else sent
+
+    def follow(self, answer, words):
+        """Open the first link of a page whose words, or label, start so."""
+        for address, label, inner in re.findall(
+            r'<a [^>]*?href="([^"]*)"(?: aria-label="([^"]*)")?[^>]*>(.*?)</a>', answer.html
+        ):
+            if (label or Answer(200, None, inner).text).startswith(words):
+                return self.get(html.unescape(address))
+        raise AssertionError(f"no link {words!r} in {answer.text}")
 
     def get(self, path, **headers):
         return self._ask("GET", path, None, headers)
@@ -111,11 +149,6 @@ class Server:
         usual = {"origin": self.origin, "content-type": "application/x-www-form-urlencoded"}
         return self._ask("POST", path, urlencode(form), usual | headers)
 
-    def stop(self):
-        self.process.terminate()
-        errors = self.process.communicate()[1]
-        assert "Traceback" not in errors, errors
-
     def _ask(self, method, path, body, headers):
         """A header that is None is left out."""
         headers = {"cookie": f"mdmem-{self.port}={self.token}"} | headers
@@ -123,6 +156,44 @@ class Server:
         try:
             connection.request(method, path, body, {name: value for name, value in headers.items() if value})
             response = connection.getresponse()
+            assert response.status != 500, path
             return Answer(response.status, response.headers, response.read().decode("utf-8", "replace"))
         finally:
             connection.close()
+
+    def _read_address(self, address):
+        parts = urlsplit(address)
+        self.address, self.port, self.origin = address, parts.port, f"http://{parts.netloc}"
+        self.token = parts.query.removeprefix("token=")
+
+
+class Server(_Client):
+    """The viewer in a thread of this process, which starts far sooner than `mdmem serve`."""
+
+    def __init__(self, repo, port=0):
+        listener, self._diagrams = _listen(port), Diagrams()
+        guard = Guard(Viewer(repo.store, self._diagrams).app(), listener.getsockname()[1])
+        self._read_address(guard.address)
+        self._server = uvicorn.Server(uvicorn.Config(guard, log_config=None, lifespan="off", ws="none"))
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+        self.get("/static/icon.svg")
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join()
+        self._diagrams.close()
+
+
+class ServeCommand(_Client):
+    def __init__(self, repo, *options):
+        command, pipe = [*MDMEM, "serve", "--port", "0", *options], subprocess.PIPE
+        self.process = subprocess.Popen(command, cwd=repo.root, stdout=pipe, stderr=pipe, text=True)
+        address = self.process.stdout.readline().strip()
+        assert address, self.process.communicate()[1]
+        self._read_address(address)
+
+    def stop(self):
+        self.process.terminate()
+        errors = self.process.communicate()[1]
+        assert "Traceback" not in errors, errors

@@ -43,7 +43,7 @@ def test_every_link_is_relative_and_leads_to_a_file(shop, tmp_path, options):
     pages = list(site.rglob("*.html"))
     assert (len(pages), len(list(site.glob("memory/*")))) == (done["pages"], 7)
     for page in pages:
-        for address in re.findall(r'(?:href|src|action)="([^"]*)"', page.read_text("utf-8")):
+        for address in re.findall(r'(?:href|src|action)="(?!data:image/svg)([^"]*)"', page.read_text("utf-8")):
             path = unquote(urlsplit(html.unescape(address)).path)
             target = (page.parent / path).resolve() if path else page
             assert address and target.is_file() and target.is_relative_to(site), (page, address)

@@ -41,7 +41,7 @@ def click(page, name, role="link"):
 
 def assert_accessible(page):
     """In light at a desk, and in dark on a phone."""
-    for scheme, width in (("light", 1280), ("dark", 360)):
+    for scheme, width in (("light", 1280), ("dark", 320)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
         violations = Axe().run(page).response["violations"]
@@ -58,6 +58,10 @@ def test_search_follows_the_keyboard_the_facets_and_the_back_button(viewer, page
     titles, box = page.locator("#hits .hit-title"), page.get_by_role("searchbox")
     expect(titles.first).to_have_text("Money is whole cents")
     page.wait_for_load_state()
+    page.keyboard.type(" lose")
+    expect(box).to_have_value("cents lose")
+    box.fill("cents")
+    box.press("Enter")
 
     box.fill("postg")
     expect(titles).to_have_text(["Queue jobs in Postgres"])
@@ -92,7 +96,8 @@ def test_a_reader_gets_from_a_reversed_decision_to_the_code_and_its_history(view
 
     expect(page.get_by_role("cell", name="mail")).to_be_visible()
     expect(page.locator(".prose .t-keyword")).to_have_text("def")
-    expect(page.locator(".prose pre").last).to_have_text("graph LR; Web --> Worker")
+    page.locator(".diagram").scroll_into_view_if_needed()
+    expect(page.locator(".diagram img")).not_to_have_js_property("naturalWidth", 0)
     expect(page.get_by_role("img", name="The flow of jobs")).to_have_js_property("naturalWidth", 1)
     expect(page.get_by_role("link", name="Carts load lazily")).to_have_attribute("href", re.compile("/cartloading1$"))
     click(page, "Money is whole cents")
@@ -159,6 +164,79 @@ def test_saving_over_a_changed_file_is_refused_and_keeps_what_was_typed(viewer, 
     assert shop.read("memories/kafka.md") == mine
 
 
+def test_a_form_outlives_a_restart_and_a_double_click_writes_once(viewer, page, shop, serve):
+    page.goto(f"{viewer.root}/new")
+    assert page.get_by_label("Private").bounding_box()["y"] < page.get_by_label("Title").bounding_box()["y"]
+    page.keyboard.type("Deploy on Tuesdays")
+    page.get_by_label("Tags").fill("deploy")
+    viewer.stop()
+    restarted = serve(shop, port=viewer.port)
+    click(page, "Save", "button")
+    expect(page.get_by_role("alert")).to_contain_text("What you typed is still here")
+    other = page.context.new_page()
+    other.goto(restarted.address)
+    page.bring_to_front()
+    page.get_by_role("button", name="Save").dblclick()
+    expect(page.get_by_role("status")).to_contain_text("Added")
+    assert [hit.memory.tags for hit in shop.store.search("Tuesdays")] == [("deploy",)]
+    click(page, "Make it private", "button")
+    expect(page.get_by_role("status")).to_contain_text("The shared file is removed")
+    assert [hit.memory.private for hit in shop.store.search("Tuesdays")] == [True]
+    click(page, "Write")
+    expect(page.get_by_label("Title")).to_have_value("")
+
+
+def test_a_draft_comes_back_after_the_page_was_left(viewer, page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{viewer.root}/new")
+    page.get_by_label("Title").fill("Half a thought")
+    page.get_by_label("Private").check()
+    page.locator("[name=body]").fill("```mermaid\nno such diagram\n```")
+    expect(page.locator("#preview .prose > pre")).to_have_text("no such diagram")
+    click(page, "Overview")
+    click(page, "Write")
+    expect(page.get_by_label("Title")).to_have_value("Half a thought")
+    expect(page.get_by_label("Private")).to_be_checked()
+    click(page, "Discard it", "button")
+    expect(page.get_by_label("Title")).to_have_value("")
+
+
+def test_an_alert_is_settled_and_taken_back_by_keyboard_alone(viewer, page, shop):
+    def press(name):
+        page.wait_for_load_state()
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if page.evaluate("document.activeElement.textContent") == name:
+                return page.keyboard.press("Enter")
+        raise AssertionError(f"the Tab key does not reach {name}")
+
+    press("Triage")
+    expect(page.locator(".queued")).to_have_count(1)
+    press("Archive")
+    expect(page.get_by_role("status")).to_contain_text("Archived 1 memory")
+    press("Undo")
+    expect(page.locator(".queued")).to_have_count(1)
+    assert shop.git("status", "--porcelain") == ""
+
+
+def test_long_titles_tabs_and_tags_fit_a_small_phone(viewer, page, shop):
+    stem = "Keep the queue of background jobs for the European shop in"
+    for at, status in enumerate(("accepted", "deprecated", "on hold", "rejected", "proposed")):
+        keys = {"supersedes": f"[longchain00{at - 1}]"} if at else {"tags": f"[{'infrastructure' * 6}]"}
+        shop.note(
+            f"c{at}", "Text.", id=f"longchain00{at}", title=f"{stem} {at}", type="decision", status=status, **keys
+        )
+    page.set_viewport_size({"width": 320, "height": 700})
+    is_cut = "(each) => each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > 320"
+    for path, selector in (
+        ("/memory/longchain000", ".chain li > *, .tags a"),
+        ("/decisions?status=superseded", "nav a"),
+    ):
+        page.goto(viewer.root + path)
+        assert page.locator(selector).evaluate_all(f"(all) => all.length > 4 && !all.some({is_cut})"), path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+
+
 def test_an_empty_store_shows_how_to_start_and_searches_the_commits(repo, serve, page):
     repo.write("app.py", "")
     repo.commit("Drop the cache, as it served stale prices")
@@ -187,9 +265,17 @@ def test_what_users_wrote_stays_text_in_the_viewer_and_on_the_site(viewer, publi
     "paths",
     [
         ("/", "/search?q=queue", "/decisions", "/memory/pgqueue00001", "/memory/cartloading1"),
-        ("/code/src", "/code/src/cart.py", "/why/src/cart.py", "/triage", "/new", "/edit/pgqueue00001"),
+        (
+            "/code/src",
+            "/code?view=commits",
+            "/code/src/cart.py",
+            "/why/src/cart.py",
+            "/triage",
+            "/new",
+            "/edit/pgqueue00001",
+        ),
     ],
-    ids=["reading", "tending"],
+    ids=["reading", "code and forms"],
 )
 def test_every_page_is_accessible(viewer, page, paths):
     for path in paths:
@@ -197,7 +283,8 @@ def test_every_page_is_accessible(viewer, page, paths):
         assert_accessible(page)
 
 
-def test_the_exported_site_is_browsed_and_searched_under_a_base_path(publish, page):
+def test_the_exported_site_is_browsed_and_searched_under_a_base_path(publish, page, shop):
+    shop.replace("memories/cart.md", "[cart]", "[db/Postgres]")
     site = publish()
     missing = []
     page.on("response", lambda response: response.status >= 400 and missing.append(response.url))
@@ -214,6 +301,11 @@ def test_the_exported_site_is_browsed_and_searched_under_a_base_path(publish, pa
     assert_accessible(page)
     page.set_viewport_size({"width": 1280, "height": 800})
 
+    box.fill("why is money kept in whole cents?")
+    expect(titles.first).to_have_text("Money is whole cents")
+    box.fill("quick")
+    expect(titles).to_have_text(["Queue jobs in Postgres", "Queue jobs in Redis"])
+    expect(page.locator("#hits .past")).to_contain_text("What holds now is Queue jobs in Postgres")
     box.fill("quokka")
     expect(page.locator("#total")).to_have_text("0 results")
     box.fill("")
@@ -225,3 +317,5 @@ def test_the_exported_site_is_browsed_and_searched_under_a_base_path(publish, pa
     click(page, "Queue jobs in Redis")
     expect(page.locator(".banner")).to_contain_text("Superseded")
     assert (page.url, missing) == (f"{site}memory/redisqueue01.html", [])
+    page.goto(f"{site}search.html?tag=db")
+    expect(titles).to_have_text(["Carts load lazily"])

@@ -136,7 +136,9 @@ def test_an_edit_changes_only_what_was_typed_in_a_file_from_windows(repo, serve)
 
 def test_paths_start_at_the_top_when_served_from_a_folder_below(shop, serve):
     shop.write("src/src/cart.py", "")
-    serve(Repo(shop.root / "src")).post("/new", {"title": "Walrus", "body": "Tied.", "files": "src/cart.py"})
+    serve(Repo(shop.root / "src"), ["--no-open"]).post(
+        "/new", {"title": "Walrus", "body": "Tied.", "files": "src/cart.py"}
+    )
     assert [tie.path for tie in shop.store.search("walrus").hits[0].memory.files] == ["src/cart.py"]
 
 
@@ -163,8 +165,7 @@ def test_bad_requests_get_a_page_that_says_so(shop, serve):
         404: ("/nothing", "/memory/nothing", "/memory/%00", "/code/%00", "/code/%FF", f"/code/{'a' * 5000}"),
     }.items():
         assert {path: server.get(path).status for path in paths} == dict.fromkeys(paths, status)
-    for form in ({}, {"action": "dismiss", "key": "gone"}):
-        assert server.post("/triage", form).status == 400
+    assert server.post("/triage", {}).status == 400
     shop.write(".mdmem.toml", "[store")
     assert ".mdmem.toml" in server.get("/").text
     os.remove(shop.root / ".mdmem.toml")
@@ -187,7 +188,7 @@ def test_the_log_says_what_replaced_what_and_what_is_not_decided(shop, serve):
     server = serve(shop)
     log = server.get("/decisions").text
     for piece in (
-        "All 6 Current 3 On hold 1 Rejected 1 Superseded 2",
+        "All 6 In force 2 On hold 1 Rejected 1 Superseded 2",
         "Queue jobs in Redis Replaced. What holds now is Use SQS",
         "Replaces Queue jobs in Redis Replaced by Use SQS",
         "Use Kafka Too much to run. rejected",
@@ -208,5 +209,8 @@ def test_the_top_of_a_long_page_leads_to_what_is_further_down(shop, serve):
 
 def test_the_successor_of_a_private_memory_is_offered_as_private(shop, serve):
     server, private = serve(shop), shop.store.search("quokka").hits[0].memory.id
-    boxes = ['name="private" checked' in server.get(f"/new?supersedes={old}").html for old in (private, "cartloading1")]
+    boxes = [
+        'value="on" name="private" checked' in server.get(f"/new?supersedes={old}").html
+        for old in (private, "cartloading1")
+    ]
     assert boxes == [True, False]

@@ -27,3 +27,13 @@ addEventListener("keydown", (event) => {
     (hits[next] ?? box).focus();
   }
 });
+
+// A diagram that could not be drawn is shown as its source.
+function showSource(image) {
+  const figure = image.closest?.(".diagram");
+  figure?.replaceWith(figure.querySelector("pre"));
+}
+addEventListener("error", (event) => showSource(event.target), true);
+for (const image of document.querySelectorAll(".diagram img")) {
+  if (image.complete && image.currentSrc) image.decode().catch(() => showSource(image));
+}

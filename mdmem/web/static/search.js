@@ -1,7 +1,7 @@
 // The served search page: the server draws the results.
 
 import { fetchPart } from "./fetching.js";
-import { follow } from "./searching.js";
+import { follow } from "./search_state.js";
 
 follow(async (isStale) => {
   const part = await fetchPart("found", location.href);

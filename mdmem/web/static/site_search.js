@@ -1,10 +1,12 @@
 // The exported site's search page: Pagefind's index gives the results.
 
-import { follow } from "./searching.js";
+import { follow } from "./search_state.js";
+import { search } from "./site_ranking.js";
 
 const HITS_A_PAGE = 15;
 const MOST_CHOICES = 8;
-const FILTERS = { type: "Type", stale: "Alerts", tag: "Tag", path: "Folder", year: "Period" };
+const FILTERS = { kind: "Kind", store: "Store", type: "Type", stale: "Alerts", tag: "Tag", path: "Folder", year: "Period" };
+const LABELS = { "stale 1": "May be out of date", "kind guidance": "Guidance", "kind record": "Records", "store local": "This repository" };
 const site = new URL("../", import.meta.url);
 
 function element(tag, properties, ...children) {
@@ -28,34 +30,51 @@ function passage(excerpt) {
   return element("p", { className: "passage" }, ...parts);
 }
 
-function hit({ raw_url, meta, filters, excerpt }) {
-  const facts = [filters.type?.[0].replaceAll("_", " "), meta.day, filters.tag?.slice(0, 4).join(", ")];
+async function hit({ page, results }, pages, everything) {
+  const found = await results[0].data();
+  // A hit in a long page opens at its section.
+  const sections = page.long && results[0].score ? found.sub_results.filter((each) => each.anchor) : [];
+  const section = sections.sort((one, other) => other.locations.length - one.locations.length)[0];
+  const address = new URL(page.url + (section ? `#${section.anchor.id}` : ""), site);
+  const successors = page.successors.map((at) => pages[at]);
+  const titles = await Promise.all(successors.map(async (each) => (await everything.get(each.id).data()).meta.title));
+  const marks = [...page.marks, ...page.filters.kind.filter((kind) => kind === "record")];
   return element(
     "li",
-    { className: meta.past ? "hit past" : "hit" },
-    element("a", { className: "hit-title", href: new URL(`.${raw_url}`, site) }, meta.title),
-    passage(excerpt),
+    { className: page.past ? "hit past" : "hit" },
+    element("a", { className: "hit-title", href: address }, section ? `${found.meta.title} > ${section.title}` : found.meta.title),
+    passage(section?.excerpt ?? found.excerpt),
+    ...successors.map((each, at) => element("p", { className: "reversal" }, "What holds now is ", element("a", { href: new URL(each.url, site) }, titles[at]))),
     element(
       "p",
       { className: "meta" },
-      meta.state && element("span", { className: "badge" }, meta.state),
-      filters.stale && element("span", { className: "badge low" }, "may be out of date"),
-      ...facts.filter(Boolean).flatMap((fact) => [" ", element("span", {}, fact)]),
+      ...marks.map((mark) => element("span", { className: "badge" }, mark)),
+      page.filters.stale.length && element("span", { className: "badge low" }, "may be out of date"),
+      ...page.facts.filter(Boolean).flatMap((fact) => [" ", element("span", {}, fact)]),
     ),
   );
 }
 
-function facet(name, counts = {}, chosen = []) {
-  const order = name === "year" ? (a, b) => b - a : (a, b) => counts[b] - counts[a];
-  const offered = Object.keys(counts).filter((value) => counts[value]).sort(order);
+function choice(name, label, count, isChosen, values) {
+  const link = { href: addressWith(name, values), ariaCurrent: isChosen ? "true" : null };
+  return element("li", {}, element("a", link, element("span", {}, label), " ", count && element("span", { className: "count" }, count)));
+}
+
+function facet(name, hits, chosen) {
+  const counts = new Map();
+  for (const value of hits.flatMap(({ page }) => page.filters[name])) counts.set(value, (counts.get(value) ?? 0) + 1);
+  if ((name === "kind" || name === "store") && counts.size < 2 && !chosen.length) return [];
+  const offered = [...counts.keys()].sort(name === "year" ? (a, b) => b - a : (a, b) => counts.get(b) - counts.get(a));
   const choices = [...new Set([...offered.slice(0, MOST_CHOICES), ...chosen])].map((value) => {
     const isChosen = chosen.includes(value);
-    const href = addressWith(name, isChosen ? chosen.filter((each) => each !== value) : [...chosen, value]);
-    const label = element("span", {}, name === "stale" ? "May be out of date" : value);
-    const count = element("span", { className: "count" }, String(counts[value] ?? 0));
-    return element("li", {}, element("a", { href, ariaCurrent: isChosen ? "true" : null }, label, " ", count));
+    const values = isChosen ? chosen.filter((each) => each !== value) : [...chosen, value];
+    return choice(name, LABELS[`${name} ${value}`] ?? value, String(counts.get(value) ?? 0), isChosen, values);
   });
   return choices.length ? [element("h2", { className: "label" }, FILTERS[name]), element("ul", {}, ...choices)] : [];
+}
+
+function archiveFacet(isChosen) {
+  return [element("h2", { className: "label" }, "Archive"), element("ul", {}, choice("all", "Include archived", "", isChosen, isChosen ? [] : ["1"]))];
 }
 
 function pager(page, last) {
@@ -65,20 +84,20 @@ function pager(page, last) {
 }
 
 async function show(isStale) {
-  const pagefind = await import(new URL("pagefind/pagefind.js", site));
-  await pagefind.filters();
   const given = new URL(location).searchParams;
-  const words = given.get("q")?.trim() || null;
   const page = Math.max(parseInt(given.get("page")) || 1, 1);
-  const chosen = Object.keys(FILTERS).filter((name) => given.has(name));
-  const filters = Object.fromEntries(chosen.map((name) => [name, given.getAll(name)]));
-  const found = await pagefind.search(words, { filters, ...(words ? {} : { sort: { date: "desc" } }) });
-  const hits = await Promise.all(found.results.slice((page - 1) * HITS_A_PAGE, page * HITS_A_PAGE).map((each) => each.data()));
+  const chosen = (name) => given.getAll(name).filter(Boolean).map((value) => (name === "tag" ? value.toLowerCase().replace(/^#|\/$/g, "") : value));
+  const passes = ({ filters, archived }) =>
+    (given.has("all") || !archived) && Object.keys(FILTERS).every((name) => chosen(name).every((value) => filters[name].includes(value)));
+  const { pages, everything, hits: all } = await search(given.get("q") ?? "");
+  const found = all.filter((each) => passes(each.page));
+  const hits = await Promise.all(found.slice((page - 1) * HITS_A_PAGE, page * HITS_A_PAGE).map((each) => hit(each, pages, everything)));
   if (isStale()) return;
-  const total = found.results.length;
-  const facets = Object.keys(FILTERS).flatMap((name) => facet(name, found.filters[name], filters[name]));
+  const total = found.length;
+  const facets = Object.keys(FILTERS).flatMap((name) => facet(name, found, chosen(name)));
+  if (pages.some((each) => each.archived)) facets.push(...archiveFacet(given.has("all")));
   document.getElementById("total").textContent = `${total.toLocaleString("en")} ${total === 1 ? "result" : "results"}`;
-  document.getElementById("hits").replaceChildren(...hits.map(hit));
+  document.getElementById("hits").replaceChildren(...hits);
   document.getElementById("facets").replaceChildren(...facets);
   document.getElementById("pager").replaceChildren(...pager(page, Math.ceil(total / HITS_A_PAGE)).filter(Boolean));
 }

@@ -72,6 +72,8 @@ export function follow(show) {
     refresh();
   });
   box.value = new URL(location).searchParams.get("q") ?? "";
+  // The search may have been started in the header's box, and typing goes on where it stopped.
+  box.setSelectionRange(box.value.length, box.value.length);
   foldFacets(false);
   return refresh;
 }

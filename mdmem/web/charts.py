@@ -1,4 +1,4 @@
-"""The geometry of the two pictures: the chart of activity, and a chain of reversals."""
+"""The geometry of the two charts: the chart of activity, and a chain of reversals."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mdmem.recall.connections import ChainNode
 
 ROW_HEIGHT = 60
-"""Of a memory in a chain. The style sheet has the same."""
+"""Of a memory in a chain. The browser stretches the drawing to the rows’ real height."""
 _RAIL, _DOT, _WIDEST_ARC = 30, 9, 28
 _FEWEST_DAYS, _MOST_YEARS = 29, 30
 

@@ -5,11 +5,10 @@ import hashlib
 import posixpath
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -17,13 +16,16 @@ from typing import NamedTuple
 
 from markupsafe import escape
 
-from mdmem.model.errors import NotFoundError, StorageError
+from mdmem.model.errors import NotFoundError
 from mdmem.model.memory import Memory
+from mdmem.model.validity import IN_FORCE
 from mdmem.store import Store
 from mdmem.text.secrets import REDACTED
-from mdmem.web import pages
+from mdmem.web import code_pages, pages
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, Named, with_query
-from mdmem.web.site_folder import SiteFolder
+from mdmem.web.notes.diagrams import Diagrams
+from mdmem.web.site.folder import SiteFolder
+from mdmem.web.site.search_index import write_search_index
 from mdmem.web.templating import Page, render
 
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
@@ -41,10 +43,12 @@ class _SiteAddresses(Addresses):
 
     is_live = False
 
-    def __init__(self, store: Store, memories: list[Memory], code: dict[str, bool], with_code: bool) -> None:
+    def __init__(
+        self, store: Store, memories: list[Memory], code: dict[str, bool], with_code: bool, diagrams: Diagrams
+    ) -> None:
         super().__init__()
         self.up, self.shows_code, self.images = "", with_code, dict[str, bytes]()
-        self._store, self._code = store, code
+        self._store, self._code, self._diagrams = store, code, diagrams
         first = {memory.id: memory.path for memory in sorted(memories, key=lambda each: each.path, reverse=True)}
         self._names = {
             memory.path: _file_name(memory.id if first[memory.id] == memory.path else memory.path)
@@ -67,9 +71,21 @@ class _SiteAddresses(Addresses):
     def memory(self, memory: Named, page: int = 1) -> str:
         return f"{self.up}memory/{self._names[memory.path]}.html"
 
-    def code(self, path: str = "", page: int = 1) -> str:
+    def code(self, path: str = "", page: int = 1, view: str = "", sort: str = "") -> str:
+        """A folder also has its list of memories and, with the code, of gaps. A file's own page lists its memories."""
+        if view not in ("", "memories", *(["gaps"] if self.shows_code else [])):
+            return ""
         name = _file_name(f"/{path}") if path else "index"
+        name = f"{view}.{name}" if view and self._code.get(path) else name
         return f"{self.up}code/{name}{_suffix(page)}" if path in self._code else ""
+
+    def triage(self, page: int = 1, **filters: str) -> str:
+        """A site has no queue. Its lists of memories show their alerts."""
+        return self.code(filters["path"], view="memories") if filters.get("path") else self.search(stale=1)
+
+    def diagram(self, source: str) -> str:
+        svg = self._diagrams.svg(self._diagrams.key_of(source))
+        return _embedded(svg) if svg else ""
 
     def image(self, path: str) -> str:
         suffix = posixpath.splitext(path)[1].lower()
@@ -87,15 +103,19 @@ def export(
     store: Store, folder: Path, *, with_code: bool, progress: Callable[[str, int, int], None], linked: bool = False
 ) -> Exported:
     target = SiteFolder(folder)
-    with store.reading(published=True, linked=linked) as published, tempfile.TemporaryDirectory() as scratch:
+    with (
+        store.reading(published=True, linked=linked) as published,
+        tempfile.TemporaryDirectory() as scratch,
+        closing(Diagrams()) as diagrams,
+    ):
         site, found = Path(scratch), published.list(all=True, limit=sys.maxsize)
         memories, code = [hit.memory for hit in found], {"": True, **dict(_code_with_memories(published, ""))}
         with_secrets = [memory for memory in memories if memory.has_secrets]
-        addresses, count = _SiteAddresses(published, memories, code, with_code), 0
-        project, warnings = store.project, dict.fromkeys([*found.warnings, *map(_secrets_warning, with_secrets)])
+        addresses, count = _SiteAddresses(published, memories, code, with_code, diagrams), 0
+        warnings = dict.fromkeys([*found.warnings, *map(_secrets_warning, with_secrets)])
         for name, page in _pages(published, addresses, memories, code):
             warnings |= dict.fromkeys(page.values.get("warnings", ()))
-            _write(site / name, _without_places(render(page, addresses, project, warnings=()), store.root).encode())
+            _write(site / name, _without_places(render(page, published, addresses, warnings=()), store.root).encode())
             count += 1
             progress("Exporting", min(count, len(memories)), len(memories))
         for name, content in addresses.images.items():
@@ -103,7 +123,8 @@ def export(
         with resources.as_file(resources.files("mdmem.web") / "static") as static:
             shutil.copytree(static, site / "static")
         if memories:
-            _index_for_search(site)
+            by_page = {addresses.memory(hit.memory).removeprefix(addresses.up): hit for hit in found}
+            write_search_index(site, by_page, {each.path: published.marks(each.path) for each in memories})
         (site / ".nojekyll").touch()
         target.replace_with(site)
     return Exported(str(folder), len(memories), count, list(warnings))
@@ -126,10 +147,18 @@ def _pages(
     to.up, logs = "../", store.logs()
     for memory in memories:
         yield to.memory(memory).removeprefix(to.up), pages.memory(store, to, memory.path, logs=logs)
-    for status in ("", *store.browse(type="decision", all=True, limit=0).facets.status):
+    for status in {"", IN_FORCE, *store.browse(type="decision", all=True, limit=0).facets.status} - {"current"}:
         yield from paged(partial(to.decisions, status), partial(pages.decisions, store, status))
     for path, is_folder in code.items():
-        yield from paged(partial(to.code, path), partial(pages.folder if is_folder else pages.file, store, to, path))
+        show = code_pages.folder if is_folder else code_pages.file
+        yield from paged(partial(to.code, path), partial(show, store, to, path))
+        if is_folder:
+            listing = partial(code_pages.details, store, path, "memories")
+            yield from paged(partial(to.code, path, view="memories"), listing)
+        if is_folder and to.shows_code:
+            yield from paged(
+                partial(to.code, path, view="gaps"), partial(code_pages.folder, store, to, path, view="gaps")
+            )
 
 
 def _code_with_memories(store: Store, folder: str) -> Iterator[tuple[str, bool]]:
@@ -142,17 +171,6 @@ def _code_with_memories(store: Store, folder: str) -> Iterator[tuple[str, bool]]
             with suppress(NotFoundError):  # too large to show
                 store.read_file(entry.path)
                 yield entry.path, False
-
-
-def _index_for_search(site: Path) -> None:
-    # -P and the folder keep the clone's own `pagefind.py` and `pagefind.yml` out of it.
-    command = [sys.executable, "-P", "-m", "pagefind", "--site", ".", "--glob", "memory/*.html", "--quiet"]
-    done = subprocess.run(command, cwd=site, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise StorageError(f"the site's search could not be built, and nothing was written: {done.stderr.strip()}")
-    # The site has a search page of its own.
-    for unused in (*site.glob("pagefind/pagefind-*ui.*"), *site.glob("pagefind/pagefind-highlight.js")):
-        unused.unlink()
 
 
 def _without_places(html: str, root: Path) -> str:

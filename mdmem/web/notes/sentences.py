@@ -8,8 +8,9 @@ from itertools import groupby
 from markdown_it.token import Token
 from markupsafe import Markup
 
-_END = re.compile(r"[.!?][*_)\"'\]]*\s+(?![a-z])|[。！？]")
-_TEXTS = ("text", "code_inline", "wiki_link")
+# A sentence may start in lower case, so only what stands before the full stop can tell an abbreviation.
+_END = re.compile(r"""(?<!\.\w)(?<!\betc)(?<!\bvs)(?<!\bcf)(?<!\.)[.!?][*_)"'\]]*\s+|[。！？]""")
+_TEXTS = ("text", "code_inline", "wiki_link", "math_inline")
 
 
 def mark_sentences(tokens: list[Token], lines: list[str], places: Sequence[tuple[int, int, str]]) -> None:
@@ -21,7 +22,7 @@ def mark_sentences(tokens: list[Token], lines: list[str], places: Sequence[tuple
         offsets = [
             (at, token, _offset(token.content, line - span[0], lines[line], column))
             for at, token, span in blocks
-            if span[0] <= line < span[1]
+            if span[0] <= line < min(span[1], len(lines))
         ]
         inside = [each for each in offsets if 0 <= each[2] < len(each[1].content)]
         for at, token, offset in inside[-1:] or offsets[:1]:

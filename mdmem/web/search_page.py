@@ -14,9 +14,11 @@ from mdmem.web.templating import Page, Paging
 
 _TABS = {"": "Memories", "commits": "Commits", "sessions": "Sessions"}
 _TAB_TYPES = {"commits": "commit", "sessions": "session"}
-_FILTERS = ("type", "tag", "path", "when", "stale", "all")
+_FILTERS = ("type", "kind", "store", "status", "tag", "path", "when", "stale", "all")
 _HITS_A_PAGE, _MOST_CHOICES = 15, 8
 _PERIODS = {"7 days": "Last 7 days", "30 days": "Last 30 days", "365 days": "Last 12 months"}
+_KINDS = {"guidance": "Guidance", "record": "Records"}
+_STORES = {"local": "This repository", "personal": "Personal", "pulls": "Pull requests"}
 _UNFINISHED_WORD = re.compile(r"(?:^|\s)\w{2,}\Z")
 
 
@@ -58,6 +60,7 @@ def _browse(store: Store, text: str, tab: str, chosen: dict[str, list[str]], pag
         "type": _TAB_TYPES.get(tab) or chosen.get("type"),
         # Without a period, a search of sessions would stop at the latest week that has a match.
         "when": chosen.get("when", ["all time"])[0] if tab else chosen.get("when", [""])[0],
+        "kind": chosen.get("kind", [""])[0],
         "stale": "stale" in chosen,
         "all": "all" in chosen,
         "limit": paging.size,
@@ -82,6 +85,11 @@ def _groups(facets: Facets, state: dict[str, Any], addresses: Addresses) -> Iter
         return found
 
     if not state["tab"]:
+        if len(facets.kind) > 1 or "kind" in state:
+            yield "Kind", choices("kind", facets.kind, _KINDS)
+        if len(facets.store) > 1 or "store" in state:
+            yield "Store", choices("store", dict(facets.store.most_common()), _STORES)
+        yield "Status", choices("status", {})
         yield "Type", choices("type", dict(facets.type.most_common()))
         stale = choices("stale", {"1": 1 if facets.stale is None else facets.stale}, {"1": "May be out of date"})
         yield "Alerts", [choice._replace(matches=facets.stale) for choice in stale]
