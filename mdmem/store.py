@@ -577,15 +577,16 @@ class Store:
         with self._reader(thorough=True) as reader:
             return audit(reader, _listed(paths), limit, since)
 
-    def confirm_claims(self, ids: str | Sequence[str]) -> Sequence[str]:
+    def confirm_claims(self, ids: str | Sequence[str], *, seen: str = "") -> Sequence[str]:
         """Keep claims out of the audit until their words or their evidence change. Returns the files that say so.
 
         ids: as `audit` gives them.
+        seen: for one claim, its `seen`. If its evidence has changed since, nothing is done.
         """
         from mdmem.audit.queue import confirm_claims
 
         with self._reader(thorough=True) as reader:
-            return confirm_claims(reader, _paths(ids))
+            return confirm_claims(reader, _paths(ids), seen)
 
     def review(self, base: str | None = None, *, severity: str = "low", private: bool = False) -> Review:
         """What the work tree's change means for the memories.

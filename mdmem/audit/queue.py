@@ -10,7 +10,7 @@ from mdmem.alerts.notes import NoteFile, NoteResult
 from mdmem.audit.confirmations import Confirmations
 from mdmem.audit.evidence import evidence_for, word_probes
 from mdmem.audit.lines import Line, lines_of
-from mdmem.audit.report import Audit, AuditedClaim
+from mdmem.audit.report import Audit, AuditedClaim, evidence_version
 from mdmem.audit.signs import SIGNS, doubtful_words
 from mdmem.checks.scan import Scan
 from mdmem.checks.targets import Targets, find_targets
@@ -43,7 +43,7 @@ def audit(reader: Reader, paths: Sequence[str | os.PathLike[str]], limit: int | 
     return Audit(claims, len(lines), (*shared.warnings(problems=False), *warnings))
 
 
-def confirm_claims(reader: Reader, ids: Sequence[str]) -> list[str]:
+def confirm_claims(reader: Reader, ids: Sequence[str], seen: str = "") -> list[str]:
     """Return the files that were written. If an id is unknown, none is."""
     shared, root = reader.shared(), reader.workspace.root
     paths = {each.rpartition(":")[0] for each in ids}
@@ -63,6 +63,8 @@ def confirm_claims(reader: Reader, ids: Sequence[str]) -> list[str]:
             )
     confirmations = Confirmations(shared.workspace, shared.checkout)
     evidence = {each: evidence_for(inquiry, by_id[each]) for each in ids}
+    if seen and seen != evidence_version(line for found in evidence.values() for line in found):
+        raise InvalidInputError("nothing was done: the code that bears on this line changed after it was shown.")
     with writing(reader.workspace) as disk:
         return [
             confirmations.record(disk, by_id[each].key, by_id[each].path, found) for each, found in evidence.items()

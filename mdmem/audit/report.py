@@ -1,7 +1,10 @@
 """What `audit` reports."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from mdmem.cache import digest
 
 
 class Evidence(NamedTuple):
@@ -10,6 +13,10 @@ class Evidence(NamedTuple):
     path: str
     line: int
     text: str
+
+
+def evidence_version(evidence: Iterable[Evidence]) -> str:
+    return digest(sorted((each.path, each.text) for each in evidence))
 
 
 class AuditedClaim(NamedTuple):
@@ -23,6 +30,11 @@ class AuditedClaim(NamedTuple):
     evidence: tuple[Evidence, ...]
     has_alert: bool = False
     """Whether `check` flags the line. Then only a correction or a dismissal takes it out of the queue."""
+
+    @property
+    def seen(self) -> str:
+        """Names the evidence that is shown. `confirm_claims` refuses it once that has changed."""
+        return evidence_version(self.evidence)
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"reasons": list(self.reasons), "evidence": [each._asdict() for each in self.evidence]}

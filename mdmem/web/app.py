@@ -18,7 +18,7 @@ from mdmem.model.errors import InvalidInputError, MdmemError, NotFoundError
 from mdmem.store import Store
 from mdmem.web import code_pages, pages, search_page
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, with_query
-from mdmem.web.forms import adding, editing, triage
+from mdmem.web.forms import adding, audit, editing, repairs, triage
 from mdmem.web.forms.submissions import Form, Receipt, Submissions, Write, undo
 from mdmem.web.notes.diagrams import Diagrams
 from mdmem.web.templating import Page, render
@@ -39,6 +39,8 @@ class Viewer:
     def app(self) -> Starlette:
         queues: dict[str, _Read] = {
             "/triage": _triage,
+            "/audit": lambda store, _, request: audit.queue_page(store, _asked(request, "path"), _page(request)),
+            "/repairs": _repairs,
         }
         reading: dict[str, _Read] = {
             "/": lambda store, *_: pages.overview(store),
@@ -56,6 +58,8 @@ class Viewer:
         }
         writing: dict[str, Write] = {
             "/triage": triage.settle,
+            "/audit": audit.confirm,
+            "/repairs": repairs.repair,
             "/new": adding.add,
             "/private": adding.make_private,
             "/edit": editing.save,
@@ -145,6 +149,10 @@ def _memory(store: Store, addresses: Addresses, request: Request) -> Page:
 
 def _triage(store: Store, _: Addresses, request: Request) -> Page:
     return triage.queue_page(store, _asked(request, "severity") or "low", _asked(request, "path"), _page(request))
+
+
+def _repairs(store: Store, _: Addresses, request: Request) -> Page:
+    return repairs.repairs_page(store, _asked(request, "path"), _asked(request, "back"), _page(request))
 
 
 def _edit(store: Store, _: Addresses, request: Request) -> Page:

@@ -115,7 +115,7 @@ def test_the_viewer(planted):
         *(f"/memory/{each}" for each in (*IDS, planted.repo.git("rev-parse", "HEAD"))),
         *("/code/src/db.py", "/code/src/steady.py", "/code/memories/typed.md", "/why/src/steady.py?line=11"),
     ]
-    server = Server(planted.repo, "--no-open")
+    server = Server(planted.repo)
     try:
         answers = [server.get(path) for path in paths]
         editor = server.get("/edit/typed0000001")

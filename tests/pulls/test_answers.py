@@ -85,7 +85,7 @@ def test_promote_drafts_a_memory_that_is_tied_to_the_code(shop):
 
 
 def test_the_viewer_opens_and_marks_it(shop):
-    server = Server(shop, "--no-open")
+    server = Server(shop)
     try:
         pages = [server.get(path) for path in ("/search?q=gateway", "/memory/pr-12", "/why/src/net.py?line=5")]
     finally:

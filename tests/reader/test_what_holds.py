@@ -11,7 +11,7 @@ CONFLICT = "<<<<<<< HEAD\nMondays.\n=======\nFridays.\n>>>>>>> 1a2b3c4 (Change)"
 
 
 def page_of(repo, memory_id):
-    server = Server(repo, "--no-open")
+    server = Server(repo)
     try:
         return server.get(f"/memory/{memory_id}").text + server.get("/decisions").text
     finally:

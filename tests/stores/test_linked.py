@@ -132,7 +132,7 @@ def test_the_editor_and_the_viewer_show_them(linked):
     editor = EditorStore.around(file, {Path(file): file.read_text()})
     assert [target.hit.store for target in editor.view("app.py").targets] == ["org", "personal"]
     assert {hit.store for hit in editor.as_typed("postg", 5)} == {"org", "personal"}
-    server = Server(linked, "--no-open")
+    server = Server(linked)
     try:
         paths = (
             "/search?q=postgres",
@@ -147,4 +147,4 @@ def test_the_editor_and_the_viewer_show_them(linked):
         server.stop()
     assert {answer.status for answer in answers} == {200}
     assert "from org" in found.html and ">personal<" in found.html
-    assert "read-only" in theirs.html and "/edit/" not in theirs.html and f"/edit/{mine.id}" in own.html
+    assert "read-only" in theirs.html and ">Edit<" not in theirs.html and ">Edit<" in own.html

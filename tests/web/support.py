@@ -174,7 +174,7 @@ class Server(_Client):
         listener, self._diagrams = _listen(port), Diagrams()
         guard = Guard(Viewer(repo.store, self._diagrams).app(), listener.getsockname()[1])
         self._read_address(guard.address)
-        self._server = uvicorn.Server(uvicorn.Config(guard, log_config=None, lifespan="off", ws="none"))
+        self._server = uvicorn.Server(uvicorn.Config(guard, log_level="error", lifespan="off", ws="none"))
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
         self.get("/static/icon.svg")

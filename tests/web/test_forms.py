@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.pages import adopt
 from tests.support import Repo
 
 RETRY = "def retry():\n    return attempt(3)\n\n\ndef pause():\n    return sleep(5)\n"
@@ -155,3 +156,37 @@ def test_superseding_from_the_queue_leads_back_to_it(tied, serve):
     tied.replace("jobs.py", "attempt(3)", "attempt(4)")
     server = serve(tied)
     assert "No alerts" in server.submit(server.follow(server.get("/triage"), "Supersede"), "Save", title="Four").text
+
+
+def test_a_line_of_the_audit_is_confirmed_for_the_evidence_that_was_shown(repo, serve):
+    repo.write("jobs.py", "def retry_later(job):\n    return backoff(job)\n")
+    repo.note("jobs", "`retry_later` always backs off before it tries a job again.")
+    repo.commit()
+    server = serve(repo)
+    shown = server.get("/audit")
+    assert "Audit 1" in shown.text and "def retry_later(job):" in shown.text
+    repo.replace("jobs.py", "retry_later(job)", "retry_later(job, at_once)")
+    refused = server.submit(shown, "It is true")
+    assert ("Nothing was done" in refused.text, "at_once" in refused.text) == (True, True)
+    confirmed = server.submit(refused, "It is true")
+    assert "Nothing to audit" in confirmed.text
+    assert "Audit 1" in server.submit(confirmed, "Undo").text
+
+
+def test_an_adopted_page_is_repaired_only_as_its_diff_showed(repo, serve):
+    repo.write("src/jobs.py", RETRY)
+    adopt(repo, {"docs/jobs.md": (page := "# Jobs\n\nThey are in `src/jobs.py`.\n")})
+    repo.commit()
+    repo.git("mv", "src/jobs.py", "src/tasks.py")
+    repo.commit()
+    server = serve(repo)
+    shown = server.follow(server.get("/triage"), "See the repair")
+    assert ("+They are in `src/tasks.py`." in shown.text, repo.read("docs/jobs.md")) == (True, page)
+    repo.git("mv", "src/tasks.py", "src/work.py")
+    repo.commit()
+    refused = server.submit(shown, "Make this change")
+    assert ("Nothing was done" in refused.text, repo.read("docs/jobs.md")) == (True, page)
+    done = server.submit(refused, "Make this change")
+    assert ("Repaired 1 path" in done.text, repo.read("docs/jobs.md")) == (True, page.replace("jobs.py", "work.py"))
+    server.submit(done, "Undo")
+    assert repo.read("docs/jobs.md") == page

@@ -172,7 +172,7 @@ def test_a_form_outlives_a_restart_and_a_double_click_writes_once(viewer, page, 
     viewer.stop()
     restarted = serve(shop, port=viewer.port)
     click(page, "Save", "button")
-    expect(page.get_by_role("alert")).to_contain_text("What you typed is still here")
+    expect(page.locator("form").get_by_role("alert")).to_contain_text("What you typed is still here")
     other = page.context.new_page()
     other.goto(restarted.address)
     page.bring_to_front()
@@ -271,6 +271,7 @@ def test_what_users_wrote_stays_text_in_the_viewer_and_on_the_site(viewer, publi
             "/code/src/cart.py",
             "/why/src/cart.py",
             "/triage",
+            "/audit",
             "/new",
             "/edit/pgqueue00001",
         ),

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mdmem.index.stop_words import STOP_WORDS
+from mdmem.index.stop_words import LIGHT_TERMS, STOP_WORDS
 from mdmem.model.errors import StorageError
 from mdmem.model.results import Hit
 from mdmem.model.stores import LOCAL
@@ -32,7 +32,9 @@ def write_search_index(site: Path, hits: Mapping[str, Hit], marks: Mapping[str, 
         | {"successors": [positions[new] for new in hit.succeeded_by if new in positions]}
         for page, hit in hits.items()
     ]
-    catalog = json.dumps({"stopWords": sorted(STOP_WORDS), "pages": pages}, separators=(",", ":"))
+    catalog = json.dumps(
+        {"stopWords": sorted(STOP_WORDS), "lightStems": sorted(LIGHT_TERMS), "pages": pages}, separators=(",", ":")
+    )
     (site / "catalog.json").write_text(catalog, "utf-8")
 
 

@@ -9,7 +9,7 @@ async function open() {
   const catalog = await (await fetch(new URL("catalog.json", site))).json();
   const everything = new Map((await pagefind.search(null)).results.map((result) => [result.id, result]));
   const byId = new Map(catalog.pages.map((page) => [page.id, page]));
-  return { pagefind, everything, byId, pages: catalog.pages, stopWords: new Set(catalog.stopWords) };
+  return { pagefind, everything, byId, pages: catalog.pages, stopWords: new Set(catalog.stopWords), lightStems: catalog.lightStems };
 }
 
 function termsOf(query, stopWords) {
@@ -18,14 +18,33 @@ function termsOf(query, stopWords) {
   return (telling.length ? telling : terms).slice(0, MOST_WORDS);
 }
 
+// For a word that no page has, Pagefind falls back to any start of it, down to one letter.
+async function resultsOf(term, pagefind) {
+  const { results } = await pagefind.search(term);
+  if (!results.length || term.length < 3 || term.startsWith('"')) return results;
+  const start = plain(term).slice(0, Math.max(3, Math.ceil(term.length * 0.6)));
+  return plain((await results[0].data()).content).includes(start) ? results : [];
+}
+
+function plain(text) {
+  return text.normalize("NFD").toLowerCase().replace(/[^\p{L}\p{N}\s]/gu, "");
+}
+
+// As in the served search, a word that any question may hold counts half.
+function shareOf(term, lightStems) {
+  const stems = [term, term.replace(/(?:e|s|es|ed|ing)$/, ""), term.replace(/y$/, "i")];
+  return stems.some((stem) => lightStems.includes(stem)) ? 0.5 : 1;
+}
+
 // Each hit has its `page` of the catalog, and the `results` of Pagefind that found it, the strongest first.
-async function scored(query, { pagefind, byId, stopWords }) {
+async function scored(query, { pagefind, byId, stopWords, lightStems }) {
   const hits = new Map();
-  for (const term of termsOf(query, stopWords)) {
-    for (const result of (await pagefind.search(term)).results) {
+  const terms = termsOf(query, stopWords);
+  for (const [at, results] of (await Promise.all(terms.map((term) => resultsOf(term, pagefind)))).entries()) {
+    for (const result of results) {
       const page = byId.get(result.id);
       const hit = hits.get(page) ?? { page, score: 0, results: [] };
-      hit.score += result.score;
+      hit.score += result.score * shareOf(terms[at], lightStems);
       hit.results.push(result);
       hits.set(page, hit);
     }
