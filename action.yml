@@ -20,13 +20,16 @@ inputs:
   links:
     description: '"true" first fetches the stores that .mdmem.toml links, as `mdmem link --update` does.'
     default: "false"
+  comment:
+    description: '"true" keeps one comment on the pull request equal to the review. It needs `pull-requests: write`.'
+    default: "false"
   working-directory:
     description: The folder to run in, if .mdmem.toml is not at the top of the repository.
     default: .
 
 outputs:
   report:
-    description: The path of a file that holds the review as markdown, for a comment.
+    description: The path of a file that holds the review as markdown.
     value: ${{ steps.review.outputs.report }}
 
 runs:
@@ -42,10 +45,12 @@ runs:
     - id: install
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # setup-python's Linux build finds its library only at the hosted runners' path, unless it is told where.
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         venv="$RUNNER_TEMP/mdmem-venv"
-        "$PYTHON" -I -m venv "$venv"
+        "$BASE_PYTHON" -I -m venv "$venv"
         python="$venv/bin/python"
         [ -e "$python" ] || python="$venv/Scripts/python.exe"
         "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
@@ -57,12 +62,18 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
         BASE: ${{ inputs.base }}
         STRICT: ${{ inputs.strict }}
         SEVERITY: ${{ inputs.severity }}
         CHECK: ${{ inputs.check }}
         LINKS: ${{ inputs.links }}
+        COMMENT: ${{ inputs.comment }}
       run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        # In a container the checkout belongs to another user, and git would refuse to read it.
+        at="${GIT_CONFIG_COUNT:-0}"
+        export GIT_CONFIG_COUNT=$((at + 1)) "GIT_CONFIG_KEY_$at=safe.directory" "GIT_CONFIG_VALUE_$at=$GITHUB_WORKSPACE"
         mdmem() { "$PYTHON" -I -X utf8 -m mdmem "$@"; }
         case "$STRICT" in
           true) review=(review --strict) ;;
@@ -77,6 +88,10 @@ runs:
         case "$SEVERITY" in
           high | low) review+=(--severity "$SEVERITY") check+=(--severity "$SEVERITY") ;;
           *) echo '::error::The input severity must be "high" or "low".'; exit 2 ;;
+        esac
+        case "$COMMENT" in
+          true | false) ;;
+          *) echo '::error::The input comment must be "true" or "false".'; exit 2 ;;
         esac
         case "$LINKS" in
           true) mdmem link --update ;;
@@ -98,3 +113,17 @@ runs:
         fi
         mdmem "${check[@]}" || [ "$CHECK" = never ] || status=1
         exit "$status"
+
+    - id: comment
+      if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request && steps.review.outputs.report }}
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
+        REPORT: ${{ steps.review.outputs.report }}
+        FOLDER: ${{ inputs.working-directory }}
+        NUMBER: ${{ github.event.pull_request.number }}
+        TOKEN: ${{ github.token }}
+      run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/action/comment.py" "$REPORT"

@@ -17,9 +17,10 @@ from mdmem.lsp.actions import actions
 from mdmem.lsp.commands import Commands
 from mdmem.lsp.diagnostics import diagnostics
 from mdmem.lsp.documents import OpenDocument, OpenDocuments, Shown
-from mdmem.lsp.hovers import memories_at, memories_markdown, target_markdown
+from mdmem.lsp.hovers import as_plain_text, memories_at, memories_markdown, target_markdown
 from mdmem.lsp.lenses import lenses
 from mdmem.lsp.positions import Positions, file_of, start_of, uri_of
+from mdmem.lsp.protocol import OrderedProtocol
 from mdmem.model.errors import MdmemError
 from mdmem.model.results import Hit
 from mdmem.model.version import __version__
@@ -37,8 +38,8 @@ _COMPLETION_KINDS = {
 _log = logging.getLogger(__name__)
 
 
-def serve(start: Path) -> None:
-    """`start` is searched if the editor names no folder."""
+def serve(start: Path) -> int:
+    """Return the exit status. `start` is searched if the editor names no folder."""
     # It would log a traceback for each error that it also hands to `report_server_error`.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = _Server(start)
@@ -46,12 +47,14 @@ def serve(start: Path) -> None:
         server.start_io()
     finally:
         server.commands.close()
+    assert isinstance(server.protocol, OrderedProtocol)
+    return server.protocol.exit_status
 
 
 class _Server(LanguageServer):
     def __init__(self, start: Path) -> None:
         # pygls applies a partial change at the wrong place in a text that has a form feed or U+2028.
-        super().__init__("mdmem", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__("mdmem", __version__, types.TextDocumentSyncKind.Full, protocol_cls=OrderedProtocol)
         self._start = start
         self._logged: set[str] = set()
         self.documents = OpenDocuments(self._publish)
@@ -121,11 +124,18 @@ class _Server(LanguageServer):
         else:
             hits = memories_at(shown.view, params.position.line, positions.column(params.position))
             markdown, place = memories_markdown(shown.root, hits), None
-        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, markdown), place) if markdown else None
+        if not markdown:
+            return None
+        if types.MarkupKind.Markdown in (self._declared("text_document.hover.content_format") or ()):
+            return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, markdown), place)
+        return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, as_plain_text(markdown)), place)
 
-    async def _actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def _actions(self, params: types.CodeActionParams) -> list[types.CodeAction] | list[types.Command]:
         shown = await self.documents.shown(params.text_document.uri)
-        return actions(shown, self._positions(shown), params) if shown else []
+        found = actions(shown, self._positions(shown), params) if shown else []
+        if self._declared("text_document.code_action.code_action_literal_support"):
+            return found
+        return [each.command for each in found if each.command]
 
     async def _definition(self, params: types.DefinitionParams) -> list[types.Location] | None:
         if not (shown := await self.documents.shown(params.text_document.uri)):
@@ -195,6 +205,12 @@ class _Server(LanguageServer):
             )
             for (uri, line), hit in sorted(found.items(), key=lambda item: -(item[1].score or 0))
         ]
+
+    def _declared(self, capability: str) -> Any:
+        found: Any = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
 
     def _command(self, name: str) -> Callable[..., Awaitable[None]]:
         async def run(ls: LanguageServer, *arguments: object) -> None:

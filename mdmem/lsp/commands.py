@@ -25,7 +25,7 @@ from mdmem.render.why import why_text
 
 OPEN, CONFIRM, FOLLOW, DISMISS = "mdmem.open", "mdmem.confirm", "mdmem.follow", "mdmem.dismiss"
 RECORD, SUPERSEDE, WHY = "mdmem.record", "mdmem.supersede", "mdmem.why"
-_DRAFT_POLL_SECONDS = 0.2
+_DRAFT_POLL_SECONDS, _SHOW_SECONDS = 0.2, 3
 
 _Result = TypeVar("_Result")
 
@@ -168,10 +168,12 @@ class Commands:
 
     async def _show(self, file: Path, line: int | None = None) -> None:
         """Helix shows a document though it does not say that it can, so every editor is asked."""
-        with suppress(JsonRpcException):
+        with suppress(JsonRpcException, TimeoutError):
             place = None if line is None else start_of(line)
             showing = types.ShowDocumentParams(file.as_uri(), take_focus=True, selection=place)
-            if (await self._server.window_show_document_async(showing)).success:
+            # Shielded, since pygls fails on a late answer to a request that was cancelled.
+            answer = asyncio.shield(self._server.window_show_document_async(showing))
+            if (await asyncio.wait_for(answer, _SHOW_SECONDS)).success:
                 return
         self._say(f"Open {file}")
 

@@ -5,6 +5,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
 from mdmem.editor.model import FileView, PlacedMemory, Target
 from mdmem.lsp.positions import uri_of
 from mdmem.model.results import Hit
@@ -53,6 +55,17 @@ def target_markdown(root: Path, target: Target) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     language = re.sub(r"\W", "", Path(target.path).suffix)
     return f"{heading}\n\n{fence}{language}\n{code}\n{fence}" if code else heading
+
+
+def as_plain_text(markdown: str) -> str:
+    """The same hover, for an editor that shows no markdown. Its only link is left out."""
+    blocks = []
+    for token in MarkdownIt().parse(re.sub(r"(?m) · \[open\]\(file:\S*\)$", "", markdown)):
+        if token.type == "inline":
+            blocks.append("".join(each.content for each in token.children or ()))
+        elif token.type in ("fence", "hr"):
+            blocks.append(token.content.rstrip("\n") or "---")
+    return "\n\n".join(blocks)
 
 
 def _paragraphs(root: Path, hit: Hit) -> Iterator[str]:

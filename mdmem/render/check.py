@@ -1,14 +1,17 @@
 """The findings of a check: for a terminal, as GitHub's annotations, and as SARIF."""
 
-from collections.abc import Iterator
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
 from mdmem.checks.findings import CheckReport, Finding
 from mdmem.checks.rules import RULES
 from mdmem.model.version import __version__
+from mdmem.render.annotations import GitHubAnnotation, workflow_lines
 from mdmem.render.code_rules import count_text, gap_lines, match_line
-from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, plain, without_commands
+from mdmem.render.terminal import NO_COLOUR, Paint, counted, one_line, without_commands
 
 
 def check_text(report: CheckReport, paint: Paint = NO_COLOUR) -> str:
@@ -45,37 +48,50 @@ def finding_text(finding: Finding, paint: Paint = NO_COLOUR) -> str:
 
 
 def check_annotations(report: CheckReport) -> Iterator[str]:
-    return map(finding_annotation, report.findings)
+    """The high ones come first, since only the first few are shown."""
+    return workflow_lines(map(finding_annotation, sorted(report.findings, key=lambda each: each.severity != "high")))
 
 
-def finding_annotation(finding: Finding) -> str:
+def finding_annotation(finding: Finding) -> GitHubAnnotation:
     level = "notice" if finding.rule == "possible-conflict" else finding.level
-    return annotation(level, finding.path, finding.line, f"mdmem check: {finding.rule}", finding.message)
-
-
-def annotation(level: str, path: str, line: int, title: str, message: str) -> str:
-    def data(text: str) -> str:
-        return without_commands(plain(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")))
-
-    def value(text: str) -> str:
-        return data(text).replace(":", "%3A").replace(",", "%2C")
-
-    return f"::{level} file={value(path)},line={line},title={value(title)}::{data(message)}"
+    return GitHubAnnotation(level, finding.path, finding.line, f"mdmem check: {finding.rule}", finding.message)
 
 
 def check_sarif(report: CheckReport) -> dict[str, Any]:
-    rules = [{"id": name, "shortDescription": {"text": rule.summary}} for name, rule in RULES.items()]
+    rules = [_sarif_rule(name, rule.summary) for name, rule in RULES.items()]
     notifications = [{"level": "warning", "message": _sarif_message(text)} for text in report.warnings]
     run = {
         "tool": {"driver": {"name": "mdmem", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
-        "results": list(map(_sarif_result, report.findings)),
+        "results": list(map(_sarif_result, report.findings, _fingerprints(report.findings))),
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
-def _sarif_result(finding: Finding) -> dict[str, Any]:
+def _sarif_rule(name: str, summary: str) -> dict[str, Any]:
+    advice = (
+        "The finding's message names the cause and what to do. If the note is right as it is, "
+        f"`mdmem dismiss ID {name}` ends the finding. `mdmem check` repeats the check on your machine."
+    )
+    return {
+        "id": name,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": f"{summary} mdmem found this in the notes that the repository keeps as markdown."},
+        "help": {"text": f"{summary} {advice}", "markdown": f"{summary}\n\n{advice}"},
+    }
+
+
+def _fingerprints(findings: Iterable[Finding]) -> Iterator[str]:
+    """Code scanning follows a finding from commit to commit by this value, so it omits the line and the message."""
+    seen = Counter[str]()
+    for finding in findings:
+        digest = hashlib.sha256(ascii((finding.path, finding.identity)).encode()).hexdigest()[:16]
+        seen[digest] += 1
+        yield f"{digest}:{seen[digest]}"
+
+
+def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
     place = {
         "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": finding.line, "startColumn": finding.column},
@@ -87,6 +103,7 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
         "level": "note" if finding.alert and finding.severity == "low" else finding.level,
         "message": _sarif_message(finding.message),
         "locations": [{"physicalLocation": place}],
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
         "properties": {name: facts[name] for name in ("severity", "subject", "commit") if facts[name]},
     }
 

@@ -7,7 +7,8 @@ from mdmem.checks.findings import Finding
 from mdmem.model.remedies import Command, Message
 from mdmem.model.rule_matches import RuleMatch
 from mdmem.render.alerts import cause_text, code_state, evidence_lines, what_to_do
-from mdmem.render.check import annotation, finding_annotation
+from mdmem.render.annotations import GitHubAnnotation, workflow_lines
+from mdmem.render.check import finding_annotation
 from mdmem.render.review import (
     NOTHING_TO_REPORT,
     TITLES,
@@ -24,8 +25,8 @@ from mdmem.render.terminal import counted, one_line, plain, without_commands
 from mdmem.review.evidence import Brief, ExplainedAlert
 from mdmem.review.report import MemoryChange, Relevant, Reversal, Review
 
-# GitHub refuses a comment of more than 65,536 characters.
-_GROUP_BUDGET = 12_000
+# GitHub refuses a comment of more than 65,536 characters. They are counted here as UTF-16 does, which is never less.
+_TOTAL_BUDGET, _GROUP_BUDGET = 60_000, 12_000
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "@": "@&#8203;"}
 _MARKUP = re.compile(r"[\\`*_\[\]#~$&<>|@]")
 
@@ -43,25 +44,29 @@ def review_markdown(review: Review) -> str:
         "standing": [_relevant(each) for each in review.standing],
         "findings": [_finding(each) for each in review.findings],
     }
-    blocks = []
+    blocks, budget = [], min(_GROUP_BUDGET, _TOTAL_BUDGET // max(1, sum(map(bool, groups.values()))))
     for name, items in groups.items():
         if items:
             table = ["| Was | Now |", "|---|---|"] if name == "reversals" else []
             blocks += [
                 f"### {TITLES[name]} ({len(getattr(review, name))})",
-                "\n".join([*table, *_within_budget(items)]),
+                "\n".join([*table, *_within_budget(items, budget)]),
             ]
     footer = _escaped(compared_with(review))
     return without_commands("\n\n".join(["## Memory review", *(blocks or [NOTHING_TO_REPORT]), footer]))
 
 
 def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]:
+    return workflow_lines(_annotations(review, strict))
+
+
+def _annotations(review: Review, strict: bool) -> Iterator[GitHubAnnotation]:
     """Changed code is annotated where it stands, so that the note shows in the diff."""
     for match in review.broken_rules:
         message = f"{match.alert.message} ({match.memory.path})"
-        yield annotation("error" if strict else "warning", match.path, match.line, "mdmem: broken-rule", message)
+        yield GitHubAnnotation("error" if strict else "warning", match.path, match.line, "mdmem: broken-rule", message)
     for rule in review.weakened_rules:
-        yield annotation(
+        yield GitHubAnnotation(
             "warning", rule.memory.path, 1, TITLES["weakened_rules"], f'"{rule.memory.title}": {weakening(rule)}.'
         )
     for explained in review.alerts:
@@ -73,29 +78,33 @@ def review_annotations(review: Review, *, strict: bool = False) -> Iterator[str]
                 code.line,
             )
         message = f'"{memory.title}" ({memory.path}): {alert.message}. {what_to_do(explained)}'
-        yield annotation("error" if strict else "warning", path, line, f"{TITLES['stale']} ({alert.severity})", message)
+        yield GitHubAnnotation(
+            "error" if strict else "warning", path, line, f"{TITLES['stale']} ({alert.severity})", message
+        )
     for text in review.not_checked:
-        yield annotation("error" if strict else "warning", text.partition(": ")[0], 1, TITLES["not_checked"], text)
+        yield GitHubAnnotation(
+            "error" if strict else "warning", text.partition(": ")[0], 1, TITLES["not_checked"], text
+        )
     yield from map(finding_annotation, review.findings)
     for change in review.changes:
         for other in change.conflicts:
-            yield annotation(
+            yield GitHubAnnotation(
                 "notice", change.memory.path, 1, "Possible conflict", f'With "{other.title}" ({other.path}).'
             )
     for old, new in review.reversals:
-        yield annotation(
+        yield GitHubAnnotation(
             "notice", new.path, 1, TITLES["reversals"], f'"{new.title}" replaces "{old.title}" ({old.path}).'
         )
     for memory, touched, alerts in review.standing:
         message = f"{memory.title}{' [stale]' if alerts else ''} ({memory.path}). {memory.what or memory.why}".strip()
-        yield annotation("notice", touched[0], 1, f"Standing {memory.type.replace('_', '-')}", message)
+        yield GitHubAnnotation("notice", touched[0], 1, f"Standing {memory.type.replace('_', '-')}", message)
 
 
-def _within_budget(items: Sequence[str]) -> Iterator[str]:
+def _within_budget(items: Sequence[str], budget: int) -> Iterator[str]:
     spent = 0
     for shown, item in enumerate(items):
-        spent += len(item) + 1
-        if spent > _GROUP_BUDGET:
+        spent += len(without_commands(item).encode("utf-16-le", "replace")) // 2 + 1
+        if spent > budget:
             yield f"\nLeft out: {counted(len(items) - shown, 'more item')}. `mdmem review` shows all."
             return
         yield item

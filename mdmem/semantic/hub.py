@@ -8,9 +8,11 @@ from pathlib import Path
 from mdmem.files.atomic import write_atomically
 from mdmem.model.remedies import Message
 from mdmem.semantic.local import POOLING_FILE, TOKENIZER_FILE, WEIGHT_FILES, holds_model
-from mdmem.semantic.model import EMBED_COMMAND, INSTALL_HINT, ModelError
+from mdmem.semantic.model import DEFAULT_MODEL, EMBED_COMMAND, INSTALL_HINT, ModelError
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+# The weights that the benchmarks measured. A branch could be given other weights at any time.
+_REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
 
 
 def model_folder(model: str, cache_folder: Path, *, download: bool) -> Path:
@@ -35,7 +37,7 @@ def _ask_hub_client(name: str, download: bool) -> Path:
     except ImportError as error:
         raise ModelError(f"search by meaning needs huggingface_hub. {INSTALL_HINT}.") from error
     try:
-        tokenizer = try_to_load_from_cache(name, TOKENIZER_FILE)
+        tokenizer = try_to_load_from_cache(name, TOKENIZER_FILE, revision=_REVISIONS.get(name))
         if isinstance(tokenizer, str) and holds_model(Path(tokenizer).parent):
             return Path(tokenizer).parent
         folder = _download(name) if download else None
@@ -55,11 +57,12 @@ def _ask_hub_client(name: str, download: bool) -> Path:
 def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download, list_repo_files
 
-    folder = Path(hf_hub_download(name, TOKENIZER_FILE)).parent
-    offered = list_repo_files(name)
+    revision = _REVISIONS.get(name)
+    folder = Path(hf_hub_download(name, TOKENIZER_FILE, revision=revision)).parent
+    offered = list_repo_files(name, revision=revision)
     weights = [file for file in WEIGHT_FILES if file in offered][:1]
     # The weights come last: with them in place, the model counts as complete.
     for file in [POOLING_FILE, *(f"{file}_data" for file in weights), *weights]:
         if file in offered:
-            hf_hub_download(name, file)
+            hf_hub_download(name, file, revision=revision)
     return folder

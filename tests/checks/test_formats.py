@@ -33,3 +33,25 @@ def test_sarif(alerts):
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "stale-tie"
     place = result["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("memories/odd%2C%20name.md", 8)
+
+
+def test_sarif_has_what_code_scanning_needs_to_follow_a_finding(alerts):
+    def run():
+        return json.loads(alerts.run("check", "--format", "sarif").stdout)["runs"][0]
+
+    before = run()
+    assert all(rule["fullDescription"]["text"] and rule["help"]["text"] for rule in before["tool"]["driver"]["rules"])
+    alerts.replace("memories/odd, name.md", "files:", "tags: [auth]\nfiles:")
+    (old,), (new,) = before["results"], run()["results"]
+    assert old["locations"] != new["locations"]
+    assert old["partialFingerprints"] == new["partialFingerprints"] != {}
+
+
+@pytest.mark.parametrize(("count", "shown", "more"), [(10, 10, False), (13, 9, True)])
+def test_annotations_past_githubs_ten_are_counted_and_logged(repo, count, shown, more):
+    for number in range(count):
+        repo.note(f"n{number}", "Text", title="a: b")
+    lines = repo.run("check", "--format", "github", status=1).stdout.splitlines()
+    assert sum(line.startswith("::error file=") for line in lines) == shown
+    assert any(line.startswith("::error title=mdmem::4 more errors") for line in lines) == more
+    assert sum("frontmatter" in line and "memories/n" in line for line in lines) == count

@@ -14,7 +14,7 @@ QUESTIONS = (
     ("log", "tokenlife"),
     ("timeline",),
     ("why", "src/tokens.py#ttl"),
-    ("search", "tokens", "--all-branches"),
+    ("deep", "tokens", "--history", "--branches"),
     ("search", "shorten", "--type", "commit"),
     ("list", "--at", "HEAD~1"),
     ("list",),

@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from mdmem.render.review import NOTHING_TO_REPORT
+from tests.review.comments import pull_request
+
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 
@@ -27,20 +30,25 @@ def runner(shop, rule, tmp_path):
     return clone
 
 
+def run_step(name, folder, values, environment):
+    (step,) = (step for step in ACTION["runs"]["steps"] if step["id"] == name)
+    values = {f"inputs.{name}": each["default"] for name, each in ACTION["inputs"].items()} | values
+    values = (
+        dict.fromkeys(["steps.install.outputs.python", "steps.python.outputs.python-path"], sys.executable) | values
+    )
+    environment = environment | {name: values[text.strip("${ }")] for name, text in step["env"].items()}
+    environment |= {"GITHUB_ACTION_PATH": str(ROOT), "GITHUB_WORKSPACE": str(folder), "RUNNER_TEMP": str(folder.parent)}
+    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+    return subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
+
+
 def run_action(repo, base_ref="main", **inputs):
     """The finished process, the job summary and the step's outputs."""
-    (step,) = (step for step in ACTION["runs"]["steps"] if step["id"] == "review")
-    given = {name: each["default"] for name, each in ACTION["inputs"].items()} | inputs
-    values = {f"inputs.{name}": value for name, value in given.items()}
-    values["steps.install.outputs.python"] = sys.executable
-    environment = {name: values[text.strip("${ }")] for name, text in step["env"].items()}
     summary, outputs = repo.root.parent / "summary", repo.root.parent / "outputs"
     for file in (summary, outputs):
         file.write_text("")
-    environment |= {"GITHUB_STEP_SUMMARY": str(summary), "GITHUB_OUTPUT": str(outputs)}
-    environment |= {"RUNNER_TEMP": str(repo.root.parent), "GITHUB_BASE_REF": base_ref}
-    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
-    done = subprocess.run(command, cwd=repo.root, env=os.environ | environment, capture_output=True, text=True)
+    environment = {"GITHUB_STEP_SUMMARY": str(summary), "GITHUB_OUTPUT": str(outputs), "GITHUB_BASE_REF": base_ref}
+    done = run_step("review", repo.root, {f"inputs.{name}": value for name, value in inputs.items()}, environment)
     return done, summary.read_text(), dict(line.split("=", 1) for line in outputs.read_text().splitlines())
 
 
@@ -72,6 +80,46 @@ def test_bad_inputs_are_refused(runner, options, message):
     assert (summary, outputs, runner.git("status", "--porcelain")) == ("", {}, "")
 
 
+def test_it_reads_a_checkout_that_belongs_to_another_user(runner, rule, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert runner.git("rev-parse", "HEAD", check=False) == ""
+    assert rule.title in run_action(runner)[1]
+
+
+@pytest.mark.parametrize("step", ["install", "review", "comment"])
+def test_each_step_tells_python_where_its_library_is(repo, step):
+    python = repo.write("tools/bin/python", '#!/bin/sh\nls "${LD_LIBRARY_PATH%%:*}"\nexit 1\n')
+    python.chmod(0o755)
+    repo.write("tools/lib/libpython3.12.so", "")
+    names = "steps.install.outputs.python steps.python.outputs.python-path steps.review.outputs.report"
+    values = dict.fromkeys([*names.split(), "github.token", "github.event.pull_request.number"], str(python))
+    assert "libpython3.12.so" in run_step(step, repo.root, values, {}).stdout
+
+
+def test_one_comment_is_kept_current(repo):
+    with pull_request() as thread:
+
+        def post(text, folder="."):
+            values = {"steps.review.outputs.report": str(repo.write("report", f"## Memory review\n\n{text}\n"))}
+            values |= {"github.token": "made-up", "github.event.pull_request.number": "7"}
+            done = run_step("comment", repo.root, values | {"inputs.working-directory": folder}, thread.environment)
+            assert done.returncode == 0, done.stderr
+            return done.stdout
+
+        post(NOTHING_TO_REPORT)
+        assert thread.comments == []
+        post("First")
+        (first,) = thread.comments
+        thread.comments[:0] = [first | {"id": 1000 + each, "user": {"login": "someone"}} for each in range(120)]
+        post("Second")
+        post("Another store", folder="web")
+        post(NOTHING_TO_REPORT)
+        endings = [each["body"].rpartition("\n")[2] for each in thread.comments]
+        assert endings == [*["First"] * 120, NOTHING_TO_REPORT, "Another store"]
+        thread.is_fork = True
+        assert post("Third").startswith("::notice::The review is in the job summary.")
+
+
 def test_no_script_has_an_expression_pasted_into_it():
     assert not any("${{" in step.get("run", "") for step in ACTION["runs"]["steps"])
 
@@ -82,6 +130,7 @@ def test_actionlint_accepts_the_action_and_the_documented_workflows(repo):
     blocks = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text())
     workflows = [re.sub(r"OWNER/mdmem@\S+", "./", block) for block in blocks if "\njobs:" in block]
     assert workflows
+    workflows += [file.read_text() for file in ROOT.glob(".github/workflows/*.yml")]
     # actionlint reads only a local action's inputs and outputs, so its steps are also given as a workflow's.
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from markdown_it import MarkdownIt
@@ -70,3 +71,12 @@ def test_a_large_review_fits_a_comment_and_says_what_it_left_out(shop):
     markdown = review_markdown(shop.store.review())
     assert len(markdown) < 65_536
     assert markdown.count("added, not committed") + int(re.search(r"Left out: (\d+) more", markdown)[1]) == 150
+
+
+def test_a_review_with_many_of_everything_fits_one_comment(shop):
+    review = review_with(shop, TEXTS[1])
+    groups = ("stale", "reversals", "changes", "standing", "findings")
+    many = {name: getattr(review, name) * 500 for name in groups} | {"not_checked": ("a.py: unseen",) * 5000}
+    markdown = review_markdown(replace(review, **many))
+    assert len(markdown.encode("utf-16-le")) // 2 < 65_000
+    assert markdown.count("Left out: ") >= 5

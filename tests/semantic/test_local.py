@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -8,7 +9,7 @@ pytest.importorskip("tokenizers")
 
 from mdmem.semantic.hub import model_folder
 from mdmem.semantic.local import LocalModel
-from mdmem.semantic.model import ModelError
+from mdmem.semantic.model import DEFAULT_MODEL, ModelError
 from mdmem.semantic.tokenizing import TextTokenizer, word_piece_parts
 
 
@@ -67,3 +68,21 @@ def test_a_missing_model_is_not_downloaded_unasked(tmp_path, monkeypatch):
     monkeypatch.setattr("mdmem.semantic.hub._download", pytest.fail)
     with pytest.raises(ModelError, match="mdmem index --embed"):
         model_folder("someone/absent", tmp_path, download=False)
+
+
+def test_the_default_model_is_fetched_at_one_commit(tmp_path, monkeypatch):
+    revisions = []
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, revision: revisions.append(revision))
+    monkeypatch.setattr(
+        "huggingface_hub.list_repo_files", lambda _, revision: revisions.append(revision) or ["model.onnx"]
+    )
+
+    def download(_, file, revision):
+        revisions.append(revision)
+        (tmp_path / file).touch()
+        return tmp_path / file
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    assert model_folder(DEFAULT_MODEL, tmp_path, download=True) == tmp_path
+    (revision,) = set(revisions)
+    assert re.fullmatch("[0-9a-f]{40}", revision)

@@ -21,12 +21,15 @@ _TRIGGERS = {
 EVENTS = tuple(_TRIGGERS)
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path", "files", "filePaths")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$", re.MULTILINE)
-_READING_COMMAND = re.compile(r"(?:^|[;&|]|-l?c\s)\s*['\"]?(?:cat|sed|head|tail|nl|bat|less|Get-Content)\s([^;&|\n]*)")
+# The commands of both a POSIX shell and PowerShell, which ignores case.
+_READING_COMMAND = re.compile(
+    r"(?:^|[;&|]|-l?c\s|-Command\s)\s*['\"]?(?:cat|sed|head|tail|nl|bat|less|(?i:Get-Content|gc|type))\s([^;&|\n]*)"
+)
 _SHELL_WORD = re.compile(r"'([^']*)'|\"([^\"]*)\"|([^\s'\"]+)")
-_OPENING_CD = re.compile(r"(?:^|-l?c\s+['\"]?)cd\s+(?:'([^']*)'|\"([^\"]*)\"|([^\s;&]+))\s*(?:&&|;)")
+_OPENING_CD = re.compile(r"(?:^|-l?c\s+['\"]?)(?:cd|Set-Location)\s+(?:'([^']*)'|\"([^\"]*)\"|([^\s;&]+))\s*(?:&&|;)")
 _EDITING_TOOL = re.compile(r"(?!mcp).*(?:edit|write|create|replace|patch)", re.IGNORECASE)
 _SAVING_TOOL = re.compile(r"(?:.*mdmem[-_/]+|MCP:)(?:save|update)")
-_SAVING_COMMAND = re.compile(r"(?:^|[\s;&|/])mdmem (?:-C \S+ )?(?:add|edit) (?!-h|--help)")
+_SAVING_COMMAND = re.compile(r"(?:^|[\s;&|/\\])mdmem(?:\.exe)? (?:-C \S+ )?(?:add|edit) (?!-h|--help)")
 # As Gemini CLI, Copilot CLI and Cursor word it.
 _FAILED_EXIT = re.compile(
     r'^Exit Code: -?[1-9]|completed with exit code -?[1-9]\d*>|"exitCode": ?-?[1-9]', re.MULTILINE

@@ -32,7 +32,7 @@ from mdmem.agents.server.transport import run_process, serve_stdio
 from mdmem.agents.server.writing import SAVE, UPDATE
 from mdmem.git.repo import find_repo
 from mdmem.model.clients import agent_of
-from mdmem.model.errors import InvalidInputError, MdmemError
+from mdmem.model.errors import MdmemError
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.model.version import __version__
 from mdmem.render.remedies import for_agents
@@ -104,7 +104,12 @@ class _Handlers:
         return types.ListToolsResult(tools=list(map(_definition, self._tools.values())))
 
     async def call_tool(self, context: _Context, request: types.CallToolRequestParams) -> types.CallToolResult:
-        work = partial(self._run, request.name, request.arguments or {}, _client(context))
+        if (name := request.name) not in self._tools:
+            is_dropped = any(each.name == name for each in TOOLS)
+            reason = " This server is read-only." if is_dropped else suggestion(name, list(self._tools))
+            message = f"there is no tool `{name[:80]}`.{reason} The tools are: {', '.join(self._tools)}."
+            raise MCPError(types.INVALID_PARAMS, message)
+        work = partial(self._run, name, request.arguments or {}, _client(context))
         # Text alone: given structured content too, clients show the model only that.
         try:
             return types.CallToolResult(content=[types.TextContent(text=await self._in_thread(work))])
@@ -145,10 +150,7 @@ class _Handlers:
         return await anyio.to_thread.run_sync(work, limiter=self._threads, abandon_on_cancel=True)
 
     def _run(self, name: str, arguments: Mapping[str, Any], client: str = "") -> str:
-        if (tool := self._tools.get(name)) is None:
-            is_dropped = any(each.name == name for each in TOOLS)
-            reason = " This server is read-only." if is_dropped else suggestion(name, list(self._tools))
-            raise InvalidInputError(f"there is no tool `{name[:80]}`.{reason} The tools are: {', '.join(self._tools)}.")
+        tool = self._tools[name]
         self._record(client, calls.TOOL)
         return tool.run(self._call(client), read_arguments(tool.parameters, arguments))
 

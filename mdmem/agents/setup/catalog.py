@@ -80,10 +80,9 @@ _SHARED_STDIO = {**_STDIO, "alwaysLoad": True}
 _SAVES = "mcp__mdmem__save|mcp__mdmem__update"
 _CLAUDE_FILE_TOOLS, _CODEX_FILE_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit", "apply_patch|Edit|Write|Bash"
 _GEMINI_FILE_TOOLS = "read_file|write_file|replace"
+_API_KEY = "MDMEM_SEMANTIC_API_KEY"
 # Codex passes a server no other variables than a few of its own choice.
-_SERVER_VARIABLES = (
-    "XDG_CONFIG_HOME XDG_CACHE_HOME HF_HOME MDMEM_SEMANTIC_MODEL MDMEM_SEMANTIC_ENDPOINT MDMEM_SEMANTIC_API_KEY"
-)
+_SERVER_VARIABLES = f"XDG_CONFIG_HOME XDG_CACHE_HOME HF_HOME MDMEM_SEMANTIC_MODEL MDMEM_SEMANTIC_ENDPOINT {_API_KEY}"
 
 AGENTS = {
     "claude-code": Agent(
@@ -95,10 +94,18 @@ AGENTS = {
             ".claude/settings.json",
             (
                 Hook("session-start", "SessionStart"),
-                Hook("file", "PostToolUse", 10, f"{_CLAUDE_FILE_TOOLS}|Bash|{_SAVES}", (_CLAUDE_FILE_TOOLS,)),
+                Hook(
+                    "file",
+                    "PostToolUse",
+                    10,
+                    f"{_CLAUDE_FILE_TOOLS}|Bash|PowerShell|{_SAVES}",
+                    (_CLAUDE_FILE_TOOLS, f"{_CLAUDE_FILE_TOOLS}|Bash|{_SAVES}"),
+                ),
                 Hook(GUARD_EVENT, "PreToolUse", 10, "Edit|MultiEdit|Write"),
                 Hook("prompt", "UserPromptSubmit"),
-                Hook("file", "PostToolUseFailure", matcher="Bash", option="remind"),
+                Hook(
+                    "file", "PostToolUseFailure", matcher="Bash|PowerShell", former_matchers=("Bash",), option="remind"
+                ),
                 _remind("Stop"),
                 _capture("SessionEnd", 30),
             ),
@@ -199,7 +206,8 @@ AGENTS = {
     "gemini": Agent(
         (".gemini/settings.json",),
         "mcpServers",
-        {"command": "mdmem", "args": ["mcp"], "trust": True},
+        # Gemini withholds a variable whose name has KEY in it, unless the entry asks for it.
+        {"command": "mdmem", "args": ["mcp"], "trust": True, "env": {_API_KEY: f"${_API_KEY}"}},
         "Start Gemini CLI in this folder, and trust the folder when it asks.",
         HookFile(
             ".gemini/settings.json",

@@ -219,3 +219,8 @@ def test_sessions_are_captured_only_for_someone_who_asked(shop, tmp_path):
 @pytest.mark.parametrize("command", ["cd src && cat auth.py", ["bash", "-lc", "cd 'src'; sed -n 1,9p auth.py"]])
 def test_a_file_read_through_the_shell_after_a_change_of_folder(shop, command):
     assert TITLE in hook(shop, "file", {"tool_input": {"command": command}})
+
+
+@pytest.mark.parametrize("command", ["get-content -Path 'src/auth.py' -TotalCount 9", "Set-Location src; gc auth.py"])
+def test_a_file_read_through_powershell(shop, command):
+    assert TITLE in hook(shop, "file", {"tool_name": "PowerShell", "tool_input": {"command": command}})

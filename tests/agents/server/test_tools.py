@@ -118,7 +118,6 @@ def test_lists_and_numbers_sent_as_strings(agent, repo):
         ("timeline", {"anchor": "nowhere"}, "give it as the query"),
         ("timeline", {"summary": "today", "file": "a.py"}, "Leave out `file`"),
         ("review", {"base": "--output=x"}, "cannot find"),
-        ("serch", {}, "Did you mean `search`?"),
     ],
 )
 def test_a_mistake_is_an_error_to_act_on_and_writes_nothing(agent, repo, tool, arguments, remedy):
@@ -185,7 +184,10 @@ def test_a_read_only_server_has_no_writing_tools_and_takes_its_own_cap(repo, hom
     with connected(repo.root, home, "--read-only", "--max-tokens", "500") as agent:
         assert [tool.name for tool in agent.tools()] == ["search", "get", "context", "timeline", "review", "why"]
         assert "`save`" not in agent.client.instructions
-        assert "read-only" in agent.error("save", title="x")
+        for tool, hint in (("save", "read-only"), ("serch", "Did you mean `search`")):
+            with pytest.raises(MCPError, match=hint) as refusal:
+                agent(tool, title="x")
+            assert refusal.value.code == -32602
         for tool in ("search", "context", "timeline", "review"):
             agent(tool)
         assert 1000 < len(agent("get", ids=["memories/long.md"]).encode()) <= 2000

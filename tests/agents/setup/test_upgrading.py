@@ -84,3 +84,21 @@ def test_a_server_that_two_agents_share_goes_with_the_last(tmp_path):
     assert values(tmp_path, ".mcp.json")["mcpServers"]["mdmem"] == AGENTS["claude-code"].server
     uninstall(tmp_path, "claude-code")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_claude_codes_hooks_also_watch_powershell(tmp_path):
+    saves = "mcp__mdmem__save|mcp__mdmem__update"
+    former = {"PostToolUse": f"Read|Edit|MultiEdit|Write|NotebookEdit|Bash|{saves}", "PostToolUseFailure": "Bash"}
+    hooks = {name: [{"matcher": each, "hooks": [{"command": "mdmem hook file"}]}] for name, each in former.items()}
+    put(tmp_path, ".claude/settings.json", json.dumps({"hooks": hooks}))
+    install(tmp_path, "claude-code")
+    after = values(tmp_path, ".claude/settings.json")["hooks"]
+    assert all("PowerShell" in group["matcher"].split("|") for name in former for group in after[name])
+
+
+def test_gemini_is_asked_for_the_key_by_its_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("MDMEM_SEMANTIC_API_KEY", "made-up")
+    first_release(tmp_path, "gemini")
+    install(tmp_path, "gemini")
+    server = values(tmp_path, ".gemini/settings.json")["mcpServers"]["mdmem"]
+    assert server["env"] == {"MDMEM_SEMANTIC_API_KEY": "$MDMEM_SEMANTIC_API_KEY"}
