@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?=
 
-.PHONY: demo test test-clients test-editors test-firefox vscode stress bench docs
+.PHONY: demo test test-git test-windows test-wheels test-clients test-editors test-firefox vscode stress bench docs
 
 demo: .venv/installed
 	$(BIN)/mdmem search why is the index not committed --limit 3
@@ -16,6 +16,20 @@ test: .venv/installed-dev
 	$(BIN)/mdmem check --strict
 	$(BIN)/mdmem check --strict README.md docs
 	$(BIN)/pytest -q -n auto -rfEs
+
+GIT_TESTS := tests/git tests/alerts/test_history.py tests/index/test_sync.py tests/review/test_log.py \
+	tests/review/test_review.py tests/search/test_git_record.py tests/stores/test_fetching.py tests/why
+
+test-git: .venv/installed-dev
+	@git version | awk -F '[ .]' '{ exit $$3 * 100 + $$4 < 247 }' && git lfs version >/dev/null || \
+		{ echo "Put git 2.47 or later, and Git LFS, on the PATH. conda-forge has both."; exit 1; }
+	MDMEM_ODD_GIT=1 $(BIN)/pytest -q -n auto -rfEs $(GIT_TESTS)
+
+test-windows:
+	tests/systems/wine.sh $(shell cat tests/systems/portable.txt)
+
+test-wheels:
+	tests/systems/wheels.sh
 
 test-clients: .venv/installed-dev tests/clients/node_modules
 	MDMEM_CLIENTS=1 $(BIN)/pytest -q tests/clients

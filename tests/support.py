@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from mdmem import Store
@@ -17,6 +18,8 @@ MDMEM = [sys.executable, "-m", "mdmem"]
 STRESS = bool(os.environ.get("MDMEM_STRESS"))
 """Set by `make stress`, for the long form of the seeded tests."""
 ODD_GIT_SETTINGS = Path(__file__).parent / "git/odd.gitconfig"
+_IS_WITHOUT_GIT = bool(os.environ.get("MDMEM_WITHOUT_GIT"))
+"""Set by `make test-windows`."""
 # These commands read and write the real streams, and may end the process.
 _OWN_THEIR_PROCESS = frozenset({"hook", "lsp", "mcp"})
 
@@ -41,6 +44,8 @@ class Repo:
         return Store.open(self.root)
 
     def git(self, *arguments, check=True, env=None):
+        if _IS_WITHOUT_GIT:
+            pytest.skip("this system has no git")
         command = ["git", *as_options(NEUTRAL_SETTINGS), *map(str, arguments)]
         done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, env=os.environ | (env or {}))
         assert not check or done.returncode == 0, done.stdout + done.stderr
