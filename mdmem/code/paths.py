@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from fnmatch import fnmatchcase
+from collections.abc import Callable
 from functools import lru_cache
 
-from mdmem.model.globs import expand_braces
+from mdmem.model.globs import expand_braces, path_test
 
 MAX_PATH_LENGTH = 4096
+_PATTERNS_KEPT = 4096
 _TEST = (
     r"(?:^|/)(?:[Tt]ests?|__tests__|specs?|testdata|fixtures|[\w.]*[a-z.]Tests?)/|(?:^|/)tests?[_.-][^/]*$"
     r"|(?:[._-](?:tests?|spec)|[a-z]Tests?)\.\w+$"
@@ -26,10 +27,7 @@ def covers(pattern: str, path: str) -> bool:
     pattern, path = posixpath.normpath(pattern), posixpath.normpath(path)
     if pattern in (".", path) or path.startswith(pattern + "/"):
         return True
-    if not is_glob(pattern):
-        return False
-    names = path.split("/")
-    return any(_matches(_segments(alternative, from_top), names) for alternative in expand_braces(pattern))
+    return is_glob(pattern) and any(test(path) for test in _tests(pattern, from_top))
 
 
 @lru_cache(100_000)
@@ -70,25 +68,17 @@ def _has_wildcard(segment: str) -> bool:
     return "*" in segment or "?" in segment or ("[" in segment and not segment.startswith("["))
 
 
-def _segments(pattern: str, from_top: bool) -> list[str]:
-    segments = pattern.split("/")
-    if not _has_wildcard(segments[-1]):
-        return [*segments, "**"]
-    return ["**", *segments] if len(segments) == 1 and not from_top else segments
-
-
-def _matches(segments: list[str], names: list[str]) -> bool:
-    """Follows every way to match at once, so that no pattern makes it backtrack."""
-    reached = {0}
-    for segment in segments:
-        if segment == "**":
-            reached = set(range(min(reached), len(names) + 1))
-        else:
-            reached = {at + 1 for at in reached if at < len(names) and _name_matches(segment, names[at])}
-        if not reached:
-            return False
-    return len(names) in reached
-
-
-def _name_matches(segment: str, name: str) -> bool:
-    return segment == name or (_has_wildcard(segment) and fnmatchcase(name, segment))
+@lru_cache(_PATTERNS_KEPT)
+def _tests(pattern: str, from_top: bool) -> list[Callable[[str], bool]]:
+    globs = []
+    for alternative in expand_braces(pattern):
+        segments = alternative.split("/")
+        if not _has_wildcard(segments[-1]):
+            segments.append("**")
+        elif len(segments) == 1 and not from_top:
+            segments.insert(0, "**")
+        # Brackets can always be part of a name, as in `v[version]`. Inside a wildcard they may be a set too.
+        literal = [segment.replace("[", "[[]") for segment in segments]
+        with_sets = (each if _has_wildcard(each) else plain for each, plain in zip(segments, literal, strict=True))
+        globs += ["/".join(literal), "/".join(with_sets)]
+    return list(map(path_test, dict.fromkeys(globs)))

@@ -1,49 +1,75 @@
-"""Globs over repository paths. `*` stays within one name, `**` crosses folders, and a folder brings all it holds."""
+"""Globs over repository paths. `*` stays within one name, and `**` crosses folders.
+
+wcmatch does the matching. It is slow to import, so that waits for a path which the plain text at a
+glob's two ends does not already decide.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from fnmatch import fnmatchcase, translate
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
-_MAX_ALTERNATIVES = 64
-_Rest = tuple[str, ...]
-"""The segments of a glob that are still to be matched."""
+_MAX_ALTERNATIVES = 256
+_GLOBS_KEPT = 4096
+_MARKS = "*?["
 
 
 class Globs:
-    """Any of several globs, without braces. Each folder is worked out once, so that testing many files is cheap."""
+    """Any of several globs, without braces. One that matches a folder also matches all that the folder holds."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._rests = {"": set(_past_stars(tuple(pattern.split("/")) for pattern in patterns))}
-        self._name_tests: dict[str, Callable[[str], object]] = {}
+        self._patterns = list(patterns)
+        self._tests = [path_test(f"{pattern}/**") for pattern in self._patterns]
 
     def matches(self, path: str) -> bool:
-        folder, _, name = path.rpartition("/")
-        if folder not in self._name_tests:
-            lasts = (rest[0] if rest else "*" for rest in self._rests_in(folder) if set(rest[1:]) <= {"**"})
-            self._name_tests[folder] = re.compile("|".join(sorted(map(translate, lasts))) or "(?!)").match
-        return bool(self._name_tests[folder](name))
+        return any(test(path) for test in self._tests)
 
     def may_match_in(self, folder: str) -> bool:
-        return bool(self._rests_in(folder))
-
-    def _rests_in(self, folder: str) -> set[_Rest]:
-        if folder not in self._rests:
-            rests = self._rests[""]
-            for name in folder.split("/"):
-                staying = [rest for rest in rests if not rest or rest[0] == "**"]
-                rests = set(
-                    _past_stars([*staying, *(rest[1:] for rest in rests if rest and fnmatchcase(name, rest[0]))])
-                )
-            self._rests[folder] = rests
-        return self._rests[folder]
+        depth = folder.count("/") + 1
+        return any(path_test(f"{_head(pattern, depth)}/**")(folder) for pattern in self._patterns)
 
 
-def _past_stars(rests: Iterable[_Rest]) -> Iterator[_Rest]:
-    """`**` may also stand for no folder at all."""
-    for rest in rests:
-        yield rest
-        while rest[:1] == ("**",):
-            yield (rest := rest[1:])
+@lru_cache(_GLOBS_KEPT)
+def path_test(glob: str) -> Callable[[str], bool]:
+    """Return the test of whether a whole path matches a glob without braces. `a/**` also matches `a`."""
+    body = glob
+    while body.endswith("/**"):
+        body = body.removesuffix("/**")
+    is_open = body != glob
+    start, end = _plain_start(body), _plain_start(body[::-1], "*?]")[::-1].removeprefix("/")
+    if start == body:
+        return lambda path: path == body or (is_open and path.startswith(f"{body}/"))
+
+    def test(path: str) -> bool:
+        if not (path.startswith(start.rstrip("/")) and (f"{end}/" in f"{path}/" if is_open else path.endswith(end))):
+            return False
+        return _compiled(glob)(f"{_without_parents(path)}/") is not None
+
+    return test
+
+
+@lru_cache(_GLOBS_KEPT)
+def _compiled(glob: str) -> Callable[[str], object]:
+    from wcmatch.glob import CASE, DOTGLOB, FORCEUNIX, GLOBSTAR, translate
+
+    # The same on every system, as git has it. A backslash is a character of a name.
+    flags = GLOBSTAR | DOTGLOB | CASE | FORCEUNIX
+    expressions, _ = translate(_without_parents(glob).replace("\\", "\\\\"), flags=flags)
+    return re.compile("|".join(expressions)).match
+
+
+def _without_parents(path: str) -> str:
+    """To wcmatch, no wildcard matches `..`. In a linked worktree, the path of a private memory starts with it."""
+    return path.replace("../", "\0\0/")
+
+
+def _plain_start(text: str, marks: str = _MARKS) -> str:
+    return text[: min((text.index(mark) for mark in marks if mark in text), default=len(text))]
+
+
+def _head(pattern: str, depth: int) -> str:
+    """The part of a glob that a folder of this depth must match."""
+    segments = pattern.split("/")[:depth]
+    return "/".join(segments[: segments.index("**") + 1] if "**" in segments else segments)
 
 
 def has_glob_syntax(text: str) -> bool:
@@ -58,11 +84,12 @@ def split_fixed(pattern: str) -> tuple[str, str]:
 
 
 def expand_braces(pattern: str) -> list[str]:
-    expanded, rest = [""], pattern
-    while (opening := rest.find("{")) >= 0 and (closing := rest.find("}", opening)) >= 0:
-        choices = rest[opening + 1 : closing].split(",")
-        if len(choices) == 1:
-            choices = [rest[opening : closing + 1]]
-        expanded = [done + rest[:opening] + choice for done in expanded for choice in choices][:_MAX_ALTERNATIVES]
-        rest = rest[closing + 1 :]
-    return [done + rest for done in expanded]
+    """Return each alternative. A pattern with too many of them stands only for itself."""
+    if "{" not in pattern or "," not in pattern:
+        return [pattern]
+    import bracex
+
+    try:
+        return bracex.expand(pattern.replace("\\", "\\\\"), limit=_MAX_ALTERNATIVES)
+    except (bracex.ExpansionLimitException, RecursionError):
+        return [pattern]
