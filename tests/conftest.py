@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import ODD_GIT_SETTINGS, Repo
+from tests.support import IS_GIT_ODD, ODD_GIT_SETTINGS, Repo
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -14,8 +14,6 @@ _OUTSIDE_SETTINGS = ("GIT_", "XDG_", "MDMEM_", "CLAUDE_", "CODEX_", "GEMINI_", "
 _OUTSIDE_NAMES = ("APPDATA", "EDITOR", "VISUAL", "NO_COLOR", "MEMAI_HOME", "MEMORY_HOME", "MEMORY_FILE_PATH")
 # Kept outside the scratch home, so that the model is fetched once.
 _MODEL_CACHE = os.environ.get("HF_HOME", os.path.expanduser("~/.cache/huggingface"))
-# `make test-git` sets this.
-_IS_GIT_ODD = bool(os.environ.get("MDMEM_ODD_GIT"))
 _LFS = '[filter "lfs"]\nprocess = git-lfs filter-process\nrequired = true\n'
 
 
@@ -35,10 +33,9 @@ def home(tmp_path_factory, monkeypatch):
     (folder / ".gitconfig").write_text(
         "[user]\nname = Test Author\nemail = author@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
     )
-    if _IS_GIT_ODD:
+    if IS_GIT_ODD:
         with (folder / ".gitconfig").open("a") as config:
             config.write(f"[init]\ndefaultRefFormat = reftable\n{_LFS}{ODD_GIT_SETTINGS.read_text()}")
-        monkeypatch.setenv("MDMEM_ODD_GIT", "1")
     return folder
 
 

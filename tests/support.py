@@ -17,6 +17,8 @@ from mdmem.git.invocation import NEUTRAL_SETTINGS, as_options
 MDMEM = [sys.executable, "-m", "mdmem"]
 STRESS = bool(os.environ.get("MDMEM_STRESS"))
 """Set by `make stress`, for the long form of the seeded tests."""
+IS_GIT_ODD = bool(os.environ.get("MDMEM_ODD_GIT"))
+"""Set by `make test-git`, for reftable, Git LFS and `ODD_GIT_SETTINGS`."""
 ODD_GIT_SETTINGS = Path(__file__).parent / "git/odd.gitconfig"
 _IS_WITHOUT_GIT = bool(os.environ.get("MDMEM_WITHOUT_GIT"))
 """Set by `make test-windows`."""

@@ -38,6 +38,9 @@ def path_test(glob: str) -> Callable[[str], bool]:
     start, end = _plain_start(body), _plain_start(body[::-1], "*?]")[::-1].removeprefix("/")
     if start == body:
         return lambda path: path == body or (is_open and path.startswith(f"{body}/"))
+    # A bare name in the settings becomes `**/NAME/**`, though its author wrote no wildcard.
+    if is_open and body == f"**/{end}":
+        return lambda path: f"/{end}/" in f"/{path}/"
 
     def test(path: str) -> bool:
         if not (path.startswith(start.rstrip("/")) and (f"{end}/" in f"{path}/" if is_open else path.endswith(end))):

@@ -1,10 +1,11 @@
 """Files that git converts on their way in: by a filter, an attribute, or Git LFS."""
 
 import hashlib
-import os
 import shutil
 
 import pytest
+
+from tests.support import IS_GIT_ODD
 
 CODE = "".join(f"def step{number}():\n    return {number}\n\n\n" for number in range(9)) + "TTL = 900  # $Id$\n"
 SETTINGS = '{\n  "pool": {\n    "size": 25\n  }\n}\n'
@@ -14,9 +15,7 @@ CONVERSIONS = {
     "one way": ("filter=secret", {"clean": "grep -v return"}),
     "ident": ("ident", {}),
 }
-needs_lfs = pytest.mark.skipif(
-    not (shutil.which("git-lfs") or os.environ.get("MDMEM_ODD_GIT")), reason="Git LFS is not installed"
-)
+needs_lfs = pytest.mark.skipif(not (shutil.which("git-lfs") or IS_GIT_ODD), reason="Git LFS is not installed")
 
 
 def convert(repo, pattern, conversion):

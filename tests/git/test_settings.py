@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support import ODD_GIT_SETTINGS, Repo
+from tests.support import IS_GIT_ODD, ODD_GIT_SETTINGS, Repo
 
 QUESTIONS = (
     ("check",),
@@ -58,7 +58,7 @@ def test_reftable_knows_the_default_branch_of_the_remote(repo, tmp_path):
     memory = repo.store.add("Tokens live for 900 seconds").memory
     repo.commit()
     repo.git("clone", "-q", "--ref-format=reftable", repo.root, tmp_path / "clone", check=False)
-    if not (tmp_path / "clone").exists() and not os.environ.get("MDMEM_ODD_GIT"):
+    if not (tmp_path / "clone").exists() and not IS_GIT_ODD:
         pytest.skip("this git has no reftable")
     clone = Repo(tmp_path / "clone")
     assert clone.store.get(memory.id).review == "merged"
@@ -79,6 +79,7 @@ def test_a_git_in_the_clone_is_not_run(repo):
     assert not (repo.root / "ran").exists()
 
 
+@pytest.mark.skipif(IS_GIT_ODD, reason="Jujutsu cannot read reftable")
 @pytest.mark.skipif(not shutil.which("jj"), reason="Jujutsu is not installed")
 def test_a_real_jujutsu_workspace(repo, tmp_path):
     memory = repo.store.add("Tokens live for 900 seconds").memory
