@@ -48,7 +48,7 @@ def speed_tables(speed: dict) -> str:
         [
             name,
             f"{size:,}",
-            *(_duration(race[peer]["wall"]) if peer in race else "" for peer in PEERS),
+            *(_wall_and_cpu(race[peer]) if peer in race else "" for peer in PEERS),
             f"{race['mdmem']['megabytes']:.0f} MB" if "megabytes" in race["mdmem"] else "",
         ]
         for size, races in by_size.items()
@@ -60,8 +60,8 @@ def speed_tables(speed: dict) -> str:
     )
     return "\n".join(
         (
-            table(["wall time", "notes", *PEERS, "mdmem's peak memory"], times),
-            table(["ratio of CPU time (of wall time)", *(f"{size:,} notes" for size in by_size)], ratios),
+            table(["wall time (CPU time)", "notes", *PEERS, "mdmem's peak memory"], times),
+            table(["ratio of wall time (of CPU time)", *(f"{size:,} notes" for size in by_size)], ratios),
         )
     )
 
@@ -69,11 +69,12 @@ def speed_tables(speed: dict) -> str:
 def _ratio(race: dict, ours: str, other: str) -> str:
     if ours not in race or other not in race:
         return ""
-    return f"{race[ours]['cpu'] / race[other]['cpu']:.2f} ({race[ours]['wall'] / race[other]['wall']:.2f})"
+    return f"{race[ours]['wall'] / race[other]['wall']:.2f} ({race[ours]['cpu'] / race[other]['cpu']:.2f})"
 
 
-def _duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds >= 2 else f"{seconds * 1000:,.0f} ms"
+def _wall_and_cpu(figures: dict) -> str:
+    wall, cpu = figures["wall"], figures["cpu"]
+    return f"{wall:.1f} ({cpu:.1f}) s" if wall >= 2 else f"{wall * 1000:,.0f} ({cpu * 1000:,.0f}) ms"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
