@@ -82,6 +82,8 @@ def _options() -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.intra_op_num_threads = 1
+    # It would plan memory anew for each length of text.
+    options.enable_mem_pattern = False
     return options
 
 
