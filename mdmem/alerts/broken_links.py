@@ -13,7 +13,7 @@ from mdmem.alerts.notes import NoteFile
 from mdmem.claims.kind import stem_key
 from mdmem.claims.model import Claim, Probe
 from mdmem.code.anchors import anchors_in
-from mdmem.code.paths import inside_path
+from mdmem.code.paths import inside_path, is_test
 from mdmem.model.alerts import Alert
 from mdmem.text.english import name_key
 
@@ -31,6 +31,13 @@ def find(inquiry: Inquiry) -> None:
         if not _PLACEHOLDER.search(claim.text) and not _page(inquiry, note, claim)
     ]
     ignored = inquiry.ignored({claim.name for _, claim in cases})
+    # A partial clone may lack a file that the commit has.
+    tip = inquiry.checkout.tip or ""
+    ignored.update(
+        claim.name
+        for _, claim in cases
+        if posixpath.basename(claim.name) in inquiry.history.names_in(tip, posixpath.dirname(claim.name))
+    )
     # A build makes the files that the code names.
     named = inquiry.finder.in_code({Probe("word", posixpath.basename(claim.name)) for _, claim in cases})
     for note, claim in cases:
@@ -77,6 +84,7 @@ def _lost_place(inquiry: Inquiry, note: NoteFile, claim: Claim) -> Alert | None:
     checkout, fragment, paths = inquiry.checkout, claim.owner, inquiry.finder.paths
     if line := _LINE.fullmatch(fragment):
         found = [claim.name] if checkout.is_file(claim.name) else paths.ending_with(claim.name)
+        found = [each for each in found if each == claim.name or not is_test(each)]
         source = checkout.source(found[0]) if len(found) == 1 else None
         inquiry.results[note].files.update(found[:1])
         is_past = source and int(line[1]) > (count := len(source.lines))

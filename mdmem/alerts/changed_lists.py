@@ -1,6 +1,7 @@
 """`changed-list`: a list named the things of a folder, an enum or a type, which has since lost or gained some."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from mdmem.cache import digest
 from mdmem.claims.kind import stem_key
 from mdmem.claims.lists import CODE, KEY, PLAIN
 from mdmem.claims.model import Claim, Probe
-from mdmem.claims.spelling import is_distinctive, is_placeholder
+from mdmem.claims.spelling import UNMISTAKABLE_FILE, is_distinctive, is_placeholder
 from mdmem.claims.wording import is_open_list
 from mdmem.code.members import Members, collection_with
 from mdmem.code.paths import is_test
@@ -75,7 +76,7 @@ def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) 
             new = nearest(claim.name, _quotable(inquiry, now, unlisted))
             # A list with several strangers is another program's, of which the code uses a part.
             is_alone = len(absent) == 1 and len(present) >= _FEWEST_SIBLINGS
-            if (new or is_alone) and not is_placeholder(claim.name) and "." not in claim.name:
+            if (new or is_alone) and not is_placeholder(claim.name) and not re.search(r"\.|^--no-", claim.name):
                 yield unknown_at(claim, "unlike its siblings", path=now.path, path_line=line, new=new)
     if may_be_whole and not absent:
         latest = min(
@@ -104,7 +105,12 @@ def _has_left(inquiry: Inquiry, claim: Claim, source: _Source) -> bool:
 
 
 def _key(claim: Claim, source: _Source) -> str:
-    return stem_key(claim.name) if source.is_folder else name_key(claim.name)
+    return stem_key(claim.name) if source.is_folder and _is_a_stem(claim) else name_key(claim.name)
+
+
+def _is_a_stem(claim: Claim) -> bool:
+    """`cart` and `cart.test.ts` may name a file, and `sync.project.run` does not."""
+    return claim.name.count(".") < 2 or bool(UNMISTAKABLE_FILE.fullmatch(claim.name))
 
 
 def _among(items: list[Claim], source: _Source) -> list[Claim]:

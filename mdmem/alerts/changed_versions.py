@@ -7,7 +7,7 @@ from mdmem.alerts.inquiry import Inquiry, alert_at
 from mdmem.alerts.notes import NoteFile
 from mdmem.alerts.packages import Packages
 from mdmem.claims.model import Claim
-from mdmem.claims.versions import EXACT, LEAST, MENTION
+from mdmem.claims.versions import BADGE, EXACT, LEAST
 from mdmem.code.manifests import OWN
 from mdmem.workspace import is_under
 
@@ -18,8 +18,10 @@ _Source = tuple[str, str]
 def find(inquiry: Inquiry) -> None:
     cases, packages = inquiry.cases("version"), inquiry.checkout.derived(Packages)
     by_name: dict[str, list[_Source]] = defaultdict(list)
+    # What one of our packages needs of another says nothing about what users need.
+    own_names = {each.name for each in packages.now.values() if each.name} if cases else set()
     for path, manifest in packages.now.items() if cases else ():
-        for key in (key for key, versions in manifest.versions.items() if versions):
+        for key in (key for key, versions in manifest.versions.items() if versions and key not in own_names):
             for name in {key or manifest.name, key}:
                 by_name[name].append((path, key))
     doubted = {}
@@ -40,7 +42,7 @@ def find(inquiry: Inquiry) -> None:
             (path, key) for path, key, old in olds if old and any(_fits(claim, v) for v in old.versions.get(key, ()))
         ]
         lowest = min(_numbers(each) for path, key in sources for each in packages.now[path].versions[key])
-        if once or (claim.sentence != MENTION and _numbers(claim.owner) < lowest):
+        if once or ((claim.sentence in (LEAST, BADGE) or claim.name == OWN) and _numbers(claim.owner) < lowest):
             path, key = (once or sources)[0]
             new, label = packages.now[path].versions[key][0], claim.name or "version"
             alert = alert_at(claim, "changed-value", "high", "source differs", path=path, new=new, label=label)
@@ -57,7 +59,7 @@ def _nearest(note: NoteFile, claim: Claim, sources: list[_Source]) -> list[_Sour
         # A file such as `.nvmrc` pins the version to develop with, and an older one may well work.
         sources = [each for each in sources if not posixpath.basename(each[0]).startswith(".")]
     own = [each for each in sources if each[1] == OWN]
-    return (own if claim.sentence == EXACT else []) if own else sources
+    return (own if claim.sentence in (EXACT, BADGE) else []) if own else sources
 
 
 def _fits(claim: Claim, version: str) -> bool:

@@ -61,8 +61,9 @@ class Inquiry:
         return [case for case in cases if case[1].probe not in found]
 
     def unexplained(self, *kinds: str) -> list[Case]:
-        """Return the absent mentions of these kinds that have no alert yet."""
-        return [case for case in self.absent if case[1].kind in kinds and self.is_open(*case)]
+        """Return the absent mentions of these kinds that have no alert yet, and are not given as examples."""
+        cases = (case for case in self.absent if case[1].kind in kinds)
+        return [(note, claim) for note, claim in cases if self.is_open(note, claim) and not claim.is_example]
 
     def _is_a_mention(self, claim: Claim) -> bool:
         """Leave out what is another program's or a dependency's. A flag and a keyword are checked as other kinds."""

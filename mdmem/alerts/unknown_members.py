@@ -103,7 +103,8 @@ def of_functions(inquiry: Inquiry) -> Found:
         paths = [each for each in homes[Probe("name", claim.owner)] if each.endswith(".py")]
         inquiry.results[note].files.update(paths)
         taken = {name for path in paths for name in _parameters(inquiry, path, claim.owner)}
-        if taken and len(paths) <= _MOST_DEFINITIONS and taken.isdisjoint(("**", claim.name[:-1])):
+        is_clear = len(homes[Probe("name", claim.owner)]) <= _MOST_DEFINITIONS
+        if taken and is_clear and taken.isdisjoint(("**", claim.name[:-1])):
             new = nearest(claim.name[:-1], taken)
             yield note, unknown_at(claim, "not a parameter", symbol=claim.owner, path=paths[0], new=new and f"{new}=")
 

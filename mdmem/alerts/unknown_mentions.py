@@ -69,6 +69,9 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
     doubted = []
     for note, claim in inquiry.unexplained("script", "flag"):
         key = note, claim.kind, claim.owner
+        # The manual of a task runner is full of other people's tasks.
+        if claim.owner in inquiry.programs:
+            continue
         if claim.sentence and claim.owner in ("task", "just") and not _has_file_for(inquiry, claim.owner):
             yield note, unknown_at(claim)
         elif claim.sentence and known[key] >= max(_FEWEST_KNOWN, _LEAST_SHARE * totals[key]):
@@ -78,7 +81,7 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
 
 
 def _has_file_for(inquiry: Inquiry, runner: str) -> bool:
-    return runner in inquiry.programs or any(FILES[runner].fullmatch(name) for name in inquiry.finder.paths.names)
+    return any(FILES[runner].fullmatch(name) for name in inquiry.finder.paths.names)
 
 
 def _arguments(inquiry: Inquiry) -> Found:

@@ -27,7 +27,8 @@ def read(note: Note) -> Iterator[Claim | None]:
             word = note.in_prose(passage, found.start(), found[1])
             # The folder of "6 test files" is `tests`.
             for noun in re.sub(r"(?<=[a-z]) files\b", "s", found[2].lower().replace("*", "")).split():
-                if noun in FUNCTION_WORDS:
+                # Tests are counted by their functions, and not by their files.
+                if noun in FUNCTION_WORDS or (noun == "tests" and "test files" not in found[2]):
                     break
                 if singular(noun) != noun and number >= _FEWEST and not dates_something(*word.around):
                     yield note.claim(

@@ -20,6 +20,8 @@ DATA = ("json", "jsonc", "json5", "yaml", "yml", "toml")
 _FRONTMATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|$)")
 _HEADER_TEXT = re.compile(r"^((?:title|description)[ \t]*[:=][ \t]*)(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*(?:<!--.*?-->|\{/\*.*?\*/\})", re.DOTALL | re.MULTILINE)
+# Sphinx's notes on an earlier version tell of the past.
+_VERSION_NOTE = re.compile(r"^( *)\.\. (?:version\w+|deprecated)::.*\n(?:\1 .*\n|[ \t]*\n)*", re.MULTILINE)
 # What these hold is indented, which plain markdown would take for code: `!!! note`, `=== "Tab"`, `<Aside>`.
 _OPENS_INDENTED_TEXT = re.compile(r"\s*(?:!!!|\?\?\?|===|<(?!pre|code)\w)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][*_)\"]*\s|;\s|[。！？]|\|\n")
@@ -28,7 +30,7 @@ _PROGRAM = re.compile(
     r"py(?:thon3?)?|[jt]sx?|(?:java|type)script|go(?:lang)?|rust|rs|java|kotlin|c(?:s|sharp|#)|ruby|swift"
 )
 # Beside markdown's links: a tag's target, and what an agent's file imports.
-_HTML_TARGET = re.compile(r"""<(?:a|img|source)\s[^<>]*?\b(?:href|src)=["']([^"'\s]+)""")
+_HTML_TARGET = re.compile(r"""<(?:a|img|source)\s[^<>]*?\b(?:href|src)=["']([^"'\s#][^"'\s]*)""")
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")
 _REACH = 300
 _LONGEST_COMMAND = 3000
@@ -102,7 +104,7 @@ class Note:
         self.path, self.folder, self.project = path, posixpath.dirname(path), project
         header = _FRONTMATTER.match(text)
         end = header.end() if header else 0
-        body = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), as_markdown(path, text[end:]))
+        body = _COMMENT.sub(_blank, as_markdown(path, _VERSION_NOTE.sub(_blank, text[end:])))
         self._text = _readable_header(text[:end]) + body
         self.lines = self._text.split("\n")
 
@@ -225,6 +227,10 @@ class Note:
         if word.column < len(self.lines[word.line]) or word.line + 1 >= len(self.lines):
             return word
         return word._replace(line=word.line + 1, column=max(self.lines[word.line + 1].find(word.text), 0))
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 def _readable_header(header: str) -> str:

@@ -42,8 +42,8 @@ def is_distinctive(name: str) -> bool:
 
 
 def is_placeholder(text: str) -> bool:
-    """Tell whether a name stands for one of the reader's choice, as `my-skill` and `SOME_METHOD` do."""
-    return not _PLACEHOLDERS.isdisjoint(words_of(text))
+    """Tell whether a name stands for one of the reader's choice, as `my-skill` and `checks/NAME.py` do."""
+    return not _PLACEHOLDERS.isdisjoint(words_of(text)) or bool(re.search(r"/[A-Z_]+(?:/|\.(?!md|txt))", text))
 
 
 def derived_spellings(name: str) -> list[str]:

@@ -10,8 +10,8 @@ from mdmem.claims.note import Note, Word
 from mdmem.claims.wording import dates_something
 from mdmem.code.manifests import OWN
 
-LEAST, EXACT, MENTION = "least", "exact", "mention"
-"""A claim may state the least version that works, state the one that is in use, or merely name one."""
+LEAST, BADGE, EXACT, MENTION = "least", "badge", "exact", "mention"
+"""A claim may state the least version that works, show or spell out the one that is in use, or merely name one."""
 
 _VERSION = re.compile(
     r"(?<![\w./@-])(?P<name>@?[A-Za-z][\w./-]*+)"
@@ -29,7 +29,7 @@ def read(note: Note) -> Iterator[Claim | None]:
             for found in (*_VERSION.finditer(line), *_BADGE.finditer(line)):
                 word, name = Word(found["version"], number, found.start("version"), "prose", passage), found["name"]
                 name, manner = _ALIASES.get(name.lower(), name.lower()), _manner(found)
-                is_own = name == OWN and passage.prose and manner == EXACT and word.text.count(".") == 2
+                is_own = name == OWN and passage.prose and manner in (EXACT, BADGE) and word.text.count(".") == 2
                 if (name != OWN or is_own) and not dates_something(*word.around):
                     yield note.claim(word, "version", name, word.text, manner)
 
@@ -38,7 +38,7 @@ def _manner(found: re.Match[str]) -> str:
     mark = unquote(found["mark"])
     if (found["more"] and found["more"] != ".x") or re.search(">=|≥", mark):
         return LEAST
-    return EXACT if found.re is _BADGE or re.search(r"[=@:]", re.sub(r"\(.*\)", "", mark)) else MENTION
+    return BADGE if found.re is _BADGE else EXACT if re.search(r"[=@:]", re.sub(r"\(.*\)", "", mark)) else MENTION
 
 
 KIND = Kind(read)

@@ -45,8 +45,10 @@ def collection_with(source: CodeFile, names: Collection[str]) -> Members | None:
         for _ in range(_LEVELS_TO_A_COLLECTION):
             if node and (node := node.parent) and 1 < node.named_child_count <= _MOST_MEMBERS:
                 holders[node.id] = node
-    # What a file imports, or passes to a call, is no collection of its own.
-    own = (node for node in holders.values() if not re.search("import|export|use_list|argument", node.type))
+    # A whole file is no collection, and nor is what it imports or passes to a call.
+    own = (
+        node for node in holders.values() if node.parent and not re.search("import|export|use_list|argument", node.type)
+    )
     found = (Members(node.start_point[0] + 1, _members_of(node, keys)) for node in own)
     best = max(found, key=lambda each: (len(keys & each.keys()), -len(each.names)), default=None)
     return best if best and len(keys & best.keys()) > 1 else None

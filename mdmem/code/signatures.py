@@ -41,7 +41,9 @@ class Signatures:
         if not (self._is_sparse or self.of(path)):
             return False
         is_plain_folder = os.path.isdir(place) and not os.path.islink(place)
-        return (os.path.lexists(place) and not is_plain_folder) or checkout.holds(path)
+        if (os.path.lexists(place) and not is_plain_folder) or checkout.holds(path):
+            return True
+        return is_plain_folder and any(os.path.islink(os.path.join(place, name)) for name in os.listdir(place))
 
     @cached_property
     def of_tree(self) -> str:

@@ -54,8 +54,10 @@ def removal_of_name(
             edits = history.edits_since(path, blob)
             if loss := first_edit_with(edits, lambda edit: not (edit.blob and defines(edit.path, edit.blob))):
                 losses.append(loss)
-            elif not checkout.commit:
-                old = history.source(path, edits[0].blob if edits else blob)
+            elif (
+                not checkout.commit and (latest := history.blob_at(checkout.tip or "", path)) and defines(path, latest)
+            ):
+                old = history.source(path, latest)
                 return Removal(path, None, _new_name(name, old, checkout.source(path)), is_committed=False)
         loss = min(
             set(losses) - seen, key=lambda edit: (history.positions[edit.commit], losses.index(edit)), default=None

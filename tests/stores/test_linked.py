@@ -47,7 +47,7 @@ def test_a_clone_fetches_nothing_unasked_and_says_what_is_missing(linked, tmp_pa
         assert "org is not fetched" in done.stderr and "mdmem link --update" in done.stderr, command
     assert not (clone.root / ".git/mdmem-links").exists()
     clone.run("link", "--update")
-    assert clone.run("check", "--strict").stderr == "Checked 1 memory: all is well.\n"
+    assert clone.run("check", "--strict").stderr.startswith("Checked 1 memory: 0 errors, 0 warnings.")
     clone.note("odd", id="odd000000001", supersedes="[nosuchid0001]")
     assert "nosuchid0001" in clone.run("check", status=1).stdout
 

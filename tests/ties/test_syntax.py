@@ -33,6 +33,9 @@ EXPECTED = {
         "Legacy.render": "43-45",
         "checkout": "47-49",
     },
+    "Counter.vue": {"STEP": "6-6", "bump": "8-10"},
+    "Clock.svelte": {"zone": "2-2", "tick": "4-6"},
+    "main.tf": {"region": "1-3", "aws_s3_bucket.logs": "5-7"},
     "users.ts": {
         "User": "1-4",
         "Result": "6-8",

@@ -1,0 +1,7 @@
+variable "region" {
+  default = "eu-west-1"
+}
+
+resource "aws_s3_bucket" "logs" {
+  bucket = "shop-logs"
+}
