@@ -9,7 +9,7 @@ from mdmem.claims.model import Claim
 from mdmem.claims.statements import Statements
 from mdmem.claims.wording import tells_of_a_change
 from mdmem.code.code_file import CodeFile
-from mdmem.code.literals import literals_of
+from mdmem.code.definition_lines import literals_of
 from mdmem.code.tokens.model import number
 from mdmem.history.history import first_edit_with
 from mdmem.model.alerts import Alert

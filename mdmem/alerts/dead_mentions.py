@@ -36,6 +36,7 @@ def find(inquiry: Inquiry) -> None:
         inquiry.results[note].needs_tree = True
     # A path is still worth following to its new name.
     dead = {case: homes for case, homes in dead.items() if case[1].probe not in still_used or KINDS[case[1].kind].paths}
+    finder.candidates_now({Probe("word", claim.name) for _, claim in dead})
     passed_on = {claim.probe for (_, claim), homes in dead.items() if _is_passed_on(inquiry, claim.probe, homes)}
     dead = {case: homes for case, homes in dead.items() if case[1].probe not in passed_on}
     wanted = sorted({(claim.probe, homes) for (_, claim), homes in dead.items()}, key=lambda each: each[::-1])

@@ -12,7 +12,7 @@ from mdmem.claims.model import Claim, Probe
 from mdmem.claims.spelling import is_distinctive
 from mdmem.code.members import parameters_of
 from mdmem.code.paths import is_test
-from mdmem.code.roles import is_code
+from mdmem.code.roles import is_code, is_sample
 from mdmem.model.alerts import Alert
 
 Found = Iterator[tuple[NoteFile, Alert]]
@@ -28,19 +28,23 @@ def of_types(inquiry: Inquiry) -> Found:
     finder = inquiry.finder
     cases = [case for case in inquiry.cases("member", "example") if inquiry.is_open(*case)]
     cases = [case for case in cases if case[1].owner[:1].isupper() and not case[1].name.endswith("=")]
-    typed = {claim: Probe("member", claim.name, claim.owner) for _, claim in cases if is_distinctive(claim.owner)}
+    typed = {
+        claim: Probe("member", claim.name, claim.owner)
+        for _, claim in cases
+        if is_distinctive(claim.owner) and claim.name[1:]
+    }
     lacking = set(typed.values()) - finder.in_code(set(typed.values())).keys()
     homes = finder.definitions_now({Probe("type", each.owner) for each in lacking}, _MOST_DEFINITIONS)
     for note, claim in cases:
         if typed.get(claim) in lacking:
             inquiry.results[note].needs_history = True
-            paths = homes[Probe("type", claim.owner)]
+            paths = [each for each in homes[Probe("type", claim.owner)] if not is_sample(each)]
             if paths and not any(finder.has_now(Probe("example", claim.name), path) for path in paths):
                 yield note, _not_a_member(claim, paths[0])
 
 
 def of_packages(inquiry: Inquiry) -> Found:
-    """The owner is a folder of code, as in `config.Service`, or a file, as in `test_cart.py::test_total`."""
+    """The owner is a folder of code, as in `shop.utils.to_cents`, or a file, as in `test_cart.py::test_total`."""
     cases = inquiry.unexplained("attribute", "example", "name")
     homes = {case: home for case in cases if (home := _home(inquiry, case[1]))}
     untraced = inquiry.finder.untraced({claim.name for _, claim in homes})
@@ -53,7 +57,7 @@ def _home(inquiry: Inquiry, claim: Claim) -> str:
         return min(paths.ending_with(claim.sentence), default="") if claim.sentence else ""
     # In `shop.utils.money`, it is the first part that shows whose it is.
     owner = claim.sentence if claim.kind == "attribute" and claim.sentence else claim.owner
-    if not (claim.name[0].isupper() or (owner != claim.owner and is_distinctive(claim.name))) or not owner.islower():
+    if owner == claim.owner or not (is_distinctive(claim.name) and owner.islower()):
         return ""
     folders = (each for each in paths.named(owner) if not is_test(f"{each}/"))
     return min((each for each in folders if any(map(is_code, paths.children(each)))), default="")

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from mdmem.audit.report import Evidence
 from mdmem.cache import digest
 from mdmem.code.checkout import Checkout
-from mdmem.code.literals import block_at
+from mdmem.code.definition_lines import block_at
 from mdmem.workspace import Workspace
 from mdmem.writing.disk import Disk
 

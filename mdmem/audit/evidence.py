@@ -10,7 +10,7 @@ from mdmem.audit.lines import Line
 from mdmem.audit.report import Evidence
 from mdmem.claims.kinds import KINDS, MENTIONS
 from mdmem.claims.model import Probe
-from mdmem.code.literals import definition_starts
+from mdmem.code.definition_lines import definition_starts
 from mdmem.code.paths import is_test
 
 _MOST_PLACES, _MOST_TERMS, _MOST_FILES = 3, 16, 6

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mdmem.claims.kind import Kind
 from mdmem.claims.model import ABSENT, DEFINED, USED, Claim, Probe
-from mdmem.claims.names import counted_occurrences, dotted_names
+from mdmem.claims.names import counted_occurrences, dotted_names, is_used
 from mdmem.claims.note import Note
 from mdmem.claims.spelling import is_distinctive
 from mdmem.code.code_file import CodeFile
@@ -37,4 +37,4 @@ def _is_owners(probe: Probe, source: CodeFile) -> bool:
     return is_module or is_distinctive(probe.name) or any(defining)
 
 
-KIND = Kind(read, presence=presence)
+KIND = Kind(read, presence=presence, is_used=is_used)

@@ -49,7 +49,8 @@ def presence(probe: Probe, source: CodeFile) -> int:
             used = used or each.is_whole_string or bool(is_switch)
     # clap and Typer make a flag of a field.
     field = re.escape(name.replace("-", "_").encode())
-    if re.search(rb"\blong\b[^\n]*\n\s*(?:pub(?:\(\w+\))? )?%s:|\b%s: [^\n]*\bOption\(" % (field, field), source.utf8):
+    made_a_flag = rb"\blong\b[^\n]*\n\s*(?:pub(?:\(\w+\))? )?%s:|\b%s: [^\n]*\bOption\(" % (field, field)
+    if (b"Option(" in source.utf8 or source.language == "rust") and re.search(made_a_flag, source.utf8):
         return DEFINED
     return USED if used or any(any(occurrences(source, each)) for each in derived_spellings(name)) else ABSENT
 

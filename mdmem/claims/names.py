@@ -8,7 +8,8 @@ from mdmem.claims.model import ABSENT, DEFINED, USED, Claim, Probe
 from mdmem.claims.note import Note, Word
 from mdmem.claims.spelling import FILE, NAME, PLACE_IN_FILE, UNMISTAKABLE_FILE, is_distinctive
 from mdmem.code.code_file import CodeFile
-from mdmem.code.occurrences import Occurrence, occurrences
+from mdmem.code.definition_lines import definition_starts
+from mdmem.code.occurrences import Occurrence, occurrences, stands_in_code
 from mdmem.code.paths import is_test
 from mdmem.code.roles import configures_a_tool, is_settings
 
@@ -65,6 +66,13 @@ def presence(probe: Probe, source: CodeFile) -> int:
     return level
 
 
+def is_used(probe: Probe, source: CodeFile) -> bool:
+    """Even a string keeps a distinctive name alive, except in a test."""
+    if is_test(source.path) or not is_distinctive(probe.name):
+        return any(True for _ in definition_starts(source, probe.name)) and stands_in_code(source, probe.name)
+    return stands_in_code(source, probe.name)
+
+
 def counted_occurrences(source: CodeFile, name: str) -> Iterator[Occurrence]:
     """Leave out a plain word in a sentence, and the strings of tests, which may well assert that a name is gone."""
     left_out = ("string", "sentence") if is_test(source.path) else () if is_distinctive(name) else ("sentence",)
@@ -95,4 +103,4 @@ def _defines_variable(probe: Probe, each: Occurrence, source: CodeFile) -> bool:
     return each.role in ("definition", "field", "parameter") and (bool(probe.owner) or is_macro or not only_sets)
 
 
-KIND = Kind(read, wider_spellings=wider_spellings, presence=presence)
+KIND = Kind(read, wider_spellings=wider_spellings, presence=presence, is_used=is_used)

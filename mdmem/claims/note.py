@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from mdmem.claims import spelling
 from mdmem.claims.model import Claim
-from mdmem.claims.wording import gives_an_example, is_record_heading, says_it_is_gone, speaks_of_an_example
+from mdmem.claims.wording import gives_an_example, is_proposal, is_record_heading, says_it_is_gone, speaks_of_an_example
 from mdmem.text.markdown import Block, Markdown, Prose
 from mdmem.text.markup import as_markdown
 
@@ -119,9 +119,10 @@ class Note:
 
     @cached_property
     def passages(self) -> list[Passage]:
-        """Sections that tell of the past, such as "Removed", are left out."""
-        found, record_level = [], 0
-        for passage in self._read(self._text, 0, 0):
+        """Sections that tell of the past, such as "Removed", are left out, and so are a proposal's sketches."""
+        found, record_level, passages = [], 0, list(self._read(self._text, 0, 0))
+        has_sketches = is_proposal(each.block.text for each in passages if each.block.kind == "heading")
+        for passage in (each for each in passages if each.prose or not has_sketches or each.language in SHELLS):
             block = passage.block
             if block.kind == "heading" and (not record_level or block.level <= record_level):
                 record_level = block.level if is_record_heading(block.text) else 0

@@ -33,4 +33,9 @@ def presence(probe: Probe, source: CodeFile) -> int:
     return DEFINED if is_own else USED if roles - {"local"} else ABSENT
 
 
-KIND = Kind(read, presence=presence, shown=lambda _, text: f"{text}=")
+KIND = Kind(
+    read,
+    presence=presence,
+    is_used=lambda probe, source: is_distinctive(probe.name) and names.is_used(probe, source),
+    shown=lambda _, text: f"{text}=",
+)

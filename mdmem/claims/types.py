@@ -5,19 +5,14 @@ import re
 from mdmem.claims.kind import Kind
 from mdmem.claims.model import ABSENT, DEFINED, Probe
 from mdmem.code.code_file import CodeFile
-from mdmem.code.occurrences import occurrences
+from mdmem.code.definition_lines import type_declarations
 
-_DECLARER = re.compile(r"\b(?:class|struct|enum|interface|trait|record|type|object|module) $")
 # An alias has the members of another type, and a generic one may have its argument's.
 _BORROWS = re.compile(r"\s*[=<\[]| [\w.*]+$")
 
 
 def presence(probe: Probe, source: CodeFile) -> int:
-    is_defined = (
-        each.role == "definition" and _DECLARER.search(each.before) and not _BORROWS.match(each.after)
-        for each in occurrences(source, probe.name, binding=True)
-    )
-    return DEFINED if any(is_defined) else ABSENT
+    return ABSENT if all(map(_BORROWS.match, type_declarations(source, probe.name))) else DEFINED
 
 
 KIND = Kind(lambda _: (), presence=presence)

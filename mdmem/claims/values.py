@@ -8,7 +8,7 @@ from mdmem.claims.model import ABSENT, DEFINED, Claim, Probe
 from mdmem.claims.names import dotted_names
 from mdmem.claims.note import Note
 from mdmem.code.code_file import CodeFile
-from mdmem.code.literals import definition_starts
+from mdmem.code.definition_lines import definition_starts
 from mdmem.code.occurrences import is_parsed
 from mdmem.code.paths import is_test
 from mdmem.text.english import NUMBER_WORDS

@@ -1,10 +1,20 @@
 """Text that speaks of the past or of an example, where a dead name is no mistake."""
 
 import re
+from collections.abc import Iterable
 
 _RECORD_HEADING = re.compile(
     r"\W*(?:change ?log|(?:revision|version|release) history|release notes|breaking changes|removed|deprecated|renamed"
     r"|past removals|v?\d+\.\d+\.\d+\W*(?:\d{4}-\d\d-\d\d\W*)?)(?: \w+)?\W*",
+    re.IGNORECASE,
+)
+_PROPOSING_HEADING = re.compile(
+    r"(?i)[\W\d]*(?:decision (?:outcome|drivers)|propos(?:al|ed)|non-goals|open questions)\b"
+)
+# What a decision record lists under these was only thought of.
+_WEIGHED_HEADING = re.compile(
+    r"[\W\d]*(?:(?:considered|rejected|other) (?:options|alternatives)|(?:alternatives?|options)(?: considered)\W*$"
+    r"|alternatives$|pros and cons|(?:option|alternative) (?:\d+|[A-Z])\b)",
     re.IGNORECASE,
 )
 _GONE = (
@@ -53,7 +63,12 @@ _SOME_OF = re.compile(
 
 
 def is_record_heading(text: str) -> bool:
-    return bool(_RECORD_HEADING.fullmatch(text))
+    return bool(_RECORD_HEADING.fullmatch(text) or _WEIGHED_HEADING.match(text))
+
+
+def is_proposal(headings: Iterable[str]) -> bool:
+    """Recognise a decision record or a design, whose examples are sketches of code that was not written yet."""
+    return any(_WEIGHED_HEADING.match(each) or _PROPOSING_HEADING.match(each) for each in headings)
 
 
 def says_it_is_gone(before: str, after: str) -> bool:

@@ -12,7 +12,7 @@ from mdmem.workspace import Progress
 
 # On a busy machine the same work should still get done, within reason.
 _WALL_FACTOR = 3
-_SECONDS_BETWEEN_SAVES = 4
+_SECONDS_BETWEEN_SAVES, _SHARE_OF_SAVING = 4, 0.03
 
 
 class Budget:
@@ -20,7 +20,7 @@ class Budget:
         self._cache = cache
         self._seconds: float | None = None
         self._start: tuple[float, float] | None = None
-        self._saved = time.monotonic()
+        self._next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
         self.progress: Progress = lambda *_: None
 
     @contextmanager
@@ -40,10 +40,11 @@ class Budget:
     def step(self) -> None:
         """Call this before work whose result is kept. It raises OutOfTimeError, but never for the first step."""
         wall = time.monotonic()
-        if wall - self._saved > _SECONDS_BETWEEN_SAVES:
-            # A process that is killed then loses only its last few seconds.
+        if wall > self._next_save:
+            # A process that is killed then loses only its last few seconds. Large caches are saved less often.
             self._cache.save()
-            self._saved = time.monotonic()
+            now = time.monotonic()
+            self._next_save = now + max(_SECONDS_BETWEEN_SAVES, (now - wall) / _SHARE_OF_SAVING)
         if self._seconds is None:
             return
         cpu = sum(os.times()[:4])

@@ -68,9 +68,16 @@ def may_define(source: CodeFile, word: str) -> bool:
     return any(_places(source, word, r"\w", binding=True))
 
 
-def stands_in_code(source: CodeFile, word: str) -> bool:
-    """Tell without parsing whether the word stands on a line that is no comment."""
-    return any(not _COMMENT_START.search(before) for _, before, _ in _places(source, word, r"\w", binding=False))
+def stands_in_code(source: CodeFile, word: str, joined: str = r"\w") -> bool:
+    """Tell without parsing whether the word surely stands outside of comments and docstrings."""
+    content = source.utf8
+    for start, before, _ in _places(source, word, joined, binding=False):
+        is_in_comment = _COMMENT_START.search(f" {before}") or content.rfind(b"/*", 0, start) > content.rfind(
+            b"*/", 0, start
+        )
+        if not (is_in_comment or content.count(b'"""', 0, start) % 2 or content.count(b"'''", 0, start) % 2):
+            return True
+    return False
 
 
 def _places(source: CodeFile, word: str, joined: str, binding: bool) -> Iterator[tuple[int, str, str]]:

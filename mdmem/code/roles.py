@@ -33,6 +33,10 @@ def is_code(path: str) -> bool:
     return not re.search(_PROSE_OR_FOREIGN, path)
 
 
+def is_sample(path: str) -> bool:
+    return bool(re.search(r"(?i)(?:^|/)(?:samples?|examples?|demos?)/", path))
+
+
 def is_settings(path: str) -> bool:
     return path.endswith(_SETTINGS_SUFFIXES)
 

@@ -15,7 +15,7 @@ _KEPT_BYTES = b"-_" + bytes(byte for byte in range(256) if byte > 127 or chr(byt
 _ONLY_WORDS = bytes(byte if byte in _KEPT_BYTES else ord(" ") for byte in range(256))
 _DOTTED = re.compile(rb"""["'`\n][ \t]*+([\w@-]++(?:[.:][\w-]++)++)(?=["'`]|[ \t]*[=:])""")
 # Up to here, a search for each word is quicker than splitting the lists.
-_FEW_WORDS = 8
+_FEW_WORDS = 5
 
 
 def words_in(text: bytes) -> set[bytes]:

@@ -14,7 +14,11 @@ _POINTER = re.compile(
     rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:.*\n)*?oid sha256:([0-9a-f]{64})"
 )
 _ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
-_CONVERTED = f":(exclude,attr:{' '.join(f'!{name}' for name in _ATTRIBUTES)})"
+# Some repositories declare UTF-8 for all their files, which converts nothing.
+_CONVERTED = tuple(
+    f":(exclude,attr:!filter !ident {encoding})"
+    for encoding in ("!working-tree-encoding", "working-tree-encoding=UTF-8", "working-tree-encoding=utf-8")
+)
 
 
 def is_pointer(content: bytes) -> bool:
@@ -62,14 +66,14 @@ class Filters:
 
     @cached_property
     def _staged(self) -> dict[str, str]:
-        output = self._repo.run("--no-literal-pathspecs", "ls-files", "-z", "-s", "--", _CONVERTED)
+        output = self._repo.run("--no-literal-pathspecs", "ls-files", "-z", "-s", "--", *_CONVERTED)
         records = (record.partition("\t") for record in split_paths(output))
         return {path: details.split()[1] for details, _, path in records if details.startswith("100")}
 
     @cached_property
     def _modified(self) -> set[str]:
         try:
-            arguments = ("--no-literal-pathspecs", "ls-files", "-z", "--modified", "--", _CONVERTED)
+            arguments = ("--no-literal-pathspecs", "ls-files", "-z", "--modified", "--", *_CONVERTED)
             return set(split_paths(self._repo.run(*arguments)))
         except GitError:  # The filter's program is missing.
             return set(self._staged)

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from mdmem.code.checkout import Checkout
 from mdmem.code.code_file import CodeFile
 from mdmem.code.roles import is_code
+from mdmem.code.vocabulary import words_in
 from mdmem.git.edits import Edit
 from mdmem.history.history import first_edit_with, history_of
 from mdmem.history.renames import renames_of
+from mdmem.history.trees import Trees
 
 _MOST_MOVES = 12
 _MOST_FILES = 8
@@ -67,7 +69,13 @@ def removal_of_name(
         seen.add(loss)
         guess = history.answers.remember(("new name", name, *loss[1:]), partial(_guess, checkout, name, loss))
         removal = Removal(loss.path, loss.commit, removal.replacement or guess)
-        changed = (each for each in history.changes_of(loss.commit) if each.blob and is_code(each.path))
+        changed = [each for each in history.changes_of(loss.commit) if each.blob and is_code(each.path)]
+        if len(changed) > _MOST_FILES:
+            # A large commit is read once for all the names that it removed.
+            trees = checkout.derived(Trees)
+            trees.add_blobs((each.path, each.blob) for each in changed)
+            holders = trees.vocabulary.paths_with(words_in(name.encode()))
+            changed = [each for each in changed if each.path in holders]
         homes = list(islice(((each.path, each.blob) for each in changed if defines(each.path, each.blob)), _MOST_FILES))
     return removal
 

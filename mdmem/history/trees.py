@@ -67,17 +67,22 @@ class Trees:
             files = set() if known else set(own_files(repo, batch[0]).items())
             pairs = self._pairs(batch, known or [positions[batch[0]]])
             files.update((each.path, each.blob) for each in edits_of(repo, pairs) if each.blob)
-            unread = defaultdict(list)
-            for path, blob in sorted(files):
-                if not vocabulary.has(path, blob) if is_code(path) else path not in vocabulary.paths:
-                    unread[path].append(blob)
-            wanted = [blob for path, blobs in unread.items() if is_code(path) for blob in blobs]
-            sizes = blob_sizes(repo, wanted) if wanted else {}
-            small = {blob for blob, size in sizes.items() if size <= MAX_SOURCE_BYTES}
-            unread.update({path: [each for each in blobs if each in small] for path, blobs in unread.items()})
+            (vocabulary.add_commits if self.add_blobs(files) else self.incomplete.update)(batch)
+
+    def add_blobs(self, files: Iterable[tuple[str, str]]) -> bool:
+        """Add the words of these paths and blobs to the vocabulary. Tell whether this clone has them all."""
+        repo, vocabulary, unread = self._checkout.repo, self.vocabulary, defaultdict(list)
+        assert repo
+        for path, blob in sorted(files):
+            if not vocabulary.has(path, blob) if is_code(path) else path not in vocabulary.paths:
+                unread[path].append(blob)
+        wanted = [blob for path, blobs in unread.items() if is_code(path) for blob in blobs]
+        sizes = blob_sizes(repo, wanted) if wanted else {}
+        small = {blob for blob, size in sizes.items() if size <= MAX_SOURCE_BYTES}
+        unread.update({path: [each for each in blobs if each in small] for path, blobs in unread.items()})
+        if unread:
             self._add(unread, read_blobs(repo, [blob for blob in wanted if blob in small]), _READING_THEN)
-            lacking = set(wanted) - sizes.keys()
-            (self.incomplete.update if lacking else vocabulary.add_commits)(batch)
+        return sizes.keys() >= set(wanted)
 
     def _pairs(self, commits: list[str], known: list[int]) -> Iterable[str]:
         """Pair each commit with its nearest neighbour among the known ones and those before it in the list."""

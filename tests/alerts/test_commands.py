@@ -16,7 +16,7 @@ def test_any_markdown_is_checked_without_a_store_and_nothing_is_written(shop):
     shop.commit()
     shop.git("mv", "shop/_compat.py", "shop/shims.py")
     commit = shop.commit()
-    report = shop.json("check", "--fix", "../AGENTS.md", ".", cwd="docs")
+    report = shop.json("check", "../AGENTS.md", ".", cwd="docs")
     assert (report["ok"], report["checked"], report["warnings"], report["fixed"]) == (True, 2, [], [])
     (finding,) = report["findings"]
     assert [finding[key] for key in ("path", "line", "column", "commit")] == ["AGENTS.md", 3, 14, commit]

@@ -1,4 +1,4 @@
-"""The literals in a definition, found from the lines alone. This tells cheaply when parsing would be in vain."""
+"""Definitions and their literals, found from the lines alone. This tells cheaply when parsing would be in vain."""
 
 import re
 from collections import Counter
@@ -17,6 +17,7 @@ _DECLARED = re.compile(
     r"|fun|function|class|struct|enum|const|static|final)"
     r"(?: +[\w<>\[\]*&:,?]+)* +[*&$]?(?:self\.)?"
 )
+_TYPE_DECLARER = re.compile(rb"\s*(?:[a-z()]+ ){0,5}(?:class|struct|enum|interface|trait|record|type|object|module) ")
 _TYPED = re.compile(r"(?:\t| {0,4})(?:[\w<>\[\]*&:,?]+ +)*[*&$]?")
 _NOT_A_TYPE = re.compile(r"\b(?:return|if|else|await|new|in|not|and|or|assert|import|raise|throw|while|for)\b")
 
@@ -36,6 +37,15 @@ def definition_starts(source: CodeFile, name: str) -> Iterator[int]:
             is_bound = bool(is_assigned or is_function) and _TYPED.fullmatch(before)
         if (is_bound and not _NOT_A_TYPE.search(before)) or ("=" not in before and _DECLARED.fullmatch(before)):
             yield start
+
+
+def type_declarations(source: CodeFile, name: str) -> list[str]:
+    """Return what follows the name on each line that declares a type of that name."""
+    content, found = source.utf8, []
+    for match in re.finditer(rb"%s\b(.{0,200})" % re.escape(name.encode()), content):
+        if _TYPE_DECLARER.fullmatch(content, content.rfind(b"\n", 0, match.start()) + 1, match.start()):
+            found.append(match[1].decode(errors="replace"))
+    return found
 
 
 def literals_of(source: CodeFile, name: str) -> Counter[str]:
