@@ -132,8 +132,10 @@ class Store:
 
     def show(self, *references: str) -> Results:
         """These memories, whatever their state, in the order given. A reference may also name a commit."""
+        from mdmem.reader.named import hits_named
+
         with self._all_stores() as reader:
-            return reader.hits_named(references)
+            return hits_named(reader, references)
 
     def get(self, reference: str) -> Hit:
         """One memory, with its review state, the state of its ties, and its alerts."""
@@ -445,7 +447,7 @@ class Store:
 
     def promote(self, reference: str) -> Written:
         """Move a private or personal memory into the repository, or draft one from a commit or a pull request."""
-        from mdmem.reader.named_commits import find_commit_hit
+        from mdmem.reader.named import find_commit_hit
         from mdmem.why.drafting import promote_commit, promote_pull_request
         from mdmem.writing.promoting import promote
 

@@ -23,7 +23,7 @@ _GENRE_OF_MANY = re.compile(
     rf"|.*[\W_](?:{_GENRES}|post)s)",
     re.IGNORECASE,
 )
-_LOG_NAME = re.compile(r"change(?:s|[-_ ]?log)|release[-_ ]?notes", re.IGNORECASE)
+_LOG_NAME = re.compile(r"change(?:s|[-_ ]?log)|release[-_ ]?notes|v?\d+(?:\.\d+){2}", re.IGNORECASE)
 _BOX = re.compile(r"^[ \t]*(?:[-*+]+|\d+[.)]) \[([ xX])\] ", re.MULTILINE)
 _PEOPLE_PRESENT = re.compile(r"^[ #*_=:-]{0,9}(?:attendees|participants|present)[*_]*(?::|$)", re.I | re.MULTILINE)
 _FEWEST_ENTRIES, _FEWEST_TICKS, _LINES_TO_A_TICK = 3, 2, 8

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -14,7 +14,7 @@ from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
 from mdmem.model.memory import Memory, TieStatus
 from mdmem.model.remedies import Command, Message
-from mdmem.model.results import Hit, Passage, Results
+from mdmem.model.results import Hit, Passage
 from mdmem.model.sections import NoteSection
 from mdmem.model.stores import PERSONAL, is_read_only, not_fetched
 from mdmem.model.validity import is_expired
@@ -380,22 +380,6 @@ class Reader:
             **ranking,
         )
         return self._annotate(self, doc, hit) if self._annotate else hit
-
-    def hits_named(self, references: Iterable[str]) -> Results:
-        """In the order given, each once. Of the store's problems, only those of these files are worth a warning."""
-        hits = tuple({(hit.memory.path, hit.section): hit for hit in map(self._hit_named, references)}.values())
-        paths = {hit.memory.path for hit in hits}
-        problems = (str(problem) for problem in self.snapshot.problems if problem.path in paths)
-        return Results(hits, len(hits), warnings=(*self.warnings(problems=False), *problems))
-
-    def _hit_named(self, reference: str) -> Hit:
-        from mdmem.reader.named_commits import find_commit_hit
-
-        reader = self.holding(reference)
-        if commit := find_commit_hit(reader, reference):
-            return commit
-        doc, section = reader.locate(reference)
-        return reader.hit(doc, (), section, match_source="id")
 
     def review_state(self, doc: int) -> str:
         return self._review_states.of(self.rows[doc])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mdmem.model.results import Hit, Results
+from mdmem.reader.named import hits_named
 from mdmem.reader.reader import Reader
 from mdmem.sessions.paging import SessionPage, page
 from mdmem.ties.diffs import CodeDiff, code_diffs
@@ -34,7 +35,7 @@ class Details:
 
 
 def details(reader: Reader, references: Sequence[str], number: int | None) -> Details:
-    found = reader.hits_named(references)
+    found = hits_named(reader, references)
     return Details(found, tuple(_detail(reader, hit, number) for hit in found))
 
 

@@ -22,7 +22,7 @@ from mdmem.model.ids import derived_id
 from mdmem.model.memory import Memory, Tie
 from mdmem.model.remedies import Argument, Command, Message
 from mdmem.model.results import Hit
-from mdmem.reader.named_commits import find_commit_hit
+from mdmem.reader.named import find_commit_hit
 from mdmem.reader.reader import Reader
 from mdmem.text.secrets import find_secrets
 from mdmem.ties.stamping import restamp

@@ -1,12 +1,30 @@
-"""One commit that a user names, read from git: no index is needed, and it may be on any branch."""
+"""What a user names by its id or path. A commit is read from git: it needs no index, and may be on any branch."""
+
+from collections.abc import Iterable
 
 from mdmem.git.edits import edits_of, shallow_commits
 from mdmem.git.messages import Reverts, commit_ids, possible_reverts, read_messages, read_paths
 from mdmem.model.errors import GitError
 from mdmem.model.memory import CITATION_PREFIX
-from mdmem.model.results import Hit
+from mdmem.model.results import Hit, Results
 from mdmem.reader.commits import commit_hit
 from mdmem.reader.reader import Reader
+
+
+def hits_named(reader: Reader, references: Iterable[str]) -> Results:
+    """In the order given, each once. Of the store's problems, only those of these files are worth a warning."""
+    found = (_hit_named(reader.holding(each), each) for each in references)
+    hits = tuple({(hit.memory.path, hit.section): hit for hit in found}.values())
+    paths = {hit.memory.path for hit in hits}
+    problems = (str(problem) for problem in reader.snapshot.problems if problem.path in paths)
+    return Results(hits, len(hits), warnings=(*reader.warnings(problems=False), *problems))
+
+
+def _hit_named(reader: Reader, reference: str) -> Hit:
+    if commit := find_commit_hit(reader, reference):
+        return commit
+    doc, section = reader.locate(reference)
+    return reader.hit(doc, (), section, match_source="id")
 
 
 def find_commit_hit(reader: Reader, reference: str) -> Hit | None:
