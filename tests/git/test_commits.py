@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from mdmem.git import commits
+from mdmem.git.invocation import NEUTRAL_SETTINGS, as_options
 from mdmem.git.repo import find_repo
 
 
@@ -21,7 +22,9 @@ def commit(repo, subject, files, author="Ann"):
     identity = ["-c", f"user.name={author}", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"]
     environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
     arguments = ["commit", "-q", "--allow-empty", "--allow-empty-message", "--date=@1700000000", "-m", subject]
-    subprocess.run(["git", *identity, *arguments], cwd=repo.root, env=environment, check=True)
+    subprocess.run(
+        ["git", *as_options(NEUTRAL_SETTINGS), *identity, *arguments], cwd=repo.root, env=environment, check=True
+    )
     return repo.head()
 
 

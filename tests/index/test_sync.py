@@ -3,9 +3,11 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from mdmem import Store
 from tests.settling import settle
-from tests.support import Repo
+from tests.support import IS_GIT_ODD, Repo
 
 LONG = "A body with enough lines\n" + "".join(f"for git to follow it, number {n}\n" for n in range(10))
 
@@ -178,6 +180,7 @@ def test_many_small_updates_leave_few_segments(repo):
     assert repo.store.list().total == 40
 
 
+@pytest.mark.skipif(IS_GIT_ODD, reason="only git can read reftable")
 def test_a_search_of_an_unchanged_store_imports_nothing_heavy(repo):
     repo.write("a.py", "def f():\n    pass\n")
     repo.store.add("Cache rule", files=["a.py#f"])

@@ -61,9 +61,9 @@ def test_the_order_of_a_session(shuts_down, option):
         assert editor.exit() == (0 if shuts_down else 1, b"")
 
 
-def test_it_gets_only_what_it_can_show(repo):
-    file = repo.write("auth.py", "def lifetime():\n    return 900\n")
-    repo.store.add("Tokens_ live for *900* seconds", files=["auth.py#lifetime"])
+def test_it_gets_only_what_it_can_show(folder):
+    file = folder.write("auth.py", "def lifetime():\n    return 900\n")
+    folder.store.add("Tokens_ live for *900* seconds", files=["auth.py#lifetime"])
     document, top = {"uri": file.as_uri()}, {"line": 0, "character": 5}
     with bare_editor() as editor:
         editor.initialize()
