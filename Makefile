@@ -25,8 +25,9 @@ test-git: .venv/installed-dev
 		{ echo "Put git 2.47 or later, and Git LFS, on the PATH. conda-forge has both."; exit 1; }
 	MDMEM_ODD_GIT=1 $(BIN)/pytest -q -n auto -rfEs $(GIT_TESTS)
 
+# The MCP library needs a system library that Wine 8 lacks.
 test-windows:
-	tests/systems/wine.sh $(shell cat tests/systems/portable.txt)
+	tests/systems/wine.sh $(shell cat tests/systems/portable.txt) --ignore tests/sessions/test_using.py
 
 test-wheels:
 	tests/systems/wheels.sh

@@ -44,8 +44,14 @@ class Driver:
         (self.tools / "mdmem").write_text(_ATTENDED_MDMEM)
         (self.tools / "mdmem").chmod(0o755)
 
-    def run(self, prompt, replies, *, resume=False):
-        env = {"HOME": str(self.home), "PATH": self.path, "TMPDIR": str(self.home), **self.configure()}
+    def run(self, prompt, replies, *, resume=False, variables=()):
+        env = {
+            "HOME": str(self.home),
+            "PATH": self.path,
+            "TMPDIR": str(self.home),
+            **self.configure(),
+            **dict(variables),
+        }
         plan, log = self.home / "plan.json", self.home / "requests.json"
         command = list(map(str, self.command(prompt, resume)))
         plan.write_text(json.dumps({"command": command, "env": env, "replies": replies, "log": str(log)}))

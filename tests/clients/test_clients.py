@@ -5,7 +5,7 @@ import pytest
 from mdmem.agents.setup.catalog import AGENTS
 from mdmem.sessions.typed import REMINDER_OPENING
 from tests.agents.setup.test_upgrading import FIRST_RELEASE, first_release
-from tests.clients.drivers import DRIVERS, ClaudeCode
+from tests.clients.drivers import DRIVERS, ClaudeCode, Gemini
 from tests.sessions.samples import dialogue
 
 ANSWER = {"text": "The task is done."}
@@ -145,3 +145,16 @@ def test_a_rule_in_the_agents_file_reaches_claude_code_once(repo, home, own):
     repo.run("setup", ClaudeCode.name)
     repo.commit()
     assert ClaudeCode(repo.root, home).run("hello", [ANSWER]).requests[0].count("Quokkas deploy") == 1
+
+
+@pytest.mark.parametrize("client", [Gemini], indirect=True, ids=["gemini"])
+@pytest.mark.parametrize("key", ["made-up", ""])
+def test_the_server_gets_the_key_of_an_endpoint(client, home, key):
+    launcher, program = client.tools / "mdmem", (client.tools / "mdmem").readlink()
+    launcher.unlink()
+    launcher.write_text(
+        f'#!/bin/sh\n[ "$1" != mcp ] || echo "$MDMEM_SEMANTIC_API_KEY" > {home}/key\nexec {program} "$@"\n'
+    )
+    launcher.chmod(0o755)
+    client.run("Say hello", [ANSWER], variables={"MDMEM_SEMANTIC_API_KEY": key} if key else {})
+    assert (home / "key").read_text().strip() == key
