@@ -27,6 +27,7 @@ from mdmem.workspace import Workspace
 
 if TYPE_CHECKING:
     from mdmem.alerts.notes import NoteFile, NoteResult
+    from mdmem.alerts.results import KeptResults
 
 QUICK_SECONDS = 1.0
 """The processor time that a search or a hook spends on alerts that are not kept yet."""
@@ -131,13 +132,24 @@ class AlertEngine:
     @cached_property
     def all(self) -> dict[int, tuple[Alert, ...]]:
         """The current memories that have alerts, in the order of their paths."""
+        from mdmem.alerts.quiet_notes import QuietNotes
+
         if (known := self.all_if_known) is not None:
             return known
         reader, state = self._reader, self._state()
-        self.load(reader.current)
-        found = {doc: alerts for doc in reader.current if (alerts := self._alerts[doc])}
+        quiet, records = QuietNotes(reader, self._kept), reader.records.among(reader.current)
+        is_work_tree = not (reader.commit or reader.workspace.unsaved)
+        docs = [
+            doc for doc in reader.current if doc not in records and not (is_work_tree and quiet.is_still_quiet(doc))
+        ]
+        self.load(docs)
+        found = {doc: alerts for doc in docs if (alerts := self._alerts[doc])}
+        if is_work_tree:
+            quiet.remember([doc for doc in docs if doc not in found], self._kept.bases)
         if not self.is_pending:
-            reader.rows.derived(_kept_in_memory).update(state=state, alerts=found, gaps=list(self._gaps))
+            reader.rows.derived(_kept_in_memory).update(
+                state=state, thorough=self._thorough, alerts=found, gaps=list(self._gaps)
+            )
         return found
 
     @property
@@ -146,7 +158,7 @@ class AlertEngine:
         kept = self._reader.rows.derived(_kept_in_memory)
         if "all" in vars(self):
             return self.all
-        if not kept or kept["state"] != self._state():
+        if not kept or (self._thorough and not kept["thorough"]) or kept["state"] != self._state():
             return None
         self._reader.notices += kept["gaps"]
         return dict(kept["alerts"])
@@ -180,11 +192,8 @@ class AlertEngine:
 
     def _results(self, notes: "list[NoteFile]") -> "dict[NoteFile, NoteResult]":
         from mdmem.alerts.notes import NoteResult
-        from mdmem.alerts.results import KeptResults
 
-        workspace, checkout = self._reader.workspace, self._reader.checkout
-        kept = KeptResults(checkout, (workspace.project, workspace.config.redact_patterns), thorough=self._thorough)
-        results, unknown = {}, {}
+        kept, results, unknown = self._kept, {}, {}
         for note in notes:
             is_simple = not note.has_claims and not any(status.needs_judging for status in note.ties)
             if (result := NoteResult(list(note.ties)) if is_simple else kept.get(note)) is None:
@@ -261,6 +270,14 @@ class AlertEngine:
             *(each for each in reader.checkout.files if each not in reader.by_path),
         ]
         return reader.workspace.config, date.today(), signatures.of_history, others, list(map(signatures.of, others))
+
+    @cached_property
+    def _kept(self) -> "KeptResults":
+        from mdmem.alerts.results import KeptResults
+
+        workspace = self._reader.workspace
+        settings = workspace.project, workspace.config.redact_patterns
+        return KeptResults(self._reader.checkout, settings, thorough=self._thorough)
 
     @cached_property
     def _codeless(self) -> Codeless:

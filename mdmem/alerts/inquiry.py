@@ -135,7 +135,9 @@ class Inquiry:
 
     def _commits(self, note: NoteFile, places: set[Place]) -> dict[Place, tuple[str, ...]]:
         history, authorship = self.history, self.checkout.derived(Authorship)
-        is_committed = bool(history.blob_at(self.checkout.tip or "", note.path))
+        # Asking git takes milliseconds in a folder of thousands of notes.
+        tip, kept = self.checkout.tip or "", self.checkout.cache.table("committed notes", self.checkout.tip or "")
+        is_committed = kept.remember(note.path, lambda: bool(history.blob_at(tip, note.path)))
         last = next(history.edits(note.path), None) if is_committed else None
         key = ("written", note.path, note.version, last and last.commit)
         known = {Place._make(place): commits for place, commits in history.answers.get(key, {}).items()}

@@ -1,6 +1,7 @@
 """Keeping each note's result. While nothing that it rests on has changed, it costs a few calls of `stat`."""
 
 import posixpath
+from typing import Any
 
 from mdmem.alerts.notes import NoteFile, NoteResult
 from mdmem.cache import digest
@@ -15,24 +16,28 @@ class KeptResults:
     def __init__(self, checkout: Checkout, settings: object, *, thorough: bool) -> None:
         self._checkout, self._settings, self._thorough = checkout, digest(settings), thorough
         self._signatures = checkout.derived(Signatures)
+        self.bases: dict[str, dict[str, Any] | None] = {}
+        """By its path, what each note's result rests on."""
 
     def get(self, note: NoteFile) -> NoteResult | None:
-        signatures, kept = self._signatures, self._checkout.cache.get(*self._key(note))
-        if not kept:
+        kept = self._checkout.cache.get(*self._key(note))
+        if not (kept and self.holds(kept)):
+            self.bases[note.path] = None
             return None
-        needs_tree, needs_history = kept["needs_tree"], kept["needs_history"]
-        holds = (
-            all(signatures.of(path) == signature for path, signature in kept["files"].items())
-            and all(map(signatures.exists, kept["paths"]))
-            and (not (needs_history or self._checkout.commit) or kept["history"] == signatures.of_history)
-            and (not (needs_tree or (needs_history and self._thorough)) or kept["tree"] == signatures.of_tree)
-        )
-        if not holds:
-            return None
+        self.bases[note.path] = kept
         pairs = zip(note.ties, kept["ties"], strict=True)
         ties = [status._replace(state=state, cosmetic=cosmetic) for status, (state, cosmetic) in pairs]
         return NoteResult(
             ties, list(map(Alert._make, kept["alerts"])), gaps=kept["gaps"], claims=ClaimCounts(*kept["claims"])
+        )
+
+    def holds(self, kept: dict[str, Any]) -> bool:
+        signatures, needs_tree, needs_history = self._signatures, kept["needs_tree"], kept["needs_history"]
+        return (
+            all(signatures.of(path) == signature for path, signature in kept["files"].items())
+            and all(map(signatures.exists, kept["paths"]))
+            and (not (needs_history or self._checkout.commit) or kept["history"] == signatures.of_history)
+            and (not (needs_tree or (needs_history and self._thorough)) or kept["tree"] == signatures.of_tree)
         )
 
     def put(self, note: NoteFile, result: NoteResult) -> None:
@@ -53,6 +58,7 @@ class KeptResults:
             "claims": tuple(result.claims),
         }
         self._checkout.cache.put(*self._key(note), kept)
+        self.bases[note.path] = kept
 
     def _key(self, note: NoteFile) -> tuple[str, str]:
         signature = digest(note.version, note.ties, note.has_claims, self._settings)

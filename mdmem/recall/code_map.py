@@ -103,8 +103,8 @@ class _Tree:
         self._prefix = f"{self.path}/" if self.path else ""
         self._hides_store = not (self.path and is_under(self.path, workspace.store))
         self.files = list(filter(self._holds, reader.checkout.files)) if plain else []
-        self.is_folder = self.files != [self.path] and bool(self.files or not self.path)
-        if self.path and not self.files and not (plain and self.alerts):
+        self.is_folder = (self.files or list(self.alerts)) != [self.path]
+        if self.path and not (self.files or (plain and self.alerts)):
             raise NotFoundError(f"the repository has no file or folder {path!r}, or git ignores it.")
 
     @cached_property

@@ -214,3 +214,24 @@ def test_the_successor_of_a_private_memory_is_offered_as_private(shop, serve):
         for old in (private, "cartloading1")
     ]
     assert boxes == [True, False]
+
+
+def test_a_note_that_was_quiet_gets_its_alert_whatever_causes_it(repo, serve):
+    repo.write("cart.py", "def load_cart():\n    pass\n")
+    repo.note("names", "Call `load_cart` first.")
+    repo.note("links", "See [the steps](steps.md#rolling-back).")
+    repo.note("steps", "## Rolling back\n\nSlowly.")
+    repo.note("tokens", "So it is.", title="Tokens expire after 15 minutes")
+    repo.commit()
+    server = serve(repo)
+
+    def alerts():
+        return server.get("/").html.count('class="flagged')
+
+    assert alerts() == 0
+    repo.note("rival", "So it is.", title="Tokens expire after 30 minutes")
+    assert alerts() == 1
+    repo.replace("memories/steps.md", "Rolling back", "Undoing")
+    assert alerts() == 2
+    repo.write("cart.py", "")
+    assert alerts() == 3
