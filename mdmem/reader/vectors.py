@@ -110,4 +110,4 @@ def _model(workspace: Workspace, *, download: bool) -> Model:
     from mdmem.semantic.local import load_model
 
     folder = model_folder(config.semantic_model or DEFAULT_MODEL, workspace.vectors_dir, download=download)
-    return load_model(folder, workspace.vectors_dir)
+    return load_model(folder, workspace.vectors_dir, for_queries=not download)

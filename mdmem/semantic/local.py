@@ -29,15 +29,15 @@ def holds_model(folder: Path) -> bool:
     return weights_in(folder) is not None and os.path.isfile(folder / TOKENIZER_FILE)
 
 
-def load_model(folder: Path, cache_folder: Path) -> "LocalModel":
+def load_model(folder: Path, cache_folder: Path, *, for_queries: bool) -> "LocalModel":
     """A process that searches again keeps its model, until the weights are replaced."""
     weights = weights_in(folder)
-    return _loaded(folder.absolute(), weights.stat().st_mtime_ns if weights else 0, cache_folder)
+    return _loaded(folder.absolute(), weights.stat().st_mtime_ns if weights else 0, cache_folder, for_queries)
 
 
 @lru_cache(maxsize=1)
-def _loaded(folder: Path, _modified: int, cache_folder: Path) -> "LocalModel":
-    return LocalModel(folder, cache_folder)
+def _loaded(folder: Path, _modified: int, cache_folder: Path, for_queries: bool) -> "LocalModel":
+    return LocalModel(folder, cache_folder, for_queries=for_queries)
 
 
 class LocalModel:
@@ -48,7 +48,7 @@ class LocalModel:
 
     batch_size = 16 * _THREADS
 
-    def __init__(self, folder: Path, cache_folder: Path) -> None:
+    def __init__(self, folder: Path, cache_folder: Path, *, for_queries: bool = False) -> None:
         weights = weights_in(folder)
         if weights is None or not holds_model(folder):
             raise ModelError(f"{folder} holds no model. It needs {TOKENIZER_FILE} and model.onnx or onnx/model.onnx.")
@@ -64,7 +64,9 @@ class LocalModel:
 
         onnxruntime.disable_telemetry_events()
         try:
-            self._session, checksums, parts = open_model(weights, folder / TOKENIZER_FILE, cache_folder)
+            self._session, checksums, parts = open_model(
+                weights, folder / TOKENIZER_FILE, cache_folder, for_queries=for_queries
+            )
             self._tokenizer = TextTokenizer(folder / TOKENIZER_FILE, parts)
             self._first_token_only = _pools_first_token(folder / POOLING_FILE)
             self.identity = f"{checksums} {self._first_token_only}"

@@ -12,13 +12,12 @@ _SLACK_WORDS = 15
 _TITLE_CHARACTERS, _VAGUE_WORDS = 200, 2
 # Chinese and Japanese have no spaces, and a model spends about a token on each of their characters.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}")
+# These patterns are compiled on first use, since most searches cut no passage.
+_WORD = rf"[{_UNSPACED}]|[^\s{_UNSPACED}]{{1,40}}"
 _CODE_CHARACTERS = 240
-_LONG_CODE = re.compile(r"^ *(```|~~~).*\n(?:(?! *\1).*\n)*+ *\1", re.MULTILINE)
+_LONG_CODE = r"(?m)^ *(```|~~~).*\n(?:(?! *\1).*\n)*+ *\1"
 # Each mark is a token of its own. Only those that end a sentence, or stand in a contraction or `C++`, are kept.
-_MARKUP = re.compile(
-    r"\]\([^()\s]{0,300}+\)|\bhttps?://\S+|:\w{1,20}:(?=`)|\.(?=\S)|'(?!\b)|\B'|\B[+#]+|[\"$%&(-*,/:->@\[-`{-~-]+"
-)
+_MARKUP = r"\]\([^()\s]{0,300}+\)|\bhttps?://\S+|:\w{1,20}:(?=`)|\.(?=\S)|'(?!\b)|\B'|\B[+#]+|[\"$%&(-*,/:->@\[-`{-~-]+"
 
 
 class Chunk(NamedTuple):
@@ -47,7 +46,7 @@ def passages_of(memory: Memory, context: Sequence[str] = ()) -> list[Chunk]:
 def split_passages(title: str, body: str) -> list[Chunk]:
     """Passages of even length that end with a sentence where they can. Each carries the title, as its context."""
     heading = " ".join(title[:_TITLE_CHARACTERS].split())
-    words = [match.span() for match in _WORD.finditer(body)]
+    words = [match.span() for match in re.finditer(_WORD, body)]
     if not words:
         return [Chunk(0, heading)] if heading else []
     passages = []
@@ -63,8 +62,8 @@ def split_passages(title: str, body: str) -> list[Chunk]:
 
 def _without_markup(body: str) -> str:
     """As long as `body`, with spaces for what costs the model time and tells it little: marks, addresses, long code."""
-    body = _LONG_CODE.sub(lambda found: found[0][:_CODE_CHARACTERS].ljust(len(found[0])), body)
-    return _MARKUP.sub(lambda found: " " * len(found[0]), body)
+    body = re.sub(_LONG_CODE, lambda found: found[0][:_CODE_CHARACTERS].ljust(len(found[0])), body)
+    return re.sub(_MARKUP, lambda found: " " * len(found[0]), body)
 
 
 def _end_of_passage(body: str, words: list[tuple[int, int]], first: int) -> int:
@@ -80,5 +79,5 @@ def _end_of_passage(body: str, words: list[tuple[int, int]], first: int) -> int:
 
 
 def _names_a_subject(title: str) -> bool:
-    words = [word for word in _WORD.findall(title) if not any(map(str.isdigit, word))]
+    words = [word for word in re.findall(_WORD, title) if not any(map(str.isdigit, word))]
     return len(words) > 1 or words == title.split()

@@ -14,6 +14,7 @@ from mdmem.files.signatures import is_settled, signature_of
 from mdmem.semantic.tokenizing import WordPieceParts, word_piece_parts
 
 _COPY, _RECORD = "model.ort", "model.record"
+_LAYOUT = 1
 _LARGEST_COPIED_BYTES = 150_000_000
 
 
@@ -24,15 +25,15 @@ class OpenModel(NamedTuple):
     word_piece: WordPieceParts | None = None
 
 
-def open_model(weights: Path, tokenizer: Path, cache_folder: Path) -> OpenModel:
+def open_model(weights: Path, tokenizer: Path, cache_folder: Path, *, for_queries: bool) -> OpenModel:
     """From the copy in `cache_folder`, which is made anew if it is absent, damaged, or of other files."""
     statuses, copy = [weights.stat(), tokenizer.stat()], cache_folder / _COPY
-    subject = (onnxruntime.__version__, *map(signature_of, statuses))
+    subject = (_LAYOUT, onnxruntime.__version__, *map(signature_of, statuses))
     # onnxruntime raises direct subclasses of Exception. A real fault of the model comes up again at the end.
     with contextlib.suppress(Exception):
         kept = read_sealed(cache_folder / _RECORD)
         if kept and kept[:2] == (subject, _signature_of_copy(copy)):
-            return OpenModel(_session(copy, _options_for_the_copy()), *kept[2:])
+            return OpenModel(_session(copy, _options_for_the_copy(for_queries)), *kept[2:])
     checksums = f"{_checksum(weights)} {_checksum(tokenizer)}"
     has_external_data = os.path.exists(f"{weights}_data")
     if all(map(is_settled, statuses)) and statuses[0].st_size <= _LARGEST_COPIED_BYTES and not has_external_data:
@@ -68,9 +69,11 @@ def _signature_of_copy(path: Path) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def _options_for_the_copy() -> Any:
+def _options_for_the_copy(for_queries: bool) -> Any:
     options = _options()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    # Rearranging the weights in advance pays only over many texts. The vectors are the same.
+    options.add_session_config_entry("session.disable_prepacking", str(int(for_queries)))
     # Windows could not delete or replace a file that is mapped.
     if os.name == "posix":
         options.add_session_config_entry("session.use_memory_mapped_ort_model", "1")

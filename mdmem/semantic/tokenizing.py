@@ -5,6 +5,8 @@ in the text, so a short text gets a tokenizer with just those, and the same ids.
 """
 
 import json
+import struct
+from bisect import bisect_right
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -12,10 +14,14 @@ from tokenizers.models import WordPiece
 
 MAX_TOKENS = 256
 _SHORT_CHARACTERS = 200
+_ID = struct.Struct("<I")
 _BERT = ["BertNormalizer", "BertPreTokenizer", "WordPiece"]
 
-WordPieceParts = tuple[str, dict[str, int]]
-"""A tokenizer's JSON with only its added tokens in the vocabulary, and the whole vocabulary."""
+WordPieceParts = tuple[str, str, bytes]
+"""A tokenizer's JSON with only its added tokens in the vocabulary; all tokens, sorted; and their ids.
+
+The tokens have a space between them, since a text loads several times as quickly as a dictionary.
+"""
 
 
 def word_piece_parts(file: Path) -> WordPieceParts | None:
@@ -27,19 +33,21 @@ def word_piece_parts(file: Path) -> WordPieceParts | None:
         return None
     vocabulary = model["vocab"]
     model["vocab"] = {token: vocabulary[token] for token in (model["unk_token"], *(each["content"] for each in added))}
-    return json.dumps(settings), vocabulary
+    tokens = sorted(token for token in vocabulary if " " not in token)
+    return json.dumps(settings), " ".join(tokens), b"".join(_ID.pack(vocabulary[token]) for token in tokens)
 
 
 class TextTokenizer:
     """Threads may share it."""
 
     def __init__(self, file: Path, parts: WordPieceParts | None) -> None:
-        self._file, self._parts = file, parts
+        self._file = file
+        self._parts = (parts[0], parts[1].split(" "), parts[2]) if parts else None
         self._whole = None if parts else _configured(Tokenizer.from_file(str(file)))
 
     def ids(self, text: str) -> list[int]:
         is_spared = len(text) <= _SHORT_CHARACTERS and self._whole is None
-        tokenizer = _trimmed(self._parts, text) if self._parts and is_spared else self.load_whole()
+        tokenizer = _trimmed(*self._parts, text) if self._parts and is_spared else self.load_whole()
         ids: list[int] = tokenizer.encode(text).ids
         return ids
 
@@ -49,15 +57,16 @@ class TextTokenizer:
         return self._whole
 
 
-def _trimmed(parts: WordPieceParts, text: str) -> Tokenizer:
-    settings, vocabulary = parts
+def _trimmed(settings: str, tokens: list[str], ids: bytes, text: str) -> Tokenizer:
     tokenizer = _configured(Tokenizer.from_str(settings))
     model, kept = tokenizer.model, tokenizer.get_vocab()
     # An added token, such as `[SEP]`, cuts a word in two, and each part is still a stretch of the normalised text.
     for word in tokenizer.normalizer.normalize_str(text).split():
         stretches = {word[start:end] for end in range(len(word) + 1) for start in range(end)}
         pieces = (prefix + each for each in stretches for prefix in ("", model.continuing_subword_prefix))
-        kept |= {piece: vocabulary[piece] for piece in pieces if piece in vocabulary}
+        for piece in pieces:
+            if tokens[(place := bisect_right(tokens, piece) - 1)] == piece:
+                (kept[piece],) = _ID.unpack_from(ids, place * _ID.size)
     tokenizer.model = WordPiece(
         kept,
         unk_token=model.unk_token,

@@ -34,7 +34,7 @@ def test_the_prepared_copy_gives_the_same_vectors_and_is_made_again_when_damaged
     for damage in (None, None, lambda: copy.write_bytes(bytes(copy.stat().st_size)), copy.unlink):
         if damage:
             damage()
-        model = LocalModel(real_model, tmp_path)
+        model = LocalModel(real_model, tmp_path, for_queries=True)
         assert model.identity == plain.identity and (model.embed(texts, 30) == plain.embed(texts, 30)).all()
         signatures.append(copy.stat().st_mtime_ns)
     assert signatures[0] == signatures[1] < signatures[2] < signatures[3]
