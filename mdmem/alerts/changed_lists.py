@@ -134,7 +134,8 @@ def _folders(inquiry: Inquiry, items: list[Claim]) -> Iterator[_Source]:
     paths = inquiry.finder.paths
     homes = ({posixpath.dirname(path) for path in paths.with_stem(stem_key(each.name))} for each in items)
     votes = Counter(folder for each in homes for folder in each) if items[0].owner != KEY else Counter()
-    for folder in sorted(each for each, count in votes.items() if count > 1 and count == max(votes.values())):
+    most = max([2, _LEAST_SHARE * len(items), *votes.values()])
+    for folder in sorted(each for each, count in votes.items() if count >= most):
         yield _folder(folder, inquiry.finder.names_in(folder), items)
 
 

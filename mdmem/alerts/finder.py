@@ -135,7 +135,7 @@ class Finder:
         return self._trees.blob_now(path)
 
     def candidates_now(self, probes: Collection[Probe], widely: bool = False) -> dict[Probe, set[str]]:
-        files = set(self._trees.code_files if probes else ())
+        files = (self._trees.code_files if probes else {}).keys()
         unsaved = files & self._checkout.unsaved.keys()
         return {probe: (files & paths) | unsaved for probe, paths in self._candidates(probes, widely).items()}
 

@@ -2,10 +2,13 @@
 
 import posixpath
 import re
+from functools import partial
 from itertools import islice
 
 from mdmem.alerts.inquiry import Case, Inquiry, alert_at
+from mdmem.alerts.notes import NoteFile
 from mdmem.alerts.packages import Packages
+from mdmem.cache import digest
 from mdmem.claims import dependencies
 from mdmem.claims.model import Probe
 
@@ -16,10 +19,12 @@ _WORDS = re.compile(r"[\w@][\w@./-]*\w")
 def find(inquiry: Inquiry) -> None:
     packages = inquiry.checkout.derived(Packages)
     lost, cases = _lost(inquiry, packages), list[Case]()
+    known = digest(sorted(lost))
     for note, result in inquiry.results.items():
         result.files.update(islice(packages.now, _MOST_MANIFESTS))
-        words = set(_WORDS.findall(note.read().lower().replace("://", " "))) if lost else set()
-        if named := lost.keys() & words:
+        if lost and (
+            named := inquiry.history.answers.remember(digest(note.version, known), partial(_named, note, lost))
+        ):
             cases += [(note, claim) for claim in dependencies.read(inquiry.read(note), named)]
             result.needs_history = True
     # Code may go on using a package that another one brings along.
@@ -30,6 +35,10 @@ def find(inquiry: Inquiry) -> None:
         path = lost[claim.name]
         if any((old := packages.at(commit, path)) and claim.name in old.versions for commit in commits):
             inquiry.add(note, alert_at(claim, "dead-mention", "high", "dependency gone", path=path))
+
+
+def _named(note: NoteFile, lost: dict[str, str]) -> list[str]:
+    return sorted(lost.keys() & _WORDS.findall(note.read().lower().replace("://", " ")))
 
 
 def _lost(inquiry: Inquiry, packages: Packages) -> dict[str, str]:

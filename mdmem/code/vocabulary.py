@@ -16,6 +16,7 @@ _ONLY_WORDS = bytes(byte if byte in _KEPT_BYTES else ord(" ") for byte in range(
 _DOTTED = re.compile(rb"""["'`\n][ \t]*+([\w@-]++(?:[.:][\w-]++)++)(?=["'`]|[ \t]*[=:])""")
 # Up to here, a search for each word is quicker than splitting the lists.
 _FEW_WORDS = 5
+_GROWTH_WORTH_SAVING = 1.003
 
 
 def words_in(text: bytes) -> set[bytes]:
@@ -35,10 +36,12 @@ class Vocabulary:
     def __init__(self, cache: Cache) -> None:
         self._table = table = cache.table("vocabulary")
         self._words: dict[str, bytes] = table.setdefault("words", {})
-        self._blobs: set[int] = table.setdefault("blobs", set())
+        # These are dicts, since a large set is many times slower to save.
+        self._blobs: dict[int, None] = table.setdefault("blobs", {})
+        self._saved_blobs = len(self._blobs)
         self.commits: set[str] = table.setdefault("commits", set())
         """The commits whose files have all been added."""
-        self._paths_by_word: dict[bytes, set[str]] = table.setdefault("paths by word", {})
+        self._paths_by_word: dict[bytes, dict[str, None]] = table.setdefault("paths by word", {})
         """Only for the words that were asked for, since notes ask for the same ones after every commit."""
 
     @property
@@ -57,10 +60,11 @@ class Vocabulary:
         known = self._words.get(path, b" ")
         new = words_in(b"\n".join([b"", *lines])).difference(known.split()) if lines else set()
         self._words[path] = known + b" ".join([*new, b""])
-        self._blobs.update(keys)
+        self._blobs.update(dict.fromkeys(keys))
         for word in new & self._paths_by_word.keys():
-            self._paths_by_word[word].add(path)
-        self._table.is_changed = True
+            self._paths_by_word[word][path] = None
+        # Reading a few files again next time is cheaper than saving the whole.
+        self._table.is_changed |= len(self._blobs) > self._saved_blobs * _GROWTH_WORTH_SAVING
 
     def add_commits(self, commits: Iterable[str]) -> None:
         self.commits.update(commits)
@@ -69,18 +73,19 @@ class Vocabulary:
     def look_up(self, words: Iterable[bytes]) -> None:
         """Prepare the answers for many words in one pass."""
         unknown = {word for word in words if word not in self._paths_by_word}
-        found = defaultdict(set)
+        found: dict[bytes, dict[str, None]] = defaultdict(dict)
         for path, known in self._words.items() if unknown else ():
             is_few = len(unknown) <= _FEW_WORDS
             for word in (w for w in unknown if b" %s " % w in known) if is_few else unknown.intersection(known.split()):
-                found[word].add(path)
+                found[word][path] = None
         self._paths_by_word.update({word: found[word] for word in unknown})
-        self._table.is_changed |= len(unknown) > _FEW_WORDS
+        self._table.is_changed |= bool(unknown)
 
     def paths_with(self, words: Collection[bytes]) -> set[str]:
         """Return the paths that have had all of these words."""
         self.look_up(words)
-        return set.intersection(*(self._paths_by_word[word] for word in words)) if words else set()
+        fewest, *others = sorted((self._paths_by_word[word] for word in words), key=len) or [{}]
+        return {path for path in fewest if all(path in each for each in others)} if others else set(fewest)
 
 
 def _key(path: str, blob: str) -> int:

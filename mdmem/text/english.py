@@ -1,6 +1,7 @@
 """How prose spells numbers and units, and the words that it uses with no code in mind."""
 
 import re
+from functools import lru_cache
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
@@ -55,6 +56,7 @@ def words_of(text: str) -> list[str]:
     return [singular(word.lower()) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text)]
 
 
+@lru_cache(50_000)
 def name_key(name: str) -> str:
     """Return what `dry-run`, `dry_run` and `DryRun` have in common."""
     return re.sub(r"[\W_]+", "", name).lower()
