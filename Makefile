@@ -38,8 +38,10 @@ test-clients: .venv/installed-dev tests/clients/node_modules
 test-editors: .venv/installed-dev vscode
 	MDMEM_EDITORS=1 $(BIN)/pytest -q tests/editors
 
-test-firefox: .venv/installed-dev
-	MDMEM_BROWSER=firefox $(BIN)/pytest -q tests/web/test_journeys.py
+test-firefox: export PYTHONPATH := .venv/playwright-for-firefox
+test-firefox: .venv/installed-dev .venv/playwright-for-firefox
+	MDMEM_FIREFOX=light $(BIN)/pytest -q tests/web/test_journeys.py
+	MDMEM_FIREFOX=dark $(BIN)/pytest -q tests/web/test_journeys.py -k accessible
 
 vscode: editors/vscode/node_modules
 	mkdir -p dist
@@ -54,6 +56,10 @@ bench: .venv/installed-bench
 
 docs: .venv/installed-dev
 	$(BIN)/python -m tests.reference > docs/commands.md
+
+# Playwright 1.66 sends a command that Firefox's long-term release lacks.
+.venv/playwright-for-firefox: | $(BIN)/python
+	$(BIN)/pip install -q --target $@ 'playwright==1.61.*'
 
 tests/clients/node_modules: tests/clients/package.json
 	cd tests/clients && npm install --ignore-scripts --no-package-lock --no-audit --no-fund

@@ -4,6 +4,7 @@ import http.client
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -32,7 +33,7 @@ def main(data, size, rounds, work, with_export) -> None:
         corpus = Corpus(load_datasets(data), Path(work or scratch).resolve())
         store = corpus.store_with_ties(size)
         # This also looks for the alerts, which `serve` would otherwise be doing beside the timed requests.
-        run(mdmem(store, "status"))
+        run([sys.executable, "-m", "mdmem.web.warming", str(store)])
         command, cached = (
             mdmem(store, "serve", "--port", "0", "--no-open"),
             os.environ | {"PYTHONDONTWRITEBYTECODE": ""},
@@ -41,7 +42,7 @@ def main(data, size, rounds, work, with_export) -> None:
             try:
                 ask = partial(_milliseconds, server.stdout.readline().decode().strip())
                 _time_pages(ask, _pages(corpus, store), rounds, server.pid)
-                _time_after_edits(ask, store)
+                _time_after_edits(ask, store, server.pid)
             finally:
                 server.terminate()
         if with_export:
@@ -90,15 +91,16 @@ def _milliseconds(address: str, path: str) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def _time_after_edits(ask: Callable[[str], float], root: Path) -> None:
+def _time_after_edits(ask: Callable[[str], float], root: Path, pid: int) -> None:
     for name, file in (("a memory", min(root.glob("memories/*.md"))), ("code", min(root.glob("src/*.py")))):
         was, times = file.read_bytes(), []
-        for content in (was + b"\n# Edited\n", was) * 2:
+        for content in (was + b"\n# Edited\n", was) * 3:
             file.write_bytes(content)
             time.sleep(0.1)
-            times.append((ask(f"/search?q={TIED_QUERY[0]}"), ask("/")))
-        search, overview = map(statistics.median, zip(*times, strict=True))
-        click.echo(f"after an edit to {name}: the next search {search:.0f} ms, then the overview {overview:.0f} ms")
+            before = _cpu_milliseconds(pid)
+            times.append((ask("/"), _cpu_milliseconds(pid) - before))
+        wall, cpu = map(statistics.median, zip(*times, strict=True))
+        click.echo(f"the first overview after an edit to {name}: {wall:.0f} ms, of which CPU {cpu:.0f}")
 
 
 def _time_pages(ask: Callable[[str], float], pages: dict[str, Callable[[int], str]], rounds: int, pid: int) -> None:

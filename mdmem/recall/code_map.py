@@ -162,6 +162,8 @@ class _Tree:
     def _holds(self, path: str) -> bool:
         if path != self.path and not path.startswith(self._prefix):
             return False
-        if path in self._reader.by_path:
-            return not self._hides_store or self._reader.workspace.is_included(path)
+        workspace = self._reader.workspace
+        is_stored = path in self._reader.by_path or (workspace.store != "." and is_under(path, workspace.store))
+        if is_stored and self._hides_store and not workspace.is_included(path):
+            return False
         return not self._reader.withholds(path)

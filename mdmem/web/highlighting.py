@@ -32,10 +32,12 @@ _CLASSES = (
     (Generic.Deleted, "keyword"),
 )
 _CODE_SPAN = re.compile(r"`([^`]+)`")
+# A passage has its lines joined, so a fence stands in one line too.
+_CODE = re.compile(r"(?:```[\w+-]* |(?P<ticks>`{1,2}))(?P<code>[^`]+)(?(ticks)(?P=ticks)|(?:```|$))")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)|\{/\*.*?(?:\*/\}|$)")
 _MARKUP = re.compile(
     r"(!?\[)[^\[\]]*(\]\([^()\s]*(?:\)|…$))|(!?\[\[(?:[^\[\]|]+\|)?)[^\[\]]+(\]\])|((?<![\w*])\*\*(?=\S)|(?<=\S)\*\*(?![\w*]))"
-    r"|^(#+ |[-*>] )|(?<=\] )(> )"
+    r"|(?<![\w*])(\*)(?=\w)[^*]{1,200}(?<=\S)(\*)(?![\w*])|^(#+ |[-*>] )|(?<=\] )(> )"
 )
 _CALLOUT = re.compile(r"\[!(\w+)\][+-]?(?!\()|(?<!\S)(?:!!! |\?\?\?\+? |:::)([a-z]+)\b")
 
@@ -59,9 +61,9 @@ def highlighted(lines: Sequence[str], *, path: str = "", language: str = "") -> 
 def passage(text: str, highlights: Sequence[tuple[int, int]], title_of: Callable[[str], str]) -> Markup:
     """A line cut from markdown, without the commonest markup. `title_of` gives the title that a citation names."""
     marked = {index for span in highlights for index in range(*span)}
-    spans = list(_CODE_SPAN.finditer(text))
-    code = {index for span in spans for index in range(*span.span(1))}
-    hidden = {index for span in spans for index in (span.start(), span.end() - 1)}
+    spans = list(_CODE.finditer(text))
+    code = {index for span in spans for index in range(*span.span("code"))}
+    hidden = {index for span in spans for index in range(*span.span())} - code
     for found in _MARKUP.finditer(text):
         hidden |= {index for group in range(1, _MARKUP.groups + 1) for index in range(*found.span(group))} - code
     for found in _COMMENT.finditer(text):

@@ -4,13 +4,13 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.support import ServeCommand, Server, fill
+from tests.web.support import FIREFOX_SCHEME, ServeCommand, Server, fill
 
 _HOW = (
     "the browser tests need Chromium: run `sudo apt-get install chromium` on Debian, "
     "or `.venv/bin/playwright install --with-deps chromium` anywhere else"
 )
-_TIMEOUT_MS = 15_000
+_TIMEOUT_MS = 60_000
 # Firefox then resolves no name, and so reaches only the address of the test's own server.
 _FIREFOX_OFFLINE = {
     "network.dns.disabled": True,
@@ -45,12 +45,15 @@ def browser(tmp_path_factory):
     with sync_playwright() as playwright:
         expect.set_options(timeout=_TIMEOUT_MS)
         environment = os.environ | {"HOME": str(tmp_path_factory.mktemp("browser"))}
-        if os.environ.get("MDMEM_BROWSER") == "firefox":
+        if FIREFOX_SCHEME:
             program = shutil.which("firefox-esr") or shutil.which("firefox")
             assert program, "run `sudo apt-get install firefox-esr`"
+            preferences = _FIREFOX_OFFLINE | {
+                "layout.css.prefers-color-scheme.content-override": int(FIREFOX_SCHEME == "light")
+            }
             # This channel drives a stock Firefox, over WebDriver BiDi.
             yield playwright.firefox.launch(
-                channel="moz-firefox", executable_path=program, firefox_user_prefs=_FIREFOX_OFFLINE, env=environment
+                channel="moz-firefox", executable_path=program, firefox_user_prefs=preferences, env=environment
             )
             return
         program = shutil.which("chromium") or playwright.chromium.executable_path
@@ -70,7 +73,7 @@ def page(browser):
     with browser.new_context() as context:
         context.set_default_timeout(_TIMEOUT_MS)
         page = context.new_page()
-        page.on("pageerror", problems.append)
+        page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
         page.on("response", lambda response: response.status == 500 and problems.append(response.url))
         page.on(

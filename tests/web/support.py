@@ -3,6 +3,7 @@
 import base64
 import html
 import http.client
+import os
 import re
 import subprocess
 import threading
@@ -18,6 +19,8 @@ from mdmem.web.notes.diagrams import Diagrams
 from mdmem.web.server import _listen
 from tests.support import MDMEM
 
+FIREFOX_SCHEME = os.environ.get("MDMEM_FIREFOX", "")
+"""Set to `light` or `dark` by `make test-firefox`."""
 PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==")
 CART = """\
 def load_cart(user):

@@ -9,7 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.support import add_hostile
+from tests.web.support import FIREFOX_SCHEME, add_hostile
 
 
 @pytest.fixture
@@ -42,7 +42,9 @@ def click(page, name, role="link"):
 def assert_accessible(page):
     """In light at a desk, and in dark on a phone."""
     for scheme, width in (("light", 1280), ("dark", 320)):
-        page.emulate_media(color_scheme=scheme)
+        if not FIREFOX_SCHEME:
+            page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(f"matchMedia('(prefers-color-scheme: {FIREFOX_SCHEME or scheme})').matches")
         page.set_viewport_size({"width": width, "height": 800})
         violations = Axe().run(page).response["violations"]
         serious = [(each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] != "minor"]

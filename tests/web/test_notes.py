@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mdmem.web.addresses import Addresses
+from mdmem.web.highlighting import passage
 from mdmem.web.notes.diagrams import Diagrams
 from mdmem.web.notes.renderer import NoteRenderer
 from tests.pages import OPERATIONS, adopt
@@ -114,6 +115,12 @@ def test_a_long_page_has_an_outline_and_links_reach_its_headings(repo, serve):
     assert "h-retries" in anchors and all(f'id="{each}"' in page for each in anchors)
     assert server.get("/memory/linking00001").html.count(f'{guide.id}#h-retries"') == 2
     assert "as Operations says" in server.get("/search?q=says").text
+
+
+def test_a_passage_shows_no_bare_markup_and_loses_no_word():
+    text = "> [!WARNING] > Run *all* of ```shell make test ``` or `a*b*c`, as 2*3*4 and [[page|the page]] say."
+    shown = "Warning: Run all of <code>make test </code> or <code>a*b*c</code>, as 2*3*4 and the page say."
+    assert passage(text, (), str) == shown
 
 
 @pytest.mark.parametrize(

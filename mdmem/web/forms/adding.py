@@ -67,7 +67,8 @@ def make_private(store: Store, addresses: Addresses, form: Form) -> Receipt | Pa
         return Receipt("/", "", refused=["nothing was done: the form is incomplete."])
     step = form.get("step") or "none"
     try:
-        store.one_step()[0].undo(step)
+        # As a step of its own, so that Undo then takes back only the private memory.
+        Store.open(store.root).undo(step)
     except MdmemError as error:
         return Receipt(back_of(form), "", refused=[error.message])
     result = add(store, addresses, {**fields, "private": "on", "submission": form.get("submission", "")})
