@@ -24,6 +24,13 @@ _IS_WITHOUT_GIT = bool(os.environ.get("MDMEM_WITHOUT_GIT"))
 """Set by `make test-windows`."""
 # These commands read and write the real streams, and may end the process.
 _OWN_THEIR_PROCESS = frozenset({"hook", "lsp", "mcp"})
+only_on_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows does this")
+not_on_windows = pytest.mark.skipif(os.name == "nt", reason="needs POSIX's links, file names, change times or tzset")
+
+
+def skip_without_git():
+    if _IS_WITHOUT_GIT:
+        pytest.skip("this system has no git")
 
 
 class Repo:
@@ -46,8 +53,7 @@ class Repo:
         return Store.open(self.root)
 
     def git(self, *arguments, check=True, env=None):
-        if _IS_WITHOUT_GIT:
-            pytest.skip("this system has no git")
+        skip_without_git()
         command = ["git", *as_options(NEUTRAL_SETTINGS), *map(str, arguments)]
         done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, env=os.environ | (env or {}))
         assert not check or done.returncode == 0, done.stdout + done.stderr

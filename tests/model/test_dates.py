@@ -5,6 +5,9 @@ import pytest
 
 from mdmem import InvalidInputError
 from mdmem.model import dates
+from tests.support import not_on_windows
+
+pytestmark = not_on_windows
 
 
 @pytest.fixture(autouse=True)

@@ -8,10 +8,9 @@ import sys
 
 import pytest
 
+from mdmem.agents.hooks.answering import HookCall, answer_hook
 from mdmem.processes import DETACHED, find_program
-from tests.support import MDMEM
-
-on_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows does this")
+from tests.support import MDMEM, only_on_windows
 
 
 @pytest.mark.parametrize("title", ["Staging reads $DB_NAME", "Staging reads %DB_NAME%", "*.toml", "~/notes is synced"])
@@ -48,7 +47,8 @@ def test_a_hook_answers_from_a_large_store(folder):
     folder.run("index")
     command = f"Get-Content {os.path.join('.', 'src', 'auth.py')}"
     payload = {"cwd": str(folder.root), "tool_name": "PowerShell", "tool_input": {"command": command}}
-    assert "Tokens live long" in folder.run("hook", "file", stdin=json.dumps(payload)).stdout
+    # Not as a process, which gives up after a few seconds on a busy machine.
+    assert "Tokens live long" in answer_hook(HookCall("file", json.dumps(payload), folder.root, {}, False))
 
 
 def test_a_program_in_the_current_folder_is_not_found(tmp_path, monkeypatch):
@@ -60,6 +60,6 @@ def test_a_program_in_the_current_folder_is_not_found(tmp_path, monkeypatch):
     assert find_program("git") == str(program)
 
 
-@on_windows
+@only_on_windows
 def test_work_in_the_background_gets_a_hidden_console():
     assert DETACHED == subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP

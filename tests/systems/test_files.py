@@ -11,6 +11,8 @@ from mdmem import BusyError
 from mdmem.files import atomic
 from mdmem.files.signatures import signature_of
 from mdmem.web.app import Viewer
+from mdmem.web.notes.diagrams import Diagrams
+from tests.support import only_on_windows
 
 
 def test_a_file_has_one_signature_by_name_and_by_handle(tmp_path):
@@ -44,7 +46,7 @@ def test_a_write_waits_for_a_reader(tmp_path, change):
     assert [each.read_bytes() for each in tmp_path.glob("note*")] == ([] if change is atomic.remove_file else [b"new"])
 
 
-@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses")
+@only_on_windows
 def test_a_file_that_stays_open_is_named(folder, monkeypatch):
     monkeypatch.setattr(atomic, "_HELD_SECONDS", 0.1)
     file = folder.note("tokens", "Old", id="tokenlife")
@@ -64,5 +66,5 @@ def test_the_viewer_ignores_the_systems_types(folder, monkeypatch):
     mimetypes.init()
     monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
     assert mimetypes.guess_type("page.js")[0] == "text/plain"
-    Viewer(folder.store).app()
+    Viewer(folder.store, Diagrams()).app()
     assert mimetypes.guess_type("page.js")[0] == "text/javascript"

@@ -9,6 +9,7 @@ from mdmem.code.checkout import Checkout
 from mdmem.git.repo import find_repo
 from mdmem.ties.stamping import make_tie
 from mdmem.ties.states import tie_states
+from tests.support import skip_without_git
 
 
 class Project:
@@ -32,6 +33,7 @@ class Project:
         os.renames(self.root / old, self.root / new)
 
     def git(self, *arguments):
+        skip_without_git()
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
         done = subprocess.run(["git", *identity, *arguments], cwd=self.root, check=True, capture_output=True, text=True)
         return done.stdout.strip()

@@ -3,6 +3,7 @@ import pytest
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Tie
 from mdmem.ties.stamping import restamp
+from tests.support import not_on_windows
 
 AUTH = "class Tokens:\n    def issue(self):\n        return 15\n\n    def close(self):\n        pass\n"
 AUTH += "\n\nclass Keys:\n    def close(self):\n        self.key = None\n"
@@ -47,7 +48,7 @@ def test_a_repeated_line_is_widened_so_that_its_twin_cannot_hide_a_change(code):
         ("src/**", "src", "src/**"),
         ("planned.py", "src", "src/planned.py"),
         ("src/planned.py", "src", "src/planned.py"),
-        ("C#/a:1", "", "C#/a:1"),
+        pytest.param("C#/a:1", "", "C#/a:1", marks=not_on_windows),
     ],
 )
 def test_paths_are_stored_from_the_root(code, spec, cwd, path):

@@ -8,6 +8,7 @@ import pytest
 from mdmem.files.signatures import is_settled
 from mdmem.history.renames import renames_of
 from mdmem.model.memory import Tie
+from tests.support import not_on_windows
 
 ISSUE = "class Tokens:\n    def issue(self, user):\n        claims = {'sub': user}\n        return sign(claims, 15)\n"
 MAIN = "def main():\n    return run(arguments())\n"
@@ -35,6 +36,7 @@ def test_only_a_symbols_own_text_counts(code):
     assert code.state(tie) == "missing"
 
 
+@not_on_windows
 def test_an_edit_that_keeps_size_and_time_is_seen(code):
     tie, before = code.tie("src/auth.py#issue"), (code.root / "src/auth.py").stat()
     assert code.state(tie) == "unchanged"
@@ -171,6 +173,7 @@ def test_states_as_of_a_commit(code):
     ],
     ids=lambda tie: ascii(tie.path[:20]),
 )
+@not_on_windows
 def test_ties_that_lead_outside_or_nowhere_are_missing(code, tie):
     code.write("../outside.py", MAIN)
     try:

@@ -8,6 +8,7 @@ from mdmem.agents.setup.catalog import AGENTS
 from mdmem.agents.setup.plan import apply, plan_install, plan_removal
 from mdmem.model.errors import ConfigError
 from mdmem.workspace import open_workspace
+from tests.support import not_on_windows
 
 
 def install(root, name, **options):
@@ -122,6 +123,7 @@ def test_unusable_toml_is_refused(tmp_path, broken):
 
 
 @pytest.mark.parametrize("target", ["elsewhere", "project/.git"])
+@not_on_windows
 def test_a_link_out_of_the_project_is_refused(tmp_path, target):
     (tmp_path / "project").mkdir()
     (tmp_path / target).mkdir()
@@ -131,6 +133,7 @@ def test_a_link_out_of_the_project_is_refused(tmp_path, target):
     assert list((tmp_path / target).iterdir()) == []
 
 
+@not_on_windows
 def test_a_link_inside_the_project_stays_a_link(tmp_path):
     shared = put(tmp_path, "config/mcp.json", "{}\n")
     (tmp_path / ".mcp.json").symlink_to(shared)
