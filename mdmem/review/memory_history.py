@@ -9,6 +9,7 @@ from mdmem.files.naming import EXTENSIONS
 from mdmem.files.parse import parse
 from mdmem.files.redacted import parse_redacted
 from mdmem.git.contents import exists_at
+from mdmem.git.filters import Filters
 from mdmem.git.history import versions
 from mdmem.git.log import FileChange, all_changes, arrivals_and_departures, file_changes
 from mdmem.git.renames import PathChanges, path_changes_of, uncommitted_path_changes
@@ -54,7 +55,7 @@ class MemoryHistory:
         found = all_changes(self._repo, self._head, self._folders) if self._head else ()
         changes = [change for change in found if change.path in plain]
         edits = [change for change in changes if change.status != "A"]
-        contents = self._contents([blob for edit in edits for blob in (edit.old_blob, edit.blob)])
+        contents = self._contents(_paths_by_blob(edits))
         for change in changes:
             old, new = (None, None) if change.status == "A" else _versions(change, contents)
             action = "added" if change.status == "A" else action_between(old, new) if old and new else None
@@ -84,7 +85,7 @@ class MemoryHistory:
 
     def _entries(self, tip: str, path: str) -> Iterator[LogEntry]:
         changes = file_changes(self._repo, tip, path)
-        contents = self._contents([blob for change in changes for blob in (change.old_blob, change.blob)])
+        contents = self._contents(_paths_by_blob(changes))
         oldest = None
         for change in changes:
             old, new = _versions(change, contents)
@@ -116,15 +117,25 @@ class MemoryHistory:
         return next((each for each in gone.values() if each.id == memory.id), None)
 
     def _read(self, blobs: Mapping[str, str]) -> dict[str, Memory]:
-        contents = self._contents(list(blobs.values()))
+        contents = self._contents({blob: path for path, blob in blobs.items()})
         patterns, found = self._repo.redact_patterns, ((path, blob) for path, blob in blobs.items() if blob in contents)
         parsed = (parse_redacted(path, contents[blob], patterns).memory for path, blob in found)
         return {memory.path: memory for memory in parsed if memory}
 
-    def _contents(self, blobs: list[str]) -> dict[str, bytes]:
-        contents = read_small_blobs(self._repo, blobs, MAX_MEMORY_BYTES)
+    def _contents(self, blobs: Mapping[str, str]) -> dict[str, bytes]:
+        """`blobs` gives each blob's path, which tells whether git stores it through a filter."""
+        contents = read_small_blobs(self._repo, list(blobs), MAX_MEMORY_BYTES)
         self.lacks_files |= self._repo.is_partial() and any(blob.strip("0") and blob not in contents for blob in blobs)
-        return contents
+        text_of = self._filters.text_of
+        return {blob: text_of(blobs[blob], blob, raw, MAX_MEMORY_BYTES) or raw for blob, raw in contents.items()}
+
+    @cached_property
+    def _filters(self) -> Filters:
+        return Filters(self._repo)
+
+
+def _paths_by_blob(changes: Sequence[FileChange]) -> dict[str, str]:
+    return {blob: path for each in changes for blob, path in ((each.old_blob, each.old_path), (each.blob, each.path))}
 
 
 def _versions(change: FileChange, contents: Mapping[str, bytes]) -> list[Memory | None]:

@@ -69,6 +69,9 @@ def test_memories_under_a_filter_have_their_state_and_their_past(repo):
     assert repo.json("review")["changes"] == []
     repo.store.edit(memory.id, body="Or less.")
     assert repo.store.get(memory.id).review == "uncommitted"
+    repo.store.archive(memory.id)
+    repo.commit("Put it away")
+    assert "archived" in [each["action"] for each in repo.json("log", memory.id)["commits"]]
 
 
 def test_a_pointer_is_not_checked(repo):
