@@ -3,6 +3,8 @@ import sys
 import click
 
 from mdmem.cli.output import emit, emit_json, json_option, open_store, paint, warn
+from mdmem.render.audit import audit_summary, claim_text
+from mdmem.render.terminal import counted
 from mdmem.store import DEFAULT_AUDIT_LIMIT
 
 
@@ -27,9 +29,6 @@ def command(paths: tuple[str, ...], limit: int, since: str | None, ids: tuple[st
 
     Without a PATH, all the shared notes are read. No model is called.
     """
-    from mdmem.render.audit import audit_summary, claim_text
-    from mdmem.render.terminal import counted
-
     store = open_store(slow=True)
     if ids:
         written = store.confirm_claims(ids)

@@ -1,9 +1,11 @@
 import os
 import sys
+from glob import glob
 
 import click
 
 from mdmem.cli.output import directory, emit, emit_json, json_option, open_store, paint, severity_option, warn
+from mdmem.render.check import check_annotations, check_sarif, check_summary, check_text, rules_text
 
 
 @click.command(
@@ -39,8 +41,6 @@ def command(
     With a PATH, check those markdown files or folders instead, against the code. That needs no store. What no rule can
     settle is counted, and `mdmem audit` lists it.
     """
-    from mdmem.render.check import check_annotations, check_sarif, check_summary, check_text, rules_text
-
     report = open_store(slow=True).check(_expanded(paths), fix=fix, strict=strict, severity=severity, matches=matches)
     warn(report.warnings)
     if as_json or form in ("json", "sarif"):
@@ -59,7 +59,5 @@ def _expanded(paths: tuple[str, ...]) -> tuple[str, ...]:
     """The shells of Windows leave `docs/*.md` to the program."""
     if os.name != "nt":
         return paths
-    from glob import glob
-
     wild = {path: glob(path, root_dir=directory(), recursive=True) for path in paths if "*" in path or "?" in path}
     return tuple(each for path in paths for each in wild.get(path) or [path])

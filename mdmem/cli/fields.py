@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -82,8 +83,6 @@ def _read_body(name: str) -> str:
 
 def save_from_editor(text: str, save: Callable[[str], Written]) -> Written:
     """Open `text` in the user's editor and save the result. If that fails, what they typed is kept in a file."""
-    import tempfile
-
     descriptor, name = tempfile.mkstemp(prefix="mdmem-", suffix=".md")
     with os.fdopen(descriptor, "wb") as file:
         file.write(text.encode())

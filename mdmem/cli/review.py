@@ -3,6 +3,8 @@ import os
 import click
 
 from mdmem.cli.output import emit, emit_json, json_option, note, open_store, paint, severity_option, warn
+from mdmem.render.pull_request import review_annotations, review_markdown
+from mdmem.render.review import review_text, strict_failure
 
 
 @click.command(
@@ -29,9 +31,6 @@ def command(base: str | None, form: str, strict: bool, severity: str, as_json: b
 
     Compares the work tree with its merge base with BASE, which is the default branch unless given.
     """
-    from mdmem.render.pull_request import review_annotations, review_markdown
-    from mdmem.render.review import review_text, strict_failure
-
     # The other formats are made to be posted, and a private rule must not be.
     review = open_store().review(base, severity=severity, private=as_json or form in ("terminal", "json"))
     warn(review.warnings)

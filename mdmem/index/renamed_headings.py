@@ -5,7 +5,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from mdmem.files.redacted import parse_redacted
 from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.git.history import versions
+from mdmem.git.trees import read_small_blobs
 from mdmem.index.snapshot import Snapshot
 from mdmem.model.errors import GitError
 from mdmem.model.memory import MAX_MEMORY_BYTES, Memory
@@ -37,10 +40,6 @@ def present_anchor(workspace: Workspace, snapshot: Snapshot, doc: int, anchor: s
 
 def _versions_since(workspace: Workspace, snapshot: Snapshot, doc: int, commit: str, anchor: str) -> list[Memory]:
     """From the last version that had the heading to the present one. Empty if none had it."""
-    from mdmem.files.redacted import parse_redacted
-    from mdmem.git.history import versions
-    from mdmem.git.trees import read_small_blobs
-
     repo, found = workspace.require_repo("history"), [snapshot.document(doc).memory]
     path = found[0].path
     paths = [path, *(old for old, new in snapshot.moved_paths().items() if new == path)]

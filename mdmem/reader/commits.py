@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from mdmem.git.trees import is_ancestor
 from mdmem.index.commits import is_treeless, open_commits
 from mdmem.model.memory import Memory, TieStatus
 from mdmem.model.query import COMMIT_TYPE
@@ -61,8 +62,6 @@ def commit_hit(reader: Reader, memory: Memory, revert: str, passages: tuple[Pass
 
 
 def _review_state(reader: Reader, commit: str) -> str:
-    from mdmem.git.trees import is_ancestor
-
     repo, default = reader.workspace.repo, reader.workspace.default_branch()
     if not (repo and default):
         return "branch"

@@ -19,6 +19,8 @@ from mdmem.reader.superseded import SECTION_HASHES_KEY, section_hashes
 from mdmem.text.encoding import with_line_feeds
 from mdmem.text.secrets import NOT_A_SECRET, find_unsure, redact
 from mdmem.text.secrets.tags import find_open_tags
+from mdmem.ties.stamping import make_tie
+from mdmem.ties.states import tie_states
 from mdmem.writing.worktrees import other_worktree
 
 LINE_KEYS = ("title", "description", "domain", "project", "source", "session", "status")
@@ -126,9 +128,6 @@ class Fields:
         return parsed
 
     def _tie(self, spec: str) -> Tie:
-        from mdmem.ties.stamping import make_tie
-        from mdmem.ties.states import tie_states
-
         if worktree := other_worktree(self.workspace, spec):
             raise InvalidInputError(
                 f"not saved: {spec} lies in another worktree, {worktree}. Give the path within this checkout, or work "

@@ -1,5 +1,7 @@
 """Refusing to change a memory that belongs to another repository, and saying where that can be done."""
 
+from mdmem.files.copies import link_copy
+from mdmem.git.addresses import shown_address
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
 from mdmem.model.remedies import Argument, Command, Message
@@ -13,9 +15,6 @@ def refuse_if_read_only(reader: Reader, memory: Memory) -> None:
     if memory.store == PULLS:
         promoting = Command("promote", memory.id)
         raise InvalidInputError(Message(f"{memory.id} is a pull request. Draft a memory from it with ", promoting, "."))
-    from mdmem.files.copies import link_copy
-    from mdmem.git.addresses import shown_address
-
     workspace = reader.workspace
     link = next(each for each in workspace.config.links if each.name == memory.store)
     copy = link_copy(workspace, link)
