@@ -106,6 +106,12 @@ class CodeFile:
 
         return Outline(definitions(self.tree))
 
+    def line_naming(self, symbol: str, first: int, stop: int) -> int:
+        """Return the line that has the symbol's name. A definition starts above it if it has decorators."""
+        name = re.findall(r"\w+$", symbol)
+        having = (line for line in range(first, stop) if name and name[0] in re.findall(r"\w+", self.lines[line]))
+        return next(having, first)
+
     def symbols_at(self, blocks: Sequence[Block]) -> list["Symbol"]:
         """Return the symbols that share a line with `blocks`."""
         return [symbol for symbol in self.outline.symbols if overlap(symbol.blocks, blocks)]

@@ -1,6 +1,5 @@
 """The memories about an open file, and the alerts that its code raises."""
 
-import re
 from dataclasses import replace
 
 from mdmem.alerts.engine import alerts_of
@@ -75,7 +74,4 @@ def carried_over(view: FileView, lines: list[str]) -> FileView:
 
 
 def _region(source: CodeFile, symbol: str, first: int, stop: int) -> Region:
-    """A definition starts at its decorators, above the line that has its name."""
-    name = re.findall(r"\w+$", symbol)
-    having = (line for line in range(first, stop) if name and name[0] in re.findall(r"\w+", source.lines[line]))
-    return Region(symbol, first, next(having, first), stop)
+    return Region(symbol, first, source.line_naming(symbol, first, stop), stop)

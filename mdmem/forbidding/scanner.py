@@ -62,7 +62,7 @@ class Scanner:
 
     def matches(self, source: CodeFile, rules: Covering) -> list[RuleMatch]:
         """Return the matches that no exception allows, in the order of the lines."""
-        if not (rules and _is_text(source.content)):
+        if not (rules and source.content and _is_text(source.content)):
             return []
         found = []
         for rule, entry, places in self._places(source, rules):

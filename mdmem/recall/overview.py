@@ -60,8 +60,10 @@ def overview(reader: Reader) -> Overview:
     try:
         if repo:
             count, commits = count_commits(repo), list_commits(repo, most=_RECENT_COMMITS)
+            # Releases would make the file that holds the version look like the busiest code.
+            telling = [each for each in commits if not _CHORE.search(each.subject)] or commits
             paths = [
-                path for changed in changed_paths(repo, [each.id for each in commits]).values() for path in changed
+                path for changed in changed_paths(repo, [each.id for each in telling]).values() for path in changed
             ]
     except GitError as error:
         warnings.append(f"the history could not be read, because {error}")

@@ -36,12 +36,10 @@ def init_text(done: "Initialised", left: "Sequence[FoundNotes]" = ()) -> str:
     """`left` are the notes that were not adopted."""
     lines = [f"Created {path}" for path in done.created] or [f"Already set up: memories are in {done.store}/"]
     if len(done.included) > _MOST_PLACES:
-        lines.append(f"Searching {len(done.included):,} more places too: `include` in .mdmem.toml lists them")
-    else:
-        lines += [
-            f"Searching {path} too" if "*" in path or may_be_a_note(path) else f"Searching {path}/ too"
-            for path in done.included
-        ]
+        lines.append(f"Added {len(done.included):,} places to `include` in .mdmem.toml")
+    elif done.included:
+        paths = (path if "*" in path or may_be_a_note(path) else f"{path}/" for path in done.included)
+        lines.append(f"Added to `include` in .mdmem.toml: {', '.join(paths)}")
     lines += [
         f"Found notes in {folder}/. To search them in place: mdmem init --include {folder}"
         for folder in done.suggested
@@ -77,14 +75,14 @@ def overview_text(overview: "Overview") -> str:
 def _records(overview: "Overview") -> list[str]:
     if not overview.folders:
         return []
-    lines = ["", "These are taken for records of a moment. They are searched, but not checked or offered unasked:"]
+    lines = ["", "These look like records of the past, so they are searched but raise no alerts:"]
     for path, records, guidance in overview.folders[:_MOST_FOLDERS]:
-        beside = f", beside {counted(guidance, 'note')} of guidance" if guidance else ""
+        beside = f", beside {counted(guidance, 'other note')}" if guidance else ""
         is_file = may_be_a_note(path)
         lines.append(f"  {one_line(path)}" + ("" if is_file else f"/: {counted(records, 'record')}{beside}"))
     if rest := sum(each.records for each in overview.folders[_MOST_FOLDERS:]):
         lines.append(f"  and {rest:,} more in other folders")
-    return [*lines, "The rest is guidance. `records` and `guidance` under [store] in .mdmem.toml overrule this."]
+    return [*lines, "If that is wrong, list paths as `records` or `guidance` under [store] in .mdmem.toml."]
 
 
 def _counts(found: "Sequence[FoundNotes]") -> dict[str, int]:

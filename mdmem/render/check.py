@@ -34,7 +34,9 @@ def check_summary(report: CheckReport) -> str:
     found = f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}"
     checked = counted(report.checked, "file") if report.of_files else counted(report.checked, "memory", "memories")
     records = (
-        f" {counted(report.records, 'record')} of the past, such as plans, raised no alerts." if report.records else ""
+        f" Left out the claims of {counted(report.records, 'record')} of the past, such as a plan or a changelog."
+        if report.records
+        else ""
     )
     claims = f" Compared {counted(report.claims.checked, 'claim')} with the code"
     if report.claims.unchecked:

@@ -84,11 +84,14 @@ def accepted_lines(code: CodeDiff) -> list[str]:
 
 
 def strict_failure(review: Review) -> str:
+    causes = []
     if count := sum(not each.memory.private for each in review.broken_rules):
-        return f"this change breaks a rule in {counted(count, 'place')}."
-    if not review.stale:
-        return "this change could not be checked in full."
-    return f"this change alters the code of {counted(len(review.stale), 'memory', 'memories')} that it does not update."
+        causes.append(f"breaks a rule in {counted(count, 'place')}")
+    if review.stale:
+        causes.append(f"alters the code of {counted(len(review.stale), 'memory', 'memories')} that it does not update")
+    if review.not_checked:
+        causes.append("could not be checked in full")
+    return f"this change {', and '.join(causes)}."
 
 
 def done_by(change: MemoryChange) -> str:

@@ -62,8 +62,9 @@ def status_text(status: "Status") -> str:
     commit = status.index["commit"]
     rows = {
         "Project": f"{status.project} ({status.root})",
-        "Store": f"{status.store}/: {held} ({detail})" if detail else f"{status.store}/: {held}",
+        "Store": f"{status.store}/",
         "Include": ", ".join(status.include),
+        "Holds": f"{held} ({detail})" if detail else held,
         "Outside": _with_counts(status.stores),
         "Sessions": counted(status.sessions, "extract") if status.sessions else "",
         "Merged": status.default_branch and f"means on {status.default_branch}",

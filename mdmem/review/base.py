@@ -36,4 +36,8 @@ def find_base(workspace: Workspace, revision: str | None) -> Base:
             f"{cause}: this clone is shallow. Run `git fetch --unshallow {branches}`,"
             " or give actions/checkout `fetch-depth: 0`."
         )
-    raise InvalidInputError(f"{cause}. Name the branch or commit to compare with, or run `git fetch {branches}`.")
+    default = workspace.default_branch() if revision and not tip else None
+    example = f", such as {default[0]}" if default else ""
+    raise InvalidInputError(
+        f"{cause}. Name the branch or commit to compare with{example}, or run `git fetch {branches}`."
+    )

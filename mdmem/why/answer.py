@@ -26,13 +26,14 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
     sessions = _sessions(reader, target, limit)
     source = reader.checkout.source(target.path) if target.blocks else None
     first, stop = (target.blocks[0][0], target.blocks[-1][1]) if target.blocks else (0, 0)
+    shown = source.line_naming(target.symbol.names[-1], *target.blocks[0]) if source and target.symbol else first
     cut = {"memories": len(docs) > limit, "commits": history.has_older, "sessions": sessions.total > limit}
     return Why(
         target=target.label,
         path=target.path,
         lines=(first + 1, stop) if source else None,
         symbol=_symbol_name(reader, target),
-        code="".join(reader.quoted_lines(source)[first : first + 1]).strip() if source else "",
+        code="".join(reader.quoted_lines(source)[shown : shown + 1]).strip() if source else "",
         memories=memories,
         commits=commits,
         sessions=sessions.hits,

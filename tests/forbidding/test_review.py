@@ -135,3 +135,18 @@ def test_a_quoted_line_has_no_secret(shop):
     secret = "ghp_" + "a1B2" * 9
     shop.write("app/api.py", f'time.sleep(wait("{secret}"))\n')
     assert shop.store.review().broken_rules[0].text == 'time.sleep(wait("[REDACTED]"))'
+
+
+def test_an_empty_file_is_not_named_as_unchecked(shop):
+    shop.write("app/py.typed", "")
+    assert "py.typed" not in shop.run("check").stdout and not shop.store.review().warnings
+
+
+def test_a_strict_review_names_every_cause_of_its_failure(shop):
+    shop.store.add("Tools wait 60 seconds", files=["tools/wait.py:3"])
+    base = shop.commit()
+    shop.replace("tools/wait.py", "60", "61")
+    shop.write("app/api.py", "time.sleep(2)\n")
+    shop.write("app/main.zig", "time.sleep(1);\n")
+    failure = shop.run("review", base, "--strict", status=1).stderr
+    assert all(cause in failure for cause in ("breaks a rule", "does not update", "could not be checked"))

@@ -207,3 +207,9 @@ def test_hunks_turn_the_old_lines_into_the_new(old, new):
     for hunk in reversed(hunks(old, new)):
         patched[slice(*hunk.old)] = new[slice(*hunk.new)]
     assert patched == new
+
+
+def test_a_decorated_symbol_is_shown_by_the_line_that_names_it(repo):
+    repo.replace(PATH, "def pause", "@staticmethod\ndef pause")
+    assert repo.store.why(f"{PATH}#pause").to_dict()["code"] == "def pause(attempt):"
+    assert repo.store.why(f"{PATH}:12-13").to_dict()["code"] == "@staticmethod"

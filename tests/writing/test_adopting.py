@@ -103,3 +103,15 @@ def test_init_takes_globs_and_refuses_one_that_leads_outside(shop):
     assert shop.store.list().total == 1
     shop.store.init(exclude=["0001-*"])
     assert shop.store.list().total == 0
+
+
+def test_the_file_that_releases_change_is_not_the_suggested_code(shop):
+    for number in range(4):
+        shop.write("src/about.py", f'VERSION = "1.{number}"\n')
+        shop.commit(f"Version 1.{number}")
+    assert "mdmem why src/jobs.py" in shop.run("init", "--adopt").stdout
+
+
+def test_status_does_not_count_adopted_notes_as_the_stores_own(shop):
+    shop.store.init(adopt=True)
+    assert "Store:    memories/\nInclude:  docs/adr\nHolds:    1 memory\n" in shop.run("status").stdout
