@@ -1,9 +1,7 @@
 """The manual is true: its examples run, its links lead somewhere, and it leaves nothing public out."""
 
-import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,13 +11,15 @@ import mdmem
 from mdmem.config import KEYS as SETTINGS
 from mdmem.files.parse import KEYS
 from mdmem.model.memory import TYPES
-from tests.examples import Shown, outputs_in, script_of
+from tests.examples import Shown, differences, run_example
 from tests.reference import reference
 
 TOP = Path(__file__).parent.parent
 PAGES = {
     path.relative_to(TOP).as_posix(): path.read_text("utf-8") for path in (TOP / "README.md", *TOP.glob("docs/*.md"))
 }
+ON_HTTPX = {"README.md", "docs/guide.md"}
+"""`tests/guide/` runs these."""
 
 
 def blocks(text, language):
@@ -30,28 +30,25 @@ def anchors(text):
     return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)}
 
 
-def run_example(repo, *command):
+@pytest.fixture
+def folder(repo):
     repo.store.init()
     repo.commit("Start\n\nThe first commit.")
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run(command, cwd=repo.root, env=env, input="", capture_output=True, encoding="utf-8")
-    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stdout + done.stderr
-    return done.stdout
+    return repo.root
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-@pytest.mark.parametrize("page", [page for page in sorted(PAGES) if re.search("(?m)^```(sh|console)$", PAGES[page])])
-def test_the_shell_examples_run_and_print_what_is_shown(repo, page):
-    script, shown = script_of(PAGES[page])
-    printed = outputs_in(run_example(repo, "bash", "-e", "-o", "pipefail", "-c", script))
-    pairs = zip(shown, printed, strict=True)
-    wrong = [f"$ {each.command}\n{output}" for each, output in pairs if not each.matches(output)]
-    assert not wrong, "The page should show:\n" + "\n".join(wrong)
+@pytest.mark.parametrize(
+    "page", [page for page in sorted(PAGES.keys() - ON_HTTPX) if re.search("(?m)^```(sh|console)$", PAGES[page])]
+)
+def test_the_shell_examples_run_and_print_what_is_shown(folder, page):
+    wrong = differences(PAGES[page], folder)
+    assert not wrong, f"The page should show:\n{wrong}"
 
 
 @pytest.mark.parametrize("page", [page for page in sorted(PAGES) if blocks(PAGES[page], "python")])
-def test_the_python_examples_run(repo, page):
-    run_example(repo, sys.executable, "-c", "\n".join(blocks(PAGES[page], "python")))
+def test_the_python_examples_run(folder, page):
+    run_example(folder, sys.executable, "-c", "\n".join(blocks(PAGES[page], "python")))
 
 
 def test_only_what_varies_may_differ_from_an_example():
@@ -63,15 +60,15 @@ def test_only_what_varies_may_differ_from_an_example():
     )
 
 
-@pytest.mark.parametrize("page", sorted(PAGES))
+@pytest.mark.parametrize("page", [*sorted(PAGES), "CHANGELOG.md", "CONTRIBUTING.md"])
 def test_links_and_named_files_exist(page):
-    prose = re.sub(r"(?ms)^```.*?^```$", "", PAGES[page])
+    prose = re.sub(r"(?ms)^```.*?^```$", "", (TOP / page).read_text("utf-8"))
     for target, anchor in re.findall(r"\]\((?!\w+://)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`]*`", "", prose)):
         file = (TOP / page).parent / target if target else TOP / page
         assert file.exists(), target
         assert not anchor or anchor in anchors(file.read_text("utf-8")), anchor
     for path in re.findall(r"`((?:tests|benchmarks|mdmem)/[\w/.]+)`", prose):
-        assert (TOP / path).exists(), path
+        assert "NAME" in path or (TOP / path).exists(), path
 
 
 def test_the_command_reference_is_current():

@@ -1,4 +1,4 @@
-"""Every command and tool call that the migration page offers works."""
+"""Every command and tool call that the manual offers for another tool's works."""
 
 import asyncio
 import os
@@ -14,8 +14,9 @@ from mdmem.cli.app import app
 from tests.sessions.samples import claude, claude_edits, write_lines
 from tests.support import MDMEM
 
-PAGE = (Path(__file__).parents[2] / "docs/migrating.md").read_text("utf-8")
-ROWS = re.findall(r"(?m)^\| `[\w ]+` \| `mdmem (.+?)` \| (?:`(.+?)`|none) \|$", PAGE)
+PAGE = (Path(__file__).parents[2] / "docs/importing.md").read_text("utf-8")
+TABLE = PAGE.partition("### Commands in other tools\n\n")[2].partition("\n\n")[0]
+ROWS = re.findall(r"(?m)^\|[\w -]+\| `[\w ]+` \| `mdmem (.+?)` \| (?:`(.+?)`|none) \|$", TABLE)
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def words(repo, tmp_path):
 
 
 def test_every_command_runs_and_finds_something(repo, words):
-    assert len(ROWS) == PAGE.count("\n| `")
+    assert len(ROWS) == len(TABLE.splitlines()) - 2
     for command, _ in ROWS:
         done = CliRunner().invoke(app, ["-C", str(repo.root), *words(command)])
         assert done.exit_code == 0 and done.output.strip() and "No results" not in done.output, (command, done.output)

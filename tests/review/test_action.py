@@ -127,7 +127,7 @@ def test_no_script_has_an_expression_pasted_into_it():
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_actionlint_accepts_the_action_and_the_documented_workflows(repo):
     shutil.copy(ROOT / "action.yml", repo.root)
-    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text())
+    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/review.md").read_text())
     workflows = [re.sub(r"OWNER/mdmem@\S+", "./", block) for block in blocks if "\njobs:" in block]
     assert workflows
     workflows += [file.read_text() for file in ROOT.glob(".github/workflows/*.yml")]

@@ -188,7 +188,7 @@ def test_a_shallow_clone_is_told_a_fetch_that_works(shop, rule, tmp_path, option
 
 @pytest.mark.parametrize("base", ["nowhere", "--output=x", "main:src"])
 def test_an_unknown_base_is_an_error(shop, base):
-    with pytest.raises(InvalidInputError, match="cannot find .* such as main"):
+    with pytest.raises(InvalidInputError, match=r"cannot find .* such as main"):
         shop.store.review(base)
     assert shop.git("status", "--porcelain") == ""
 
