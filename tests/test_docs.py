@@ -1,5 +1,6 @@
 """The manual is true: its examples run, its links lead somewhere, and it leaves nothing public out."""
 
+import json
 import re
 import shutil
 import sys
@@ -73,6 +74,13 @@ def test_links_and_named_files_exist(page):
 
 def test_the_command_reference_is_current():
     assert PAGES["docs/commands.md"] == reference() + "\n", "run `make docs`"
+
+
+def test_the_extension_and_the_changelog_have_the_version_of_the_package():
+    for name in ("package.json", "package-lock.json"):
+        assert json.loads((TOP / "editors/vscode" / name).read_text("utf-8"))["version"] == mdmem.__version__
+    releases = re.findall(r"(?m)^## ([\d.]+)$", (TOP / "CHANGELOG.md").read_text("utf-8"))
+    assert releases[0] == mdmem.__version__.removesuffix(".0")
 
 
 def test_the_readme_lists_every_page():
