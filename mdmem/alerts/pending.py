@@ -1,6 +1,7 @@
 """The alerts that wait for an answer, and where in the tree each belongs. The queue and the code map count these."""
 
 import hashlib
+from collections.abc import Iterable, Mapping
 
 from mdmem.alerts.engine import alerts_of
 from mdmem.code.paths import inside_path, is_glob, split_glob
@@ -10,9 +11,14 @@ from mdmem.reader.reader import Reader
 
 
 def pending_alerts(reader: Reader, memory: str = "") -> dict[str, tuple[int, Alert]]:
-    """A name that a memory repeats is one item, and so is a pair of memories that disagree."""
+    """The items of the queue, or those of one memory, by their keys."""
     docs = filter(reader.snapshot.is_current, [reader.locate(memory)[0]]) if memory else None
     doubted = alerts_of(reader).all if docs is None else {doc: alerts_of(reader).of(doc) for doc in docs}
+    return distinct_alerts(reader, doubted)
+
+
+def distinct_alerts(reader: Reader, doubted: Mapping[int, Iterable[Alert]]) -> dict[str, tuple[int, Alert]]:
+    """A name that a memory repeats is one item, and so is a pair of memories that disagree."""
     found: dict[str, tuple[int, Alert]] = {}
     for doc, alerts in doubted.items():
         row = reader.rows[doc]

@@ -71,10 +71,18 @@ def backlinks(reader: Reader, doc: int) -> tuple[Backlink, ...]:
     found = []
     for source, link in reader.links.leading_to(doc):
         memory = reader.memory(source)
-        start = max(link.column - _LONGEST_LINE // 2, 0)
-        text = memory.body.split("\n", link.line + 1)[link.line][start : start + _LONGEST_LINE].strip()
+        text = _words_around(memory.body.split("\n", link.line + 1)[link.line], link.column)
         found.append(Backlink(memory, memory.body_line + link.line, link.column + 1, text))
     return tuple(found)
+
+
+def _words_around(line: str, column: int) -> str:
+    """Cut a long line between words, and mark each cut."""
+    start = line.rfind(" ", 0, max(column - _LONGEST_LINE // 2, 0)) + 1
+    start = start if column - start < _LONGEST_LINE else column
+    text = line[start : start + _LONGEST_LINE]
+    is_cut = start + _LONGEST_LINE < len(line.rstrip())
+    return ("…" if start else "") + (f"{text.rsplit(' ', 1)[0].strip()}…" if is_cut else text.strip())
 
 
 def marks(reader: Reader, reference: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mdmem.alerts.engine import alerts_of
+from mdmem.alerts.pending import distinct_alerts
 from mdmem.model.alerts import SEVERITIES
 from mdmem.model.results import Problem
 from mdmem.reader.reader import Reader
@@ -35,7 +36,7 @@ class Status:
     stale: int = 0
     """How many current memories have a reason to be doubted."""
     alerts: dict[str, int] = field(default_factory=dict)
-    """How many alerts there are, by severity."""
+    """How many alerts wait in the queue of `triage`, by severity."""
     stores: dict[str, int] = field(default_factory=dict)
     """How many memories the personal store and each fetched link have. No other count includes them."""
 
@@ -49,7 +50,8 @@ def status(reader: Reader, *, with_alerts: bool) -> Status:
     curated = {doc: row for doc, row in snapshot.rows.items() if row.type != "session"}
     rows, branch = curated.values(), workspace.default_branch()
     alerts_of(reader).load(checked := reader.current if with_alerts else ())
-    severities = Counter(alert.severity for doc in checked for alert in alerts_of(reader).of(doc))
+    alerts = {doc: alerts_of(reader).of(doc) for doc in checked}
+    severities = Counter(alert.severity for _, alert in distinct_alerts(reader, alerts).values())
     stores = reader.with_stores()
     outside = _commonest_first(row.store for row in stores.rows.values() if row.store)
     return Status(
@@ -71,7 +73,7 @@ def status(reader: Reader, *, with_alerts: bool) -> Status:
         domains=_domain_tree(row.domain for row in rows),
         problems=tuple(sorted((*stores.snapshot.problems, *_link_problems(reader)))),
         warnings=tuple(reader.warnings(problems=False)),
-        stale=sum(any(alert.makes_stale for alert in alerts_of(reader).of(doc)) for doc in checked),
+        stale=sum(any(alert.makes_stale for alert in each) for each in alerts.values()),
         alerts={severity: severities[severity] for severity in SEVERITIES} if with_alerts else {},
     )
 

@@ -55,7 +55,8 @@ class Explainer:
         memory, focus = self._reader.memory(doc), focus_of(alert)
         code = code or self._tied_code(doc, alert)
         diff = code.diff if code else ""
-        if not code and alert.path and not alert.path.endswith(alert.subject.rstrip("/")):
+        # Where the file itself is what went, as with `../docs/setup.md`, its lines show nothing.
+        if not code and alert.path and not alert.path.endswith(alert.subject.lstrip("./").rstrip("/")):
             diff = file_diff(self._reader.checkout, *self._versions(alert.commit, alert.path), focus)
         lines = lines_that_matter(diff.split("\n"), focus, EVIDENCE_LINES)
         return ExplainedAlert(
@@ -100,7 +101,10 @@ def claim_of(memory: Memory, alert: Alert) -> str:
         claims, lines = Statements(memory), memory.body.split("\n")
         offset = sum(len(line) + 1 for line in lines[: alert.line - memory.body_line]) + alert.column - 1
         if offset < len(memory.body):
-            return claims.sentence(Stated(alert.subject, len(claims.text) - len(memory.body) + offset)).strip()
+            sentence = claims.sentence(Stated(alert.subject, len(claims.text) - len(memory.body) + offset)).strip()
+            # A fence has no sentences, and its lines cannot be read once they are joined.
+            line = lines[alert.line - memory.body_line].strip()
+            return (line if "`" in line else f"`{line}`") if sentence.startswith(("```", "~~~")) else sentence
     headings = [text for text in (memory.title, memory.description) if alert.subject in text]
     parts = memory.sections
     return next(filter(None, (*headings, parts.get("what"), memory.description, parts.get("why"), memory.title)))

@@ -21,7 +21,7 @@ from mdmem.writing.batches import Batch, for_each
 from mdmem.writing.confirming import confirm_one
 from mdmem.writing.dismissing import dismiss, dismiss_in_memory, private_rival
 from mdmem.writing.editing import edit, set_archived
-from mdmem.writing.fixing import follow_renames
+from mdmem.writing.fixing import follow_renames, is_renamed_path
 
 SETTLING_ACTIONS = ("confirm", "archive", "follow", "dismiss")
 """Those that need no new text. `edit` and `supersede` are the others."""
@@ -164,7 +164,7 @@ def actions_for(reader: Reader, doc: int, alert: Alert) -> Iterator[str]:
     if not reader.is_included(doc):
         if any(alert.is_about(each) and each.state != "missing" for each in alerts_of(reader).ties(doc)):
             yield "confirm"
-        if alert.replacement and alert.rule in ("dead-mention", "stale-tie"):
+        if is_renamed_path(alert) or (alert.replacement and alert.rule in ("dead-mention", "stale-tie")):
             yield "follow"
         yield from ("edit", "archive")
     yield from ("supersede", "dismiss")
@@ -172,7 +172,11 @@ def actions_for(reader: Reader, doc: int, alert: Alert) -> Iterator[str]:
 
 def follow(reader: Reader, doc: int, alerts: list[Alert]) -> Written:
     path, subjects = reader.rows[doc].path, {alert.subject for alert in alerts}
-    mentions = [each for each in alerts_of(reader).of(doc) if each.rule == "dead-mention" and each.subject in subjects]
+    mentions = [
+        each
+        for each in alerts_of(reader).of(doc)
+        if each.subject in subjects and (each.rule == "dead-mention" or is_renamed_path(each))
+    ]
     renamed = {alert.subject: alert.replacement for alert in alerts if alert.rule == "stale-tie"}
     moved = {
         each.tie: each.moved_to for each in alerts_of(reader).ties(doc) if each.moved_to and each.tie.label in renamed

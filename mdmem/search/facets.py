@@ -15,6 +15,7 @@ from mdmem.model.stores import LOCAL
 from mdmem.model.validity import IN_FORCE, lapse_of, statuses_of
 from mdmem.reader.reader import Reader
 from mdmem.search.find import matches
+from mdmem.search.scope import Scope
 
 _PERIODS = ("7 days", "30 days", "365 days")
 _MOST_CHECKED = 1000
@@ -50,12 +51,14 @@ class Browsed:
 
 def browse(reader: Reader, query: Query) -> Browsed:
     found, facets = matches(reader, query, with_pulls=True), Facets()
-    for source, docs in found.docs:
-        _count(source, docs, facets)
+    for scope, hits in found.docs:
+        _count(scope, hits, facets)
     return Browsed(found.results, facets, tuple(dict.fromkeys((*found.results.warnings, *reader.notices))))
 
 
-def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
+def _count(scope: Scope, hits: list[int], facets: Facets) -> None:
+    """A long note counts once for each of its sections that matched, as it does in the list."""
+    reader, docs = scope.reader, list(map(scope.rows.note_of, hits)) if scope.rows.table.pieces else hits
     rows = list(map(reader.rows.__getitem__, docs))
     facets.type.update([row.type for row in rows])
     facets.store.update([row.store or LOCAL for row in rows])
@@ -70,20 +73,26 @@ def _count(reader: Reader, docs: list[int], facets: Facets) -> None:
     for period in _PERIODS:
         _, start, end = dates.period(period)
         facets.when[period] += bisect_left(times, end) - bisect_left(times, start)
-    records = len(reader.records.among(docs))
+    records = sum(map(reader.records.among(docs).__contains__, docs))
     facets.kind += Counter(guidance=len(docs) - records, record=records)
     facets.status.update(_statuses(reader, docs))
     if not (reader.holds_commits or reader.holds_pulls) and any(row.type != "session" for row in rows):
-        stale = _count_stale(reader, docs)
+        stale = _count_stale(scope, hits)
         facets.stale = None if stale is None or facets.stale is None else facets.stale + stale
 
 
-def _count_stale(reader: Reader, docs: list[int]) -> int | None:
+def _count_stale(scope: Scope, hits: list[int]) -> int | None:
+    reader, note_of = scope.reader, scope.rows.note_of
     is_small = len(reader.rows) - len(reader.rows.table.sessions) <= _MOST_CHECKED
     doubted = alerts_of(reader).all if is_small else alerts_of(reader).all_if_known
     if doubted is None:
         return None
-    return sum(any(alert.makes_stale for alert in doubted[doc]) for doc in doubted.keys() & docs)
+    alerts = (
+        doubted[hit] if hit == note_of(hit) else alerts_of(reader).of(note_of(hit), scope.section(hit))
+        for hit in hits
+        if note_of(hit) in doubted
+    )
+    return sum(any(alert.makes_stale for alert in each) for each in alerts)
 
 
 def _statuses(reader: Reader, docs: list[int]) -> Counter[str]:

@@ -35,8 +35,8 @@ _MOST_NEW_COMMITS = 4000
 
 class Matches(NamedTuple):
     results: Results
-    docs: list[tuple[Reader, list[int]]]
-    """All the notes that matched in each source, on this page or not."""
+    docs: list[tuple[Scope, list[int]]]
+    """All the hits in each source, on this page or not. A hit in a long note is one of its pieces."""
 
 
 def search(reader: Reader, query: Query, *, with_pulls: bool = False) -> Results:
@@ -146,8 +146,7 @@ def _rank(
     is_scored = has_words and total > 0 and not everything
     weak = is_scored and not any(ranking.reaches(_MODERATE_SCORE) for ranking in rankings)
     results = Results(hits, total, query.offset, tuple(searched), tuple(dict.fromkeys(warnings)), hints, weak)
-    found = zip(scopes, rankings, strict=True)
-    return Matches(results, [(scope.reader, scope.rows.notes_of(ranking.docs)) for scope, ranking in found])
+    return Matches(results, [(scope, ranking.docs) for scope, ranking in zip(scopes, rankings, strict=True)])
 
 
 def _with_known_types(query: Query, node: Node, sources: list[Reader]) -> tuple[Node, list[str]]:

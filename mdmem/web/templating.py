@@ -11,17 +11,21 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from mdmem.cache import digest
+from mdmem.model.alerts import Alert
 from mdmem.model.errors import MdmemError, NotFoundError
-from mdmem.model.memory import Memory
+from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.model.results import Hit
 from mdmem.model.stores import store_mark
 from mdmem.model.validity import UNDECIDED_STATUSES, WITHDRAWN_STATUSES, is_current, state_of
 from mdmem.recall.connections import ChainNode
 from mdmem.render.remedies import for_browsers
 from mdmem.render.terminal import counted
+from mdmem.review.triage import QueueItem
 from mdmem.store import Store
 from mdmem.web.addresses import Addresses, heading_id, quoted, with_query
-from mdmem.web.highlighting import highlighted, passage, plain_passage, with_code_spans
+from mdmem.web.diffs import diff_lines
+from mdmem.web.highlighting import highlighted
+from mdmem.web.passages import passage, plain_passage, with_code_spans
 
 
 class Page(NamedTuple):
@@ -50,6 +54,11 @@ class Paging(NamedTuple):
         if paging.number > paging.last:
             raise NotFoundError(f"there is no page {paging.number}. The last one is {paging.last}.")
         return paging
+
+    def within(self, total: int) -> "Paging":
+        """For a queue, whose last page is gone once its last item is settled."""
+        paging = self._replace(total=total)
+        return paging._replace(number=min(paging.number, paging.last))
 
 
 def render(page: Page, store: Store, addresses: Addresses, **more: Any) -> str:
@@ -89,6 +98,7 @@ def _environment() -> Environment:
         "code_spans": with_code_spans,
         "counted": counted,
         "day": _day,
+        "diff_lines": diff_lines,
         "heading_id": heading_id,
         "highlighted": highlighted,
         "message": _message,
@@ -101,6 +111,7 @@ def _environment() -> Environment:
     }
     environment.globals |= {"is_past": _is_past, "UNDECIDED": UNDECIDED_STATUSES, "WITHDRAWN": WITHDRAWN_STATUSES}
     environment.globals |= {"state_of": state_of, "marks_html": marks_html, "new_submission": secrets.token_hex}
+    environment.globals |= {"other_lines": _other_lines, "section_of": _section_of, "target_of": _target_of}
     return environment
 
 
@@ -111,6 +122,27 @@ def _passage(context: Context, text: str, highlights: tuple[tuple[int, int], ...
         return found.title if isinstance(found, Memory) else citation
 
     return passage(text, highlights, title_of)
+
+
+def _other_lines(store: Store, item: QueueItem) -> list[int]:
+    """`check` reports a name on each line that has it, where the queue has it once."""
+    first, alerts = item.explained.alert, store.get(item.explained.memory.path).alerts
+    return sorted(
+        {each.line for each in alerts if (each.rule, each.subject) == (first.rule, first.subject)} - {first.line}
+    )
+
+
+def _section_of(store: Store, path: str, line: int) -> str:
+    """The anchor of the heading above a line of a long page, and otherwise nothing."""
+    piece = store.get(path).memory.piece_at(line)
+    return piece.anchor if piece and piece.title else ""
+
+
+def _target_of(store: Store, alert: Alert) -> Memory | str | None:
+    """The other memory of a conflict, or the file that an alert is about if that is still there."""
+    if alert.rule == "possible-conflict":
+        return store.resolve_link(CITATION_PREFIX + alert.subject)
+    return store.resolve_link(quoted(alert.path)) if alert.path else None
 
 
 def _is_past(each: Hit | ChainNode) -> bool:

@@ -3,7 +3,7 @@
 import html
 import re
 
-from tests.pages import adopt
+from tests.pages import OPERATIONS, adopt
 
 BODY = "".join(f"LINE_{number} = {number}\n" for number in range(30))
 
@@ -24,6 +24,31 @@ def test_the_overview_and_the_log_lead_to_lists_of_their_numbers(shop, serve):
     assert [count for _, count in figures] == ["8", "2", "1", "1"] and len(tabs) == 5 and len(facets) > 5
     for address, count in (*figures, *tabs, *facets):
         assert listed(server.get(html.unescape(address))) == int(count), address
+
+
+def test_the_counts_of_a_search_are_of_its_hits_where_those_are_sections(repo, serve):
+    adopt(repo, {"docs/operations.md": OPERATIONS.replace("## Retries\n", "## Retries\n\nSee [it](gone.md).\n")})
+    repo.note("plan", "Retries, as a plan.", record="true", tags="[jobs]")
+    repo.commit()
+    server = serve(repo)
+    found = server.get("/search?q=retries+operations")
+    facets = re.findall(r'href="(/search[^"]*)"><span>([^<]*)</span> <span class="count">(\d+)', found.html)
+    counts = {label: int(count) for _, label, count in facets}
+    assert counts["Guidance"] > 1 and counts["Guidance"] + counts["Records"] == listed(found)
+    assert counts["May be out of date"] == 1
+    for address, label, count in facets:
+        assert listed(server.get(html.unescape(address))) == int(count), label
+
+
+def test_the_queue_agrees_with_status_and_accounts_for_each_line_of_check(shop, serve):
+    shop.note("again", "Call `load_cart`.\n\nThen call `load_cart` once more.")
+    shop.git("checkout", "HEAD~", "src/cart.py")
+    shop.commit()
+    shop.git("checkout", "HEAD~", "src/cart.py")
+    shop.commit()
+    page = serve(shop).get("/triage")
+    assert (listed(page), shop.store.status().alerts) == (2, {"high": 2, "low": 0})
+    assert (page.text.count("also on 1 other line"), len(shop.store.check().findings)) == (1, 3)
 
 
 def test_a_memory_that_does_not_simply_hold_is_marked_wherever_it_is_linked(shop, serve):
@@ -114,9 +139,11 @@ def test_a_commit_is_shown_as_git_has_it_and_a_merge_with_its_files(shop, serve)
 
 def test_a_rule_shows_its_matches(shop, serve, tmp_path):
     rule = shop.store.add("Round once", forbid=["round_half_even($$$)"], files=["src"]).memory
+    shop.store.edit(rule.id, forbid_except=["src/old"])
     server = serve(shop)
     page = server.get(f"/memory/{rule.id}")
     assert "has 1 match" in page.text and 'href="/code/src/cart.py#L6"' in page.html
+    assert "It is allowed in src/old." in page.text and "Round once rule" in server.get("/search?q=once").text
     shop.run("export", tmp_path / "site")
     exported = (tmp_path / f"site/memory/{rule.id}.html").read_text()
     assert ("1 match" in exported, "round_half_even(cents)" in exported) == (True, False)

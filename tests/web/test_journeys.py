@@ -306,6 +306,10 @@ def test_the_exported_site_is_browsed_and_searched_under_a_base_path(publish, pa
 
     box.fill("why is money kept in whole cents?")
     expect(titles.first).to_have_text("Money is whole cents")
+    box.fill("jobs")
+    expect(titles).to_have_text(["Queue jobs in Postgres", "Queue jobs in Redis", "Use Kafka"])
+    expect(page.locator("#hits .passage").first).to_contain_text(re.compile("^Jobs go through"))
+    expect(page.locator("#hits .passage").first.locator("mark").first).to_have_text("Jobs")
     box.fill("quick")
     expect(titles).to_have_text(["Queue jobs in Postgres", "Queue jobs in Redis"])
     expect(page.locator("#hits .past")).to_contain_text("What holds now is Queue jobs in Postgres")

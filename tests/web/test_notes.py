@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mdmem.web.addresses import Addresses
-from mdmem.web.highlighting import passage
 from mdmem.web.notes.diagrams import Diagrams
 from mdmem.web.notes.renderer import NoteRenderer
+from mdmem.web.passages import passage
 from tests.pages import OPERATIONS, adopt
 
 CASES = [
@@ -19,6 +19,7 @@ CASES = [
     ("md", '!!! tip "Try"\n\n    One.\n\n\n    Two.\n\nOut.', "Try</p><p>One.</p><p>Two.</p></div><p>Out.</p>"),
     ("md", '=== "Linux"\n    ```\n    ls\n    ```', 'Linux</p><pre tabindex="0"><code>ls</code></pre></div>'),
     ("md", ":::danger[Stop]\nNow.\n:::", 'high"><p class="callout-title">Stop</p><p>Now.</p></div>'),
+    ("md", "- [x] Done\n- [link]", '<li class="task">☑ Done</li><li>[link]</li>'),
     ("md", "::: shop.Cart", "<p>::: shop.Cart</p>"),
     ("md", "```\n> [!NOTE]\n!!! note\n$a$\n```", "&gt; [!NOTE]!!! note$a$"),
     ("md", "So $x^2$.", "<msup><mi>x</mi><mn>2</mn></msup>"),
@@ -121,6 +122,10 @@ def test_a_passage_shows_no_bare_markup_and_loses_no_word():
     text = "> [!WARNING] > Run *all* of ```shell make test ``` or `a*b*c`, as 2*3*4 and [[page|the page]] say."
     shown = "Warning: Run all of <code>make test </code> or <code>a*b*c</code>, as 2*3*4 and the page say."
     assert passage(text, (), str) == shown
+    assert (
+        passage("…Language](ql.md) has `a[0](b.c)`. See [the inline…", (), str)
+        == "…Language has <code>a[0](b.c)</code>. See the inline…"
+    )
 
 
 @pytest.mark.parametrize(

@@ -18,12 +18,13 @@ _FIELDS = ("title", "type", "body", "why", "tags", "files", "private", "supersed
 
 
 def new_form(store: Store, form: Form, error: str = "") -> Page:
-    fields, old, types = {name: form.get(name, "") for name in _FIELDS}, None, list(TYPES)
+    fields, hit, types = {name: form.get(name, "") for name in _FIELDS}, None, list(TYPES)
     if fields["supersedes"]:
         try:
-            old = store.get(fields["supersedes"]).memory
+            hit = store.get(fields["supersedes"])
         except MdmemError as missing:
             error, fields["supersedes"] = error or missing.message, ""
+    old = hit.memory if hit else None
     if old and old.private and not fields["private"]:  # Only a private memory may replace it.
         fields["private"] = "on"
     # The form must come back with its text even if the store cannot be read.
@@ -31,7 +32,7 @@ def new_form(store: Store, form: Form, error: str = "") -> Page:
         types += store.browse(limit=0).facets.type
     offered = [name for name in dict.fromkeys([*types, fields["type"]]) if name not in ("session", "")]
     values = {"fields": fields, "old": old, "types": offered, "error": error, "back": back_of(form, "")}
-    return Page("new.html", values, 422 if error else 200)
+    return Page("new.html", values | {"old_section": hit and hit.section}, 422 if error else 200)
 
 
 def add(store: Store, _: Addresses, form: Form) -> Receipt | Page:

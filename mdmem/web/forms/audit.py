@@ -12,8 +12,7 @@ _CLAIMS_A_PAGE = 10
 def queue_page(store: Store, path: str, number: int) -> Page:
     paging = Paging(number, _CLAIMS_A_PAGE)
     found = store.audit([store.root / path] if path else (), limit=paging.offset + paging.size)
-    # The last claim of the last page may just have been confirmed.
-    paging = paging._replace(number=min(number, paging._replace(total=found.total).last)).of(found.total)
+    paging = paging.within(found.total)
     claims = found.claims[paging.offset :]
     notes = {each.path: store.resolve_link(quoted(each.path)) for each in claims}
     hits = {path: store.get(path) for path, note in notes.items() if note and not isinstance(note, str)}

@@ -16,8 +16,7 @@ def repairs_page(store: Store, path: str, back: str, number: int) -> Page:
     alerted = store.list(stale=True, limit=sys.maxsize)
     pages = {hit.memory.path: hit.memory for hit in alerted if hit.included and path in ("", hit.memory.path)}
     found = store.repairs([store.root / each for each in sorted(pages)]) if pages else []
-    paging = Paging(number, _REPAIRS_A_PAGE)
-    paging = paging._replace(number=min(number, paging._replace(total=len(found)).last)).of(len(found))
+    paging = Paging(number, _REPAIRS_A_PAGE).within(len(found))
     shown = [(each, pages[each.path], digest(each.diff)) for each in found[paging.offset :][: paging.size]]
     values = {"repairs": shown, "path": path, "back": back_of({"back": back}, ""), "paging": paging}
     return Page("repairs.html", values | {"warnings": alerted.warnings})

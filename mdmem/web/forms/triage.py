@@ -16,7 +16,7 @@ def queue_page(store: Store, severity: str, path: str, number: int) -> Page:
     paging = Paging(number, _ALERTS_A_PAGE)
     queue = store.triage(severity=severity, path=path, limit=paging.size, offset=paging.offset)
     if not queue.items and number > 1:  # The last alert of the last page was settled.
-        return queue_page(store, severity, path, paging._replace(total=queue.total).last)
+        return queue_page(store, severity, path, paging.within(queue.total).number)
     values = {"queue": queue, "severity": severity, "path": path, "paging": paging.of(queue.total)}
     return Page("triage.html", values | {"activity": store.activity(limit=0), "warnings": queue.warnings})
 

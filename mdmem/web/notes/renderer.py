@@ -88,8 +88,8 @@ class NoteRenderer:
         for index, token in enumerate(tokens):
             if token.type == "inline":
                 token.children = list(self._links.drawn(list(map(_with_formula, token.children or []))))
-                if index > 1 and tokens[index - 2].type == "list_item_open" and token.children:
-                    _show_task(token.children[0])
+            elif token.type == "list_item_open":
+                _show_task(token, tokens[index + 1 : index + 3])
             elif style := token.attrs.pop("style", None):
                 # The content security policy allows no inline style.
                 token.attrSet("class", str(style).removeprefix("text-align:"))
@@ -178,6 +178,10 @@ def _repeats(heading: str, title: str) -> bool:
     return anchor_of(heading).strip("-").endswith(anchor_of(title).strip("-") or title)
 
 
-def _show_task(token: Token) -> None:
-    if token.type == "text" and token.content[:4] in _TASKS:
-        token.content = _TASKS[token.content[:4]] + token.content[4:]
+def _show_task(item: Token, following: list[Token]) -> None:
+    """A task's box takes the place of its bullet."""
+    children = following[-1].children if following and following[0].type == "paragraph_open" else None
+    text = next((each for each in children or () if each.type != "html_inline"), None)
+    if text and text.type == "text" and text.content[:4] in _TASKS:
+        text.content = _TASKS[text.content[:4]] + text.content[4:]
+        item.attrSet("class", "task")

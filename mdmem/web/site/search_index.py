@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -58,4 +59,5 @@ def _described(hit: Hit) -> dict[str, Any]:
     }
     flags = {"past": is_past, "archived": memory.archived, "long": bool(memory.pieces)}
     facts = [memory.type.replace("_", " "), f"{memory.created.day} {memory.created:%b %Y}", ", ".join(memory.tags[:4])]
-    return {"facts": facts, "filters": filters} | {name: True for name, is_set in flags.items() if is_set}
+    described = {"title": re.sub(r"`([^`]+)`", r"\1", memory.title), "facts": facts, "filters": filters}
+    return described | {name: True for name, is_set in flags.items() if is_set}

@@ -68,5 +68,5 @@ export async function search(query) {
   const index = await (opened ??= open());
   const { pages, everything } = index;
   const all = () => pages.map((page) => ({ page, results: [everything.get(page.id)] }));
-  return { pages, everything, hits: query.trim() ? withSuccessors(await scored(query, index), index) : all() };
+  return { pages, hits: query.trim() ? withSuccessors(await scored(query, index), index) : all() };
 }

@@ -23,28 +23,29 @@ function addressWith(name, values) {
   return address.href;
 }
 
-// Only the marks of an excerpt are taken as HTML.
-function passage(excerpt) {
+// Only the marks of an excerpt are taken as HTML. One that starts with the hit's own title loses it.
+function passage(whole, title) {
   const text = (html) => new DOMParser().parseFromString(`<p>${html.replaceAll("<", "&lt;")}`, "text/html").body.textContent;
+  const repeatsTitle = text(whole.replace(/<\/?mark>/g, "")).startsWith(title);
+  const excerpt = repeatsTitle ? whole.split(" ").slice(title.split(" ").length).join(" ") : whole;
   const parts = excerpt.split(/<\/?mark>/).map((part, at) => (at % 2 ? element("mark", {}, text(part)) : text(part)));
   return element("p", { className: "passage" }, ...parts);
 }
 
-async function hit({ page, results }, pages, everything) {
+async function hit({ page, results }, pages) {
   const found = await results[0].data();
   // A hit in a long page opens at its section.
   const sections = page.long && results[0].score ? found.sub_results.filter((each) => each.anchor) : [];
   const section = sections.sort((one, other) => other.locations.length - one.locations.length)[0];
   const address = new URL(page.url + (section ? `#${section.anchor.id}` : ""), site);
   const successors = page.successors.map((at) => pages[at]);
-  const titles = await Promise.all(successors.map(async (each) => (await everything.get(each.id).data()).meta.title));
   const marks = [...page.marks, ...page.filters.kind.filter((kind) => kind === "record")];
   return element(
     "li",
     { className: page.past ? "hit past" : "hit" },
-    element("a", { className: "hit-title", href: address }, section ? `${found.meta.title} > ${section.title}` : found.meta.title),
-    passage(section?.excerpt ?? found.excerpt),
-    ...successors.map((each, at) => element("p", { className: "reversal" }, "What holds now is ", element("a", { href: new URL(each.url, site) }, titles[at]))),
+    element("a", { className: "hit-title", href: address }, section ? `${page.title} > ${section.title}` : page.title),
+    passage((section ?? found).excerpt, (section ?? page).title),
+    ...successors.map((each) => element("p", { className: "reversal" }, "What holds now is ", element("a", { href: new URL(each.url, site) }, each.title))),
     element(
       "p",
       { className: "meta" },
@@ -89,9 +90,9 @@ async function show(isStale) {
   const chosen = (name) => given.getAll(name).filter(Boolean).map((value) => (name === "tag" ? value.toLowerCase().replace(/^#|\/$/g, "") : value));
   const passes = ({ filters, archived }) =>
     (given.has("all") || !archived) && Object.keys(FILTERS).every((name) => chosen(name).every((value) => filters[name].includes(value)));
-  const { pages, everything, hits: all } = await search(given.get("q") ?? "");
+  const { pages, hits: all } = await search(given.get("q") ?? "");
   const found = all.filter((each) => passes(each.page));
-  const hits = await Promise.all(found.slice((page - 1) * HITS_A_PAGE, page * HITS_A_PAGE).map((each) => hit(each, pages, everything)));
+  const hits = await Promise.all(found.slice((page - 1) * HITS_A_PAGE, page * HITS_A_PAGE).map((each) => hit(each, pages)));
   if (isStale()) return;
   const total = found.length;
   const facets = Object.keys(FILTERS).flatMap((name) => facet(name, found, chosen(name)));
