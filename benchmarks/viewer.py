@@ -33,7 +33,7 @@ def main(data, size, rounds, work, with_export) -> None:
         corpus = Corpus(load_datasets(data), Path(work or scratch).resolve())
         store = corpus.store_with_ties(size)
         # This also looks for the alerts, which `serve` would otherwise be doing beside the timed requests.
-        run([sys.executable, "-m", "mdmem.web.warming", str(store)])
+        run([sys.executable, "-m", "mdmem.web.precompute", str(store)])
         command, cached = (
             mdmem(store, "serve", "--port", "0", "--no-open"),
             os.environ | {"PYTHONDONTWRITEBYTECODE": ""},

@@ -35,7 +35,7 @@ class Addresses:
 
     def __init__(self, root: str = "", here: str = "", key_of_diagram: Callable[[str], str] = lambda _: "") -> None:
         self.root = root
-        """What every address of the server starts with. The guard says why."""
+        """What every address of the server starts with. `access.py` says why."""
         self.here = here
         """The page at hand, below the root. A form leads back to it."""
         self._key_of_diagram = key_of_diagram

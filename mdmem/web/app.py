@@ -16,10 +16,10 @@ from starlette.staticfiles import StaticFiles
 
 from mdmem.model.errors import InvalidInputError, MdmemError, NotFoundError
 from mdmem.store import Store
-from mdmem.web import code_pages, pages, search_page
+from mdmem.web import code_pages, memory_page, overview_pages, search_page
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, with_query
 from mdmem.web.forms import adding, audit, editing, repairs, triage
-from mdmem.web.forms.submissions import Form, Receipt, Submissions, Write, undo
+from mdmem.web.forms.submissions import TYPED_FIELDS, Form, Receipt, Submissions, Write, undo
 from mdmem.web.notes.diagrams import Diagrams
 from mdmem.web.templating import Page, render
 
@@ -43,9 +43,11 @@ class Viewer:
             "/repairs": _repairs,
         }
         reading: dict[str, _Read] = {
-            "/": lambda store, *_: pages.overview(store),
+            "/": lambda store, *_: overview_pages.overview(store),
             "/search": lambda store, to, request: search_page.search(store, to, request.query_params, _page(request)),
-            "/decisions": lambda store, _, request: pages.decisions(store, _asked(request, "status"), _page(request)),
+            "/decisions": lambda store, _, request: overview_pages.decisions(
+                store, _asked(request, "status"), _page(request)
+            ),
             "/memory/{name:path}": _memory,
             "/code": _code,
             "/code/{name:path}": _code,
@@ -97,7 +99,7 @@ class Viewer:
             try:
                 return answer(addresses, form)
             except MdmemError as error:
-                typed = [form.get(name, "") for name in ("title", "body", "why", "tags", "files", "text")]
+                typed = [form.get(name, "") for name in TYPED_FIELDS]
                 return _html(_error_page(error, typed=typed), self._store, addresses)
 
         async def endpoint(request: Request) -> Response:
@@ -112,8 +114,9 @@ class Viewer:
             result = self._submissions.submit(write, addresses, form)
             if isinstance(result, Page):
                 return _html(result, self._store, addresses)
-            address, _, query = result[1].address.partition("#")[0].partition("?")
-            done = with_query(addresses.root + address, done=result[0])
+            key, receipt = result
+            address, _, query = receipt.address.partition("#")[0].partition("?")
+            done = with_query(addresses.root + address, done=key)
             return RedirectResponse(done + (f"&{query}" if query else ""), 303)
 
         return answer
@@ -141,7 +144,7 @@ def _html(page: Page, store: Store, addresses: Addresses, receipt: Receipt | Non
 
 def _memory(store: Store, addresses: Addresses, request: Request) -> Page:
     try:
-        return pages.memory(store, addresses, _name(request) or _asked(request, "path"), _page(request))
+        return memory_page.memory(store, addresses, _name(request) or _asked(request, "path"), _page(request))
     except NotFoundError as error:
         found = store.deep(f"mdmem://{_name(request)[:200]}", literal=True)
         return _error_page(error, namesakes=[hit for hit in found if hit.match_source == "id"])

@@ -13,8 +13,8 @@ import uvicorn
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.remedies import Argument, Message
 from mdmem.store import Store
+from mdmem.web.access import AccessCheck
 from mdmem.web.app import Viewer
-from mdmem.web.guard import Guard
 from mdmem.web.notes.diagrams import Diagrams
 
 _HOST = "127.0.0.1"
@@ -27,7 +27,7 @@ def serve(store: Store, port: int | None, announce: Callable[[str, str], None]) 
     `announce` is given the address to print, and one that works once, for starting a browser.
     """
     with _listen(port) as listener, closing(Diagrams()) as diagrams:
-        app = Guard(Viewer(store, diagrams).app(), listener.getsockname()[1])
+        app = AccessCheck(Viewer(store, diagrams).app(), listener.getsockname()[1])
         config = uvicorn.Config(
             app,
             log_level="error",
@@ -40,7 +40,7 @@ def serve(store: Store, port: int | None, announce: Callable[[str, str], None]) 
         # uvicorn raises the signal again once it has stopped, which would skip the cleaning up.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         announce(app.address, app.single_use_address())
-        with suppress(KeyboardInterrupt), _warming(store):
+        with suppress(KeyboardInterrupt), _precomputing(store):
             uvicorn.Server(config).run([listener])
 
 
@@ -55,12 +55,12 @@ def _listen(port: int | None) -> socket.socket:
 
 
 @contextmanager
-def _warming(store: Store) -> Iterator[None]:
+def _precomputing(store: Store) -> Iterator[None]:
     """A page waits only briefly for git's history. This process waits for all of it.
 
     As a thread, it would take the interpreter's lock from a page after each of the page's many system calls.
     """
-    command, nowhere = [sys.executable, "-P", "-m", "mdmem.web.warming", str(store.root)], subprocess.DEVNULL
+    command, nowhere = [sys.executable, "-P", "-m", "mdmem.web.precompute", str(store.root)], subprocess.DEVNULL
     with subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere) as process:
         try:
             yield

@@ -13,8 +13,8 @@ from urllib.parse import urlencode, urlsplit
 
 import uvicorn
 
+from mdmem.web.access import AccessCheck
 from mdmem.web.app import Viewer
-from mdmem.web.guard import Guard
 from mdmem.web.notes.diagrams import Diagrams
 from mdmem.web.server import _listen
 from tests.support import MDMEM
@@ -175,7 +175,7 @@ class Server(_Client):
 
     def __init__(self, repo, port=0):
         listener, self._diagrams = _listen(port), Diagrams()
-        guard = Guard(Viewer(repo.store, self._diagrams).app(), listener.getsockname()[1])
+        guard = AccessCheck(Viewer(repo.store, self._diagrams).app(), listener.getsockname()[1])
         self._read_address(guard.address)
         self._server = uvicorn.Server(uvicorn.Config(guard, log_level="error", lifespan="off", ws="none"))
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)

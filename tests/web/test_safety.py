@@ -84,7 +84,7 @@ def test_no_file_is_served_from_outside_from_the_git_dir_or_that_git_ignores(sho
             assert (answer.status in (400, 404), "classified" in answer.html) == (True, False), (route, path)
         assert server.post("/edit", {"path": path, "text": "Overwritten", "was": '""'}).status == 422
     assert {server.get(f"/code/{folder}").status for folder in ("local", ".git", "up", "%2E%2E")} == {404}
-    assert server.get("/static/%2E%2E/guard.py").status == 404
+    assert server.get("/static/%2E%2E/app.py").status == 404
     for path in ("/memory/prying000001", "/triage", "/"):
         answer = server.get(path)
         assert (answer.status, "classified" in answer.html, "/image/" in answer.html) == (200, False, False), path

@@ -18,7 +18,7 @@ from mdmem.web.forms.submissions import Form, Receipt, back_of, receipt_of
 from mdmem.web.notes.renderer import NoteRenderer
 from mdmem.web.templating import Page
 
-_CARRIED = ("path", "id", "private", "was", "alert")
+_HIDDEN_FIELDS = ("path", "id", "private", "was", "alert")
 
 
 def edit_form(store: Store, reference: str, given: Form) -> Page:
@@ -31,26 +31,26 @@ def edit_form(store: Store, reference: str, given: Form) -> Page:
 
 
 def save(store: Store, _: Addresses, form: Form) -> Receipt | Page:
-    """`was` is the text that the form started from. `over` takes its place once the user has seen a rival change."""
-    text, was = with_line_feeds(form.get("text", "")), _unpacked(form.get("was", ""))
+    """`was` is the text that the form started from. `over` takes its place once the user has seen another change."""
+    text, was = with_line_feeds(form.get("text", "")), _decoded(form.get("was", ""))
     try:
         memory = _edited(store, form)
         if memory is None:
-            return _save_anew(store, form, text) if form.get("anew") else _refusal(store, form, is_gone=True)
+            return _save_as_new(store, form, text) if form.get("as_new") else _refusal(store, form, is_gone=True)
         now = store.read_source(memory.path, repairing=True)
     except MdmemError as error:
-        return _refusal(store, form, error=error.message, is_gone=bool(form.get("anew")))
-    rival = {"rival": _diff(was, now), "now": json.dumps(now)} if now not in (was, text) else {}
-    if rival and now != _unpacked(form.get("over", "null")):
-        return _refusal(store, form, **rival)._replace(status=409)
+        return _refusal(store, form, error=error.message, is_gone=bool(form.get("as_new")))
+    their_change = {"their_change": _diff(was, now), "now": json.dumps(now)} if now not in (was, text) else {}
+    if their_change and now != _decoded(form.get("over", "null")):
+        return _refusal(store, form, **their_change)._replace(status=409)
     try:
         written = store.rewrite(memory.path, text, was=now, repairing=True)
     except MdmemError as error:
-        return _refusal(store, form, error=error.message, **rival)
+        return _refusal(store, form, error=error.message, **their_change)
     receipt = receipt_of("Saved", written, form)
     if text == now != was:
         receipt = receipt._replace(text="It was already saved.")
-    if rival:
+    if their_change:
         receipt = receipt._replace(text=f"{receipt.text} It replaced their change, which Undo brings back.")
     return (
         _with_confirmation(store, receipt, written.memory, form["seen"])
@@ -84,7 +84,7 @@ def _edited(store: Store, form: Form) -> Memory | None:
     return None
 
 
-def _save_anew(store: Store, form: Form, text: str) -> Receipt:
+def _save_as_new(store: Store, form: Form, text: str) -> Receipt:
     parsed = parse(form.get("path", "").rpartition("/")[2], text.encode("utf-8", "replace"))
     written = store.add(parsed.memory.title if parsed.memory else "", text, **audience(form))
     return receipt_of("Added", written, {})._replace(after_undo="/")
@@ -111,19 +111,19 @@ def _editor(store: Store, form: Form, **more: Any) -> Page:
         items = store.triage(memory=form.get("path") or "none").items if form.get("alert") else ()
         item = next((each for each in items if each.key == form["alert"]), None)
     values = {
-        "carried": {name: form.get(name, "") for name in _CARRIED},
+        "hidden": {name: form.get(name, "") for name in _HIDDEN_FIELDS},
         "text": with_line_feeds(form.get("text", "")),
         "back": back_of(form, ""),
         "item": item,
     }
-    return Page("edit.html", values | {"error": "", "rival": "", "is_gone": False, "in_conflict": False} | more)
+    return Page("edit.html", values | {"error": "", "their_change": "", "is_gone": False, "in_conflict": False} | more)
 
 
 def _diff(old: str, new: str) -> str:
     return "\n".join(list(difflib.unified_diff(old.split("\n"), new.split("\n"), lineterm=""))[2:])
 
 
-def _unpacked(field: str) -> str:
+def _decoded(field: str) -> str:
     try:
         return str(json.loads(field))
     except (ValueError, RecursionError):

@@ -17,6 +17,8 @@ from mdmem.web.templating import Page
 
 Form = Mapping[str, str]
 
+TYPED_FIELDS = ("title", "body", "why", "type", "tags", "files", "text")
+"""What the user wrote, and gets back where a form cannot be shown again."""
 _MOST_RECEIPTS = 200
 _LATEST_STEPS = 5
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from markdown_it.token import Token
 
 from mdmem.text.asciidoc import from_asciidoc
-from mdmem.web.notes.syntax import markdown_tokens
+from mdmem.web.notes.markdown import markdown_tokens
 
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|```.*")
 _COMPOUND = re.compile(r"={4,}|\*{4,}|_{4,}|--")

@@ -13,7 +13,7 @@ from mdmem.model.memory import CITATION_PREFIX, Memory
 from mdmem.reader.link_table import ANCHORED_CITATION
 from mdmem.store import Store
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, heading_id
-from mdmem.web.notes.sentences import html_token
+from mdmem.web.notes.claim_marks import html_token
 from mdmem.web.templating import marks_html
 
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)

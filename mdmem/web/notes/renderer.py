@@ -15,11 +15,11 @@ from mdmem.text.outline import OWN_ANCHOR, anchor_of
 from mdmem.web.addresses import Addresses, heading_id
 from mdmem.web.highlighting import highlighted
 from mdmem.web.notes.asciidoc import asciidoc_tokens
+from mdmem.web.notes.claim_marks import html_token, mark_sentences
 from mdmem.web.notes.formulas import formula
 from mdmem.web.notes.links import NoteLinks
+from mdmem.web.notes.markdown import markdown_tokens, parser
 from mdmem.web.notes.restructured import restructured_tokens
-from mdmem.web.notes.sentences import html_token, mark_sentences
-from mdmem.web.notes.syntax import markdown_tokens, parser
 
 _HTML = re.compile(r"(?s)</?[a-zA-Z][\w-]*[\s/>].*(?<=>)")
 _LANGUAGE = re.compile(r"[{. ]*([^\s{}:,]*)")
@@ -32,8 +32,8 @@ _DIAGRAM = Markup(
 )
 
 
-class Remark(NamedTuple):
-    """A doubt about the sentence at a place in the body, counted from 0. `html` goes below its block."""
+class InlineNotice(NamedTuple):
+    """An alert or a warning on the sentence at a place in the body, counted from 0. `html` goes below its block."""
 
     line: int
     column: int
@@ -60,7 +60,7 @@ class NoteRenderer:
         self._addresses, self._source, self._links = addresses, source, NoteLinks(store, addresses, source)
 
     def render(
-        self, text: str, title: str = "", remarks: Sequence[Remark] = (), anchors: Mapping[int, str] | None = None
+        self, text: str, title: str = "", notices: Sequence[InlineNotice] = (), anchors: Mapping[int, str] | None = None
     ) -> RenderedNote:
         """An opening heading that only repeats `title` is left out. `anchors` are the sections', by line from 0."""
         tokens = self._tokens(text)
@@ -71,8 +71,8 @@ class NoteRenderer:
             tokens[first : first + 3] = [html_token(Markup('<span id="{}"></span>').format(tokens[first].attrs["id"]))]
             del outline[0]
         outline = _shift_headings(tokens, outline)
-        mark_sentences(tokens, text.split("\n"), [remark[:3] for remark in remarks])
-        html = parser().renderer.render(list(self._blocks(tokens, remarks)), parser().options, {})
+        mark_sentences(tokens, text.split("\n"), [notice[:3] for notice in notices])
+        html = parser().renderer.render(list(self._blocks(tokens, notices)), parser().options, {})
         return RenderedNote(Markup(html), outline)
 
     def _tokens(self, text: str) -> list[Token]:
@@ -83,8 +83,8 @@ class NoteRenderer:
             return asciidoc_tokens(self._source, text)
         return markdown_tokens(without_comments(text), is_mdx=path.endswith(".mdx"))
 
-    def _blocks(self, tokens: list[Token], remarks: Sequence[Remark]) -> Iterator[Token]:
-        waiting, ends, in_table = sorted(remarks, key=lambda remark: remark.line), list[int](), 0
+    def _blocks(self, tokens: list[Token], notices: Sequence[InlineNotice]) -> Iterator[Token]:
+        waiting, ends, in_table = sorted(notices, key=lambda notice: notice.line), list[int](), 0
         for index, token in enumerate(tokens):
             if token.type == "inline":
                 token.children = list(self._links.drawn(list(map(_with_formula, token.children or []))))
@@ -107,9 +107,9 @@ class NoteRenderer:
                 if in_table or token.tag in (*_TABLE_PARTS, "li"):
                     break
                 yield html_token(waiting.pop(0).html)
-        yield from (html_token(remark.html) for remark in waiting)
+        yield from (html_token(notice.html) for notice in waiting)
 
-    def _verbatim(self, token: Token, remarks: Sequence[Remark]) -> Markup:
+    def _verbatim(self, token: Token, notices: Sequence[InlineNotice]) -> Markup:
         named, text = _LANGUAGE.match(token.info.lower()), token.content.removesuffix("\n")
         language = "math" if token.type == "math_block" else named[1] if named else ""
         if language == "math" and (drawn := formula(text, is_block=True)):
@@ -118,7 +118,7 @@ class NoteRenderer:
             (f"$${token.content}$$" if token.type == "math_block" else text).split("\n"), language=language
         )
         first = token.map[0] + (token.type == "fence") if token.map else -len(lines)
-        for line, severity in {each.line - first: each.severity for each in remarks}.items():
+        for line, severity in {each.line - first: each.severity for each in notices}.items():
             if 0 <= line < len(lines):
                 lines[line] = Markup('<mark class="doubt {}">{}</mark>').format(severity, lines[line])
         code = Markup('<pre tabindex="0"><code>{}</code></pre>').format(Markup("\n").join(lines))

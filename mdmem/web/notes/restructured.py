@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 from mdmem.text.restructured import from_restructured_text
 from mdmem.web.notes.callouts import TONES, closing, opening
-from mdmem.web.notes.syntax import inline_tokens, markdown_tokens
+from mdmem.web.notes.markdown import inline_tokens, markdown_tokens
 
 _LONGEST = 300_000
 _SETTINGS = {

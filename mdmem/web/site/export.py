@@ -21,7 +21,7 @@ from mdmem.model.memory import Memory
 from mdmem.model.validity import IN_FORCE
 from mdmem.store import Store
 from mdmem.text.secrets import REDACTED
-from mdmem.web import code_pages, pages
+from mdmem.web import code_pages, memory_page, overview_pages
 from mdmem.web.addresses import IMAGE_TYPES, Addresses, Named, with_query
 from mdmem.web.notes.diagrams import Diagrams
 from mdmem.web.site.folder import SiteFolder
@@ -115,7 +115,9 @@ def export(
         warnings = dict.fromkeys([*found.warnings, *map(_secrets_warning, with_secrets)])
         for name, page in _pages(published, addresses, memories, code):
             warnings |= dict.fromkeys(page.values.get("warnings", ()))
-            _write(site / name, _without_places(render(page, published, addresses, warnings=()), store.root).encode())
+            _write(
+                site / name, _without_local_paths(render(page, published, addresses, warnings=()), store.root).encode()
+            )
             count += 1
             progress("Exporting", min(count, len(memories)), len(memories))
         for name, content in addresses.images.items():
@@ -142,13 +144,13 @@ def _pages(
         for number in range(1, first.values["paging"].last + 1):
             yield address(number).removeprefix(to.up), first if number == 1 else make(number)
 
-    yield to.home(), pages.overview(store)
+    yield to.home(), overview_pages.overview(store)
     yield to.search(), Page("site_search.html", {"is_empty": not memories})
     to.up, logs = "../", store.logs()
     for memory in memories:
-        yield to.memory(memory).removeprefix(to.up), pages.memory(store, to, memory.path, logs=logs)
+        yield to.memory(memory).removeprefix(to.up), memory_page.memory(store, to, memory.path, logs=logs)
     for status in {"", IN_FORCE, *store.browse(type="decision", all=True, limit=0).facets.status} - {"current"}:
-        yield from paged(partial(to.decisions, status), partial(pages.decisions, store, status))
+        yield from paged(partial(to.decisions, status), partial(overview_pages.decisions, store, status))
     for path, is_folder in code.items():
         show = code_pages.folder if is_folder else code_pages.file
         yield from paged(partial(to.code, path), partial(show, store, to, path))
@@ -173,7 +175,7 @@ def _code_with_memories(store: Store, folder: str) -> Iterator[tuple[str, bool]]
                 yield entry.path, False
 
 
-def _without_places(html: str, root: Path) -> str:
+def _without_local_paths(html: str, root: Path) -> str:
     """A memory's text may quote a path of the machine that it was written on."""
     for place, short in ((root, "."), (Path.home(), "~")):
         if place.parent != place:

@@ -1,6 +1,6 @@
 // The forms for writing: a preview as you type, and a draft that outlives a reload or a restart of the server.
 
-import { fetchPart } from "./fetching.js";
+import { fetchPart } from "./fetch_part.js";
 
 const PAUSE_MS = 200;
 // `was` goes with the text, so that a restored draft is not saved over a change that came after it.

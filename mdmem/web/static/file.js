@@ -1,6 +1,6 @@
 // A file's page: a line's number opens its `why` below the line.
 
-import { fetchPart } from "./fetching.js";
+import { fetchPart } from "./fetch_part.js";
 
 const source = document.querySelector(".source");
 const numbers = [...document.querySelectorAll(".source .number")];

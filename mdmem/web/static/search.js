@@ -1,6 +1,6 @@
 // The served search page: the server draws the results.
 
-import { fetchPart } from "./fetching.js";
+import { fetchPart } from "./fetch_part.js";
 import { follow } from "./search_state.js";
 
 follow(async (isStale) => {

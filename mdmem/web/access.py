@@ -12,12 +12,14 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-POLICY = (
+from mdmem.web.forms.submissions import TYPED_FIELDS
+
+_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
-    "content-security-policy": POLICY,
+    "content-security-policy": _POLICY,
     "x-content-type-options": "nosniff",
     # With `no-referrer`, a browser would send our own forms with `Origin: null`.
     "referrer-policy": "same-origin",
@@ -25,12 +27,11 @@ _HEADERS = {
     "cross-origin-opener-policy": "same-origin",
     "cache-control": "no-cache, private",
 }
-_TYPED_FIELDS = ("title", "body", "why", "type", "tags", "files", "text")
 _MOST_BYTES = 32 * 1024 * 1024
 """An edit holds up to three versions of a memory, each escaped."""
 
 
-class Guard:
+class AccessCheck:
     def __init__(self, app: ASGIApp, port: int) -> None:
         self._app, self._origin = app, f"http://127.0.0.1:{port}"
         self._hosts = {name if port == 80 else f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
@@ -97,7 +98,7 @@ class Guard:
 async def _with_typed_text(request: Request) -> PlainTextResponse:
     """For a form of an earlier run of the server, in a browser whose scripts did not hold it back."""
     fields = dict(parse_qsl((await request.body()).decode("utf-8", "replace")))
-    typed = "".join(f"\n{name}:\n{fields[name]}\n" for name in _TYPED_FIELDS if name in fields)
+    typed = "".join(f"\n{name}:\n{fields[name]}\n" for name in TYPED_FIELDS if name in fields)
     cause = "Not saved: the viewer was restarted. Open the whole address that `mdmem serve` printed, with its token.\n"
     return PlainTextResponse(cause + (f"\nThis is what you typed.\n{typed}" if typed else ""), 403)
 

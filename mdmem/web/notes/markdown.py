@@ -11,7 +11,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from mdmem.web.notes.callouts import callouts_plugin
-from mdmem.web.notes.components import components_plugin
+from mdmem.web.notes.mdx import components_plugin
 
 _WIKI_LINK = re.compile(r"(?<!\w)(!?)\[\[([\w#][^\[\]|\n]{0,400}+)(?:\|([^\[\]\n]{0,200}+))?\]\](?!\()")
 # As on GitHub, a formula stands apart from words, so that `$HOME/$USER` and "$5 or $10" are none.
