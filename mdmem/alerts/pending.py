@@ -1,6 +1,7 @@
 """The alerts that wait for an answer, and where in the tree each belongs. The queue and the code map count these."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping
 
 from mdmem.alerts.engine import alerts_of
@@ -37,7 +38,17 @@ def places_of(reader: Reader, doc: int, alert: Alert) -> list[str]:
     raising = [each for each in statuses if alert.is_about(each)]
     if alert.path and not raising:
         is_gone = not reader.checkout.holds(alert.path)
-        return [(is_gone and renames_of(reader.checkout).trace(alert.path).path) or alert.path]
-    paths = (each.moved_to or each.tie.path for each in raising or statuses)
-    plain = (inside_path(split_glob(path)[0] if is_glob(path) else path) for path in paths)
-    return sorted({path for path in plain if path and path != "."}) or [reader.rows[doc].path]
+        paths = [(is_gone and renames_of(reader.checkout).trace(alert.path).path) or alert.path]
+    else:
+        tied = (each.moved_to or each.tie.path for each in raising or statuses)
+        paths = [split_glob(path)[0] if is_glob(path) else path for path in tied]
+    plain = {path for path in map(inside_path, paths) if path and path != "."}
+    return sorted(path for path in plain if not _is_hidden(reader, path)) or [reader.rows[doc].path]
+
+
+def _is_hidden(reader: Reader, path: str) -> bool:
+    """Whether the path is on disk but no part of the tree, as an ignored file or one behind a link is."""
+    listed = reader.checkout.visible.listed
+    if path in listed or not os.path.lexists(reader.workspace.root / path):
+        return False
+    return not any(file.startswith(f"{path}/") for file in listed)
