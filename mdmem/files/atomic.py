@@ -126,6 +126,8 @@ def locked(
             )
         if on_waiting:
             on_waiting(now - started)
+    # Without this, many short turns in a row would look like one suspended holder to whoever waits.
+    _beat(beat)
     released = threading.Event()
     threading.Thread(target=_keep_beating, args=(beat, released), daemon=True).start()
     try:
@@ -137,8 +139,12 @@ def locked(
 
 def _keep_beating(beat: Path, released: threading.Event) -> None:
     while not released.wait(_BEAT_SECONDS):
-        with contextlib.suppress(OSError):
-            beat.write_bytes(os.urandom(8))
+        _beat(beat)
+
+
+def _beat(beat: Path) -> None:
+    with contextlib.suppress(OSError):
+        beat.write_bytes(os.urandom(8))
 
 
 def _last_beat(beat: Path) -> bytes:

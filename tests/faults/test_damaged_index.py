@@ -33,7 +33,7 @@ def index(repo):
 
 def files_of(folder):
     return sorted(
-        (path for path in folder.rglob("*") if path.is_file() and path.name != "lock"), key=lambda path: path.name
+        (path for path in folder.rglob("*") if path.is_file() and path.stem != "lock"), key=lambda path: path.name
     )
 
 

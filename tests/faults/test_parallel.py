@@ -74,3 +74,11 @@ def test_a_search_waits_for_an_update_that_goes_on_and_not_for_one_that_is_suspe
     with FileLock(lock), pytest.raises(BusyError, match="may be suspended"):
         Store.open(repo.root, progress=lambda label, *_: told.append(label)).search("cache")
     assert told[0] == "Waiting while another mdmem process updates the index"
+
+
+def test_each_turn_with_a_lock_is_a_sign_of_life_however_short(tmp_path):
+    signs = set()
+    for _ in range(3):
+        with locked(tmp_path / "lock"):
+            signs.add((tmp_path / "lock.beat").read_bytes())
+    assert len(signs) == 3
