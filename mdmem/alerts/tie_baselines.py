@@ -30,7 +30,7 @@ class Baseline(NamedTuple):
 def baselines(checkout: Checkout, note: NoteFile, path: str) -> list[Baseline]:
     """Return them oldest first. A new tag, a corrected word or a move of the memory leaves the older ones in place."""
     assert note.memory
-    wordings = [] if note.memory.private else list(_wordings(checkout, note.memory, path))[::-1]
+    wordings = [] if note.memory.private else list(_wordings(checkout, note, path))[::-1]
     if not wordings:
         return list(_by_time(checkout, note.memory, path))
     found = [
@@ -40,14 +40,15 @@ def baselines(checkout: Checkout, note: NoteFile, path: str) -> list[Baseline]:
     return found + (list(_by_time(checkout, note.memory, path))[-1:] if is_reworded else [])
 
 
-def _wordings(checkout: Checkout, memory: Memory, path: str) -> Iterator[tuple[str, str]]:
+def _wordings(checkout: Checkout, note: NoteFile, path: str) -> Iterator[tuple[str, str]]:
     """Yield the commit that brought each wording, latest first, back to where the tie or the text began."""
-    history, tip = history_of(checkout), checkout.tip
+    history, tip, memory = history_of(checkout), checkout.tip, note.memory
+    assert memory
     is_committed = tip and history.blob_at(tip, memory.path)
     home = memory.path if is_committed or checkout.commit else renames_of(checkout).uncommitted_origin(memory.path)
     wording, commit = _wording(memory), ""
     for edit in history.lineage(home) if home else ():
-        if (earlier := _memory_after(checkout, edit)) is None:
+        if (earlier := memory if edit.blob == note.version else _memory_after(checkout, edit)) is None:
             continue
         tied = {inside_path(tie.path) for tie in earlier.files}
         if path not in tied and tied.isdisjoint(renames_of(checkout).former_paths(path)):

@@ -68,6 +68,10 @@ class Vocabulary:
 
     def add_commits(self, commits: Iterable[str]) -> None:
         self.commits.update(commits)
+        self.keep()
+
+    def keep(self) -> None:
+        """Have it saved, however little it has grown."""
         self._table.is_changed = True
 
     def look_up(self, words: Iterable[bytes]) -> None:

@@ -101,6 +101,9 @@ class Trees:
             budget.step()
             budget.progress(label, done, len(files))
             self.vocabulary.add(path, ((blob, _utf8(path, next(contents))) for blob in blobs if is_code(path)))
+            if budget.timeout:
+                # If time runs out, the next call must not have to do this step again.
+                self.vocabulary.keep()
         budget.progress(label, len(files), len(files))
 
 

@@ -11,11 +11,14 @@ def test_check_prints_path_line_level_message(shop, rule):
         (rule.path, "warning"),
         ("memories/cache.md", "error"),
     ]
-    assert done.stderr == "Checked 2 memories: 1 error, 1 warning.\n"
+    assert done.stderr == (
+        "Checked 2 memories: 1 error, 1 warning. "
+        "Compared 1 claim with the code; 4 lines could not be checked: see `mdmem audit`.\n"
+    )
     shop.replace("memories/cache.md", "Cache:", "Cache")
     assert shop.json("check", "--strict", status=1)["findings"][0]["rule"] == "stale-tie"
     fixed = shop.run("check", "--fix", "--strict").stdout
-    assert fixed == f"{rule.path}:1: fixed: src/auth.py is now src/tokens.py\n"
+    assert fixed == f"{rule.path}:7: fixed: src/auth.py is now src/tokens.py\n"
 
 
 def test_review_gives_the_most_urgent_first_in_every_format(shop, rule, tmp_path):
