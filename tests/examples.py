@@ -14,6 +14,8 @@ from typing import NamedTuple
 _BLOCK = re.compile(r"^(?:```(sh|console)|<!-- sh)\n(.*?)^(?:```|-->)$", re.MULTILINE | re.DOTALL)
 _COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 _BEGIN, _END = "=== output begins", "=== output ends"
+_PROGRESS = re.compile(r"(?m)^[A-Z][a-z ]+ [\d,]+/[\d,]+\n")
+"""A slow machine prints such lines, and a quick one does not."""
 # What differs from run to run, and what may stand in its place.
 _VARYING = {
     r"(?m:^…\n)": r"(?:.*\n)*",
@@ -68,6 +70,6 @@ def run_example(folder: Path, *command: str) -> str:
 def differences(page: str, folder: Path, also_varying: str = "") -> str:
     """Run the page in `folder`, and return what it should show in place of each output that differs."""
     script, shown = script_of(page)
-    stdout = run_example(folder, "bash", "-e", "-o", "pipefail", "-c", script)
+    stdout = _PROGRESS.sub("", run_example(folder, "bash", "-e", "-o", "pipefail", "-c", script))
     pairs = zip(shown, re.findall(f"{_BEGIN}\n(.*?){_END}\n", stdout, re.DOTALL), strict=True)
     return "\n".join(f"$ {each.command}\n{output}" for each, output in pairs if not each.matches(output, also_varying))

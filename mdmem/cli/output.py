@@ -122,6 +122,6 @@ class _ProgressLines:
         self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     def __call__(self, label: str, done: int, total: int) -> None:
-        if time.monotonic() >= self._next_line or (done == total and label == "Embedding"):
+        if (total and time.monotonic() >= self._next_line) or (done == total and label == "Embedding"):
             self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
             click.echo(f"{label} {done:,}/{total:,}", file=sys.stderr)

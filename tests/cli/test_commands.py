@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from mdmem.cli import output
 from tests.support import MDMEM
 
 
@@ -84,6 +85,14 @@ def test_colour_only_on_a_terminal(repo):
     repo.store.add("Cache", "The cache is cold.")
     assert "\x1b[1;33mcold\x1b[0m" in on_a_terminal(repo, "search", "cold")
     assert "\x1b" not in on_a_terminal(repo, "search", "cold", env={"NO_COLOR": "1"})
+
+
+def test_a_log_gets_no_progress_line_for_a_step_with_nothing_to_do(monkeypatch, capsys):
+    monkeypatch.setattr(output, "_SECONDS_BETWEEN_LINES", 0)
+    report = output.progress()
+    report("Reading", 0, 0)
+    report("Reading", 1, 2)
+    assert capsys.readouterr().err == "Reading 1/2\n"
 
 
 def test_a_long_build_reports_progress(repo):
