@@ -667,22 +667,17 @@ class Store:
         with self._reader(thorough=True) as reader:
             return confirm_edit(reader, reference, seen)
 
-    def dismiss(self, reference: str, rule: str, subject: str = "") -> Dismissed:
+    def dismiss(self, reference: str, rule: str = "", subject: str = "") -> Dismissed:
         """Silence a finding of `check` for good. For a file that mdmem never writes, this goes into the settings.
 
         reference: a memory, or the path of any file that is checked.
-        rule: the finding's rule.
+        rule: the finding's rule. Without one, `reference` is the finding's place, as `PATH:LINE`.
         subject: its subject. Without one, the rule is silenced for the whole file.
         """
-        from mdmem.checks.rules import checked_rule
-        from mdmem.checks.run import idle_dismissal
-        from mdmem.writing.dismissing import dismiss, dismissed_path
+        from mdmem.checks.dismissing import dismiss_finding
 
         with self._reader(thorough=True) as reader:
-            rule, path = checked_rule(rule), dismissed_path(reader, str(reference))
-            idle = idle_dismissal(reader, path, rule, subject)
-            dismissed = dismiss(reader, path, rule, subject)
-            return replace(dismissed, warnings=(*dismissed.warnings, *idle))
+            return dismiss_finding(reader, str(reference), rule, subject)
 
     # Taking in
 

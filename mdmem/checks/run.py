@@ -82,20 +82,6 @@ def findings(scan: Scan, severity: Severity = "low", rules: Mapping[str, Rule] =
     return sorted(found, key=lambda each: (each.path, each.line, each.level, each.rule, each.column, each.message))
 
 
-def idle_dismissal(reader: Reader, path: str, rule: str, subject: str) -> list[str]:
-    """A warning if the file has no such finding, since a mistyped subject would pass for a dismissal."""
-    shared = reader.shared()
-    if path not in shared.by_path:
-        return []
-    scan = Scan(shared, read={path}, followed={path})
-    subjects = sorted({each.subject for each in findings(scan, rules={rule: RULES[rule]}) if each.path == path})
-    if subject in subjects or (subjects and not subject):
-        return []
-    named = ", ".join(repr(each) for each in subjects if each)
-    found = f"its {rule} findings have the subjects {named}" if named else f"it has no such {rule} finding"
-    return [f"this silences nothing in {path} today: {found}."]
-
-
 def missing_store(reader: Reader) -> list[str]:
     """A job that runs in the wrong folder finds nothing wrong, and would pass for ever."""
     workspace, repo = reader.workspace, reader.workspace.repo

@@ -10,18 +10,20 @@ from mdmem.render.terminal import one_line
     context_settings={"ignore_unknown_options": True},
     epilog="""\b
 Examples:
+  mdmem dismiss docs/api.md:88
   mdmem dismiss k7m2q9 dead-mention load_cart
   mdmem dismiss docs/examples.md secret""",
 )
 @click.argument("reference", metavar="ID", shell_complete=complete_id)
-@click.argument("rule")
+@click.argument("rule", default="")
 @click.argument("subject", default="")
 @json_option
 def command(reference: str, rule: str, subject: str, as_json: bool) -> None:
     """Silence a finding of `check` for good.
 
-    ID is a memory, or the path of any file that is checked. RULE and SUBJECT are as `check --json` gives them. Without
-    a SUBJECT, the rule is silenced for the whole file. For a file outside the store, this goes into .mdmem.toml.
+    Name it by its PATH:LINE, as `check` prints that. Or give a memory or a file as ID, with the RULE and the SUBJECT
+    from `check --json`. A RULE without a SUBJECT is silenced for the whole file. For a file outside the store, the
+    dismissal goes into .mdmem.toml.
     """
     dismissed = open_store().dismiss(reference, rule, subject)
     warn(dismissed.warnings)

@@ -57,3 +57,15 @@ def test_a_dismissal_that_silences_nothing_says_so(shop):
     assert "have the subjects 'app.yaml'" in shop.store.dismiss(memory.id, "dead-mention", "app").warnings[0]
     assert "no such expired finding" in shop.store.dismiss(memory.id, "expired").warnings[0]
     assert shop.store.dismiss(memory.id, "dead-mention", "app.yaml").warnings == ()
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "memories/guide.md"])
+def test_a_finding_is_dismissed_by_the_place_that_check_prints(shop, path):
+    shop.write(path, "# Guide\n\nEdit `app.yaml`.\n\nThen `app.yaml` and `src/auth.py`.\n")
+    shop.commit()
+    shop.git("rm", "-q", "app.yaml", "src/auth.py")
+    assert f"`mdmem dismiss {path} dead-mention src/auth.py`" in shop.run("dismiss", f"{path}:5", status=1).stderr
+    assert "no finding on line 2" in shop.run("dismiss", f"{path}:2", status=1).stderr
+    assert "give its rule" in shop.run("dismiss", path, status=1).stderr
+    shop.run("dismiss", f"{path}:3:")
+    assert [finding.subject for finding in shop.store.check([path]).findings] == ["src/auth.py"]
