@@ -2,15 +2,18 @@
 
 import http.client
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import click
@@ -20,6 +23,15 @@ from benchmarks.datasets import load_datasets
 from benchmarks.processes import mdmem, run
 from mdmem import Store
 
+_EDITED = {"overview after an edit to a memory": "memories/*.md", "overview after an edit to code": "src/*.py"}
+_EDIT, _EDITS = b"\n# Edited\n", 8
+
+
+class _Server(NamedTuple):
+    address: str
+    pid: int
+    store: Path
+
 
 @click.command(context_settings={"show_default": True})
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -27,28 +39,36 @@ from mdmem import Store
 @click.option("--rounds", type=click.IntRange(2), default=20, help="Timed requests of each page.")
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), help="Keep the store here.")
 @click.option("--export", "with_export", is_flag=True, help="Also time an export.")
-def main(data, size, rounds, work, with_export) -> None:
+@click.option("--against", metavar="PYTHON", help="Also serve a copy of the store with the mdmem of this interpreter.")
+def main(data, size, rounds, work, with_export, against) -> None:
     """Time each page of `mdmem serve` over HTTP, on notes made from the retrieval sets in DATA. Needs Linux."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ExitStack() as stack:
         corpus = Corpus(load_datasets(data), Path(work or scratch).resolve())
         store = corpus.store_with_ties(size)
-        # This also looks for the alerts, which `serve` would otherwise be doing beside the timed requests.
-        run([sys.executable, "-m", "mdmem.web.precompute", str(store)])
-        command, cached = (
-            mdmem(store, "serve", "--port", "0", "--no-open"),
-            os.environ | {"PYTHONDONTWRITEBYTECODE": ""},
-        )
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=cached) as server:
-            try:
-                ask = partial(_milliseconds, server.stdout.readline().decode().strip())
-                _time_pages(ask, _pages(corpus, store), rounds, server.pid)
-                _time_after_edits(ask, store, server.pid)
-            finally:
-                server.terminate()
+        pages, servers = _pages(corpus, store), [stack.enter_context(_serving(sys.executable, store))]
+        if against:
+            copy = corpus.work / "against" / store.name
+            if not copy.exists():
+                shutil.copytree(store, copy)
+            servers.append(stack.enter_context(_serving(against, copy)))
+        _time_pages(servers, pages, rounds)
         if with_export:
             started = time.perf_counter()
             run(mdmem(store, "export", Path(scratch, "site")))
             click.echo(f"export: {time.perf_counter() - started:.0f} s")
+
+
+@contextmanager
+def _serving(python: str, store: Path) -> Iterator[_Server]:
+    command = [python, "-m", "mdmem", "serve", "--port", "0", "--no-open"]
+    cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    with subprocess.Popen(command, cwd=store, stdout=subprocess.PIPE, env=cached) as process:
+        try:
+            address = process.stdout.readline().decode().strip()
+            _wait_for_children(process.pid)
+            yield _Server(address, process.pid, store)
+        finally:
+            process.terminate()
 
 
 def _pages(corpus: Corpus, root: Path) -> dict[str, Callable[[int], str]]:
@@ -91,30 +111,41 @@ def _milliseconds(address: str, path: str) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def _time_after_edits(ask: Callable[[str], float], root: Path, pid: int) -> None:
-    for name, file in (("a memory", min(root.glob("memories/*.md"))), ("code", min(root.glob("src/*.py")))):
-        was, times = file.read_bytes(), []
-        for content in (was + b"\n# Edited\n", was) * 3:
-            file.write_bytes(content)
-            time.sleep(0.1)
-            before = _cpu_milliseconds(pid)
-            times.append((ask("/"), _cpu_milliseconds(pid) - before))
-        wall, cpu = map(statistics.median, zip(*times, strict=True))
-        click.echo(f"the first overview after an edit to {name}: {wall:.0f} ms, of which CPU {cpu:.0f}")
+def _time_pages(servers: list[_Server], pages: dict[str, Callable[[int], str]], rounds: int) -> None:
+    """The pages and the servers take turns, so that a busy moment costs them all alike. Round 0 is the first visit."""
+    times = defaultdict(list)
+    for turn, (name, page), server in product(range(rounds + 1), pages.items(), servers):
+        times[name, server].append(_timed(server, page(turn)))
+    for (name, pattern), turn, server in product(_EDITED.items(), range(_EDITS), servers):
+        file = min(server.store.glob(pattern))
+        # Every other edit takes the last one back.
+        file.write_bytes(file.read_bytes().removesuffix(_EDIT) + (b"" if turn % 2 else _EDIT))
+        time.sleep(0.1)
+        times[name, server].append(_timed(server, "/"))
+    click.echo("| page |" + " first, ms | median | 90th percentile | median CPU |" * len(servers))
+    click.echo("|---|" + "--:|" * 4 * len(servers))
+    for name in (*pages, *_EDITED):
+        figures = []
+        for server in servers:
+            wall, cpu = zip(*times[name, server][1:], strict=True)
+            slow = statistics.quantiles(wall, n=10, method="inclusive")[-1]
+            figures += [times[name, server][0][0], statistics.median(wall), slow, statistics.median(cpu)]
+        click.echo(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in figures)} |")
 
 
-def _time_pages(ask: Callable[[str], float], pages: dict[str, Callable[[int], str]], rounds: int, pid: int) -> None:
-    first = {name: ask(page(0)) for name, page in pages.items()}
-    times, cpu = {name: [] for name in pages}, dict.fromkeys(pages, 0.0)
-    # The pages take turns, so that a busy moment costs them all alike.
-    for turn, (name, page) in product(range(1, rounds + 1), pages.items()):
-        path, before = page(turn), _cpu_milliseconds(pid)
-        times[name].append(ask(path))
-        cpu[name] += (_cpu_milliseconds(pid) - before) / rounds
-    click.echo("| page | first, ms | median | 90th percentile | mean CPU |\n|---|--:|--:|--:|--:|")
-    for name, each in times.items():
-        figures = first[name], statistics.median(each), statistics.quantiles(each, n=10, method="inclusive")[-1]
-        click.echo(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in (*figures, cpu[name]))} |")
+def _timed(server: _Server, path: str) -> tuple[float, float]:
+    """The milliseconds that a page took on the clock, and of processor time."""
+    before = _cpu_milliseconds(server.pid)
+    return _milliseconds(server.address, path), _cpu_milliseconds(server.pid) - before
+
+
+def _wait_for_children(pid: int) -> None:
+    """At its start the server looks for all alerts in a second process, which would slow the timed requests."""
+    while True:
+        time.sleep(1)
+        states = subprocess.run(["ps", "-o", "stat=", "--ppid", str(pid)], capture_output=True, check=False).stdout
+        if all(state.startswith(b"Z") for state in states.split()):
+            return
 
 
 def _cpu_milliseconds(pid: int) -> float:
