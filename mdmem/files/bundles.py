@@ -40,6 +40,14 @@ def read_bundle(path: Path, count: int) -> list[memoryview] | None:
     return [content[start:end] for start, end in pairwise(starts)] if starts[-1] == len(content) else None
 
 
+def has_right_checksum(path: Path) -> bool:
+    """Every release starts its cache files with this checksum, whatever their layout."""
+    try:
+        return len(content := path.read_bytes()) > _CHECKSUM_BYTES and _is_whole(memoryview(content))
+    except OSError:
+        return False
+
+
 def _mapped(descriptor: int) -> bytes | memoryview:
     import mmap
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from mdmem.files.bundles import has_right_checksum
 from mdmem.index.catalog import CATALOG_NAME, Catalog, Signature, kept_catalog
 from mdmem.index.segment import DamagedIndexError
 from mdmem.index.snapshot import Snapshot
@@ -70,7 +71,7 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
         if before and _is_current(before.catalog, source, listing):
             before.report = _nothing_to_do(before)
             return before
-        damaged = not before and not rebuild and ((folder / CATALOG_NAME).exists() or any(folder.glob("segment-*")))
+        damaged = not before and not rebuild and _is_damaged(folder)
         with before or _open(folder, source.head_start) or Snapshot(folder, Catalog.empty()) as old:
             update = Update(folder, old, source, listing)
             if not workspace.wait and len(update.suspects) > _QUICK_UPDATE_FILES:
@@ -82,7 +83,7 @@ def _update_under_lock(workspace: Workspace, folder: Path, source: Source, rebui
     snapshot.report = report
     report.rebuilt = before is None
     if damaged:
-        report.warnings.append("the index was damaged or from another version, and was rebuilt from the files.")
+        report.warnings.append("the index was damaged, and was rebuilt from the files.")
     return snapshot
 
 
@@ -91,6 +92,16 @@ def _open(folder: Path, load: Callable[[Path], Catalog] = Catalog.load) -> Snaps
         return Snapshot(folder, load(folder))
     except DamagedIndexError:
         return None
+
+
+def _is_damaged(folder: Path) -> bool:
+    """Tell why an index did not open. One that was never built, or that another version built, is not damaged."""
+    try:
+        Catalog.load(folder)
+    except DamagedIndexError:
+        was_built = (folder / CATALOG_NAME).exists() or any(folder.glob("segment-*"))
+        return was_built and not has_right_checksum(folder / CATALOG_NAME)
+    return True
 
 
 def _is_current(catalog: Catalog, source: Source, listing: Mapping[str, Signature]) -> bool:

@@ -3,6 +3,7 @@ import marshal
 import pytest
 
 from mdmem.files.bundles import write_bundle
+from mdmem.files.sealed import write_sealed
 
 QUERY = "cache 7 eviction"
 
@@ -51,9 +52,17 @@ def test_damage_to_any_file_is_noticed_and_never_changes_an_answer(repo, index, 
         assert repo.store.search(QUERY).warnings == ()
 
 
-def test_an_index_from_another_version_is_rebuilt(repo, index):
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda catalog: write_bundle(catalog, [marshal.dumps(("0.1/0", "another layout")), b"", b""]),
+        lambda catalog: write_sealed(catalog, ("1.1.0/40/1", "the catalog was one value")),
+    ],
+    ids=["this form", "the form of 1.0 and 1.1"],
+)
+def test_an_index_from_another_version_is_rebuilt_without_a_warning(repo, index, write):
     right = repo.store.search(QUERY).hits
-    catalog = index / "worktree/catalog"
-    write_bundle(catalog, [marshal.dumps(("0.1/0", "another layout")), b"", b""])
-    found = repo.store.search(QUERY)
-    assert (found.hits, "another version" in found.warnings[0]) == (right, True)
+    write(index / "worktree/catalog")
+    report = repo.store.index()
+    assert (report.rebuilt, list(report.warnings)) == (True, [])
+    assert repo.store.search(QUERY).hits == right
