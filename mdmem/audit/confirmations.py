@@ -34,7 +34,9 @@ class Confirmations:
     def record(self, disk: Disk, key: str, note: str, evidence: Sequence[Evidence]) -> str:
         """Write the confirmation in place of any earlier one, and return its path."""
         rows = [f"{self._hashes(each.path, each.line - 1)} {each.path}" for each in evidence]
-        content = "".join(f"{row}\n" for row in [f"A line of {note} was found true, given:", *sorted(set(rows))])
+        # The team gets this file, and must not learn even the name of a note that is private or that git ignores.
+        named = note if note in self._checkout.visible else "a note that is not shared"
+        content = "".join(f"{row}\n" for row in [f"A line of {named} was found true, given:", *sorted(set(rows))])
         path = f"{self._folder}/{key}-{digest(content)[:6]}.txt"
         for earlier in self._files.pop(key, ()):
             if earlier != path:

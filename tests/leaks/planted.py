@@ -80,6 +80,7 @@ class Planted:
         repo.note("vault", f"Database {word(UNPUBLISHED[0])}", id="vault0000001", publish="false")
         repo.note("local-mine", f"{word(OWNERS_OWN[1])} `close_pool`", title=f"Database {word(OWNERS_OWN[1])}", **tied)
         repo.note("value", 'The database\'s `DB_PASSWORD` is "changeme".', id="value0000001")
+        repo.write("docs/b.md", "# Connecting\n\n`connect` always returns the token, and `HOST` is set in `.env`.\n")
         store = repo.store
         symbols = [f"src/{name}.py#{symbol}" for name in ("db", "steady") for symbol in ("connect", "signing_key")]
         spans = ["src/steady.py:11-12", "memories/vault.md"]

@@ -56,6 +56,27 @@ def test_reports_for_the_team(planted):
     assert planted.found_in(output, but=UNPUBLISHED) == set()
 
 
+def test_the_audit_and_what_it_stores(planted):
+    repo = planted.repo
+    options = ("", "--since main", "docs memories memories/typed.md")
+    commands = [f"audit --limit 200 {each} {form}" for each in options for form in ("", "--json")]
+    claims = repo.store.audit(limit=None).claims
+    assert any("[REDACTED]" in each.text for each in claims)
+    assert any("[REDACTED]" in line.text for each in claims for line in each.evidence)
+    output = printed(repo, *commands)
+    stored = repo.store.confirm_claims([each.id for each in claims if not each.has_alert])
+    assert stored and "Usage:" not in output
+    assert planted.found_in("".join([output, *map(repo.read, stored)]), but=UNPUBLISHED) == set()
+
+
+def test_confirming_a_line_of_an_ignored_note_does_not_name_it(planted):
+    planted.repo.write("memories/local-plans.md", f"`connect` is planned for {planted.word(OWNERS_OWN[1])}.\n")
+    (claim,) = planted.repo.store.audit("memories/local-plans.md").claims
+    (file,) = planted.repo.store.confirm_claims(claim.id)
+    assert "local-plans" not in (stored := file + planted.repo.read(file)) and planted.found_in(stored) == set()
+    assert planted.repo.store.audit("memories/local-plans.md").claims == ()
+
+
 def test_shared_files(planted):
     repo, store = planted.repo, planted.repo.store
     for files in ([".env:1-2"], ["src/steady.py:5-6"], ["src/steady.py:11-12"]):
@@ -77,7 +98,7 @@ def test_mcp_and_hooks(planted):
     calls = [
         *(("search", {"query": "database", "format": "full"}), ("search", {"query": "database", "type": "commit"})),
         *(("get", {"ids": [each]}) for each in IDS),
-        *(("context", {}), ("timeline", {}), ("review", {"base": "main"})),
+        *(("context", {}), ("timeline", {}), ("review", {"base": "main"}), ("audit", {"limit": 200})),
         *(("why", {"target": each}) for each in CODE),
     ]
     replies = []
@@ -114,6 +135,7 @@ def test_the_viewer(planted):
         *("/", "/search?q=database", "/search?q=database&type=commit", "/decisions", "/triage", "/code/src"),
         *(f"/memory/{each}" for each in (*IDS, planted.repo.git("rev-parse", "HEAD"))),
         *("/code/src/db.py", "/code/src/steady.py", "/code/memories/typed.md", "/why/src/steady.py?line=11"),
+        *("/audit", "/audit?page=2", "/audit?path=memories/typed.md", "/repairs"),
     ]
     server = Server(planted.repo)
     try:
