@@ -47,8 +47,11 @@ vscode: editors/vscode/node_modules
 	mkdir -p dist
 	cd editors/vscode && npm run --silent package
 
+STRESS_TESTS := tests/faults tests/agents tests/leaks tests/alerts/test_lasting.py tests/index/test_equivalence.py \
+	tests/test_properties.py tests/writing/test_item_edits.py tests/writing/test_loss_properties.py
+
 stress: .venv/installed-dev
-	MDMEM_STRESS=1 $(BIN)/pytest -q -n auto tests/faults tests/agents tests/index/test_equivalence.py tests/test_properties.py
+	MDMEM_STRESS=1 $(BIN)/pytest -q -n auto $(STRESS_TESTS)
 
 bench: .venv/installed-bench
 	$(if $(DATA),,$(error name the folder of retrieval sets: make bench DATA=path))
