@@ -1,0 +1,3 @@
+<script>
+function tick() { return 5 }
+</script>

@@ -1,0 +1,3 @@
+<script>
+export function bump() { return 2 }
+</script>
