@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mdmem.cache import Cache, digest
 from mdmem.files.signatures import is_settled, signature_of
-from mdmem.git.contents import ignored_paths
+from mdmem.git.ignored import ignored_paths
 from mdmem.git.repo import Repo
 from mdmem.model.errors import GitError
 
@@ -47,14 +47,14 @@ def work_tree_files(root: Path, repo: Repo | None, cache: Cache) -> list[str]:
     if repo is None:
         return sorted(islice(walk(root), _MAX_FILES_WITHOUT_GIT))
     if known := cache.get("listing", ""):
-        files = sorted(walk(root, ignored=set(known["ignored"])))
+        files = sorted(walk(root, ignored=known["ignored"]))
         if known["signature"] == _listing_signature(repo, files):
             return files
     try:
         ignored = ignored_paths(repo)
     except GitError:
         return work_tree_files(root, None, cache)
-    files = sorted(walk(root, ignored=set(ignored)))
+    files = sorted(walk(root, ignored=ignored))
     cache.put("listing", "", {"ignored": ignored, "signature": _listing_signature(repo, files)})
     return files
 

@@ -52,12 +52,6 @@ def is_ignored(repo: Repo, path: str) -> bool:
     return bool(repo.run("--no-literal-pathspecs", "check-ignore", "--", path, ok=(0, 1)))
 
 
-def ignored_paths(repo: Repo) -> list[str]:
-    """Ignored files, and ignored folders in place of what they hold."""
-    output = repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return [path.rstrip("/") for path in split_paths(output)]
-
-
 def ignored_among(repo: Repo, paths: Collection[str]) -> set[str]:
     """Those that git would ignore, as files or as folders."""
     listed = b"".join(os.fsencode(f"./{path}\0./{path}/\0") for path in paths)

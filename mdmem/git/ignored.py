@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from mdmem.git.repo import Repo, split_paths
 
 
-def ignored_paths(repo: Repo, folders: Sequence[str]) -> set[str]:
-    """The untracked files and folders that a pattern matches. What such a folder holds is not listed."""
+def ignored_paths(repo: Repo, folders: Sequence[str] = ()) -> set[str]:
+    """Return the untracked files and folders that a pattern matches. What such a folder holds is not listed."""
+    # `ls-files --directory` would also list a folder whose files all happen to be ignored, though a new one is not.
     options = ("--porcelain", "-z", "--ignored=matching", "-unormal", "--no-renames", "--ignore-submodules=all")
     entries = split_paths(repo.run("status", *options, "--", *folders))
     return {entry[3:].rstrip("/") for entry in entries if entry.startswith("!! ")}

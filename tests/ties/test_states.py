@@ -221,3 +221,15 @@ print(*[name for name in ("subprocess", "tree_sitter") if name in sys.modules])
     cold, warm = (subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() for _ in range(2))
     answers = "changed missing moved unchanged moved missing src/api/users.py"
     assert (cold, warm) == ([answers, "subprocess tree_sitter"], [answers, ""])
+
+
+def test_code_that_moves_into_a_folder_of_ignored_files_is_found(code):
+    code.write(".gitignore", "*.log\n")
+    code.write("jobs/last-run.log", "done\n")
+    while not is_settled((code.root / ".gitignore").stat()):
+        time.sleep(0.02)
+    tie = code.tie("src/auth.py#main")
+    code.write("src/auth.py", ISSUE)
+    assert code.state(tie) == "missing"
+    code.write("jobs/start.py", MAIN)
+    assert code.state(tie) == "moved jobs/start.py"
