@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from mdmem.cache import Cache, digest
+from mdmem.cache import Cache
 from mdmem.code.budget import Budget
 from mdmem.code.code_file import CodeFile, shared_code_file
 from mdmem.code.fingerprint import UTF16_MARKS
-from mdmem.code.listing import stat_signature, walk, work_tree_files
+from mdmem.code.listing import walk, work_tree_files
 from mdmem.code.paths import covers, inside_path, split_glob
 from mdmem.git.contents import Blob, blobs_at, outside_sparse_checkout, paths_containing
 from mdmem.git.filters import LONGEST_POINTER, POINTER_ADVICE, Filters, is_pointer
@@ -128,11 +128,32 @@ class Checkout:
     def is_folder(self, path: str) -> bool:
         return path == "." or stat.S_ISDIR(self._mode(path)) or path in self._folders_in_git
 
+    def with_suffix(self, suffixes: tuple[str, ...]) -> list[str]:
+        if "" in suffixes:
+            return [path for path in self.files if os.path.splitext(path)[1].lower() in suffixes]
+        return [path for path in self.files if path.lower().endswith(suffixes)]
+
+    @cached_property
+    def absent_submodules(self) -> list[str]:
+        """The submodules whose files cannot be read here."""
+        submodules = self.repo.submodules() if self.repo else {}
+        return [path for path, inner in submodules.items() if (path in self._blobs if self.commit else not inner)]
+
+    def content(self, path: str) -> bytes | None:
+        if path in self.unsaved:
+            return self.unsaved[path]
+        real = None if self.commit else self.real_path(path)
+        if real and (content := _read(real)) is not None:
+            return None if is_pointer(content) else content
+        blob = self._blobs.get(path)
+        readable = blob and blob.regular and blob.available and blob.size <= MAX_SOURCE_BYTES
+        return self.blob_content(path, blob.id) if blob and readable else None
+
     def why_unseen(self, path: str) -> str | None:
         """Why the code at `path`, which may be a glob, cannot be looked at here, and what would help."""
         if self.repo is None:
             return None
-        for submodule in self._absent_submodules:
+        for submodule in self.absent_submodules:
             if is_under(path, submodule):
                 return f"the submodule {submodule} is not checked out. `git submodule update --init` gets it."
         blob = None if self._mode(path) else self._blobs.get(path)
@@ -166,7 +187,7 @@ class Checkout:
             index = self._files_by_word(suffixes)
             yield from min((index.get(word, []) for word in words[:-1] or words), key=len) + index[b""]
             return
-        paths = self._with_suffix(suffixes)
+        paths = self.with_suffix(suffixes)
         # An ASCII word is the same bytes in every encoding but UTF-16, whose files are all let through.
         word = max("".join(c if c.isascii() and c.isprintable() else " " for c in text).split(), key=len, default="")
         if self.commit and self.repo and not self.repo.is_partial():
@@ -178,15 +199,6 @@ class Checkout:
             content = (_read(os.path.join(self.root, path)) if is_on_disk else self.content(path)) or b""
             if word.encode() in content or content.startswith(UTF16_MARKS):
                 yield path
-
-    def signature(self, suffixes: tuple[str, ...]) -> str:
-        """A value that differs once a file comes or goes, or one with these suffixes is written."""
-        if self.commit:
-            return self.commit
-        if suffixes not in self._signatures:
-            saved = stat_signature(self.root, self._with_suffix(suffixes))
-            self._signatures[suffixes] = digest(self.files, saved, *self.unsaved.items())
-        return self._signatures[suffixes]
 
     def committed_blob(self, path: str) -> str | None:
         """Return the id of a file that is read from git and not from the disk."""
@@ -222,10 +234,6 @@ class Checkout:
         return other
 
     @cached_property
-    def _signatures(self) -> dict[tuple[str, ...], str]:
-        return {}
-
-    @cached_property
     def _blobs(self) -> dict[str, Blob]:
         """The files that are read from git: all of a commit's, or those that a sparse checkout leaves out."""
         if self.repo is None:
@@ -237,25 +245,15 @@ class Checkout:
         parents = {path.rpartition("/")[0] for path in self._blobs}
         return {folder[:at] for folder in parents for at, each in enumerate(f"{folder}/") if each == "/"}
 
-    @cached_property
-    def _absent_submodules(self) -> list[str]:
-        submodules = self.repo.submodules() if self.repo else {}
-        return [path for path, inner in submodules.items() if (path in self._blobs if self.commit else not inner)]
-
     def _files_by_word(self, suffixes: tuple[str, ...]) -> dict[bytes, list[str]]:
         """Files in UTF-16 are under the empty word."""
         if suffixes not in self._words:
             index = self._words[suffixes] = {b"": []}
-            for path in self._with_suffix(suffixes):
+            for path in self.with_suffix(suffixes):
                 content = self.content(path) or b""
                 for word in [b""] if content.startswith(UTF16_MARKS) else set(re.findall(rb"\w+", content)):
                     index.setdefault(word, []).append(path)
         return self._words[suffixes]
-
-    def _with_suffix(self, suffixes: tuple[str, ...]) -> list[str]:
-        if "" in suffixes:
-            return [path for path in self.files if os.path.splitext(path)[1].lower() in suffixes]
-        return [path for path in self.files if path.lower().endswith(suffixes)]
 
     def _mode_on_disk(self, path: str) -> int:
         real = None if self.commit else self.real_path(path)
@@ -267,16 +265,6 @@ class Checkout:
     def _source(self, path: str) -> CodeFile | None:
         content = self.content(path)
         return None if content is None else shared_code_file(path, content)
-
-    def content(self, path: str) -> bytes | None:
-        if path in self.unsaved:
-            return self.unsaved[path]
-        real = None if self.commit else self.real_path(path)
-        if real and (content := _read(real)) is not None:
-            return None if is_pointer(content) else content
-        blob = self._blobs.get(path)
-        readable = blob and blob.regular and blob.available and blob.size <= MAX_SOURCE_BYTES
-        return self.blob_content(path, blob.id) if blob and readable else None
 
 
 # Every pause in typing compares with the same saved file, which is then parsed once.

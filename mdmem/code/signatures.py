@@ -3,7 +3,8 @@
 import contextlib
 import os
 import time
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 
 from mdmem.cache import digest
 from mdmem.code.checkout import Checkout
@@ -19,6 +20,8 @@ class Signatures:
         self._checkout = checkout
         self._root = f"{checkout.root}{os.sep}"
         self._known = {path: int(digest(content), 16) for path, content in checkout.unsaved.items()}
+        self.of_files: Callable[[tuple[str, ...]], str] = cache(self._of_files)
+        """This changes when a file comes or goes, or when one with the given suffixes is written."""
 
     def of(self, path: str) -> int:
         """The result is 0 if there is no such file."""
@@ -34,7 +37,7 @@ class Signatures:
     def exists(self, path: str) -> bool:
         """Ignored files and links exist too. A folder that git left behind for the sake of `__pycache__` does not."""
         checkout, place = self._checkout, self._root + path
-        if any(is_under(path, folder) for folder in self._absent_submodules):
+        if any(is_under(path, folder) for folder in checkout.absent_submodules):
             return True
         if checkout.commit:
             return checkout.is_file(path) or checkout.is_folder(path)
@@ -66,11 +69,11 @@ class Signatures:
     def of_history(self) -> str:
         return digest(self._checkout.tip, self.of_fetched)
 
-    @cached_property
-    def _absent_submodules(self) -> list[str]:
-        """The files of these may or may not be there."""
-        submodules = self._checkout.repo.submodules() if self._checkout.repo else {}
-        return [path for path, inner in submodules.items() if inner is None]
+    def _of_files(self, suffixes: tuple[str, ...]) -> str:
+        checkout = self._checkout
+        return checkout.commit or digest(
+            checkout.files, [*map(self.of, checkout.with_suffix(suffixes))], checkout.unsaved
+        )
 
     @cached_property
     def _is_sparse(self) -> bool:

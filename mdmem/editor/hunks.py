@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mdmem.files.endings import unchanged_runs
+from mdmem.history import aligning
 
 
 class Hunk(NamedTuple):
@@ -14,12 +14,7 @@ class Hunk(NamedTuple):
 
 
 def hunks_between(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    found, old_end, new_end = [], 0, 0
-    for old_start, start, size in unchanged_runs(list(old), list(new)):
-        if old_start > old_end or start > new_end:
-            found.append(Hunk(range(old_end, old_start), range(new_end, start)))
-        old_end, new_end = old_start + size, start + size
-    return found
+    return [Hunk(range(*each.old), range(*each.new)) for each in aligning.hunks(old, new)]
 
 
 def moved_line(hunks: Sequence[Hunk], line: int) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mdmem.git.log import merge_base, paths_between, uncommitted_paths
-from mdmem.git.repo import Repo
+from mdmem.git.repo import Repo, split_paths
 
 MAX_COMMITS = 100_000
 # The author's time, as a memory's own time also survives a rebase.
 _FORMAT = "--format=%H%x00%at%x00%aN%x00%s"
-_LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
+LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
 
 
 class Commit(NamedTuple):
@@ -36,7 +36,7 @@ def list_commits(repo: Repo, path: str | None = None, most: int = MAX_COMMITS) -
     if repo.head() is None:
         return []
     follow = ["--follow"] if path and not (repo.root / path).is_dir() else []
-    arguments = (*_LOG, _FORMAT, f"--max-count={most}", *follow, "HEAD", "--", *([path] if path else []))
+    arguments = (*LOG, _FORMAT, f"--max-count={most}", *follow, "HEAD", "--", *([path] if path else []))
     return _parse_commits(repo, repo.run(*arguments))
 
 
@@ -46,16 +46,22 @@ def count_commits(repo: Repo) -> int:
 
 def find_commit(repo: Repo, revision: str) -> Commit | None:
     commit = repo.commit_of(revision)
-    return _parse_commits(repo, repo.run(*_LOG, _FORMAT, "--max-count=1", commit, "--"))[0] if commit else None
+    return _parse_commits(repo, repo.run(*LOG, _FORMAT, "--max-count=1", commit, "--"))[0] if commit else None
 
 
 def changed_paths(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
-    """The paths that each commit changes. A merge changes none of its own."""
+    """Return the paths that each commit changes. A merge changes none of its own. No file's content is needed."""
     paths: dict[str, list[str]] = {commit: [] for commit in commits}
-    if commits:
-        arguments = ("--format=%x01%H", "--name-status", "--no-renames", "--root", "--no-walk", "--stdin")
-        for commit, _, names in _parse_changes(repo.run(*_LOG, *arguments, stdin="\n".join(commits).encode())):
-            paths[commit] += names
+    arguments = ("diff-tree", "-r", "-z", "--raw", "--no-renames", "--root", "--stdin")
+    fields, commit = (
+        iter(split_paths(repo.run(*arguments, stdin="".join(f"{each}\n" for each in commits).encode()))),
+        "",
+    )
+    for field in fields:
+        if field.startswith(":"):
+            paths[commit].append(next(fields))
+        else:
+            commit = field
     return paths
 
 
@@ -65,7 +71,7 @@ def first_authors(repo: Repo, folders: Sequence[str], tip: str | None = None) ->
     if repo.head() is None or not folders:
         return authors
     arguments = ("--format=%x01%aN <%aE>", "--name-status", "-M", "--diff-filter=AR", "--root", "--reverse")
-    for author, status, names in _parse_changes(repo.run(*_LOG, *arguments, tip or "HEAD", "--", *folders)):
+    for author, status, names in _parse_changes(repo.run(*LOG, *arguments, tip or "HEAD", "--", *folders)):
         authors[names[-1]] = authors.pop(names[0], _person(author)) if status.startswith("R") else _person(author)
     return authors
 

@@ -77,18 +77,13 @@ def touched_since(repo: Repo, base: str, head: str) -> list[str]:
     return sorted({*paths_between(repo, base, head), *uncommitted_paths(repo)})
 
 
-def commits_between(repo: Repo, old: str, new: str) -> list[str]:
-    return repo.run("rev-list", new, f"^{old}", "--").decode().split()
-
-
 def paths_between(repo: Repo, old: str, new: str) -> list[str]:
     return split_paths(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
 
 
 def uncommitted_paths(repo: Repo) -> list[str]:
     """From `git status`, since `git diff` would rewrite the index as it went."""
-    status = repo.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
-    return [entry[3:] for entry in split_paths(status)]
+    return list(uncommitted_statuses(repo, ()))
 
 
 def _parse(repo: Repo, output: bytes) -> Iterator[FileChange]:

@@ -1,15 +1,13 @@
 """Whole commit messages, and which commit reverts which."""
 
-import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from mdmem.git.commits import Person
+from mdmem.git.commits import LOG, Person
 from mdmem.git.repo import Repo
 
-_LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
 _FORMAT, _FIELDS = "--format=%H%x00%P%x00%aI%x00%aN%x00%aE%x00%s%x00%b", 7
 _REVERTED_ID = re.compile(r"(?im)(?:^|\bthis )reverts\s+commit\s+([0-9a-f]{7,64})\b")
 _REVERTED_SUBJECT = re.compile(r'(?i)revert:? "(.+)"(?: \([#!]\d+\))?')
@@ -28,22 +26,8 @@ class CommitMessage(NamedTuple):
 
 def read_messages(repo: Repo, commits: Sequence[str]) -> list[CommitMessage]:
     """In the order given."""
-    arguments = (*_LOG, _FORMAT, "--no-walk=unsorted", "--stdin")
+    arguments = (*LOG, _FORMAT, "--no-walk=unsorted", "--stdin")
     return _parse(repo.run(*arguments, stdin="\n".join(commits).encode())) if commits else []
-
-
-def read_paths(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
-    """The paths that each commit changes. It needs trees, but no file's content."""
-    paths: dict[str, list[str]] = {}
-    arguments = ("diff-tree", "-r", "-z", "--raw", "--no-renames", "--root", "--stdin")
-    fields = iter(repo.run(*arguments, stdin="".join(f"{each}\n" for each in commits).encode()).split(b"\0"))
-    changed: list[str] = []
-    for field in fields:
-        if field.startswith(b":"):
-            changed.append(os.fsdecode(next(fields)))
-        elif field:
-            changed = paths[field.decode()] = []
-    return paths
 
 
 def commit_ids(repo: Repo, revisions: Sequence[str], *, most: int = -1, paths: Sequence[str] = ()) -> list[str]:
@@ -52,12 +36,12 @@ def commit_ids(repo: Repo, revisions: Sequence[str], *, most: int = -1, paths: S
 
 
 def authors_of(repo: Repo, tip: str) -> dict[str, Person]:
-    fields = repo.run(*_LOG, "--format=%H%x00%aN%x00%aE", tip, "--").decode(errors="replace").split("\0")
+    fields = repo.run(*LOG, "--format=%H%x00%aN%x00%aE", tip, "--").decode(errors="replace").split("\0")
     return {fields[at]: Person(fields[at + 1], fields[at + 2]) for at in range(0, len(fields) - 2, 3)}
 
 
 def possible_reverts(repo: Repo, tip: str, after: str) -> list[CommitMessage]:
-    return _parse(repo.run(*_LOG, _FORMAT, "--regexp-ignore-case", "--grep=revert", tip, f"^{after}", "--"))
+    return _parse(repo.run(*LOG, _FORMAT, "--regexp-ignore-case", "--grep=revert", tip, f"^{after}", "--"))
 
 
 class Reverts:
@@ -99,7 +83,7 @@ class Reverts:
         return _grouped(self._subjects())
 
     def _subjects(self) -> Iterator[tuple[str, str]]:
-        arguments = (*_LOG, "--format=%H %s", "--no-walk=unsorted", "--stdin")
+        arguments = (*LOG, "--format=%H %s", "--no-walk=unsorted", "--stdin")
         for record in self._repo.run(*arguments, stdin="\n".join(self._commits).encode()).split(b"\0")[:-1]:
             commit, _, subject = record.decode(errors="replace").partition(" ")
             yield _PULL_REQUEST.sub("", subject), commit

@@ -46,10 +46,11 @@ def open_commits(workspace: Workspace, repo: Repo, tip: str | None, most_new: in
 
 def is_treeless(repo: Repo, tip: str | None) -> bool:
     """Whether a partial clone lacks the lists of files of older commits."""
-    from mdmem.git.messages import commit_ids, read_paths
+    from mdmem.git.commits import changed_paths
+    from mdmem.git.messages import commit_ids
 
     try:
-        read_paths(repo, commit_ids(repo, [tip], most=_COMMITS_PER_CALL)[-1:] if tip else [])
+        changed_paths(repo, commit_ids(repo, [tip], most=_COMMITS_PER_CALL)[-1:] if tip else [])
     except GitError:
         return True
     return False
@@ -84,7 +85,8 @@ class _Commits(Source):
         return {commit: f"{self._rules} cut off" if commit in self._cut_off else self._rules for commit in commits}
 
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
-        from mdmem.git.messages import Reverts, read_messages, read_paths
+        from mdmem.git.commits import changed_paths
+        from mdmem.git.messages import Reverts, read_messages
 
         wanted, reverts = set(keys), Reverts(self._repo, self._signatures)
         # Git reads neighbours far quicker than commits in the order of their ids.
@@ -92,7 +94,7 @@ class _Commits(Source):
         for first in range(0, len(ordered), _COMMITS_PER_CALL):
             commits = ordered[first : first + _COMMITS_PER_CALL]
             # To git, the first commit of a shallow clone adds every file.
-            paths = {} if self.treeless else read_paths(self._repo, [c for c in commits if c not in self._cut_off])
+            paths = {} if self.treeless else changed_paths(self._repo, [c for c in commits if c not in self._cut_off])
             for message in read_messages(self._repo, commits):
                 signature = self._signatures[message.id]
                 content = partial(self._content, message, paths.get(message.id, []), reverts)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from mdmem.git.commits import changed_paths
 from mdmem.git.edits import edits_of, shallow_commits
-from mdmem.git.messages import Reverts, commit_ids, possible_reverts, read_messages, read_paths
+from mdmem.git.messages import Reverts, commit_ids, possible_reverts, read_messages
 from mdmem.model.errors import GitError
 from mdmem.model.memory import CITATION_PREFIX
 from mdmem.model.results import Hit, Results
@@ -60,7 +61,7 @@ def _paths(reader: Reader, commit: str, parents: tuple[str, ...]) -> list[str]:
     try:
         if len(parents) > 1:
             return [edit.path for edit in edits_of(repo, [f"{commit} {parents[0]}"])]
-        return read_paths(repo, [commit]).get(commit, [])
+        return changed_paths(repo, [commit])[commit]
     except GitError as error:
         reader.notices.append(f"the paths that this commit changed are left out: {error}")
         return []

@@ -3,7 +3,8 @@
 from functools import cached_property
 
 from mdmem.code.paths import covers, is_glob
-from mdmem.git.log import commits_between, touched_since
+from mdmem.git.log import touched_since
+from mdmem.git.messages import commit_ids
 from mdmem.model.memory import Memory
 from mdmem.reader.reader import Reader
 from mdmem.review.base import Base
@@ -34,7 +35,7 @@ class Change:
 
     @cached_property
     def commits(self) -> set[str]:
-        return set(commits_between(self.repo, self.base.commit, self.base.head))
+        return set(commit_ids(self.repo, [self.base.head, f"^{self.base.commit}"]))
 
     @cached_property
     def _touched_folders(self) -> set[str]:

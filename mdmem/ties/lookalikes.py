@@ -11,6 +11,7 @@ from mdmem.code.headings import SEPARATOR
 from mdmem.code.languages.table import DATA_FORMATS, MARKDOWN, related_suffixes
 from mdmem.code.outline import Symbol, split_name
 from mdmem.code.paths import inside_path
+from mdmem.code.signatures import Signatures
 from mdmem.history.renames import renames_of
 from mdmem.model.errors import GitError
 from mdmem.model.memory import Tie, TieStatus
@@ -29,7 +30,8 @@ def lookalike(checkout: Checkout, status: TieStatus) -> Tie | None:
     tie, path = status.tie, inside_path(status.tie.path)
     if status.state != "missing" or not tie.symbol or not path:
         return None
-    subject, signature = f"lookalike of {digest(tie)} in {checkout.name}", checkout.signature(related_suffixes(path))
+    subject = f"lookalike of {digest(tie)} in {checkout.name}"
+    signature = checkout.derived(Signatures).of_files(related_suffixes(path))
     known = checkout.cache.get(subject, signature)
     if not known:
         found = _renamed(checkout, tie._replace(path=path), tie.symbol) or _with_same_name(checkout, path, tie.symbol)

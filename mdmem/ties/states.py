@@ -84,7 +84,8 @@ def _destination(checkout: Checkout, tie: Tie) -> str | None:
     from mdmem.code.languages.table import related_suffixes
     from mdmem.ties.moves import new_home, new_place
 
-    signature = checkout.signature(() if is_glob(tie.path) and not pins_code(tie) else related_suffixes(tie.path))
+    suffixes = () if is_glob(tie.path) and not pins_code(tie) else related_suffixes(tie.path)
+    signature = checkout.derived(Signatures).of_files(suffixes)
     if searched != signature or (destination and not _look(checkout, tie, destination)):
         destination = new_home(checkout, tie) if pins_code(tie) else new_place(checkout, tie.path)
         moves[key] = (destination, signature)
