@@ -1,8 +1,6 @@
 """Where memories' files have moved to. A reference to a file without an `id` names its path, or an id made from it."""
 
-import contextlib
-
-from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.cache import Cache, digest
 from mdmem.git.renames import renames_between, uncommitted_path_changes
 from mdmem.git.repo import Repo
 from mdmem.git.trees import is_ancestor, list_tree
@@ -16,22 +14,22 @@ def moved_paths(workspace: Workspace, catalog: Catalog, *, in_work_tree: bool) -
     repo, commit = workspace.repo, catalog.commit
     if not (repo and commit):
         return {}
-    cache = workspace.index_dir / ("renames" if in_work_tree else "renames-at-revision")
+    cache, folders = Cache(workspace.index_dir), workspace.shared_folders
+    subject = "moved memories" if in_work_tree else "moved memories at a revision"
     state = (commit, [segment.name for segment in catalog.segments], len(catalog.rows))
-    folders, old_state, committed, pending = read_sealed(cache) or (None, ("",), [], [])
-    if (folders, old_state) != (workspace.shared_folders, state):
+    kept = cache.get(subject, digest(folders))
+    if kept.get("state") != state:
         try:
-            is_ahead = folders == workspace.shared_folders and is_ancestor(repo, old_state[0], commit)
-            newer = renames_between(repo, old_state[0] if is_ahead else None, commit, workspace.shared_folders)
-            committed = [*(committed if is_ahead else ()), *newer]
+            start = kept["state"][0] if kept and is_ancestor(repo, kept["state"][0], commit) else None
+            committed = [*(kept["committed"] if start else ()), *renames_between(repo, start, commit, folders)]
             pending = _uncommitted(workspace, repo, commit, catalog) if in_work_tree else []
         except GitError:
             # The reference then stays dangling, which `check` reports.
             return {}
-        with contextlib.suppress(OSError):
-            write_sealed(cache, (workspace.shared_folders, state, committed, pending))
+        kept = {"state": state, "committed": committed, "pending": pending}
+        cache.put(subject, digest(folders), kept)
     moved: dict[str, str] = {}
-    for old, new in reversed([*committed, *pending]):
+    for old, new in reversed([*kept["committed"], *kept["pending"]]):
         moved.setdefault(old, moved.get(new, new))
     return moved
 

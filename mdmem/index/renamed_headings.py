@@ -1,12 +1,11 @@
 """What became of a heading that a note no longer has, according to the note's history."""
 
-import contextlib
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from mdmem.cache import Cache
 from mdmem.files.redacted import parse_redacted
-from mdmem.files.sealed import read_sealed, write_sealed
 from mdmem.git.history import versions
 from mdmem.git.trees import read_small_blobs
 from mdmem.index.snapshot import Snapshot
@@ -17,7 +16,6 @@ from mdmem.workspace import Workspace
 
 _MOST_VERSIONS = 200
 _LEAST_SHARED_WORDS = 0.4
-_ANSWERS_KEPT = 500
 
 
 def present_anchor(workspace: Workspace, snapshot: Snapshot, doc: int, anchor: str) -> str | None:
@@ -25,16 +23,15 @@ def present_anchor(workspace: Workspace, snapshot: Snapshot, doc: int, anchor: s
     repo, commit, row = workspace.repo, snapshot.catalog.commit, snapshot.rows[doc]
     if not (repo and commit):
         return None
-    cache, key = workspace.index_dir / "renamed-headings", (commit, row.path, row.blob, anchor, repo.is_shallow())
-    known: dict[object, str | None] = read_sealed(cache) or {}
+    cache, key = Cache(workspace.index_dir), (row.path, row.blob, anchor, repo.is_shallow())
+    known: dict[object, str | None] = cache.table("renamed headings", commit)
     if key not in known:
         try:
             versions = _versions_since(workspace, snapshot, doc, commit, anchor)
         except GitError:
             return None
         known[key] = _follow(anchor, versions) if versions else None
-        with contextlib.suppress(OSError):
-            write_sealed(cache, dict(list(known.items())[-_ANSWERS_KEPT:]))
+        cache.save()
     return known[key]
 
 

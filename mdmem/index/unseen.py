@@ -1,10 +1,9 @@
 """Memories that git tracks but has not put in the work tree: outside a sparse checkout, or in an absent submodule."""
 
-import contextlib
 import posixpath
 import shlex
 
-from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.cache import Cache, digest
 from mdmem.files.signatures import signature_of
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.repo import Repo
@@ -32,15 +31,15 @@ def unseen_folders(workspace: Workspace) -> list[Problem]:
 
 def _outside_sparse_checkout(workspace: Workspace, repo: Repo) -> list[str]:
     """Kept between runs, so that a search starts no process."""
-    cache, folders = workspace.index_dir / "sparse", workspace.shared_folders
+    cache, folders = Cache(workspace.index_dir), workspace.shared_folders
     state = [
         signature_of(path.stat())
         for path in (repo.git_dir / "info/sparse-checkout", repo.git_dir / "index")
         if path.exists()
     ]
-    subject = (state, folders, workspace.excludes)
-    if (cached := read_sealed(cache)) and cached[0] == subject:
-        return list(cached[1])
+    signature = digest(state, folders, workspace.excludes)
+    if kept := cache.get("outside the sparse checkout", signature):
+        return list(kept["folders"])
     from mdmem.git.contents import outside_sparse_checkout
 
     paths = [path for path in outside_sparse_checkout(repo, folders) if is_memory_path(workspace, path)]
@@ -48,6 +47,5 @@ def _outside_sparse_checkout(workspace: Workspace, repo: Repo) -> list[str]:
     found += sorted(
         {posixpath.dirname(path) or path for path in paths if not any(is_under(path, each) for each in found)}
     )
-    with contextlib.suppress(OSError):
-        write_sealed(cache, (subject, found))
+    cache.put("outside the sparse checkout", signature, {"folders": found})
     return found

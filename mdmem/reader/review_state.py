@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
-from mdmem.files.sealed import read_sealed, write_sealed
+from mdmem.cache import Cache, digest
 from mdmem.files.sweep import read_memory_file
 from mdmem.git.filters import Filters, may_be_converted
 from mdmem.git.trees import blob_id, is_ancestor, list_tree
@@ -116,15 +116,13 @@ class ReviewStates:
         """The ids of the memories in a commit, kept between runs so that a search starts no process."""
         if not (commit and self.workspace.repo):
             return _BlobIds()
-        cache, subject = self.workspace.index_dir / f"{name}-ids", (commit, self.workspace.shared_folders)
-        cached = read_sealed(cache)
-        if cached and cached[0] == subject:
-            return _BlobIds(cached[1])
+        cache, signature = Cache(self.workspace.index_dir), digest(commit, self.workspace.shared_folders)
+        if kept := cache.get(f"{name} blobs", signature):
+            return _BlobIds(kept["packed"])
         try:
             ids = _BlobIds.of(list_tree(self.workspace.repo, commit, self.workspace.shared_folders).values())
         except GitError as error:
             self.warnings.append(f"every memory is shown as uncommitted, because {error}")
             return _BlobIds()
-        with contextlib.suppress(OSError):
-            write_sealed(cache, (subject, ids.packed))
+        cache.put(f"{name} blobs", signature, {"packed": ids.packed})
         return ids
