@@ -452,7 +452,7 @@ class Store:
         from mdmem.writing.promoting import promote
 
         with self._all_stores() as reader:
-            if (pulls := reader.holding(reference)).holds_pulls:
+            if (pulls := reader.for_reference(reference)).holds_pulls:
                 return promote_pull_request(reader, pulls.rows[pulls.resolve(reference)].id)
             if commit := find_commit_hit(reader, reference):
                 return promote_commit(reader, commit)

@@ -10,6 +10,7 @@ from mdmem.model.memory import CITATION_PREFIX
 from mdmem.reader.link_table import CITATION
 from mdmem.reader.links import linked_paths
 from mdmem.reader.reader import Reader
+from mdmem.reader.unfetched import may_be_unfetched
 from mdmem.text.markdown import Link, Markdown
 
 
@@ -50,14 +51,14 @@ def _broken(reader: Reader, doc: int, markdown: Markdown) -> Iterator[tuple[int,
 
 
 def _is_citable(reader: Reader, start: str) -> bool:
-    return bool(reader.links.cited(start) or reader.with_stores().links.cited(start) or reader.may_be_unfetched(start))
+    return bool(reader.links.cited(start) or reader.with_stores().links.cited(start) or may_be_unfetched(reader, start))
 
 
 def _leads_outside(reader: Reader, source: str, link: Link) -> bool:
     """A citation or a wiki link may name a memory of a linked store."""
     if cited := CITATION.match(link.target):
         return _is_citable(reader, cited[1])
-    is_found = reader.with_stores().links.resolve(source, link) or reader.may_be_unfetched(link.target)
+    is_found = reader.with_stores().links.resolve(source, link) or may_be_unfetched(reader, link.target)
     return link.kind == "wiki" and bool(is_found)
 
 

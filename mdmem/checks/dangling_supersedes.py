@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from mdmem.checks.findings import Finding
 from mdmem.checks.scan import Scan
+from mdmem.reader.unfetched import dangling_links
 
 
 def find(scan: Scan) -> Iterator[Finding]:
     reader = scan.reader
-    for doc, reference in reader.dangling_links():
+    for doc, reference in dangling_links(reader):
         # Nobody goes back to mend an old plan.
         if reader.is_included(doc) and doc in reader.records:
             continue

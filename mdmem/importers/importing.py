@@ -20,6 +20,7 @@ from mdmem.sessions.reports import ImportReport, Saved
 from mdmem.writing.adding import prepare
 from mdmem.writing.disk import writing
 from mdmem.writing.fields import Fields, UnsureSecretError
+from mdmem.writing.redacting import as_indexed
 
 
 class Importer(Protocol):
@@ -140,7 +141,7 @@ class _Writer:
             content, written = prepare(self._reader, replace(draft, private=True), trusted=True)
         memory = written.memory
         if draft.id in self._docs:
-            shown = self._reader.redacted(memory, content)
+            shown = as_indexed(self._reader.workspace, memory, content)
             is_same = self._reader.memory(self._docs[draft.id]).body.strip() == shown.body.strip()
             self.differing += [] if is_same else [draft.id]
             return _ALREADY_HERE if is_same else _DIFFERENT_HERE

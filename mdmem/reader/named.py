@@ -14,7 +14,7 @@ from mdmem.reader.reader import Reader
 
 def hits_named(reader: Reader, references: Iterable[str]) -> Results:
     """In the order given, each once. Of the store's problems, only those of these files are worth a warning."""
-    found = (_hit_named(reader.holding(each), each) for each in references)
+    found = (_hit_named(reader.for_reference(each), each) for each in references)
     hits = tuple({(hit.memory.path, hit.section): hit for hit in found}.values())
     paths = {hit.memory.path for hit in hits}
     problems = (str(problem) for problem in reader.snapshot.problems if problem.path in paths)

@@ -12,15 +12,12 @@ from mdmem.index.records import Records
 from mdmem.index.rows import Rows, docs_by_id, docs_by_path
 from mdmem.index.snapshot import Snapshot
 from mdmem.index.worktree import open_index
-from mdmem.model.memory import Memory, TieStatus
+from mdmem.model.memory import Memory
 from mdmem.model.remedies import Command, Message
 from mdmem.model.results import Hit, Passage
 from mdmem.model.sections import NoteSection
-from mdmem.model.stores import PERSONAL, is_read_only, not_fetched
-from mdmem.model.validity import is_expired
-from mdmem.reader.passages import opening_passage
+from mdmem.reader.hits import HitMaker
 from mdmem.reader.references import References
-from mdmem.reader.review_state import ReviewStates
 from mdmem.reader.superseded import SupersededSections
 from mdmem.reader.texts import FileTexts
 from mdmem.workspace import Workspace
@@ -32,11 +29,7 @@ if TYPE_CHECKING:
     from mdmem.reader.links import Links
 
 _MOST_PROBLEMS = 3
-_UNMERGED = "Two versions of this memory are not merged yet. Resolve the conflict in its file."
-_PER_SNAPSHOT = (
-    *("snapshot", "current", "references", "links", "texts", "superseded"),
-    *("_ignored", "_review_states"),
-)
+_PER_SNAPSHOT = ("snapshot", "current", "references", "links", "texts", "superseded", "_ignored", "_hits")
 _T = TypeVar("_T")
 
 
@@ -71,7 +64,7 @@ class Reader:
         self._derived: list[Reader] = []
         self._unshared: Reader | None = None
         """For the result of `shared`, the reader that it was made from."""
-        self._is_the_users = True
+        self._reads_other_stores = True
         """False for the readers of git's past, of another repository, and of what the team or the public may see."""
 
     def __enter__(self) -> Self:
@@ -137,11 +130,11 @@ class Reader:
     def _joined(self) -> "Reader":
         if self._unshared and (joined := self._unshared.with_stores()) is not self._unshared:
             reader = joined.shared()
-        elif self._is_the_users and not self._checkout_owner and self.workspace.has_outside_stores:
+        elif self._reads_other_stores and not self._checkout_owner and self.workspace.has_outside_stores:
             from mdmem.index.outside import open_joined
 
             reader = self._derive(lambda: open_joined(self.workspace, self.snapshot, self.notices))
-            reader._is_the_users = True
+            reader._reads_other_stores = True
         else:
             return self
         reader.notices = self.notices
@@ -149,7 +142,7 @@ class Reader:
 
     def pulls(self, *, even_if_none: bool = False) -> "Reader | None":
         """The pull requests that have been read. Strangers wrote them, so they are only for a user who asks."""
-        is_wanted = self._is_the_users and (even_if_none or os.path.isdir(self.workspace.pulls_dir))
+        is_wanted = self._reads_other_stores and (even_if_none or os.path.isdir(self.workspace.pulls_dir))
         return self.attached(Reader._pulls) if is_wanted else None
 
     def _pulls(self) -> "Reader":
@@ -159,33 +152,13 @@ class Reader:
         reader.holds_pulls = True
         return reader
 
-    def holding(self, reference: str) -> "Reader":
+    def for_reference(self, reference: str) -> "Reader":
         """The reader of pull requests if `reference` names one, as `pr-123` or by its path. Otherwise this one."""
         named = re.search(r"(?i)(?:^|/)(pr-\d+)(?:\.md)?(?:[#:].*)?$", str(reference).strip())
         pulls = self.pulls() if named and self.workspace.repo else None
         if not (named and pulls) or named[1].lower() in self.rows.derived(docs_by_id):
             return self
         return pulls if named[1].lower() in pulls.rows.derived(docs_by_id) else self
-
-    @property
-    def missing_links(self) -> list[str]:
-        """The names of the linked stores that are not fetched."""
-        from mdmem.files.copies import link_copy
-
-        return [link.name for link in self.workspace.config.links if link_copy(self.workspace, link) is None]
-
-    def dangling_links(self) -> list[tuple[int, str]]:
-        """The repository's reversal links that name no memory of any store, nor can name one that is not fetched."""
-        if not self.lineage.dangling:
-            return []
-        elsewhere = set(self.lineage.dangling).difference(self.with_stores().lineage.dangling)
-        return [each for each in self.lineage.dangling if not (each in elsewhere or self.may_be_unfetched(each[1]))]
-
-    def may_be_unfetched(self, reference: str) -> bool:
-        """Whether a reference that leads nowhere may be the id of a memory in a link that is not fetched."""
-        if missing := self.missing_links if "/" not in reference else []:
-            self.notices.append(not_fetched(missing))
-        return bool(missing)
 
     def shared(self) -> "Reader":
         """Without the memories that are private or that git ignores, so that a verdict is the same on every machine."""
@@ -240,14 +213,14 @@ class Reader:
     def elsewhere(self, workspace: Workspace) -> "Reader":
         """Another repository's memories."""
         reader = Reader(replace(workspace, cwd=workspace.root), thorough=self.thorough, annotate=self._annotate)
-        reader.repo_label, reader._is_the_users = self.workspace.relative(workspace.root), False
+        reader.repo_label, reader._reads_other_stores = self.workspace.relative(workspace.root), False
         self._derived.append(reader)
         return reader
 
     def _derive(self, open_snapshot: Callable[[], Snapshot]) -> "Reader":
         reader = Reader(self.workspace, thorough=self.thorough, annotate=self._annotate)
         reader.commit, reader.repo_label = self.commit, self.repo_label
-        reader._open, reader._checkout_owner, reader._is_the_users = open_snapshot, self, False
+        reader._open, reader._checkout_owner, reader._reads_other_stores = open_snapshot, self, False
         self._derived.append(reader)
         return reader
 
@@ -315,17 +288,6 @@ class Reader:
         workspace = self.workspace
         return not (workspace.is_private(path) or workspace.is_personal(path) or path in self._ignored)
 
-    def redacted(self, memory: Memory, content: bytes) -> Memory:
-        """A memory that was just parsed from `content`, as the index would give it."""
-        from mdmem.files.redacted import parse_redacted
-
-        patterns = self.workspace.config.redact_patterns
-        # An id that the file does not state comes from its path within its store.
-        inner = memory.path.removeprefix(f"{self.workspace.personal}/")
-        store = PERSONAL if inner != memory.path else ""
-        shown = parse_redacted(inner, content, patterns, private=memory.private and not store).memory
-        return replace(shown or memory, created=memory.created, path=memory.path, private=memory.private, store=store)
-
     def quoted_lines(self, source: "CodeFile") -> list[str]:
         """A file's lines as they may be shown: with secrets hidden, and none if it is ignored or not published."""
         return [] if source.path in self._withheld else self.checkout.quoted_lines(source)
@@ -345,44 +307,11 @@ class Reader:
     def hit(
         self, doc: int, passages: tuple[Passage, ...] = (), section: NoteSection | None = None, **ranking: Any
     ) -> Hit:
-        row, memory = self.rows[doc], self.memory(doc)
-        commit, origin = self.snapshot.origins.get(row.key, ("", ""))
-        # A passage could be of either side, or of the markers between them.
-        passages = (Passage(_UNMERGED, memory.body_line),) if row.in_conflict else passages
-        # What a passage says is superseded with its section, even in a note that is too short to be cut.
-        around = self.superseded.at(doc, section.line if section else passages[0].line if passages else 0)
-        section = section or next((each.section for each in around if each.in_effect), None)
-        inside = (each for each in self.superseded.of(doc) if each.in_effect and each not in around)
-        current = dict.fromkeys((*self.lineage.current(doc), *(new for each in around for new in each.current)))
-        hit = Hit(
-            memory=memory,
-            passages=passages or (opening_passage(memory, section),),
-            review=(review := self.review_state(doc)),
-            not_pushed=review == "branch" and self._review_states.is_on_local_default(row),
-            replacements=(*self.lineage.replacements(doc), *(new for each in around for new in each.replacements)),
-            expired=is_expired(row.stale_after),
-            superseded=self.lineage.is_superseded(doc) or any(each.in_effect for each in around),
-            succeeded_by=tuple(self.rows[new].id for new in current),
-            superseded_sections=tuple(
-                (each.section, tuple(self.rows[new].id for new in each.current))
-                for each in inside
-                if section is None or section.holds(each.section.line)
-            ),
-            replaces=tuple(self.rows[old].path for old in self.lineage.predecessors.get(doc, ())),
-            included=self.is_included(doc) or is_read_only(row.store),
-            ties=tuple(TieStatus(tie, "not checked") for tie in memory.files) if row.store else (),
-            project=row.project or self.workspace.project,
-            repo=self.repo_label,
-            commit=commit,
-            origin=origin,
-            section=section,
-            record=doc in self.records,
-            **ranking,
-        )
+        hit = self._hits.make(doc, passages, section, repo=self.repo_label, **ranking)
         return self._annotate(self, doc, hit) if self._annotate else hit
 
     def review_state(self, doc: int) -> str:
-        return self._review_states.of(self.rows[doc])
+        return self._hits.review_states.of(self.rows[doc])
 
     def warnings(self, *, problems: bool = True) -> list[str]:
         """What the user must be told: ignored settings, a rebuild, files that were not read whole, and `notices`."""
@@ -402,5 +331,5 @@ class Reader:
         return ignored_files(repo, self.workspace.shared_folders) if repo else set()
 
     @cached_property
-    def _review_states(self) -> ReviewStates:
-        return ReviewStates(self.workspace, self.snapshot, self.notices)
+    def _hits(self) -> HitMaker:
+        return HitMaker(self.workspace, self.snapshot, self.superseded, self.notices)

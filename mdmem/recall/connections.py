@@ -61,7 +61,7 @@ class Connections:
 
 
 def connections(reader: Reader, reference: str) -> Connections:
-    reader = reader.holding(reference)
+    reader = reader.for_reference(reference)
     doc = reader.locate(reference)[0]
     code = tuple(_tied_code(reader, status) for status in alerts_of(reader).ties(doc))
     return Connections(backlinks(reader, doc), _chain(reader, doc), code, tuple(reader.warnings(problems=False)))
@@ -86,7 +86,7 @@ def _words_around(line: str, column: int) -> str:
 
 
 def marks(reader: Reader, reference: str) -> tuple[str, ...]:
-    reader = reader.holding(reference)
+    reader = reader.for_reference(reference)
     doc = reader.by_path[reference] if reference in reader.by_path else reader.locate(reference)[0]
     row = reader.rows[doc]
     state = state_of(row, superseded=reader.lineage.is_superseded(doc))

@@ -10,6 +10,7 @@ from mdmem.alerts.pending import distinct_alerts
 from mdmem.model.alerts import SEVERITIES
 from mdmem.model.results import Problem
 from mdmem.reader.reader import Reader
+from mdmem.reader.unfetched import dangling_links
 
 
 @dataclass(frozen=True)
@@ -94,5 +95,5 @@ def _link_problems(reader: Reader) -> Iterator[Problem]:
         if first.setdefault(row.id, row.path) != row.path:
             message = f"has the same id as {first[row.id]}. Remove the `id` line from the copy."
             yield Problem(row.path, 1, message, "reference")
-    for doc, reference in reader.dangling_links():
+    for doc, reference in dangling_links(reader):
         yield Problem(snapshot.rows[doc].path, 1, f"its reversal link {reference!r} names no memory.", "reference")

@@ -17,6 +17,7 @@ from mdmem.model.rule_matches import RuleMatch, Unchecked
 from mdmem.model.stores import PERSONAL, not_fetched
 from mdmem.model.validity import state_of
 from mdmem.reader.reader import Reader
+from mdmem.reader.unfetched import unfetched_stores
 from mdmem.review.change import Change
 from mdmem.review.evidence import Brief
 from mdmem.review.report import WeakenedRule
@@ -38,7 +39,7 @@ def broken_rules(change: Change, reader: Reader) -> BrokenRules:
     # A review is often pasted or piped elsewhere, and nothing personal may be in it.
     in_force = (rule for rule in rules_of(reader) if rule.memory.store != PERSONAL)
     rules = [shared.get(each.memory.path) or CodeRule(replace(each.memory, private=True)) for each in in_force]
-    workspace, missing = change.after.workspace, change.after.missing_links
+    workspace, missing = change.after.workspace, unfetched_stores(change.after.workspace)
     settings = workspace.relative(workspace.config_path)
     unfetched = (f"{settings}: {not_fetched(missing, 'rules were not checked')}",) if missing else ()
     if not rules:

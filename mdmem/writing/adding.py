@@ -25,6 +25,7 @@ from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.inheriting import inherit
 from mdmem.writing.pasted_header import with_pasted_header
 from mdmem.writing.patterns import pattern_values, refuse_unusable, with_matches
+from mdmem.writing.redacting import as_indexed
 from mdmem.writing.worktrees import moved_ties
 
 
@@ -53,7 +54,7 @@ def add(reader: Reader, draft: Draft, given: Collection[str] = ()) -> Written:
 def _add_here(reader: Reader, draft: Draft, given: Collection[str]) -> Written:
     draft, inherited, warnings = inherit(reader, draft, given)
     content, written = prepare(reader, draft)
-    memory = reader.redacted(written.memory, content)
+    memory = as_indexed(reader.workspace, written.memory, content)
     written = replace(written, memory=memory, inherited=inherited, warnings=(*written.warnings, *warnings))
     refuse_unusable(reader, memory)
     if draft.id:

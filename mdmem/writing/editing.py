@@ -30,7 +30,7 @@ from mdmem.writing.fields import Fields, as_list
 from mdmem.writing.pasted_header import with_pasted_header
 from mdmem.writing.patterns import pattern_values, refuse_unusable, with_matches
 from mdmem.writing.read_only import refuse_if_read_only
-from mdmem.writing.redacting import redacted_body, redacted_file, refuse_a_redacted_view
+from mdmem.writing.redacting import as_indexed, redacted_body, redacted_file, refuse_a_redacted_view
 from mdmem.writing.rewrite_checks import check_rewrite
 
 
@@ -60,7 +60,7 @@ class Opened(NamedTuple):
             self.disk.write(memory.path, content)
         memory = replace(memory, created=self.memory.created if memory.created == UNDATED else local(memory.created))
         self.fields.warn_of_forks(memory)
-        shown = self.fields.reader.redacted(memory, content)
+        shown = as_indexed(self.fields.reader.workspace, memory, content)
         return Written(shown, changed, tuple(self.fields.redacted), warnings=tuple(self.fields.warnings))
 
     def refuse_if_broken(self, *, repairing: bool = False) -> None:
@@ -71,8 +71,8 @@ class Opened(NamedTuple):
 
 @contextmanager
 def opened(reader: Reader, reference: str) -> Iterator[Opened]:
-    holder = reader.holding(reference)
-    indexed = holder.memory(holder.resolve(reference))
+    source = reader.for_reference(reference)
+    indexed = source.memory(source.resolve(reference))
     refuse_if_read_only(reader, indexed)
     with writing(reader.workspace, personal=indexed.store == PERSONAL) as disk:
         raw = disk.read(indexed.path)
@@ -91,7 +91,9 @@ def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], C
         if changes.body and find_header(split_lines(file.memory.body)) is None:
             changes, _, overridden = with_pasted_header(changes)
             file.fields.warnings += overridden
-        refuse_a_redacted_view(file.memory, reader.redacted(file.memory, file.disk.read(file.memory.path)), changes)
+        refuse_a_redacted_view(
+            file.memory, as_indexed(reader.workspace, file.memory, file.disk.read(file.memory.path)), changes
+        )
         values = _new_values(file, changes)
         if _needs_an_alias(reader, file.memory, values.get("title")):
             values |= with_alias(file.header, file.memory.title)

@@ -1,18 +1,22 @@
 """Redacting a whole file, so that no secret's match reaches from one value, or one turn, into the next."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from mdmem.files.header import find_header, split_lines
+from mdmem.files.redacted import parse_redacted
 from mdmem.files.splice import header_values, splice
 from mdmem.files.values import HeaderError
 from mdmem.model.drafts import Changes
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
+from mdmem.model.stores import PERSONAL
 from mdmem.text.asides import asides
 from mdmem.text.encoding import with_line_feeds
 from mdmem.text.secrets import REDACTED
 from mdmem.text.turns import split_body
+from mdmem.workspace import Workspace
 from mdmem.writing.fields import Fields
 
 _REPLACED_FIELDS = ("title", "description", "body", "why", "impact", "tags", "domain", "files")
@@ -43,6 +47,17 @@ def redacted_body(
         )
         first_line += piece.count("\n")
     return "".join(safe)
+
+
+def as_indexed(workspace: Workspace, memory: Memory, content: bytes) -> Memory:
+    """Return a memory that was just parsed from `content` as the index would give it, with its secrets hidden."""
+    # An id that the file does not state comes from its path within its store.
+    inner = memory.path.removeprefix(f"{workspace.personal}/")
+    store = PERSONAL if inner != memory.path else ""
+    shown = parse_redacted(
+        inner, content, workspace.config.redact_patterns, private=memory.private and not store
+    ).memory
+    return replace(shown or memory, created=memory.created, path=memory.path, private=memory.private, store=store)
 
 
 def refuse_a_redacted_view(memory: Memory, shown: Memory, changes: Changes) -> None:

@@ -6,6 +6,7 @@ from mdmem.index.rows import docs_by_id
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.memory import Memory
 from mdmem.model.remedies import Command, Message
+from mdmem.reader.unfetched import may_be_unfetched
 from mdmem.ties.states import tie_states
 from mdmem.writing.fields import Fields
 
@@ -48,7 +49,7 @@ def _check_supersedes(fields: Fields, old: Memory, references: list[str]) -> Non
     for reference in references:
         docs = reader.references.candidates(reference) or reader.links.named(old.path, reference.strip("[]"))
         own = reader.by_path[old.path]
-        if not docs and not reader.may_be_unfetched(reference):
+        if not docs and not may_be_unfetched(reader, reference):
             fields.warnings.append(f"`supersedes` has {reference!r}, which names no memory. Correct it, or remove it.")
         elif len(docs) == 1 and (docs[0] == own or docs[0] in reader.lineage.later(own)):
             raise InvalidInputError(f"{old.id} cannot supersede {reference}: that is itself or its own successor.")
