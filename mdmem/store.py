@@ -102,9 +102,9 @@ class Store:
         with self._all_stores(thorough=asked.stale) as reader:
             if not asked.file:
                 return search(reader, asked, with_pulls=True)
-            from mdmem.sessions.reasons import with_reasons
+            from mdmem.sessions.reasons import search_by_file
 
-            return with_reasons(reader, asked, search(reader, asked))
+            return search_by_file(reader, asked)
 
     def fallback_commits(self, results: Results, query: str | Query, **options: Unpack[QueryFields]) -> Results:
         """The few commits to offer beside `results`, which `search` gave for `query` and `options`.
@@ -113,8 +113,6 @@ class Store:
         """
         from mdmem.search.find import fallback_commits
 
-        if results.total and not results.weak:
-            return Results((), 0)
         with self._reader() as reader:
             return fallback_commits(reader, Query.of(query, dict(options)), results)
 
@@ -416,20 +414,17 @@ class Store:
     ) -> Batch:
         """The same `edit` to several memories. One that is refused does not stop the rest, as with `confirm`."""
         from mdmem.model.drafts import Changes, filled
-        from mdmem.writing.batches import for_each
-        from mdmem.writing.editing import edit
+        from mdmem.writing.batches import edit_each
 
-        changes = filled(changes or Changes(), values)
         with self._all_stores() as reader:
-            return for_each(reader, references, lambda doc: edit(reader, reader.rows[doc].path, changes))
+            return edit_each(reader, references, filled(changes or Changes(), values))
 
     def archive_each(self, references: Sequence[str]) -> Batch:
         """`archive` several memories. One that is refused does not stop the rest, as with `confirm`."""
-        from mdmem.writing.batches import for_each
-        from mdmem.writing.editing import set_archived
+        from mdmem.writing.batches import archive_each
 
         with self._all_stores() as reader:
-            return for_each(reader, references, lambda doc: set_archived(reader, reader.rows[doc].path, True))
+            return archive_each(reader, references)
 
     def restore(self, reference: str) -> Written:
         """Undo `archive`."""
@@ -447,16 +442,10 @@ class Store:
 
     def promote(self, reference: str) -> Written:
         """Move a private or personal memory into the repository, or draft one from a commit or a pull request."""
-        from mdmem.reader.named import find_commit_hit
-        from mdmem.why.drafting import promote_commit, promote_pull_request
-        from mdmem.writing.promoting import promote
+        from mdmem.why.drafting import promote_named
 
         with self._all_stores() as reader:
-            if (pulls := reader.for_reference(reference)).holds_pulls:
-                return promote_pull_request(reader, pulls.rows[pulls.resolve(reference)].id)
-            if commit := find_commit_hit(reader, reference):
-                return promote_commit(reader, commit)
-            return promote(reader, reference)
+            return promote_named(reader, reference)
 
     def read_source(self, reference: str, *, repairing: bool = False) -> str:
         """The whole text of a memory's file, for an editor.
@@ -686,7 +675,7 @@ class Store:
         from mdmem.sessions.syncing import sync
 
         with self._reader() as reader:
-            return sync(reader, [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)])
+            return sync(reader, [Path(path) for path in _listed(paths)])
 
     def import_from(
         self,
@@ -758,10 +747,9 @@ class Store:
         with self._reader() as reader:
             if not pulls:
                 return update_index(reader, rebuild=rebuild, embed=embed)
-            from mdmem.pulls.reading import read_pulls
+            from mdmem.pulls.reading import update_index_with_pulls
 
-            read = read_pulls(reader.workspace, from_the_start=rebuild)
-            return replace(update_index(reader, rebuild=rebuild, embed=embed), pulls=read)
+            return update_index_with_pulls(reader, rebuild=rebuild, embed=embed)
 
     def status(self, *, alerts: bool = True) -> Status:
         """Counts, the types, tags and domains in use, and any problems.

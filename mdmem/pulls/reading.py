@@ -5,6 +5,7 @@ Each page is saved with its cursor, so a pass that is cut short goes on where it
 
 import shutil
 import time
+from dataclasses import replace
 from typing import Any
 
 from mdmem.files.atomic import locked, write_atomically
@@ -12,17 +13,24 @@ from mdmem.files.pulls import PullsManifest, read_commits, read_manifest, save_c
 from mdmem.git.trees import blob_id
 from mdmem.model.errors import StorageError
 from mdmem.model.remedies import Argument, Command, Message
-from mdmem.model.results import PullsReport
+from mdmem.model.results import IndexReport, PullsReport
 from mdmem.pulls import queries
 from mdmem.pulls.boilerplate import Boilerplate, past_templates
 from mdmem.pulls.gh import GitHub, HostError, OverloadedError, StaleCursorError
 from mdmem.pulls.notes import is_by_a_bot, nodes_of, note_of, pull_request
+from mdmem.reader.indexing import update_index
+from mdmem.reader.reader import Reader
 from mdmem.workspace import Workspace
 
 PAGE_SIZE = 50
 PAUSE_SECONDS = 1.0
 _SMALLER_PAGES = (10, 2)
 _LABEL = "Reading pull requests"
+
+
+def update_index_with_pulls(reader: Reader, *, rebuild: bool, embed: bool) -> IndexReport:
+    read = read_pulls(reader.workspace, from_the_start=rebuild)
+    return replace(update_index(reader, rebuild=rebuild, embed=embed), pulls=read)
 
 
 def read_pulls(workspace: Workspace, *, from_the_start: bool) -> PullsReport:

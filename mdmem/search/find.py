@@ -57,7 +57,7 @@ def deep(reader: Reader, query: Query) -> Results:
 def fallback_commits(reader: Reader, query: Query, results: Results) -> Results:
     """The best commits, for `results` that are empty or weak. A long history that is not indexed gives a hint."""
     nothing = Results((), 0)
-    if query.offset or not reader.workspace.repo:
+    if (results.total and not results.weak) or query.offset or not reader.workspace.repo:
         return nothing
     node = parse_query(query.text, literal=query.literal)
     is_for_memories = query.type or query.tag or query.domain or query.stale or query.status or query.repo

@@ -15,8 +15,9 @@ _MOST_PASSAGES = 2
 _REASON_BYTES = 300
 
 
-def with_reasons(reader: Reader, query: Query, results: Results) -> Results:
+def search_by_file(reader: Reader, query: Query) -> Results:
     """A session's hit opens with its reason for changing `query.file`. Sessions that were not listed are counted."""
+    results = search(reader, query)
     if not query.type and not query.text.strip():
         count = search(reader, replace(query, type="session", limit=0)).total
         return replace(results, warnings=(*results.warnings, *sessions_left_out(count, "list")))

@@ -48,11 +48,10 @@ def why(reader: Reader, typed: str, limit: int) -> Why:
 def _sessions(reader: Reader, target: CodeTarget, limit: int) -> Results:
     if not any(row.type == "session" for row in reader.rows.values()):
         return Results((), 0)
-    from mdmem.search.find import search
-    from mdmem.sessions.reasons import with_reasons
+    from mdmem.sessions.reasons import search_by_file
 
     query = Query(type=("session",), file=(str(reader.workspace.root / target.path),), limit=limit)
-    return with_reasons(reader, query, search(reader, query))
+    return search_by_file(reader, query)
 
 
 def _symbol_name(reader: Reader, target: CodeTarget) -> str:

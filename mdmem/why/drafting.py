@@ -27,6 +27,7 @@ from mdmem.reader.reader import Reader
 from mdmem.text.secrets import find_secrets
 from mdmem.ties.stamping import restamp
 from mdmem.writing.adding import add
+from mdmem.writing.promoting import promote
 
 _MOST_TIES, _MOST_FILES = 8, 40
 _TYPES = {
@@ -36,7 +37,16 @@ _TYPES = {
 }
 
 
-def promote_commit(reader: Reader, hit: Hit) -> Written:
+def promote_named(reader: Reader, reference: str) -> Written:
+    """Promote the pull request, the commit, or the private or personal memory that `reference` names."""
+    if (pulls := reader.for_reference(reference)).holds_pulls:
+        return _promote_pull_request(reader, pulls.rows[pulls.resolve(reference)].id)
+    if commit := find_commit_hit(reader, reference):
+        return _promote_commit(reader, commit)
+    return promote(reader, reference)
+
+
+def _promote_commit(reader: Reader, hit: Hit) -> Written:
     """The id and the date come from the commit, so two people who promote it make one file."""
     commit, repo = hit.memory, reader.workspace.require_repo("Promoting")
     memory_id = derived_id(f"{commit.created.timestamp()} {commit.title}\n{commit.body}")
@@ -66,7 +76,7 @@ def promote_commit(reader: Reader, hit: Hit) -> Written:
     return replace(written, redacted=redacted, warnings=(*written.warnings, *reader.notices, *notes))
 
 
-def promote_pull_request(reader: Reader, pull_id: str) -> Written:
+def _promote_pull_request(reader: Reader, pull_id: str) -> Written:
     """The description becomes the text. Review comments stay out, since they are a conversation."""
     repo = reader.workspace.require_repo("Promoting")
     if (pull := read_pull(reader.workspace, int(pull_id.removeprefix("pr-")))) is None:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from mdmem.model.drafts import Written
+from mdmem.model.drafts import Changes, Written
 from mdmem.model.errors import InvalidInputError
 from mdmem.model.remedies import joined
 from mdmem.reader.reader import Reader
+from mdmem.writing.editing import edit, set_archived
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,14 @@ class IncompleteBatchError(InvalidInputError):
     def __init__(self, batch: Batch) -> None:
         super().__init__(joined("\n", list(batch.errors)))
         self.batch = batch
+
+
+def edit_each(reader: Reader, references: Iterable[str], changes: Changes) -> Batch:
+    return for_each(reader, references, lambda doc: edit(reader, reader.rows[doc].path, changes))
+
+
+def archive_each(reader: Reader, references: Iterable[str]) -> Batch:
+    return for_each(reader, references, lambda doc: set_archived(reader, reader.rows[doc].path, True))
 
 
 def for_each(reader: Reader, references: Iterable[str], write: Callable[[int], Written]) -> Batch:
