@@ -71,8 +71,8 @@ class Opened(NamedTuple):
 
 @contextmanager
 def opened(reader: Reader, reference: str) -> Iterator[Opened]:
-    source = reader.for_reference(reference)
-    indexed = source.memory(source.resolve(reference))
+    owner = reader.for_reference(reference)
+    indexed = owner.memory(owner.resolve(reference))
     refuse_if_read_only(reader, indexed)
     with writing(reader.workspace, personal=indexed.store == PERSONAL) as disk:
         raw = disk.read(indexed.path)
