@@ -173,7 +173,7 @@ class Workspace:
         return self._reaches(f"{folder}/", self._included.may_match_in(folder)) and not self.is_excluded(folder)
 
     def _reaches(self, path: str, by_glob: bool) -> bool:
-        """Clutter counts only where an entry names that very folder."""
+        """Tell whether an `include` entry covers the path. Trash, backups and the like count only if it names them."""
         entries = [*(each for each in self.includes if is_under(path, each)), *(self.include_globs if by_glob else ())]
         clutter = _CLUTTER.findall(path)
         return ".git" not in clutter and any(all(f"/{name}/" in f"/{each}/" for name in clutter) for each in entries)

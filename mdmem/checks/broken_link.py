@@ -20,7 +20,7 @@ def find(scan: Scan) -> Iterator[Finding]:
     told = {(each.path, each.line, each.subject) for each in to_files}
     for doc in scan.current:
         memory = scan.reader.snapshot.document(doc).memory
-        # An included file's other links are the alert engine's, and parsing a long page is slow.
+        # `alerts/` checks the other links of an included file, so a long page need not be parsed here.
         if CITATION_PREFIX not in memory.body and ("[" not in memory.body or scan.reader.is_included(doc)):
             continue
         columns: dict[tuple[int, str], int] = {}
@@ -33,7 +33,7 @@ def find(scan: Scan) -> Iterator[Finding]:
 
 
 def _broken(reader: Reader, doc: int, markdown: Markdown) -> Iterator[tuple[int, int, str]]:
-    """The line, column and text of each."""
+    """Yield the line, the column and the text of each broken link."""
     for prose in markdown.prose:
         for found in CITATION.finditer(prose.text):
             if not _is_citable(reader, found[1]):

@@ -10,7 +10,7 @@ from mdmem.reader.unfetched import dangling_links
 def find(scan: Scan) -> Iterator[Finding]:
     reader = scan.reader
     for doc, reference in dangling_links(reader):
-        # Nobody goes back to mend an old plan.
+        # Skip adopted records, since an old plan is not kept up to date.
         if reader.is_included(doc) and doc in reader.records:
             continue
         row, line = reader.rows[doc], reader.texts.line_of(doc, "supersedes", reference)

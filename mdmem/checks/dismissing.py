@@ -17,7 +17,7 @@ def dismiss_finding(reader: Reader, reference: str, rule: str, subject: str) -> 
     if not rule:
         return dismiss(reader, *_finding_at(reader, reference))
     rule, path = checked_rule(rule), dismissed_path(reader, reference)
-    idle = _idle_warnings(reader, path, rule, subject)
+    idle = _warnings_of_no_effect(reader, path, rule, subject)
     dismissed = dismiss(reader, path, rule, subject)
     return replace(dismissed, warnings=(*dismissed.warnings, *idle))
 
@@ -38,7 +38,7 @@ def _finding_at(reader: Reader, place: str) -> tuple[str, str, str]:
     return found[0]
 
 
-def _idle_warnings(reader: Reader, path: str, rule: str, subject: str) -> list[str]:
+def _warnings_of_no_effect(reader: Reader, path: str, rule: str, subject: str) -> list[str]:
     """Warn if the file has no such finding, since a mistyped subject would pass for a dismissal."""
     shared = reader.shared()
     if path not in shared.by_path:

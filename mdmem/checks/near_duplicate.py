@@ -18,7 +18,7 @@ _MOST_COMPARED = 8
 
 
 def find(scan: Scan) -> Iterator[Finding]:
-    """One for each memory that repeats an older one, if the scan reads either."""
+    """Yield a finding for each memory that repeats an older one, if either of the two is being scanned."""
     reader, rows = scan.reader, scan.reader.rows
     docs = [doc for doc in reader.current if _is_compared(reader, doc)]
     docs.sort(key=lambda doc: (rows[doc].created, rows[doc].path))
@@ -67,6 +67,6 @@ def _are_duplicates(one: Wording, other: Wording) -> bool:
 
 
 def _are_about_other_code(one: Wording, other: Wording) -> bool:
-    """Then the few words that differ are likely to be the subject, as in two findings of the same form."""
+    """Tell whether the two are tied to different code. Such memories are no duplicates, however alike they read."""
     ours, theirs = ({(tie.path, tie.symbol, tie.start) for tie in each.document.memory.files} for each in (one, other))
     return bool(ours and theirs) and ours.isdisjoint(theirs)

@@ -83,7 +83,7 @@ def findings(scan: Scan, severity: Severity = "low", rules: Mapping[str, Rule] =
 
 
 def missing_store(reader: Reader) -> list[str]:
-    """A job that runs in the wrong folder finds nothing wrong, and would pass for ever."""
+    """Warn if there is no store here. Otherwise a CI job in the wrong folder would always pass."""
     workspace, repo = reader.workspace, reader.workspace.repo
     if reader.rows or (workspace.root / workspace.store).is_dir():
         return []

@@ -21,9 +21,9 @@ def main() -> None:
             return
     # Imports and the catalog make many objects and no garbage; collecting would cost a tenth of a search.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    from mdmem.cli.reading_commands import quickened
+    from mdmem.cli.reading_commands import fast_start_and_exit
 
-    with quickened(sys.argv[1:]):
+    with fast_start_and_exit(sys.argv[1:]):
         _run()
 
 

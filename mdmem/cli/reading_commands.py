@@ -14,8 +14,8 @@ _READERS = frozenset({"search", "deep", "list", "show", "why", "timeline", "summ
 
 
 @contextmanager
-def quickened(arguments: Sequence[str]) -> Iterator[None]:
-    """Have the store's files checked while click and the command are imported, and skip Python's tidying at the end.
+def fast_start_and_exit(arguments: Sequence[str]) -> Iterator[None]:
+    """Have the store's files checked while click and the command are imported, and skip Python's clean-up on exit.
 
     The arguments are only glanced at. If the command opens another store, it checks that one's files itself.
     """
@@ -23,7 +23,7 @@ def quickened(arguments: Sequence[str]) -> Iterator[None]:
     is_reader = bool(rest) and rest[0] in _READERS
     with ExitStack() as stack:
         if is_reader and hasattr(os, "fork"):
-            # The command meets the same error, and reports it.
+            # Ignore any error here, since the command meets it again and reports it.
             with suppress(Exception):
                 workspace = open_workspace(Path(folder))
                 stack.enter_context(rechecked_early(workspace.root, workspace.index_dir))

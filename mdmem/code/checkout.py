@@ -246,7 +246,7 @@ class Checkout:
         return {folder[:at] for folder in parents for at, each in enumerate(f"{folder}/") if each == "/"}
 
     def _files_by_word(self, suffixes: tuple[str, ...]) -> dict[bytes, list[str]]:
-        """Files in UTF-16 are under the empty word."""
+        """Index the files by their words. Files in UTF-16 are listed under the empty word."""
         if suffixes not in self._words:
             index = self._words[suffixes] = {b"": []}
             for path in self.with_suffix(suffixes):

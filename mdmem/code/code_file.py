@@ -82,7 +82,7 @@ class CodeFile:
 
     @cached_property
     def outline(self) -> "Outline":
-        """Outlines are small and slow to make, so they outlive their trees."""
+        """The file's symbols. Outlines are small and slow to make, so the process keeps the latest ones."""
         kept = _outline_slot(self.language, self.id)
         if not kept:
             kept.append(self._new_outline())
@@ -128,7 +128,7 @@ class CodeFile:
         return fingerprint(self.lines, [(0, len(self.lines))])
 
     def may_define(self, symbol: str) -> bool:
-        """A quick look for each part of the name as a word, which spares a search for lost code most of its parsing."""
+        """Tell whether the file has each part of the name as a word. A file that does not need not be parsed."""
         from mdmem.code.outline import split_name
 
         if self.content.startswith(UTF16_MARKS) or self.language == "markdown":
@@ -172,7 +172,7 @@ class CodeFile:
         return bool(self.find_intact(tie)) if pins_code(tie) else self.hash == tie.hash
 
     def find_intact(self, tie: Tie) -> Found | None:
-        """A tie written by hand may have no hash. Then it holds while its code can be found."""
+        """Find the code with the tie's hash. A tie written by hand may have no hash, and then any match counts."""
         if tie.symbol:
             symbols = self.outline.matching(tie.symbol)
             places, hashes = [symbol.blocks for symbol in symbols], map(self.hash_of, symbols)

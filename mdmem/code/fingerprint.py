@@ -45,7 +45,7 @@ def fingerprint(lines: Sequence[str], blocks: Iterable[Block]) -> str:
 
 
 def _normalised(lines: Sequence[str]) -> list[str]:
-    """Each indentation becomes its rank, which keeps the nesting and forgets the margin and the step."""
+    """Replace each indentation with its rank, so that nesting counts and the width of an indent does not."""
     indented = [(len(line) - len(line.lstrip()), line.strip()) for line in _unwrapped(lines)]
     ranks = {width: rank for rank, width in enumerate(sorted({width for width, _ in indented}))}
     return [" " * ranks[width] + _STRING.sub(_double_quoted, text) for width, text in indented]

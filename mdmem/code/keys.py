@@ -16,7 +16,7 @@ _MAX_NESTING = 32
 _PAIRS = ("pair", "block_mapping_pair", "flow_pair")
 _TABLES = ("table", "table_array_element")
 _LISTS = ("array", "block_sequence", "flow_sequence")
-_HOLDERS = (
+_CONTAINERS = (
     *("stream", "document", "block_node", "flow_node", "block_sequence_item", "ERROR"),
     *("object", "inline_table", "block_mapping", "flow_mapping"),
 )
@@ -40,7 +40,7 @@ def entries(tree: Tree) -> Iterator[KeyEntry]:
             key = children.pop(0)
             parts = split_name(tree.text(key.start_byte, key.end_byte).replace('"', "").replace("'", ""))
             names = _table_names(parts, node, tables) if node.type in _TABLES else (*names, *parts)
-        elif node.type not in (*_HOLDERS, *_LISTS):
+        elif node.type not in (*_CONTAINERS, *_LISTS):
             children = []
         yield from (
             KeyEntry(names[: length + 1], node, False) for length in range(outer, min(len(names), _MAX_NESTING))

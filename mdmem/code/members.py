@@ -39,15 +39,17 @@ def collection_with(source: CodeFile, names: Collection[str]) -> Members | None:
     """Return the collection that has most of these names as members, in any case. It has at least two."""
     keys = set(map(name_key, names))
     places = _closest_places(source, names) if is_parsed(source) else []
-    holders: dict[int, Node] = {}
+    containers: dict[int, Node] = {}
     for place in places:
         node = source.tree.root.descendant_for_byte_range(place, place + 1)
         for _ in range(_LEVELS_TO_A_COLLECTION):
             if node and (node := node.parent) and 1 < node.named_child_count <= _MOST_MEMBERS:
-                holders[node.id] = node
+                containers[node.id] = node
     # A whole file is no collection, and nor is what it imports or passes to a call.
     own = (
-        node for node in holders.values() if node.parent and not re.search("import|export|use_list|argument", node.type)
+        node
+        for node in containers.values()
+        if node.parent and not re.search("import|export|use_list|argument", node.type)
     )
     found = (Members(node.start_point[0] + 1, _members_of(node, keys)) for node in own)
     best = max(found, key=lambda each: (len(keys & each.keys()), -len(each.names)), default=None)
@@ -88,13 +90,13 @@ def _closest_places(source: CodeFile, names: Collection[str]) -> list[int]:
     return best[:_MOST_PLACES] if most >= max(2, len(names) / 2) else []
 
 
-def _members_of(holder: Node, keys: set[str]) -> list[tuple[str, ...]]:
+def _members_of(container: Node, keys: set[str]) -> list[tuple[str, ...]]:
     """Only members of the same sort as the named ones count: an enum's constants, say, and not its methods."""
-    members, waiting = list[tuple[str, tuple[str, ...]]](), holder.named_children[::-1]
+    members, waiting = list[tuple[str, tuple[str, ...]]](), container.named_children[::-1]
     while waiting:
         child = waiting.pop()
         # A union such as `"a" | "b" | "c"` nests to the left.
-        if child.type == holder.type and "union" in child.type:
+        if child.type == container.type and "union" in child.type:
             waiting += child.named_children[::-1]
         elif name := _name_of(child):
             value = _SHORT_STRING.search(child.text or b"") if child.start_point[0] == child.end_point[0] else None

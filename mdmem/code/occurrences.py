@@ -34,7 +34,7 @@ _DECLARER = re.compile(
 _ASSIGNED = re.compile(r"[ \t]*(?:[:?+]?=(?![=>~])|:(?!:))")
 _TEXT = STRINGS | frozenset("heredoc_body jsx_text string_lit text_block multiline_string_literal".split())
 _DATA_PAIRS = ("pair", "block_mapping_pair", "flow_pair", "table", "table_array_element")
-_FIELD_HOLDERS = re.compile(r"field_decl|field_def|property_(?:sig|decl)|enum_(?:body|assign|entry|variant)|^pair$")
+_FIELD_CONTAINERS = re.compile(r"field_decl|field_def|property_(?:sig|decl)|enum_(?:body|assign|entry|variant)|^pair$")
 _NOT_BINDING = ("value", "type", "right", "default_value", "body", "arguments", "return_type")
 _BEFORE_A_USE = re.compile(r"(?:= ?|\b(?:return|new|await|raise|if|in) |\w: |-> )$")
 _IMPORTS = ("import ", "from ", "using ", "use ", "#include", "assert")
@@ -118,38 +118,40 @@ def _role(source: CodeFile, word: str, start: int, before: str, after: str) -> R
     if node is None or node.parent is None:
         return _role_by_line(source, start, before, after)
     language = source.tree.language
-    outward = _outward(node)
-    if any(each.type.endswith("comment") for each in outward[:3]):
+    ancestry = _ancestry(node)
+    if any(each.type.endswith("comment") for each in ancestry[:3]):
         return None
     if language.symbols is None:
-        pair = next((each for each in outward if each.type in _DATA_PAIRS), None)
+        pair = next((each for each in ancestry if each.type in _DATA_PAIRS), None)
         return "field" if pair and start < pair.named_children[0].end_byte else _string_role(node)
     is_name = node.type.endswith(("identifier", "name", "constant", "word"))
-    if not is_name and (text := next((each for each in outward[:3] if each.type in _TEXT), None)):
-        holder = text.parent
-        if holder and holder.parent and idle_role(holder, holder.parent, language.dialect) == "comment":
+    if not is_name and (text := next((each for each in ancestry[:3] if each.type in _TEXT), None)):
+        ancestor = text.parent
+        if ancestor and ancestor.parent and idle_role(ancestor, ancestor.parent, language.dialect) == "comment":
             return None
         return _string_role(text)
-    return _name_role(outward, word, language.symbols, before, after)
+    return _name_role(ancestry, word, language.symbols, before, after)
 
 
-def _name_role(outward: list[Node], word: str, symbols: Symbols, before: str, after: str) -> Role:
-    node = outward[0]
-    for holder in outward[1:]:
-        if any(node == child for field in _NOT_BINDING for child in holder.children_by_field_name(field)):
+def _name_role(ancestry: list[Node], word: str, symbols: Symbols, before: str, after: str) -> Role:
+    node = ancestry[0]
+    for ancestor in ancestry[1:]:
+        if any(node == child for field in _NOT_BINDING for child in ancestor.children_by_field_name(field)):
             break
-        if "parameter" in holder.type:
-            return "use" if outward[0].type.endswith("type_identifier") else "parameter"
-        read_names = symbols.names.get(holder.type)
-        if read_names and any(split_name(name.rstrip("!?"))[-1:] == (word,) for name in read_names(holder)):
-            return "local" if holder.type in symbols.variables and _is_in_function(holder, symbols) else "definition"
-        if _FIELD_HOLDERS.search(holder.type) and not outward[0].type.endswith("type_identifier"):
+        if "parameter" in ancestor.type:
+            return "use" if ancestry[0].type.endswith("type_identifier") else "parameter"
+        read_names = symbols.names.get(ancestor.type)
+        if read_names and any(split_name(name.rstrip("!?"))[-1:] == (word,) for name in read_names(ancestor)):
+            return (
+                "local" if ancestor.type in symbols.variables and _is_in_function(ancestor, symbols) else "definition"
+            )
+        if _FIELD_CONTAINERS.search(ancestor.type) and not ancestry[0].type.endswith("type_identifier"):
             return "field"
-        node = holder
+        node = ancestor
     return "field" if before.endswith(("self.", "this.", "@")) and _ASSIGNED.match(after) else "use"
 
 
-def _outward(node: Node) -> list[Node]:
+def _ancestry(node: Node) -> list[Node]:
     nodes = [node]
     while len(nodes) <= _LEVELS_TO_A_DEFINITION and (parent := nodes[-1].parent):
         nodes.append(parent)

@@ -26,7 +26,7 @@ _FOLDER_FITTINGS = re.compile(r"[._]|(?:README|LICEN[CS]E|AGENTS|CLAUDE|index|mo
 
 @lru_cache(100_000)
 def is_code(path: str) -> bool:
-    """Documents, data, lock files and other people's packages are not."""
+    """Tell whether a file is the repository's own code, and not a document, data, a lock file or a vendored package."""
     name = path.rpartition("/")[2]
     if posixpath.splitext(name)[1].lower() in _NOT_CODE and not re.fullmatch(_CODE_AS_TEXT, name):
         return False

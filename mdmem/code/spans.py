@@ -15,9 +15,9 @@ _SIMILAR = 0.7
 
 
 def span_tie(path: str, lines: Sequence[str], block: Block, shown: Sequence[str]) -> Tie | None:
-    """The tie to these lines; None if they are blank. It quotes the first and the last as they are in `shown`.
+    """Return the tie to these lines, or None if they are blank. It quotes the first and last line from `shown`.
 
-    Lines that the file repeats are widened until they are unique, or their twin would hide a change to them.
+    Lines that the file repeats are widened until they are unique, or a copy would hide a change to them.
     """
     numbers, texts = _filled(lines)
     inside = [index for index, number in enumerate(numbers) if block[0] <= number < block[1]]
@@ -30,14 +30,14 @@ def span_tie(path: str, lines: Sequence[str], block: Block, shown: Sequence[str]
         tie = Tie(path, start=texts[first], end=texts[last], length=last - first + 1, hash=digest)
         start, end = (_anchor(shown[numbers[each]]) or REDACTED for each in (first, last))
         ties.append(tie._replace(start=start, end=end))
-        if sum(fingerprint(lines, [twin]) == digest for twin in possible_spans(lines, tie)) <= 1:
+        if sum(fingerprint(lines, [other]) == digest for other in possible_spans(lines, tie)) <= 1:
             return ties[-1]
         first, last = (first - 1, last) if first else (first, min(last + 1, len(numbers) - 1))
     return ties[0]
 
 
 def possible_spans(lines: Sequence[str], tie: Tie) -> list[Block]:
-    """The places worth hashing."""
+    """Return the blocks that may be the tie's span, judged by their length and their first and last line."""
     numbers, texts = _filled(lines)
     start, end, length = _anchors(tie)
     firsts = range(len(texts) - length + 1)

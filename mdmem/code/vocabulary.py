@@ -71,7 +71,7 @@ class Vocabulary:
         self.keep()
 
     def keep(self) -> None:
-        """Have it saved, however little it has grown."""
+        """Mark the vocabulary for saving, however little it has grown."""
         self._table.is_changed = True
 
     def look_up(self, words: Iterable[bytes]) -> None:

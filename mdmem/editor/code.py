@@ -18,7 +18,7 @@ _MOST_MEMORIES = 200
 
 def with_code(reader: Reader, source: CodeFile, view: FileView) -> FileView:
     changes, about = UncommittedChanges(reader.checkout, source), memories_about(reader, source.path)
-    # Nobody asked for a lens, and `why` finds the records.
+    # Leave records out, since lenses appear unasked. `why` still finds them.
     records = reader.records.among(about)
     about = [doc for doc in about if doc not in records]
     if len(about) > _MOST_MEMORIES:

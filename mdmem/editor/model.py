@@ -123,6 +123,6 @@ class FileView:
         return hit.stale and (not hit.included or hit.expired or is_raised_here)
 
     def symbol_at(self, line: int) -> Region | None:
-        """The innermost."""
+        """Return the innermost symbol that holds the line."""
         around = (each for each in self.symbols if each.first <= line < each.stop)
         return min(around, key=lambda each: (each.stop - each.first, -len(each.symbol)), default=None)

@@ -138,7 +138,7 @@ class EditorStore(Store):
 
 
 def _differs(file: Path, text: str) -> bool:
-    """Editors hide a byte order mark, and some add a last line break."""
+    """Tell whether an editor's text differs from the file, apart from a byte order mark and line endings."""
     try:
         saved = decode(file.read_bytes()).text
     except OSError:

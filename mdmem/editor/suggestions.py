@@ -78,7 +78,7 @@ def _in_header(reader: Reader, path: str, header: list[str], line: int, before: 
 
 
 def _values(reader: Reader, path: str, key: str) -> Iterable[str]:
-    """The commonest first. The file's own are left out, as they include the half-typed word."""
+    """Return the values to offer for a key, the commonest first. This file's are left out, as one is half typed."""
     if key == "type":
         return [each for each in known_types(reader) if each != "session"]
     if key in ("tags", "domain", "project"):
@@ -154,7 +154,7 @@ def _symbols(reader: Reader, path: str, typed: str, start: int) -> Iterator[Sugg
 
 
 def _having(typed: str, values: Iterable[str]) -> list[str]:
-    """Those that start so come first."""
+    """Return the values that contain the typed text, with those that start with it first."""
     typed = typed.casefold()
     return sorted(
         (each for each in values if typed in each.casefold()), key=lambda each: not each.casefold().startswith(typed)

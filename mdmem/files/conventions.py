@@ -50,7 +50,7 @@ def title_of(path: str, name: str, markdown: Markdown) -> str:
 
 
 def _title_heading(path: str, name: str, markdown: Markdown) -> Block | None:
-    """Where people type file names, as in a vault, a heading is more often the first of the note's parts."""
+    """Return the heading that is the note's title, if any. In a vault, the file name is more often the title."""
     opening = (heading for heading in markdown.headings if heading.line < OPENING_LINES)
     # People also use a row of dashes to rule off a paragraph.
     opening = (heading for heading in opening if heading.end == heading.line + 1 or heading.level == 1)
@@ -119,7 +119,11 @@ def is_placeholder(text: str) -> bool:
 
 
 def is_template(path: str, markdown: Markdown, title: str, date: str) -> bool:
-    """`title` and `date` are the keys' values. A page about templates is none, nor is a note with one slot left."""
+    """Tell whether the file is a template.
+
+    `title` and `date` are the values of those keys. A page about templates is not one, and nor is a note with one
+    placeholder left.
+    """
     heading = next((each.text for each in markdown.headings[:1] if each.level == 1), "")
     heading = re.sub(r"<!--.*?-->", "", heading[:LONGEST_LINE]).strip()
     name = stem(path)

@@ -99,7 +99,10 @@ class _Walk:
         return listing
 
     def _is_other_checkout(self, folder: str) -> bool:
-        """Such as an agent's worktree, which repeats every note. A clone inside an included folder does count."""
+        """Tell whether the folder is a checkout to skip, such as an agent's worktree, which repeats every note.
+
+        A submodule, and a clone inside an included folder, are read.
+        """
         workspace = self._workspace
         if folder in workspace.include_roots or (workspace.repo and folder in workspace.repo.submodules()):
             return False

@@ -1,4 +1,4 @@
-"""The record of the last sweep that matched the index. While all that it looked at is unchanged, no other is needed.
+"""The record of the last listing of files that matched the index. While it holds, no folder is listed again.
 
 A command loads this module first, and has the files checked while it imports the rest.
 """
@@ -25,7 +25,7 @@ _started: list[Recheck] = []
 
 class LastSweep(NamedTuple):
     edition: str
-    """Of the catalog that has these files."""
+    """The edition of the catalog that has these files."""
     subject: object
     """The settings, and what `include` took in."""
     folders: dict[str, object]
@@ -44,7 +44,10 @@ class LastSweep(NamedTuple):
 
 
 def folder_state(path: str) -> object:
-    """A folder's signature changes with its entries, but not on FAT or some network drives. Their clocks are coarse."""
+    """Return a value that changes with the folder's entries.
+
+    It is `UNTRUSTED` on FAT and some network drives, which are known by their coarse clocks.
+    """
     try:
         status = os.stat(path)
     except FileNotFoundError:
@@ -70,7 +73,7 @@ def keep_last_sweep(folder: Path, record: LastSweep, signatures: Mapping[str, in
 
 
 def last_sweep(folder: Path) -> LastSweep | None:
-    """An older record than the one on disk does no harm, since all that it says is checked."""
+    """Return the record, from memory if possible. An old one does no harm, since all that it says is checked."""
     try:
         state = signature_of(os.stat(folder / LAST_SWEEP_NAME))
     except OSError:
@@ -84,7 +87,10 @@ def last_sweep(folder: Path) -> LastSweep | None:
 
 @contextlib.contextmanager
 def rechecked_early(root: Path, folder: Path) -> Iterator[None]:
-    """Start on the files now. The first read inside takes the result, so nothing inside may wait or write before it."""
+    """Start checking the files in child processes.
+
+    The first read inside the block takes their result, so nothing in the block may wait or write before that read.
+    """
     if hasattr(os, "fork") and (record := last_sweep(folder)):
         _started.append(Recheck(str(root), record.batches))
         _started[0].start()

@@ -202,7 +202,7 @@ class _HeaderFields:
         return memory, superseded_by
 
     def identity(self, private: bool) -> str:
-        """The way to a private file differs between worktrees; its id must not."""
+        """Return the path that an id is derived from. For a private file, it is the same in every worktree."""
         return self.path[self.path.rfind("mdmem-private/") :] if private else self.path
 
     def text(self, key: str) -> str:
@@ -236,7 +236,7 @@ class _HeaderFields:
         return next(strings_in(inner.get(key)), "") if isinstance(inner, dict) else ""
 
     def title(self) -> str:
-        """A template's `{{title}}` is none, but a memory that has an id means what it says."""
+        """Return the title key. A placeholder such as `{{title}}` is ignored, unless the file has an id."""
         given = (text for key in ("title", "name") if (text := self.text(key)))
         return next((text for text in given if self.text("id") or not is_placeholder(text)), "")
 

@@ -19,7 +19,7 @@ _FEWEST_BATCHES_FOR_A_CHILD, _BATCHES_PER_CHILD, _MOST_CHILDREN = 5, 30, 7
 
 
 def batches_of(signatures: Mapping[str, int]) -> list[Batch]:
-    """There are few enough for one byte to number them."""
+    """Split the files into at most 256 batches, so that one byte in a pipe can name a batch."""
     paths, values, batches = list(signatures), tuple(signatures.values()), []
     size = max(_FEWEST_IN_A_BATCH, len(paths) // _MOST_BATCHES + 1)
     for start in range(0, len(paths), size):

@@ -54,7 +54,7 @@ def redacted_source(path: str, text: str, patterns: Sequence[str]) -> str:
 
 
 def _hiding(private: bool) -> Callable[[str, Sequence[str]], str]:
-    """An unclosed `<private>` hides the rest of a shared note. A private one is shown to its owner alone anyway."""
+    """Choose how to redact. An unclosed `<private>` hides the rest of a shared note, but not of a private one."""
     return hide_secrets if private else hide_in_prose
 
 

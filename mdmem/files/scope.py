@@ -36,7 +36,7 @@ def _globs(value: Any) -> Iterator[str]:
 
 
 def _within(folder: str, glob: str, start: str) -> str:
-    """`start` is what a glob without a slash leaves unsaid."""
+    """Return the glob from the top of the repository. `start` is the prefix that a glob without a slash implies."""
     if glob == "**" or "/" in glob or "*" not in glob:
         glob = glob.removeprefix("./").lstrip("/")
         return glob if glob.startswith(folder) else folder + glob

@@ -12,7 +12,7 @@ _CHECKSUM_BYTES = 4
 
 
 def write_sealed(path: Path, value: Any, *, durable: bool = False) -> None:
-    """`value` is made of built-in types."""
+    """Write `value`, which must be made of built-in types, with a checksum."""
     content = marshal.dumps(value, _MARSHAL_VERSION)
     write_atomically(path, zlib.crc32(content).to_bytes(_CHECKSUM_BYTES) + content, durable=durable)
 

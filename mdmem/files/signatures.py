@@ -15,7 +15,7 @@ def signature_of(status: os.stat_result) -> int:
 
 
 def is_settled(status: os.stat_result) -> bool:
-    """Whether the signature can be trusted. A second write within the same clock tick would not change it."""
+    """Tell whether the signature can be trusted. A second write within the same clock tick would not change it."""
     changed = status.st_ctime_ns if _HAS_CHANGE_TIME else status.st_mtime_ns
     tick = _FINE_TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS
     return abs(time.time_ns() - changed) > tick

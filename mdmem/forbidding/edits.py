@@ -18,7 +18,8 @@ def broken_by(reader: Reader, texts: Mapping[str, str]) -> list[RuleMatch]:
     sources = (CodeFile(path, text.encode(errors="replace")) for path, text in texts.items())
     small = (each for each in sources if len(each.content) <= MAX_SOURCE_BYTES)
     after = [
-        (each, scanner.matches(each, _at_stake(reader, each, scanner.covering(rules, each.path)))) for each in small
+        (each, scanner.matches(each, _patterns_near_the_edit(reader, each, scanner.covering(rules, each.path))))
+        for each in small
     ]
     if not any(matches for _, matches in after):
         return []
@@ -30,7 +31,7 @@ def broken_by(reader: Reader, texts: Mapping[str, str]) -> list[RuleMatch]:
     return _unignored(reader, added_matches(before, after))
 
 
-def _at_stake(reader: Reader, source: CodeFile, covering: Covering) -> Covering:
+def _patterns_near_the_edit(reader: Reader, source: CodeFile, covering: Covering) -> Covering:
     """Leave out the structural patterns whose words are not near the edit. Most edits then need no parser."""
     if not covering or (saved := reader.checkout.source(source.path)) is None:
         return covering

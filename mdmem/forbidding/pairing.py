@@ -41,7 +41,7 @@ def rules_matched(files: Sequence[ScannedFile]) -> list[CodeRule]:
 
 
 def added_matches(old_files: Sequence[ScannedFile], new_files: Sequence[ScannedFile]) -> list[RuleMatch]:
-    """Pair each old match with at most one new one, by the surest likeness first. The rest of the new are added."""
+    """Return the matches that are new. Each old match is first paired with at most one new one, surest first."""
     before, after = ([_Version(*each) for each in files if each[1]] for files in (old_files, new_files))
     edits = _edits(before, after)
     old, new = (
@@ -123,18 +123,18 @@ def _row(found: _Found) -> Hashable:
 
 
 def _on_an_untouched_line(found: _Found) -> Hashable:
-    """What changes further down, such as the body of a forbidden `except:`, does not make a match new."""
+    """Pair matches that start on the same unchanged line, even if their later lines changed."""
     row = found.edit.rows[found.side][found.match.place.line] if found.edit else None
     return (found.edit, row) if isinstance(row, int) else None
 
 
 def _edited_in_place(found: _Found) -> Hashable:
-    """The rest of its line changed, or it was wrapped anew."""
+    """Pair matches with the same tokens in the same hunk, as when a line was edited elsewhere or rewrapped."""
     return found.edit and (_row(found), _tokens(found))
 
 
 def _moved(found: _Found) -> Hashable:
-    """All matches of a text pattern tend to read the same, so their lines tell them apart."""
+    """Pair matches with the same tokens anywhere. Matches of a text pattern read alike, so their whole lines count."""
     return _tokens(found, whole_lines=found.match.entry.is_text)
 
 

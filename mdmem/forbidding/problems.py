@@ -31,7 +31,10 @@ def _of_text(entry: Forbidden) -> str:
 
 
 def _of_code(checkout: Checkout, rule: CodeRule, entry: Forbidden) -> str:
-    """A shell would take almost any words for a command, so only the languages of the rule's own files count."""
+    """Say why a structural pattern is not valid code, or return "" if it is.
+
+    The languages of the rule's own files are tried first, since a shell grammar accepts almost any words.
+    """
     tried = set()
     for path in filter(rule.covers, checkout.files):
         if (grammar := grammar_of(CodeFile(path, b""))) and grammar not in tried:

@@ -12,7 +12,7 @@ _SPARE_SECONDS, _LEAST_SECONDS = 2.0, 0.01
 
 
 class TextMatcher:
-    """All its patterns share some spare time, beyond what the size of each text earns."""
+    """Runs text patterns. Each text gets time by its size, and all patterns share one reserve beyond that."""
 
     def __init__(self) -> None:
         self._spare = _SPARE_SECONDS

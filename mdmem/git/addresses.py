@@ -45,7 +45,7 @@ def _parts(address: str) -> dict[str, str] | None:
 
 
 def _has_credential(address: str) -> bool:
-    """Hosts take a token in the place of the user's name too, where only its length gives it away."""
+    """Tell whether the address holds a password or a token. A very long user name is taken for a token."""
     if len(address) > _LONGEST or (parts := _parts(address)) is None:
         return False
     user, is_web = unquote(parts["user"]), parts["scheme"].lower() in ("http", "https")

@@ -8,7 +8,7 @@ from mdmem.git.log import merge_base, paths_between, uncommitted_paths
 from mdmem.git.repo import Repo, split_paths
 
 MAX_COMMITS = 100_000
-# The author's time, as a memory's own time also survives a rebase.
+# Use the author's time, which survives a rebase as a memory's own time does.
 _FORMAT = "--format=%H%x00%at%x00%aN%x00%s"
 LOG = ("log", "-z", "--encoding=UTF-8", "--no-notes", "--no-ext-diff", "--no-textconv")
 

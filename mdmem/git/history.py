@@ -40,7 +40,7 @@ def dates_added(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, st
 
 
 def dates_written(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, list[str]]:
-    """When each path got each of its contents, through renames, the first first."""
+    """Return, for each path, the dates on which it got each of its contents, oldest first, through renames."""
     contents: dict[str, dict[str, str]] = {}
     for version in versions(repo, [commit], folders):
         if version.path not in contents:
@@ -50,7 +50,7 @@ def dates_written(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, 
 
 
 def date_of(repo: Repo, commit: str) -> str:
-    """Its author's, as an ISO timestamp."""
+    """Return the commit's author date as an ISO timestamp."""
     return repo.run("log", "--max-count=1", "--format=%aI", commit, "--").decode().strip()
 
 

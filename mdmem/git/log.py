@@ -73,7 +73,7 @@ def merge_base(repo: Repo, one: str, other: str) -> str | None:
 
 
 def touched_since(repo: Repo, base: str, head: str) -> list[str]:
-    """Committed or not, and both names of a renamed file."""
+    """Return the paths that changed since `base`, committed or not. A renamed file has both of its names."""
     return sorted({*paths_between(repo, base, head), *uncommitted_paths(repo)})
 
 
@@ -82,7 +82,7 @@ def paths_between(repo: Repo, old: str, new: str) -> list[str]:
 
 
 def uncommitted_paths(repo: Repo) -> list[str]:
-    """From `git status`, since `git diff` would rewrite the index as it went."""
+    """Return the paths that differ from HEAD. `git diff` is avoided, since it rewrites git's index."""
     return list(uncommitted_statuses(repo, ()))
 
 

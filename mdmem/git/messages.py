@@ -56,14 +56,14 @@ class Reverts:
             each for start in named for each in self._by_start.get(start[:_SHORTEST_ID], ()) if each.startswith(start)
         ]
         quoted = _REVERTED_SUBJECT.fullmatch(message.subject)
-        # A rebase or a squash leaves the id behind. The subject still tells.
+        # After a rebase or a squash the id is out of date, so match the quoted subject.
         if quoted and not found and message.id in self._positions:
             namesakes = self._by_subject.get(_PULL_REQUEST.sub("", quoted[1]), ())
             found = [each for each in namesakes if self._positions[each] > self._positions[message.id]][:1]
         return tuple(dict.fromkeys(found))
 
     def standing(self, messages: Iterable[CommitMessage]) -> dict[str, str]:
-        """Each reverted commit's revert, unless that was reverted too. `messages` come children first."""
+        """Map each reverted commit to its revert, unless that was reverted too. `messages` come children first."""
         found: dict[str, str] = {}
         for message in messages:
             if message.id not in found:

@@ -11,7 +11,7 @@ def glob_pathspecs(globs: Iterable[str]) -> list[str]:
 
 
 def with_globs(arguments: Sequence[str]) -> tuple[list[str], dict[str, str]]:
-    """The arguments and the environment that make git read the paths after `--` so."""
+    """Return the arguments and the variables that make git read the paths after `--` as this module describes."""
     first = arguments.index("--") + 1 if "--" in arguments else len(arguments)
     if not any(path.startswith(GLOB) for path in arguments[first:]):
         return list(arguments), {}

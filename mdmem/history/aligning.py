@@ -16,7 +16,7 @@ _MOST_PAIRS = 4_000_000
 _CONTEXT_LINES = 5
 _LEAST_SHARE = 0.5
 _LEAST_MOVED = 40
-"""Letters and digits, as for `git blame -C`. Shorter code is alike by chance."""
+"""Moved code must have this many letters and digits, as for `git blame -C`. Shorter code is alike by chance."""
 
 
 class ChangedLines(NamedTuple):
@@ -29,7 +29,7 @@ def weight(texts: Sequence[str]) -> int:
 
 
 def hunks(old: Sequence[str], new: Sequence[str]) -> list[ChangedLines]:
-    """What differs. Lines that each side has once are matched first, as in a patience diff, which keeps it quick."""
+    """Return the runs of lines that differ. Unique lines are matched first, as in a patience diff, for speed."""
     bounds = [(-1, -1), *_anchors(old, new), (len(old), len(new))]
     found = []
     for (old_first, first), (old_stop, stop) in pairwise(bounds):
@@ -53,7 +53,7 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[ChangedLines]:
 def earlier_block(
     old: Sequence[str], new: Sequence[str], changes: Sequence[ChangedLines], block: Block
 ) -> Block | None:
-    """What `block` of `new` was made from. None if all of it is new."""
+    """Return the lines of `old` that `block` of `new` was made from, or None if all of it is new."""
     first, stop = block
     kept, edited, position, shift = list[int](), list[int](), 0, 0
     for hunk in (*changes, ChangedLines((len(old), len(old)), (len(new), len(new)))):
@@ -69,7 +69,7 @@ def earlier_block(
 
 
 def moved_block(old: Sequence[str], removed: set[int], new: Sequence[str], block: Block) -> tuple[int, Block] | None:
-    """Where among the `removed` lines of `old` the block came from, and how much speaks for that."""
+    """Find the block among the `removed` lines of `old`. Return the weight of the shared text, and the place."""
     start, end = max(block[0] - _CONTEXT_LINES, 0), min(block[1] + _CONTEXT_LINES, len(new))
     around = new[start:end]
     offered = [line if number in removed else None for number, line in enumerate(old)]
@@ -107,7 +107,7 @@ def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _edited_from(old: Sequence[str], new: Sequence[str], hunk: ChangedLines, part: Block) -> list[int]:
-    """The old lines of a hunk that `part` of its new lines was made from. Words tell, however they are wrapped."""
+    """Return the old lines of a hunk that `part` was made from. Words are compared, so rewrapping is ignored."""
     before, after = list(_words(old, hunk.old)), list(_words(new, hunk.new))
     lines, shared = list[int](), list[str]()
     if len(before) * len(after) <= _MOST_PAIRS:

@@ -82,7 +82,7 @@ class Authorship:
         assert tip
         found: dict[Place, tuple[str, ...]] = {}
         trails = [_Trail(place, place, ()) for place in places]
-        for path in self._committed_homes(note.path):
+        for path in self._paths_to_try(note.path):
             if committed := self._version(path, blob := history.blob_at(tip, path)):
                 staying = None if path == note.path else self._checkout.source(path)
                 kept, trails = _step(trails, note, committed, _version_of(staying) if staying else None)
@@ -91,14 +91,14 @@ class Authorship:
                 break
         return found
 
-    def _committed_homes(self, path: str) -> Iterator[str]:
+    def _paths_to_try(self, path: str) -> Iterator[str]:
         yield path
         yield from (each for each in self._uncommitted_notes if each != path)
 
     def _follow(
         self, path: str, blob: str, trails: list[_Trail], position: int, moves: int
     ) -> dict[Place, tuple[str, ...]]:
-        """Versions are told apart by their blobs, so branches need no bookkeeping."""
+        """Follow places back through one file's edits. Versions are keyed by blob, which also handles branches."""
         found: dict[Place, tuple[str, ...]] = {}
         waiting, history = {blob: trails} if trails else {}, self._history
         for edit in history.edits(path) if waiting else ():
@@ -198,7 +198,7 @@ def _likeness(one: list[str], other: list[str]) -> float:
     shared = len({*one} & {*other}) / min(len({*one}), len({*other}))
     if shared >= _LEAST_SHARED_WORDS:
         return shared
-    # In a short sentence, one corrected letter changes much of the words.
+    # In a short sentence, one corrected letter changes a large share of the words.
     is_short = min(len(one), len(other)) <= _WORDS_OF_A_SHORT_SENTENCE
     is_close = is_short and SequenceMatcher(None, " ".join(one), " ".join(other)).ratio() >= _LEAST_SHARED_LETTERS
     return _LEAST_SHARED_WORDS if is_close else 0

@@ -64,7 +64,7 @@ class History:
                 yield from (each._replace(path=path) for each in inner.edits(path.removeprefix(folder)))
                 return
         done = 0
-        for _ in self._deepening():
+        for _ in self._reading_further():
             known = self._known_edits(path)
             yield from known[done:]
             done = len(known)
@@ -113,7 +113,7 @@ class History:
 
     def last_removal(self, path: str) -> Edit | None:
         """Return the latest edit that deleted this file, or a file in this folder."""
-        for _ in self._deepening():
+        for _ in self._reading_further():
             kept = self._table["edits"]
             edits = [each for file in kept if is_under(file, path) for each in self._known_edits(file)]
             if removals := [each for each in edits if not each.blob and any(each.old_blobs)]:
@@ -165,7 +165,7 @@ class History:
 
     @cached_property
     def answers(self) -> Table:
-        """Keep here what is worked out from commits and blobs, under their ids."""
+        """The table for results that depend only on commits and blobs. Put their ids in the key."""
         return self._checkout.cache.table("answers from history", self._checkout.derived(Signatures).of_fetched)
 
     def _source(self, path: str, blob: str) -> CodeFile | None:
@@ -192,8 +192,8 @@ class History:
             self._edits[path] = sorted(reached, key=lambda each: self.positions[each.commit])
         return self._edits[path]
 
-    def _deepening(self) -> Iterator[None]:
-        """Yield for what is known, and again whenever more of the history has been read."""
+    def _reading_further(self) -> Iterator[None]:
+        """Yield once for the commits that have been read, and again after each further batch is read."""
         depth = 0
         while depth < len(self.commits):
             if depth == self._depth:

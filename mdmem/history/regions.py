@@ -1,4 +1,4 @@
-"""The asked-about code in one version of a file, and what one change did to it."""
+"""A piece of code in one version of a file, and what one change did to it."""
 
 import contextlib
 from collections.abc import Iterable, Sequence
@@ -30,7 +30,7 @@ class FileVersion(CodeFile):
 
 
 class TracedCode(NamedTuple):
-    """Without `blocks`, it is the whole file. `names` are a symbol's."""
+    """Some lines of a file, or the whole file if there are no `blocks`. `names` is set for a symbol."""
 
     file: FileVersion
     blocks: tuple[Block, ...] = ()
@@ -61,7 +61,7 @@ def earlier_region(region: TracedCode, old: FileVersion) -> TracedCode | None:
 
 
 def moved_region(region: TracedCode, others: Iterable[tuple[FileVersion, FileVersion | None]]) -> TracedCode | None:
-    """The same code among what a change took out of `others`, each a file before and after."""
+    """Find the code among the lines that a change removed from `others`, which are files before and after it."""
     found: list[tuple[int, TracedCode]] = []
     for old, new in others:
         if not old.is_text or (new and not region.blocks):
@@ -84,11 +84,11 @@ def effect_of(before: TracedCode, after: TracedCode) -> Effect:
 
 
 def _untouched(region: TracedCode, old: FileVersion) -> TracedCode | None:
-    """Most changes to a file are elsewhere in it, and a search for the text tells that without a diff or a parse."""
+    """Find the code unchanged in `old` by a plain search, which spares most commits a diff and a parse."""
     new = region.file
     blocks = []
     for first, stop in region.blocks:
-        # A symbol is taken with the lines beside it, which a change may have taken from it.
+        # Match a symbol together with the lines beside it, in case the change moved its edges.
         margins = (2,) if region.names else (2, 0) if weight(new.lines[first:stop]) >= _LEAST_UNIQUE else (2,)
         places = (_only_place(old, new, (max(first - each, 0), stop + each), first) for each in margins)
         if (place := next((each for each in places if each is not None), None)) is None:
@@ -114,7 +114,10 @@ def _places(lines: list[str], wanted: list[str]) -> list[int]:
 
 
 def _as_region(region: TracedCode, old: FileVersion, block: Block) -> TracedCode | None:
-    """A symbol's earlier self is the symbol that had most of its lines, under any name, and then lost that name."""
+    """Turn a block of `old` into the earlier form of the code.
+
+    For a symbol, that is the old symbol with most of these lines, unless its name still exists in the new version.
+    """
     if not region.names:
         return TracedCode(old, (block,))
     lines = set(range(*block))
@@ -128,7 +131,7 @@ def _as_region(region: TracedCode, old: FileVersion, block: Block) -> TracedCode
         stays = old.path == region.file.path and region.file.outline.with_stored_name(".".join(best.names))
         if not stays:
             return TracedCode(old, best.blocks, best.names)
-    # Lines that were drawn out of another function.
+    # The symbol may have been extracted from another function.
     shared = set(old.bare[slice(*block)]).intersection(own := region.file.bare[slice(*region.span)])
     return TracedCode(old, (block,)) if weight(list(shared)) >= _LEAST_KEPT * weight(own) else None
 
@@ -136,7 +139,7 @@ def _as_region(region: TracedCode, old: FileVersion, block: Block) -> TracedCode
 def _is_cosmetic(before: TracedCode, after: TracedCode) -> bool:
     old, new = (tokens_in(each.file, each.blocks, each.names) for each in (before, after))
     if not any(token.runs for token in new):
-        # Whoever asks about a comment cares for its words.
+        # If the code is only a comment, any change to its words counts.
         return [token.text for token in old] == [token.text for token in new]
     if same_behaviour(old, new):
         return True

@@ -37,17 +37,17 @@ def removal_of_path(checkout: Checkout, path: str) -> Removal:
 
 
 def removal_of_name(
-    checkout: Checkout, name: str, homes: Iterable[tuple[str, str]], defines: Callable[[str, str], bool]
+    checkout: Checkout, name: str, places: Iterable[tuple[str, str]], defines: Callable[[str, str], bool]
 ) -> Removal:
     """Follow a definition from file to file until it is lost.
 
-    `homes` are the paths and blobs that had it. `defines` tells whether a path and a blob have it.
+    `places` are the paths and blobs that had it. `defines` tells whether a path and a blob have it.
     """
-    history, homes = history_of(checkout), list(homes)
-    removal, seen = Removal(homes[0][0]), set[Edit]()
+    history, places = history_of(checkout), list(places)
+    removal, seen = Removal(places[0][0]), set[Edit]()
     for _ in range(_MOST_MOVES):
         losses = []
-        for path, blob in homes[:_MOST_FILES]:
+        for path, blob in places[:_MOST_FILES]:
             edits = history.edits_since(path, blob)
             if loss := first_edit_with(edits, lambda edit: not (edit.blob and defines(edit.path, edit.blob))):
                 losses.append(loss)
@@ -69,9 +69,11 @@ def removal_of_name(
             # A large commit is read once for all the names that it removed.
             trees = checkout.derived(Trees)
             trees.add_blobs((each.path, each.blob) for each in changed)
-            holders = trees.vocabulary.paths_with(words_in(name.encode()))
-            changed = [each for each in changed if each.path in holders]
-        homes = list(islice(((each.path, each.blob) for each in changed if defines(each.path, each.blob)), _MOST_FILES))
+            having_name = trees.vocabulary.paths_with(words_in(name.encode()))
+            changed = [each for each in changed if each.path in having_name]
+        places = list(
+            islice(((each.path, each.blob) for each in changed if defines(each.path, each.blob)), _MOST_FILES)
+        )
     return removal
 
 

@@ -31,7 +31,7 @@ class Trace(NamedTuple):
     path: str | None = None
     """The present name."""
     added_files: list[str] | None = None
-    """For a deleted file, the files that appeared as it went. None if there is no record of its going."""
+    """For a deleted file, the files that the same change added. It is None if no change shows the deletion."""
 
 
 class RenameTracker:
@@ -95,7 +95,7 @@ class RenameTracker:
             is_folder = path not in changes.renamed and path not in changes.deleted
             successor = _folder_successor(path, changes) if is_folder else changes.renamed.get(path)
             if successor is None and not is_folder:
-                successor = _namesake(path, changes.added)
+                successor = _with_same_stem(path, changes.added)
             if successor is None:
                 return Trace(added_files=changes.added)
             if self._checkout.holds(successor):
@@ -147,7 +147,7 @@ class RenameTracker:
 
     @cached_property
     def _added_by_blob(self) -> dict[str, list[str]]:
-        """Only worth reading every new file for when there are too many to compare."""
+        """The new files by their content. It is filled only if too many files were deleted to compare in pairs."""
         added: dict[str, list[str]] = {}
         for path in self._uncommitted.added if len(self._uncommitted.deleted) > _MAX_RENAMES else ():
             if (source := self._checkout.source(path)) and source.content.strip():
@@ -173,7 +173,7 @@ def renames_of(checkout: Checkout) -> RenameTracker:
     return checkout.derived(RenameTracker)
 
 
-def _namesake(path: str, added: list[str]) -> str | None:
+def _with_same_stem(path: str, added: list[str]) -> str | None:
     """Return the one new file that has the old one's place under another suffix, or as the index of a folder.
 
     Git misses such a move when the text changed with it, as from `cart.js` to `cart.ts` or from `config.rs` to
@@ -186,7 +186,7 @@ def _namesake(path: str, added: list[str]) -> str | None:
 
 
 def _folder_successor(folder: str, changes: PathChanges) -> str | None:
-    """The folder that took in at least half of the files, under the names they had."""
+    """Return the folder that at least half of the files moved to without changing their own names."""
     tails = {old: old.removeprefix(folder) for old in (*changes.renamed, *changes.deleted) if is_under(old, folder)}
     homes = Counter(
         new.removesuffix(tail)
@@ -197,7 +197,7 @@ def _folder_successor(folder: str, changes: PathChanges) -> str | None:
 
 
 def _most_alike(source: CodeFile | None, checkout: Checkout, paths: list[str]) -> str | None:
-    """The one of `paths` that shares most of its text with `source`; one of the same name for choice."""
+    """Return the one of `paths` that shares most of its text with `source`. A file of the same name is preferred."""
     if source is None:
         return None
     name, suffixes = posixpath.basename(source.path), related_suffixes(source.path)

@@ -14,7 +14,7 @@ from mdmem.history.history import history_of
 from mdmem.history.regions import Effect, FileVersion, TracedCode, earlier_region, effect_of, moved_region
 
 IGNORE_FILE = ".git-blame-ignore-revs"
-_MOST_DONORS = 40
+_MOST_ORIGINS = 40
 
 
 class TracedChange(NamedTuple):
@@ -43,7 +43,7 @@ class Tracer:
         self.lost: tuple[str, str] | None = None
 
     def changes(self, region: TracedCode) -> Iterator[TracedChange]:
-        """From the work tree's `region` back to where it was written. Nothing older is read until it is asked for."""
+        """Yield the changes from the work tree back to where the code was written. History is read lazily."""
         yield self._uncommitted(region)
         seen = set()
         while self._trails:
@@ -80,7 +80,7 @@ class Tracer:
         return _Trail(self._head, blobs[found.file.path], found) if found else None
 
     def _follow(self, start: _Trail) -> Iterator[TracedChange]:
-        """Through the versions under one name. They are told apart by blob, so that branches need no bookkeeping."""
+        """Follow the code through one path's edits. Versions are keyed by blob, which also handles branches."""
         path, waiting = start.region.file.path, {start.blob: start.region}
         positions = self._history.positions
         for step in self._history.edits(path):
@@ -96,7 +96,7 @@ class Tracer:
                 else:
                     self._trails.append(trail)
             change = _change(step.commit, region, trails[0] if trails else None)
-            # What a merge has from its parents is told by their own commits.
+            # Skip a merge that only combines its parents' lines, since their own commits are reported.
             if len(trails) > 1 and _is_combined(region, trails):
                 continue
             if change.effect == "changed" and step.commit.startswith(self.ignored):
@@ -107,7 +107,7 @@ class Tracer:
                 return
 
     def _earlier(self, step: Edit, region: TracedCode) -> list[_Trail]:
-        """The code in each parent that has it, or only in one that has it just as it is."""
+        """Find the code in each parent of the commit. If one parent has it unchanged, return only that one."""
         trails, path = [], region.file.path
         sides = sorted(
             zip(self._history.parents_of(step.commit), step.old_blobs, strict=False), key=lambda side: not side[1]
@@ -135,8 +135,8 @@ class Tracer:
         by_path = {
             each.old_path: each for each in changes if each.old_blob not in ("", each.blob) and each.path != path
         }
-        donors = [by_path[each] for each in _likeliest(region, list(by_path))]
-        olds = ((self._file(each.old_path, each.old_blob), each) for each in donors)
+        origins = [by_path[each] for each in _likeliest(region, list(by_path))]
+        olds = ((self._file(each.old_path, each.old_blob), each) for each in origins)
         found = moved_region(region, ((old, self._file(each.path, each.blob)) for old, each in olds if old))
         return _Trail(parent, by_path[found.file.path].old_blob, found) if found else None
 
@@ -159,9 +159,9 @@ def _is_combined(region: TracedCode, parents: list[_Trail]) -> bool:
 
 
 def _likeliest(region: TracedCode, paths: list[str]) -> list[str]:
-    """Code moves between files of one language, and mostly between near ones."""
+    """Return the files that the code may have come from: those with its suffix, the nearest first."""
     own = region.file.path
     alike = [path for path in paths if path != own and posixpath.splitext(path)[1] == posixpath.splitext(own)[1]]
     name = posixpath.basename(own)
     alike.sort(key=lambda path: (posixpath.basename(path) != name, -len(posixpath.commonprefix([path, own]))))
-    return alike[:_MOST_DONORS]
+    return alike[:_MOST_ORIGINS]

@@ -186,7 +186,7 @@ def _index_lines(index: Memory, reading: Reading) -> Iterator[_IndexLine]:
 
 
 def _lone_remark(line: _IndexLine, time: datetime, reading: Reading) -> Draft:
-    """It is private, since only its file could have told whether it is about the user."""
+    """Make a draft of an index line whose file is missing. It is private, since it may be about the user."""
     memory_id = derived_id(f"{KIND} {_INDEX} {line.name} {line.title}")
     return Draft(reading.title(line.title), line.remark, id=memory_id, created=time, source=KIND, private=True)
 

@@ -68,9 +68,9 @@ def _rows(path: Path, reading: Reading) -> list[Row]:
         for entry in entries:
             if entry["id"] in by_id if entry["id"] else (entry["project"], entry["title"]) in titles:
                 continue
-            if twin := by_text.get(_text_of(entry)):
-                twin["vault_id"] = twin["vault_id"] or entry["id"]
-                twin["details"] = max(twin["details"], entry["details"], key=len)
+            if duplicate := by_text.get(_text_of(entry)):
+                duplicate["vault_id"] = duplicate["vault_id"] or entry["id"]
+                duplicate["details"] = max(duplicate["details"], entry["details"], key=len)
             elif may_have_deleted and entry["id"] and not entry["status"]:
                 # Deleting takes only the row. An archived entry has none if it came from another machine.
                 if reading.takes(entry["project"]):
@@ -97,13 +97,13 @@ def _text_of(row: Row) -> tuple[str, ...]:
 
 
 def _id(row: Row) -> str:
-    """The vault's id is the same on every machine."""
+    """Derive the memory's id, from the vault's id if there is one, since that is the same on every machine."""
     own = row["vault_id"] or row["id"]
     return derived_id(f"{KIND} {own or ' '.join(row[key] for key in ('project', 'title', 'what'))}")
 
 
 def _successor(reference: str, rows: list[Row]) -> str:
-    """EchoVault takes the start of an id for the whole."""
+    """Return the id of the row that `reference` names. EchoVault accepts the start of an id."""
     return next((_id(row) for row in rows if any(row[key].startswith(reference) for key in ("id", "vault_id"))), "")
 
 

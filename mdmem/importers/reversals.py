@@ -8,7 +8,7 @@ from mdmem.model.drafts import Draft
 
 
 def link_reversals(drafts: list[Draft], reversals: Iterable[tuple[str, str]]) -> Iterator[Draft]:
-    """`reversals` holds (old id, new id). A record whose successor stays behind is archived, lest it look current."""
+    """Apply `reversals`, pairs of an old and a new id. A record whose successor is not imported is archived."""
     by_id = {draft.id: draft for draft in drafts}
     replaced: defaultdict[str, list[str]] = defaultdict(list)
     orphaned = set()

@@ -167,7 +167,7 @@ def prefix_term(start: str) -> str:
 
 
 def _joined(parts: list[str]) -> str:
-    """Between digits a separator carries meaning: 3.10 is not 31.0."""
+    """Join the parts of a word. Numbers keep a dot between them, so that 3.10 differs from 31.0."""
     return ("." if sum(part[:1].isdigit() for part in parts) > 1 else "").join(parts)
 
 

@@ -30,7 +30,7 @@ def open_commits(workspace: Workspace, repo: Repo, tip: str | None, most_new: in
     source, folder = _Commits(workspace, repo, tip), workspace.index_dir / _NAME
     indexed = ""
     try:
-        # The tip stands for its whole history, so a current index is opened without asking git.
+        # The tip's id identifies the whole history, so a current index is opened without asking git.
         catalog = Catalog.load(folder)
         if catalog.commit == source.commit:
             return Snapshot(folder, catalog)

@@ -109,7 +109,7 @@ class Lineage:
 
     @cached_property
     def _ends(self) -> dict[int, set[int]]:
-        """Walking back from each end takes a long chain once, where walking forward would take it for every link."""
+        """Map each memory to the ends of its chains. Walking backwards from the ends visits a long chain only once."""
         found: dict[int, set[int]] = {}
         for end in self.predecessors.keys() - self.successors.keys():
             for old in _reached(end, self.predecessors):

@@ -88,7 +88,7 @@ def open_copy(workspace: Workspace, copy: StoreCopy) -> OutsideStore:
 
 
 class _Copied(Source):
-    """Only mdmem writes these files, so their manifest stands in for a look at each."""
+    """The source of a fetched store. Only mdmem writes these files, so their manifest is read and they are not."""
 
     def __init__(self, copy: StoreCopy, patterns: Sequence[str]) -> None:
         self._copy, self._patterns = copy, patterns

@@ -105,7 +105,7 @@ def _is_damaged(folder: Path) -> bool:
 
 
 def _is_current(catalog: Catalog, source: Source, listing: Mapping[str, Signature]) -> bool:
-    """If it is, the source is told."""
+    """Tell whether the catalog matches the listing. If so, let the source remember that for the next read."""
     if is_current := catalog.commit == source.commit and catalog.signatures.are(listing):
         source.note_match(catalog)
     return is_current

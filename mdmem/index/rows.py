@@ -140,7 +140,7 @@ class Rows(Mapping[int, Row]):
 
     def replacing(self, changed: Mapping[int, Row]) -> "Rows":
         """For reading unsaved memories. While only their words differ, the table is not made again."""
-        if not all(doc in self and _tabled(self[doc]) == _tabled(row) for doc, row in changed.items()):
+        if not all(doc in self and _table_fields(self[doc]) == _table_fields(row) for doc, row in changed.items()):
             return Rows.of({**self._all(), **changed})
         made = copy.copy(self)
         made._rows, made._derived = {**self._all(), **changed}, {docs_by_path: self.derived(docs_by_path)}
@@ -235,8 +235,8 @@ def by_section(rows: Rows) -> Rows:
     return _RowsBySection(wider, frozenset(spread(rows.hidden)))
 
 
-def _tabled(row: Row) -> tuple[object, ...]:
-    """What a table has of a row, but for what only ranks it."""
+def _table_fields(row: Row) -> tuple[object, ...]:
+    """Return the fields of a row that the table is made from, apart from those that only affect ranking."""
     links = row.supersedes, row.superseded_by
     return row.id, row.created, row.type, row.status, row.confidence, *links, row.subject, row.forbids
 

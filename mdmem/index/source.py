@@ -46,14 +46,14 @@ class Source(ABC):
         return None
 
     def note_match(self, catalog: Catalog) -> None:  # noqa: B027
-        """Told that the last listing is the catalog's, so that `matches` may know next time."""
+        """Called when the last listing matched the catalog, so that `matches` can answer next time."""
 
     @abstractmethod
     def read(self, keys: Sequence[str]) -> Iterator[SourceFile]:
         """The files with these keys, but for those that have gone meanwhile."""
 
     def head_start(self, folder: Path) -> Catalog:
-        """What a first build in `folder` starts from."""
+        """Return what a first build in `folder` starts from."""
         return Catalog.empty()
 
     def hints(self, catalog: Catalog) -> Hints:

@@ -16,7 +16,7 @@ _NEGATIONS = frozenset(
     "disable disables disabled disallow disallowed forbid forbidden ban banned prohibited off false "
     "nicht kein keine nie ohne pas jamais sans nunca sin не нет нельзя никогда без".split()
 )
-# They only make a sentence into a rule, or affirm it.
+# These words only make a sentence into a rule or affirm it, so they are no part of its subject.
 _FILLERS = (
     "always enable allow permit true need require may now longer anymore ever every least max maximum min minimum "
     "limit exactly instead use choose chose adopt prefer pick up"
@@ -63,7 +63,7 @@ class Statement(NamedTuple):
         return len(self.subject) >= (1 if is_specific else _FEWEST_SUBJECT_TERMS)
 
     def disagrees_with(self, other: "Statement") -> bool:
-        """Supposing that both are about one thing."""
+        """Tell whether the two statements disagree, given that they have the same subject."""
         if self.choice != other.choice and self.choice and other.choice:
             is_open = self.negated or other.negated or self.role != other.role
             return not is_open and set(self.choice).isdisjoint(other.choice)

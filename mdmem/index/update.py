@@ -28,7 +28,7 @@ _MOST_SEGMENTS = 12
 
 
 class Update:
-    """Run under the index's lock. `suspects` are the files that must be looked at."""
+    """One update, which must run under the index's lock. `suspects` are the files that may have changed."""
 
     def __init__(self, folder: Path, old: Snapshot, source: Source, listing: Mapping[str, Signature]) -> None:
         self._folder, self._old, self._source, self._listing = folder, old, source, listing

@@ -54,7 +54,7 @@ class _WorkTree(Source):
         self.warnings: list[str] = []
 
     def listing(self) -> Mapping[str, Signature]:
-        unseen = self._look_around()
+        unseen = self._find_commit_and_includes()
         self._sweep = sweep(self.workspace, self._included)
         self._report(unseen, self._sweep.problems)
         return self._sweep.signatures
@@ -63,7 +63,7 @@ class _WorkTree(Source):
         root, record = self.workspace.root, last_sweep(self.workspace.index_dir)
         if not record or record.edition != catalog.edition:
             return None
-        unseen = self._look_around()
+        unseen = self._find_commit_and_includes()
         if self.commit != catalog.commit:
             return False
         if record.subject != self._subject() or not record.has_same_names(root):
@@ -76,7 +76,7 @@ class _WorkTree(Source):
         record = LastSweep(catalog.edition, self._subject(), folders, links, [], list(map(tuple, problems)))
         keep_last_sweep(self.workspace.index_dir, record, signatures)
 
-    def _look_around(self) -> list[Problem]:
+    def _find_commit_and_includes(self) -> list[Problem]:
         """Find the commit and the included files, and return the folders that are not all there."""
         self.commit = self.workspace.repo.head() if self.workspace.repo else None
         vars(self).pop("_dates_written", None)
@@ -150,7 +150,10 @@ class _WorkTree(Source):
 
 
 def _upkeep(dates: list[str]) -> tuple[float, int]:
-    """The edits of the first weeks are still part of writing a note."""
+    """Return when a note was added, and in how many later weeks it was revised.
+
+    Edits in the first weeks are part of writing it, and do not count.
+    """
     added, *later = (datetime.fromisoformat(date).timestamp() for date in dates)
     weeks = {int((moment - added) // _WEEK_SECONDS) for moment in later}
     return added, sum(week >= _WEEKS_OF_WRITING for week in weeks)

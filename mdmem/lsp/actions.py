@@ -20,7 +20,7 @@ def actions(shown: Shown, positions: Positions, params: types.CodeActionParams) 
     # A selection of whole lines ends at the start of the next.
     lines = range(start.line, end.line + (end.character > 0 or end.line == start.line))
     found = [*_for_alerts(shown, positions, lines), *_for_findings(shown, positions, lines)]
-    # What applies everywhere would light the bulb on every line.
+    # Skip memories that apply everywhere, or the editor would offer an action on every line.
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic and not params.context.only:
         found += [types.CodeAction(each.title, command=each) for each in _on_request(shown, lines)]
     only = tuple(params.context.only or [""])
@@ -34,7 +34,7 @@ def _for_alerts(shown: Shown, positions: Positions, lines: range) -> Iterator[ty
         about = _about(shown, memory.path, alert.rule, alert.subject)
         offered = [
             opening(shown.root, "Open memory: ", [memory]),
-            *_settling(placed.actions, about, alert.replacement, memory),
+            *_settle_actions(placed.actions, about, alert.replacement, memory),
         ]
         yield from (_quick_fix(each, alert_diagnostic(shown, positions, placed)) for each in offered)
 
@@ -44,14 +44,14 @@ def _for_findings(shown: Shown, positions: Positions, lines: range) -> Iterator[
     for placed in (each for each in view.findings if each.span.line in lines and view.note):
         finding = placed.finding
         about = _about(shown, view.path, finding.rule, finding.subject)
-        for command in _settling(placed.actions, about, finding.alert.replacement if finding.alert else "", None):
+        for command in _settle_actions(placed.actions, about, finding.alert.replacement if finding.alert else "", None):
             yield _quick_fix(command, finding_diagnostic(positions, placed))
     for successor in view.successors if 0 in lines else ():
         command = opening(shown.root, "Open its successor: ", [successor])
         yield types.CodeAction(command.title, types.CodeActionKind.QuickFix, command=command)
 
 
-def _settling(
+def _settle_actions(
     allowed: tuple[str, ...], about: dict[str, str], replacement: str, memory: Memory | None
 ) -> Iterator[types.Command]:
     """`memory` is None in the memory's own file, where it needs no naming."""
@@ -74,13 +74,13 @@ def _on_request(shown: Shown, lines: range) -> Iterator[types.Command]:
         yield types.Command("Supersede this memory", commands.SUPERSEDE, arguments=[_about(shown, view.path)])
     if view.is_note or shown.error:
         return
-    doubted = {each.hit.memory.path for each in view.alerts if each.span.line in lines}
+    with_alert = {each.hit.memory.path for each in view.alerts if each.span.line in lines}
     here = {
         hit.memory.path: hit.memory
         for hit, region in view.memories
         if (region.first < lines.stop and lines.start < region.stop if region else 0 in lines)
     }
-    for memory in [each for path, each in here.items() if path not in doubted][:_MOST_OPENED]:
+    for memory in [each for path, each in here.items() if path not in with_alert][:_MOST_OPENED]:
         yield opening(shown.root, "Open memory: ", [memory])
         yield types.Command(
             f"Supersede memory: {short_title(memory)}", commands.SUPERSEDE, arguments=[_about(shown, memory.path)]

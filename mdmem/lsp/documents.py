@@ -73,7 +73,7 @@ class OpenDocuments:
             self.changed()
 
     def changed(self, edited: OpenDocument | None = None) -> None:
-        """Any change may bear on any view."""
+        """Update the views of all open files, since a change in one file can affect any other."""
         self._changes += 1
         self._start(self._update_all(self._changes, edited))
 
@@ -132,7 +132,7 @@ class OpenDocuments:
             self._start(self._complete(document))
 
     async def _complete(self, document: OpenDocument) -> None:
-        """Waits for git's history, beside the quick views and holding none of them up."""
+        """Make the full view, which waits for git's history. It runs beside the quick views and does not block them."""
         while self.open.get(document.uri) is document and document.shown and document.shown.view.is_pending:
             changes = self._changes
             shown = await self._view(document, thorough=True)
@@ -166,7 +166,7 @@ class OpenDocuments:
 
 
 def _states_of(homes: set[Path]) -> tuple[dict[Path, int], float]:
-    """With the processor time that it took."""
+    """Return the state of each store, and the processor time that reading them took."""
     started, states = time.thread_time(), {}
     for home in homes:
         try:

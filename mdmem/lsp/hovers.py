@@ -19,7 +19,7 @@ _MARKUP = re.compile(r"(?<!`)(`[^`]+`)(?!`)|[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_]
 
 
 def memories_at(view: FileView, line: int, column: int) -> list[Hit]:
-    """On a symbol's heading or its name, on a tied run of lines, or on a line with an alert. A body stays quiet."""
+    """Return the memories for a symbol's heading or name, a tied span, or a line with an alert. A body has none."""
     text = "".join(view.lines[line : line + 1])
     word = next((found[0] for found in re.finditer(r"\w+", text) if found.start() <= column < found.end()), None)
 

@@ -55,7 +55,7 @@ _OPTIONAL_JSON_KEYS = ("replacement", "path", "old", "new")
 
 
 class Alert(NamedTuple):
-    """`line` and `column` are in the memory's file, count from 1, and point at what the alert doubts."""
+    """`line` and `column` are in the memory's file, count from 1, and point at the claim."""
 
     rule: AlertRule
     severity: Severity
@@ -97,7 +97,7 @@ class Alert(NamedTuple):
 
     @property
     def makes_stale(self) -> bool:
-        """A conflict does not say which of two memories is the wrong one."""
+        """False for a conflict, which does not say which of two memories is the wrong one."""
         return self.rule != "possible-conflict"
 
     def is_about(self, status: TieStatus) -> bool:

@@ -1,4 +1,4 @@
-"""What a write is given, and what it answers with. Making these classes takes milliseconds, so no read imports them."""
+"""The input and the result of a write. Defining these classes takes milliseconds, so no read imports them."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""When a memory holds, when it replaces another, and when it has expired. Everything that asks, asks here."""
+"""The only definitions of when a memory holds, when it replaces another, and when it has expired."""
 
 from datetime import date
 from typing import Literal, NamedTuple, Protocol
@@ -61,7 +61,7 @@ def effect_of(new: Labelled, old: Labelled) -> Effect:
 
 
 def lapse_of(memory: Labelled) -> str:
-    """Why the memory does not hold, whatever others say of it. Empty if nothing in its own file says so."""
+    """Return why the memory's own file says that it does not hold, or "" if it does not say so."""
     if memory.in_conflict:
         return IN_CONFLICT
     if memory.status in (*WITHDRAWN_STATUSES, "superseded"):

@@ -1,1 +1,1 @@
-"""The one way to read: sources, lookup by id, filters, similar memories, alerts."""
+"""The one way to read: sources, lookup by id, filters and similar memories. It knows nothing of checking."""

@@ -58,7 +58,7 @@ def best_quote(reader: Reader, doc: int, namings: Iterable[Naming]) -> Quote | N
 
 
 def quoted_hit(reader: Reader, doc: int, quote: Quote | None) -> Hit:
-    """A short memory that is tied to code has one subject, and its own opening says it best."""
+    """Return the hit, opened at the quotation. A short memory that is tied to code keeps its own opening."""
     row = reader.rows[doc]
     if quote is None or (row.files and not row.sections):
         return reader.hit(doc)

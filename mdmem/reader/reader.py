@@ -121,7 +121,7 @@ class Reader:
         return attached
 
     def with_stores(self) -> "Reader":
-        """The same, with the personal and the linked memories. The repository's own keep their numbers.
+        """Return a reader that also has the personal and the linked memories. The repository's keep their numbers.
 
         From a `shared` reader it has no personal ones. A reader of git's past or of a site gets nothing more.
         """
@@ -141,7 +141,7 @@ class Reader:
         return reader
 
     def pulls(self, *, even_if_none: bool = False) -> "Reader | None":
-        """The pull requests that have been read. Strangers wrote them, so they are only for a user who asks."""
+        """Return a reader of the fetched pull requests. Strangers wrote them, so use it only where a user asks."""
         is_wanted = self._reads_other_stores and (even_if_none or os.path.isdir(self.workspace.pulls_dir))
         return self.attached(Reader._pulls) if is_wanted else None
 
@@ -153,7 +153,7 @@ class Reader:
         return reader
 
     def for_reference(self, reference: str) -> "Reader":
-        """The reader of pull requests if `reference` names one, as `pr-123` or by its path. Otherwise this one."""
+        """Return the reader of pull requests if `reference` names one, such as `pr-123`, and otherwise this one."""
         named = re.search(r"(?i)(?:^|/)(pr-\d+)(?:\.md)?(?:[#:].*)?$", str(reference).strip())
         pulls = self.pulls() if named and self.workspace.repo else None
         if not (named and pulls) or named[1].lower() in self.rows.derived(docs_by_id):
@@ -161,7 +161,7 @@ class Reader:
         return pulls if named[1].lower() in pulls.rows.derived(docs_by_id) else self
 
     def shared(self) -> "Reader":
-        """Without the memories that are private or that git ignores, so that a verdict is the same on every machine."""
+        """Return a reader without private and git-ignored memories, so that a verdict is the same on every machine."""
 
         def view() -> Snapshot:
             snapshot = self.snapshot.without({doc for doc, row in self.rows.items() if not self.is_shared(row.path)})
@@ -175,7 +175,7 @@ class Reader:
         return shared
 
     def published(self) -> "Reader":
-        """What may go on a public site: the shared memories, but for sessions and those that say not to."""
+        """Return a reader for a public site: the shared memories, without sessions and notes that opt out."""
         shared, visible = self.shared(), self.checkout.visible
         rows = shared.rows.items()
         unseen = {doc for doc, row in rows if not row.store and row.path not in visible}
@@ -228,7 +228,7 @@ class Reader:
 
     @property
     def rows(self) -> Rows:
-        """Newest first."""
+        """The row of each memory, newest first."""
         return self.snapshot.rows
 
     @property
@@ -242,7 +242,7 @@ class Reader:
 
     @property
     def by_path(self) -> dict[str, int]:
-        """In the order of the paths."""
+        """The number of each memory by its path, in the order of the paths."""
         return self.rows.derived(docs_by_path)
 
     @cached_property
@@ -273,7 +273,7 @@ class Reader:
         return self.references.resolve(reference)
 
     def locate(self, reference: str) -> tuple[int, NoteSection | None]:
-        """The same, where `#anchor` after it may name a section."""
+        """Resolve a reference that may end in `#anchor`. Return the memory, and the section if one is named."""
         return self.references.locate(reference)
 
     def memory(self, doc: int) -> Memory:

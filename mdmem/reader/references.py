@@ -107,7 +107,7 @@ class References:
         return self._own_first([doc for path, doc in docs.items() if path.endswith(ending)])
 
     def _own_first(self, docs: list[int]) -> list[int]:
-        """Linking a store must not make a short name of one of the repository's memories ambiguous."""
+        """Prefer the repository's own memories, so that linking a store does not make a short name ambiguous."""
         return [doc for doc in docs if not self._rows[doc].store] or docs
 
     def _by_session(self, wanted: str) -> list[int]:
@@ -134,5 +134,5 @@ def section_of(memory: Memory, anchor: str) -> NoteSection | None:
 
 
 def _is_coded(word: str) -> bool:
-    """`ADR-7` and `20260301` are; `cache` and `404` may be meant as words."""
+    """Tell whether a word can only be an id, as `ADR-7` and `20260301` can. `cache` and `404` may be words."""
     return not word.isalpha() and len(word) >= (SHORT_LENGTH if word.isdigit() else _SHORTEST_CODE)

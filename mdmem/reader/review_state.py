@@ -16,7 +16,7 @@ from mdmem.workspace import Workspace, is_under
 
 
 class _BlobIds:
-    """Sorted and packed, each with a space after it, so that one is found without unpacking the others."""
+    """A set of blob ids, sorted and packed with a space after each, so that a lookup unpacks none of them."""
 
     def __init__(self, packed: bytes = b"") -> None:
         self.packed, self._width = packed, packed.find(b" ") + 1
@@ -60,7 +60,7 @@ class ReviewStates:
         return any(blob in self._local_default for blob in blobs)
 
     def _possible_blobs(self, row: Row) -> list[bytes]:
-        """Git may store other line endings than the work tree has, or what a filter makes, and may use another hash."""
+        """Return the ids that git may store this file under, given line endings, filters and the hash in use."""
         if self._filters and self.workspace.repo and may_be_converted(self.workspace.repo, row.path):
             with contextlib.suppress(GitError):
                 if blob := self._filters.blob_of(row.path):

@@ -26,7 +26,7 @@ class FileTexts:
         row, repo = self._snapshot.rows[doc], self._workspace.repo
         if repo and row.key in self._snapshot.origins:
             if row.blob not in self._blobs:
-                # Each call of git reads as many again as are known, so that reading them all takes few calls.
+                # Each call of git doubles the number of known texts, so that reading them all takes few calls.
                 rows = (each for each in self._snapshot.rows.values() if each.key in self._snapshot.origins)
                 unread = (each.blob for each in rows if each.blob not in self._blobs)
                 wanted = [row.blob, *islice(unread, len(self._blobs))]
@@ -54,7 +54,7 @@ class FileTexts:
         return next(found, entry.start if entry else 0) + 1
 
     def unredacted(self, doc: int) -> str:
-        """Only for finding the secrets themselves."""
+        """Return the text with its secrets. Use it only to find them."""
         return with_line_feeds(decode(self.raw(doc)).text)
 
     def _text(self, doc: int) -> str:

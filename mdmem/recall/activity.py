@@ -73,7 +73,7 @@ def _recent(reader: Reader, repo: Repo, limit: int) -> Iterator[ActivityEntry]:
 
 
 def _latest_changes(reader: Reader, repo: Repo, limit: int) -> Iterator[FileChange]:
-    """Kept, since one of the commits may have brought in thousands of files."""
+    """Return the latest changes to memories. They are cached, since one commit may add thousands of files."""
     checkout, folders = reader.checkout, reader.workspace.shared_folders
     subject = f"{limit} latest changes"
     signature = digest(

@@ -58,15 +58,17 @@ def _replacing(hit: Hit) -> str:
 
 
 def _marks(hit: Hit) -> list[str]:
-    doubts = [each for each in hit.alerts if each.makes_stale and each.rule != "expired"]
-    about_ties = [each for each in doubts if each.rule != "dead-mention"]
+    stale_alerts = [each for each in hit.alerts if each.makes_stale and each.rule != "expired"]
+    about_ties = [each for each in stale_alerts if each.rule != "dead-mention"]
     drifted = [
         f"{clipped(each.tie.label, _NAME_BYTES)} {each.state}"
         for each in hit.ties
         if any(alert.is_about(each) for alert in about_ties)
     ]
     labels = {each.tie.label for each in hit.ties}
-    claims = dict.fromkeys(each.message for each in doubts if each not in about_ties or each.subject not in labels)
+    claims = dict.fromkeys(
+        each.message for each in stale_alerts if each not in about_ties or each.subject not in labels
+    )
     rivals = [CITATION_PREFIX + each.subject for each in hit.alerts if not each.makes_stale]
     found = (
         store_mark(hit.store)

@@ -87,7 +87,7 @@ class FileMemories:
 
 
 class _Known:
-    """Lives as long as the rows."""
+    """Answers that are kept in memory for as long as the index's rows are."""
 
     def __init__(self, _: Rows) -> None:
         self.files: Sequence[str] = ()

@@ -1,4 +1,4 @@
-"""Which memories may be offered unasked, and in what order. Nobody asked, so only current guidance."""
+"""Which memories may be offered unasked, and in what order. Only current guidance is offered."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping

@@ -95,7 +95,10 @@ def _sorted_folders(reader: Reader) -> Iterator[SortedFolder]:
 
 
 def _dead_code(reader: Reader) -> tuple[int, bool]:
-    """Each round goes on from what the last one has cached."""
+    """Count the memories that name code which is gone, and tell whether some are still unchecked.
+
+    Each round continues from what the last one cached.
+    """
     deadline = time.monotonic() + _SECONDS_FOR_ALERTS
     while True:
         with open_reader(reader.workspace) as fresh:
@@ -106,7 +109,7 @@ def _dead_code(reader: Reader) -> tuple[int, bool]:
 
 
 def _commands(reader: Reader, commits: list[Commit], paths: list[str]) -> Iterator[Command]:
-    """The most telling first."""
+    """Suggest commands to try, the most useful first."""
     docs = sorted(
         (doc for doc in reader.rows if doc in reader.current), key=lambda doc: reader.rows[doc].type != "decision"
     )

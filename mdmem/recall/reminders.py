@@ -55,13 +55,13 @@ def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
     by_words: dict[int, Hit] = {}
     for hit in found:
         by_words.setdefault(reader.by_path[hit.memory.path], hit)
-    # Some page of a manual has the words of any prompt, so only the best may speak, and it must have nearly all.
+    # Any prompt matches some page of a manual, so offer only the best page, and only if it has nearly all the words.
     pages = [
         doc for doc, hit in by_words.items() if is_page(reader, doc) and hit.match_source != "id" and not hit.record
     ]
     silent = pages[1:] if pages and _is_answered_by(by_words[pages[0]], text) else pages
     chosen = [doc for doc, hit in by_words.items() if doc not in silent and (doc in pages or _is_strong(hit, asked))]
-    # One word says too little to a model, and such prompts are spared its loading.
+    # A model makes little of a single word, so it is not loaded for such a prompt.
     if reader.workspace.default_mode != "keyword" and len(asked - _CHORES) > 1:
         chosen = _with_meaning(reader, text, by_words, chosen)
     places = {doc: by_words[doc].passages[0].line if doc in by_words else 0 for doc in chosen}
@@ -71,7 +71,10 @@ def for_prompt(reader: Reader, prompt: str, agent: str = "") -> Results:
 
 
 def _with_meaning(reader: Reader, text: str, by_words: dict[int, Hit], strong: list[int]) -> list[int]:
-    """The nearest memory joins if it is very near, or if the words agree. A match no nearer than chance goes.
+    """Correct the keyword matches by meaning.
+
+    The nearest memory is added if it is very near, or if its words match too. A keyword match that is no nearer than
+    chance is dropped.
 
     A long note that joins for its meaning alone gets a hit in `by_words`, at its nearest section.
     """
@@ -125,7 +128,11 @@ def _is_answered_by(hit: Hit, prompt: str) -> bool:
 
 
 def _is_strong(hit: Hit, asked: set[str]) -> bool:
-    """A score is the share of the query that was found, which flatters a terse prompt and wrongs a long one."""
+    """Tell whether a hit matches the prompt well enough to be offered.
+
+    The score alone cannot say: it is the share of the query that was found, so it is too high for a terse prompt and
+    too low for a long one.
+    """
     memory, subjects = hit.memory, asked - _CHORES
     title = set(subject_terms(hit.section.title if hit.section and hit.section.title else memory.title))
     if hit.match_source == "id" or len(title & asked) >= max(_NAMED_WORDS, _NAMED_SHARE * len(title)):

@@ -35,7 +35,7 @@ class Status:
     problems: tuple[Problem, ...]
     warnings: tuple[str, ...]
     stale: int = 0
-    """How many current memories have a reason to be doubted."""
+    """How many current memories have an alert that makes them stale."""
     alerts: dict[str, int] = field(default_factory=dict)
     """How many alerts wait in the queue of `triage`, by severity."""
     stores: dict[str, int] = field(default_factory=dict)

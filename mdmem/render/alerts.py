@@ -34,7 +34,7 @@ def cause_text(explained: ExplainedAlert) -> str:
 
 
 def evidence_lines(explained: ExplainedAlert) -> list[str]:
-    """Code that is simply gone needs no diff."""
+    """Return the lines that show the evidence. Code that is simply gone gets no diff."""
     code = explained.code
     if not explained.diff or (code and code.status.state == "missing" and not code.lookalike):
         return []
@@ -54,7 +54,7 @@ def what_to_do(explained: ExplainedAlert) -> str:
 
 
 def claim_lines(explained: ExplainedAlert, paint: Paint) -> Iterator[str]:
-    """The memory, where the doubt lies, and the sentence unless that is the title."""
+    """Name the memory and the alert's place in it, and quote the sentence unless it is the title."""
     memory, alert = explained.memory, explained.alert
     yield brief_title(memory, paint)
     yield f"  {paint(f'{memory.path}:{alert.line}', 'cyan')}"

@@ -45,7 +45,7 @@ def fallback_text(commits: Results, paint: Paint = NO_COLOUR, word: Callable[[st
 
 
 def scores_nothing(hit: Hit) -> bool:
-    """Points, and a request to explain, keep a hit in."""
+    """Tell whether the hit's score would print as 0.00. A hit with points or an explanation is always shown."""
     return hit.score is not None and hit.score < _NOTHING and hit.points is None and not hit.explanation
 
 
@@ -122,7 +122,7 @@ def heading(hit: Hit, paint: Paint = NO_COLOUR) -> str:
 
 
 def marks(hit: Hit) -> list[str]:
-    """Whatever should make a reader think twice."""
+    """Return the labels that warn a reader, such as `superseded` or `contradicted`."""
     memory = hit.memory
     successors = f" by {', '.join(hit.succeeded_by)}" if hit.succeeded_by else ""
     found = (
@@ -143,7 +143,7 @@ def marks(hit: Hit) -> list[str]:
 
 
 def _moment(hit: Hit) -> str:
-    """An entry of a log has its own date or version, in its heading."""
+    """Return the date of a record. For an entry of a changelog, it is the date or the version in its heading."""
     headings = (*hit.section.parents, hit.section.title) if hit.section else ()
     entry = next((heading for heading in headings if is_log_entry(heading)), "")
     own = re.search(r"\d{4}-\d\d-\d\d", entry) or re.search(r"\d+\.\d+\.\d+", entry)
@@ -207,7 +207,7 @@ def tie_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> li
 
 
 def alert_lines(hit: Hit, paint: Paint = NO_COLOUR, most: int | None = None) -> list[str]:
-    """Those that neither the marks nor a tie's state already tell."""
+    """Return a line for each alert that the hit's marks and the states of its ties do not already show."""
     told = {status.tie.label for status in hit.ties} if most else set()
     alerts = (each for each in hit.alerts if each.rule != "expired" and each.subject not in told)
     messages = list(dict.fromkeys((alert.severity, alert.message) for alert in alerts))

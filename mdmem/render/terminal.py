@@ -1,4 +1,4 @@
-"""Text that a terminal shows and never obeys."""
+"""Making text safe for a terminal, by replacing the characters that it would take as commands."""
 
 import re
 from collections.abc import Iterable

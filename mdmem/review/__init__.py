@@ -1,1 +1,1 @@
-"""Keeping memories true: checks, the review of a change, and the history in git."""
+"""The review of a change, triage, and the log of a memory."""

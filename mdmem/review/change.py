@@ -13,7 +13,7 @@ from mdmem.workspace import is_under
 
 
 class Change:
-    """`origins` gives each memory of `after` its earlier self in `before`."""
+    """The change under review. `origins` maps each memory of `after` to its earlier version in `before`."""
 
     def __init__(self, base: Base, before: Reader, after: Reader) -> None:
         self.base, self.before, self.after = base, before, after
@@ -47,7 +47,7 @@ class Change:
 
 
 def _origins(before: Reader, after: Reader) -> dict[int, int]:
-    """Each memory's earlier self: by path or, for a renamed file, by id or by content."""
+    """Find each memory's earlier version: by path or, for a renamed file, by id or by content."""
     origins = {doc: before.by_path[path] for path, doc in after.by_path.items() if path in before.by_path}
     gone = [doc for path, doc in before.by_path.items() if path not in after.by_path]
     by_id = {before.rows[doc].id: doc for doc in gone}

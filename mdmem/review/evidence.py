@@ -96,7 +96,7 @@ class Explainer:
 
 
 def claim_of(memory: Memory, alert: Alert) -> str:
-    """The sentence that the alert points at or, if it doubts the memory as a whole, what the memory says."""
+    """Return the sentence that the alert points at. For an alert on the whole memory, return what the memory says."""
     if alert.line >= memory.body_line and alert.rule != "possible-conflict":
         claims, lines = Statements(memory), memory.body.split("\n")
         offset = sum(len(line) + 1 for line in lines[: alert.line - memory.body_line]) + alert.column - 1

@@ -29,7 +29,7 @@ def caused_alerts(change: Change) -> list[ExplainedAlert]:
 
 
 def _by_file(change: Change, docs: list[int]) -> list[int]:
-    """So that each file is read and parsed once."""
+    """Order the work by file, so that each file is read and parsed once."""
     return sorted(docs, key=lambda doc: change.after.rows[doc].files[:1])
 
 
@@ -86,7 +86,7 @@ def _of_memory(change: Change, doc: int) -> Iterator[ExplainedAlert]:
         is_new = (alert.rule, alert.subject, alert.severity) not in known and alert.subject not in compared
         if is_new and alert.rule not in ("expired", "possible-conflict"):
             found.setdefault((alert.rule, alert.subject), (alert, None))
-    # Whoever rewords a memory together with its code has looked at both. Only what it still gets wrong counts.
+    # If the change rewords a memory along with its code, report only what the new text still gets wrong.
     reworded = is_reworded(old, after.memory(doc))
     for alert, code in found.values():
         if alert.severity == "high" or not reworded:
@@ -113,7 +113,7 @@ def _altered(change: Change, old: Memory, status: TieStatus) -> tuple[Tie, TieSt
 
 
 def _alert(change: Change, doc: int, stamped: Tie, status: TieStatus) -> Alert | None:
-    """Judged from the base, and not from the last `confirm`."""
+    """Return the alert that the change raises. The code is compared with the base, not with the last `confirm`."""
     after = change.after
     known = [each for each in alerts_of(after).of(doc) if each.rule in ("stale-tie", "changed-value")]
     old, new = change.before.checkout.source(stamped.path), after.checkout.source(status.moved_to or status.tie.path)

@@ -83,7 +83,7 @@ def _reversals(change: Change) -> Iterator[Reversal]:
 def _memory_changes(change: Change) -> Iterator[MemoryChange]:
     before, after, brief = change.before, change.after, change.explainer.brief
     authors = last_authors(change.repo, change.base.commit, change.base.head, after.workspace.shared_folders)
-    # Whoever last committed a file did not make the edit that lies on top of it.
+    # An uncommitted edit has no author yet, whoever last committed the file.
     for path in uncommitted_paths(change.repo) if authors else ():
         authors.pop(path, None)
     looked_up = 0
@@ -143,7 +143,7 @@ def _new_findings(change: Change, caused: list[ExplainedAlert]) -> Iterator[Find
     tied = {each.memory.path for each in caused if each.code}
 
     def is_covered(finding: Finding) -> bool:
-        """By another group of the review, or by a rewording that went with the change to the code."""
+        """Tell whether the review reports this elsewhere, or the change reworded the memory along with its code."""
         if finding.rule == "possible-conflict" or (finding.path, finding.rule, finding.subject) in reported:
             return True
         if finding.rule not in ("stale-tie", "changed-value") or not finding.alert:

@@ -131,7 +131,7 @@ def settle(reader: Reader, action: str, keys: Collection[str], seen: str = "") -
 
 
 def confirm_edit(reader: Reader, reference: str, seen: str) -> Batch:
-    """An edit that was made beside the changed code answers its alert, unless the text still disagrees with it."""
+    """Confirm the low alerts whose code the user saw while editing. High ones remain, as the text still disagrees."""
     keys = [
         key
         for key, (doc, alert) in pending_alerts(reader, reference).items()
@@ -142,7 +142,10 @@ def confirm_edit(reader: Reader, reference: str, seen: str) -> Batch:
 
 
 def _version(reader: Reader, alerts: list[tuple[int, Alert]]) -> str:
-    """For one alert, only the tied lines count. For many, whole files do, which takes no parsing."""
+    """Return a digest of the code behind these alerts.
+
+    For one alert it covers the tied lines. For many it covers whole files, which needs no parsing.
+    """
 
     def of(doc: int, alert: Alert) -> object:
         status = next(filter(alert.is_about, alerts_of(reader).ties(doc)), None)

@@ -84,13 +84,13 @@ def _count(scope: Scope, hits: list[int], facets: Facets) -> None:
 def _count_stale(scope: Scope, hits: list[int]) -> int | None:
     reader, note_of = scope.reader, scope.rows.note_of
     is_small = len(reader.rows) - len(reader.rows.table.sessions) <= _MOST_CHECKED
-    doubted = alerts_of(reader).all if is_small else alerts_of(reader).all_if_known
-    if doubted is None:
+    by_note = alerts_of(reader).all if is_small else alerts_of(reader).all_if_known
+    if by_note is None:
         return None
     alerts = (
-        doubted[hit] if hit == note_of(hit) else alerts_of(reader).of(note_of(hit), scope.section(hit))
+        by_note[hit] if hit == note_of(hit) else alerts_of(reader).of(note_of(hit), scope.section(hit))
         for hit in hits
-        if note_of(hit) in doubted
+        if note_of(hit) in by_note
     )
     return sum(any(alert.makes_stale for alert in each) for each in alerts)
 

@@ -30,7 +30,7 @@ _MODERATE_SCORE = 0.5
 _NEARLY_AS_GOOD = 0.8
 _FALLBACK_COMMITS, _LEAST_COMMIT_SCORE = 3, 0.2
 _MOST_NEW_COMMITS = 4000
-"""So many take a few seconds to index, once."""
+"""A search indexes at most this many commits unasked, which takes a few seconds once."""
 
 
 class Matches(NamedTuple):
@@ -163,7 +163,10 @@ def _with_known_types(query: Query, node: Node, sources: list[Reader]) -> tuple[
 
 
 def _recent_first(rankers: list[Ranker], whole: list[Ranking]) -> tuple[list[Ranking], list[str], list[str]]:
-    """The narrowest window with a relevant match, the windows tried, and a word on what lies beyond."""
+    """Rank within the narrowest recent window that has a relevant match.
+
+    Also return the windows that were tried, and a note on the older matches that are left out.
+    """
     best = max(ranking.best_score for ranking in whole)
     is_cited = any("id" in ranking.sources.values() for ranking in whole)
     enough = best if is_cited else min(_MODERATE_SCORE, _NEARLY_AS_GOOD * best)

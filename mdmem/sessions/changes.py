@@ -84,7 +84,7 @@ def shorten(text: str, size: int) -> str:
 
 @lru_cache(maxsize=1)
 def _passages(reply: str) -> list[str]:
-    """One reply can explain hundreds of edits."""
+    """Split a reply into passages, without its code blocks."""
     passages = (passage.strip() for passage in _PASSAGE_BREAK.split(_CODE_BLOCK.sub("", reply)))
     return [passage for passage in passages if passage]
 

@@ -72,7 +72,10 @@ def read(path: Path, session: Session) -> Iterator[Event]:
 
 
 def _condensed(value: Record) -> Record | None:
-    """Any change may undo an earlier one, so the whole session is held. Thinking would be most of its size."""
+    """Drop the parts of a response that are not read, such as thinking.
+
+    The whole session must be held in memory, since any change in the log may undo an earlier one.
+    """
     kind = value.get("kind")
     return None if isinstance(kind, str) and kind not in _READ_KINDS and "response" not in value else value
 
@@ -123,7 +126,7 @@ def _exchange(request: Any) -> Iterator[Event]:
 
 
 def _after_waiting(request: Any, asked: datetime | None) -> datetime | None:
-    """Older sessions say only how long the answer took."""
+    """Return the time of the answer. Older sessions record only how long it took."""
     waited = dig(request, "result", "timings", "totalElapsed")
     if asked and isinstance(waited, int | float) and 0 < waited < _LONGEST_ANSWER_MS:
         return asked + timedelta(seconds=waited // 1000)

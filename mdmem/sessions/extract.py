@@ -102,7 +102,7 @@ class Extractor:
         yield from _finish(turns, self._explained(changes))
 
     def _explained(self, changes: FileChanges) -> dict[str, str]:
-        """Joining a reply's lines can put a secret beside the word that gives it away."""
+        """Redact each explanation again, since joining lines can put a secret next to the word that reveals it."""
         return {path: self._redact(why) for path, why in changes.take().items()}
 
     def _text(self, said: Utterance, changes: FileChanges) -> str:

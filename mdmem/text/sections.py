@@ -125,7 +125,7 @@ def _places(markdown: Markdown) -> dict[str, _Place]:
 
 
 def _own_end(markdown: Markdown, section: Section) -> int:
-    """Another known section ends it at any level. So does a rule, or the end of an HTML element that began above it."""
+    """Return the line where a section ends: at the next known section, a rule, or the end of an outer HTML element."""
     has_html = False
     for block in _blocks_in(markdown, section):
         if block.nested:
@@ -175,7 +175,7 @@ def _stands_apart(block: Block) -> bool:
 
 
 def _refuse_hidden_headings(markdown: Markdown, blocks: list[Block], name: str) -> None:
-    """What a writer took for the next section may, for want of a closing fence or a blank line, be part of this one."""
+    """Refuse the edit if an unclosed fence or HTML block runs over a heading, which the edit would remove."""
     for block in blocks:
         is_open = (block.kind == "html" and not _stands_apart(block)) or _is_open_fence(block)
         if is_open and re.search(r"(?m)^#{1,6} ", block.text):
@@ -191,7 +191,7 @@ def _is_open_fence(block: Block) -> bool:
 
 
 def _with_closed_fence(text: str) -> str:
-    """Otherwise whatever is put after `text` would be read as code."""
+    """Close a fence that `text` leaves open, so that what is added after it is not read as code."""
     if "```" not in text and "~~~" not in text:
         return text
     markdown = Markdown(text.removesuffix("\n") + "\n")

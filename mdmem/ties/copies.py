@@ -42,6 +42,6 @@ def kept_copy(checkout: Checkout, tie: Tie) -> CodeFile | None:
 
 
 def _folder(checkout: Checkout, tie: Tie) -> Path | None:
-    """A hash comes from a note, which may hold anything there, and it becomes the name of a file."""
+    """Return the folder of the copies. It is None if the tie's hash, which is untrusted, is unsafe as a file name."""
     is_safe = tie.hash and len(tie.hash) < 40 and not tie.hash.strip("0123456789abcdef")
     return checkout.repo.common_dir / "mdmem-stamped" if checkout.repo and is_safe else None

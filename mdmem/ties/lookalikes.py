@@ -19,7 +19,7 @@ from mdmem.model.remedies import Argument, Command
 from mdmem.ties.new_names import new_name
 from mdmem.ties.versions import stamped_version
 
-# A name that more files mention is too common to tell anything.
+# A name that is in more files than this is too common to identify a symbol.
 _MOST_FILES = 40
 # Without the old file, each symbol must be hashed under each lost name.
 _MOST_SYMBOLS = 200
@@ -69,7 +69,7 @@ def _renamed(checkout: Checkout, tie: Tie, name: str) -> list[tuple[str, str]]:
 
 
 def _was_named(source: CodeFile, symbol: Symbol, old: str, stamped: str | None) -> bool:
-    """Whether the old name gives the old hash: in the definition alone, or wherever the symbol names itself."""
+    """Tell whether the symbol has the stamped hash with its old name put back, once or at every occurrence."""
     word = re.compile(rf"(?<!\w){re.escape(symbol.names[-1])}(?!\w)")
     texts = source.texts_of(symbol)
     return any(hash_of_texts(word.sub(lambda _: old, text, count) for text in texts) == stamped for count in (1, 0))

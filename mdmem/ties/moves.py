@@ -18,7 +18,7 @@ _DISTINCTIVE_LENGTH = 40
 _MOST_FILES = 500
 
 
-def new_place(checkout: Checkout, path: str) -> str | None:
+def renamed_path(checkout: Checkout, path: str) -> str | None:
     """What a file, a folder or the folder of a glob was renamed to."""
     folder, rest = split_glob(path)
     if renamed := renames_of(checkout).trace(path).path:
@@ -29,8 +29,8 @@ def new_place(checkout: Checkout, path: str) -> str | None:
     return f"{renamed}/{rest}" if renamed and checkout.holds(f"{renamed}/{rest}") else None
 
 
-def new_home(checkout: Checkout, tie: Tie) -> str | None:
-    """The file that now holds a symbol or a span, intact or not. Intact code is found without any history."""
+def new_file_of_code(checkout: Checkout, tie: Tie) -> str | None:
+    """Return the file that now holds a symbol or a span, edited or not. Unedited code is found without history."""
     file_is_gone = not checkout.is_file(tie.path)
     renamed, added_files = renames_of(checkout).trace(tie.path) if file_is_gone else (None, None)
     if renamed and _find(checkout, renamed, tie):
@@ -42,7 +42,7 @@ def new_home(checkout: Checkout, tie: Tie) -> str | None:
     if tie.symbol:
         others = [path for path in others if (source := checkout.source(path)) and source.may_define(tie.symbol)]
     if tie.hash and tie.symbol and not file_is_gone and not _is_distinctive(tie):
-        return _only([path for path in others if _took_over(checkout, path, tie)])
+        return _only([path for path in others if _gained_key(checkout, path, tie)])
     if tie.hash and (file_is_gone or _is_distinctive(tie)):
         copies = [path for path in others if (source := checkout.source(path)) and source.find_intact(tie)]
         if not _is_distinctive(tie) and added_files is not None:
@@ -53,7 +53,7 @@ def new_home(checkout: Checkout, tie: Tie) -> str | None:
             return _only(copies) or _only(_with_same_name(tie.path, copies)) or _only(copies, among=added_files or [])
     if not file_is_gone or renamed:
         return None
-    # The code was edited as well as moved, so only its name and the circumstances speak for it.
+    # The code was edited as well as moved, so look for its name among the likeliest files.
     if added_files is not None:
         others = [path for path in others if path in added_files]
     elif not tie.symbol or not _is_distinctive(tie) or _is_heading(tie) or len(split_name(tie.symbol)) == 1:
@@ -61,8 +61,8 @@ def new_home(checkout: Checkout, tie: Tie) -> str | None:
     return _only([path for path in others if _find(checkout, path, tie)])
 
 
-def _took_over(checkout: Checkout, path: str, tie: Tie) -> bool:
-    """Whether a file gained a key as it is, in the change that took it from the tie's file."""
+def _gained_key(checkout: Checkout, path: str, tie: Tie) -> bool:
+    """Tell whether this file gained the unchanged key in the same commit that removed it from the tie's file."""
     source = checkout.source(path)
     if not (source and source.find_intact(tie) and checkout.tip):
         return False

@@ -24,7 +24,7 @@ def new_name(tie: Tie, old: CodeFile, new: CodeFile) -> str | None:
         ):
             break
     if len(candidates) > 1:
-        # Twins are told apart by what stayed: their own name, or their scope.
+        # Among symbols with the same body, prefer one that kept its own name, and then one that kept its scope.
         names = symbols[0].names
         candidates = [each for each in candidates if each.names[-1] == names[-1]] or [
             each for each in candidates if each.names[:-1] == names[:-1]

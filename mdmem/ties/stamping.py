@@ -41,13 +41,13 @@ def make_tie(checkout: Checkout, spec: str, cwd: Path) -> Tie:
         raise _no_file(checkout, splits[-1][0], cwd)
     if not paths:
         raise _outside(spec)
-    # Of a path that does not exist yet, the reading whose first folder does.
+    # For a path that does not exist yet, prefer the reading whose first folder exists.
     rooted = [path for path in paths[1:] if "/" in path and checkout.is_folder(path.partition("/")[0])]
     return Tie(rooted[0] if rooted and not (cwd / Path(spec).parts[0]).exists() else paths[0])
 
 
 def restamp(checkout: Checkout, tie: Tie, *, changed: bool = False) -> Tie:
-    """The tie to the same code as it is now, wherever it has moved.
+    """Return the tie, stamped with its code as it is now, wherever that has moved.
 
     A whole file gets a hash only once it has `changed`. Until then the memory's last commit dates it.
     """

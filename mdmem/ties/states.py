@@ -77,17 +77,17 @@ def _destination(checkout: Checkout, tie: Tie) -> str | None:
     moves, key = _table(checkout, f"moves from {tie.path}", checkout.derived(Signatures).of_history), digest(tie[1:])
     kept: tuple[str | None, str | None] = moves.get(key, (None, None))
     destination, searched = kept
-    # A move is proved by a look at its two ends. That nothing was found holds only while no file changes.
+    # A cached move holds while the code is intact there. A failed search holds only until a file changes.
     if destination and _look(checkout, tie, destination) == "intact":
         return destination
     # Imported only now, since a search of intact ties needs neither.
     from mdmem.code.languages.table import related_suffixes
-    from mdmem.ties.moves import new_home, new_place
+    from mdmem.ties.moves import new_file_of_code, renamed_path
 
     suffixes = () if is_glob(tie.path) and not pins_code(tie) else related_suffixes(tie.path)
     signature = checkout.derived(Signatures).of_files(suffixes)
     if searched != signature or (destination and not _look(checkout, tie, destination)):
-        destination = new_home(checkout, tie) if pins_code(tie) else new_place(checkout, tie.path)
+        destination = new_file_of_code(checkout, tie) if pins_code(tie) else renamed_path(checkout, tie.path)
         moves[key] = (destination, signature)
     return destination
 

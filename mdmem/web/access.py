@@ -96,7 +96,7 @@ class AccessCheck:
 
 
 async def _with_typed_text(request: Request) -> PlainTextResponse:
-    """For a form of an earlier run of the server, in a browser whose scripts did not hold it back."""
+    """Refuse a form from an earlier run of the server, and show what was typed so that it is not lost."""
     fields = dict(parse_qsl((await request.body()).decode("utf-8", "replace")))
     typed = "".join(f"\n{name}:\n{fields[name]}\n" for name in TYPED_FIELDS if name in fields)
     cause = "Not saved: the viewer was restarted. Open the whole address that `mdmem serve` printed, with its token.\n"

@@ -18,7 +18,7 @@ IMAGE_TYPES = {
 
 
 class Named(Protocol):
-    """A memory, or a brief of one."""
+    """A memory, or a `Brief` of one."""
 
     @property
     def id(self) -> str: ...

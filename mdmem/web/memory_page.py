@@ -96,7 +96,7 @@ def _superseded_sections(store: Store, hit: Hit, addresses: Addresses) -> Iterat
 
 
 def _severity_on(text: str, items: list[QueueItem]) -> str:
-    """The severity of the worst alert that doubts the title or the description."""
+    """Return the severity of the worst alert on the title or the description."""
     claim = " ".join(text.split())
     return next((each.explained.alert.severity for each in items if claim and each.explained.claim == claim), "")
 

@@ -147,11 +147,11 @@ def _changed_code(change: TreeChange, contents: dict[str, bytes]) -> Iterator[tu
     for (old_first, old_stop), (first, stop) in hunks(old.lines, new.lines) if new.is_text else ():
         lines = [line for line in range(first, stop) if new.bare[line]]
         if first == stop:
-            # Lines were only taken out: of the symbol that holds both of their neighbours.
-            holders = [
+            # Lines were only removed, so credit the symbol that holds the lines on both sides of the gap.
+            enclosing = [
                 each for each in new.symbols_at(((first - 1, first),)) if each in new.symbols_at(((first, first + 1),))
             ]
-            for symbol in holders and [max(holders, key=lambda each: len(each.names))]:
+            for symbol in enclosing and [max(enclosing, key=lambda each: len(each.names))]:
                 sizes[symbol] = sizes.get(symbol, 0) + old_stop - old_first
         near = new.symbols_at(((first, stop),)) if lines else []
         owners = {

@@ -91,7 +91,7 @@ def _successors_first(reader: Reader, docs: list[int], quotes: dict[int, Quote |
 
 
 def _closeness(reader: Reader, target: CodeTarget, paths: list[str], status: TieStatus) -> tuple[Closeness, int] | None:
-    """With how many lines the tie covers beyond the target's, or falls short of them."""
+    """Return how closely a tie fits the target, and a distance that orders ties of equal closeness."""
     tie = status.tie._replace(path=status.moved_to or status.tie.path)
     if tie.path not in paths and not covers(target.path, tie.path):
         return (Closeness.FOLDER, -len(tie.path)) if any(covers(tie.path, path) for path in paths) else None

@@ -29,7 +29,8 @@ def with_pull_requests(
         named = _SQUASHED.fullmatch(commit.title)
         number = numbers.get(commit.commit) or (int(named[2]) if named else 0)
         if number and number not in found and (pull := read_pull(workspace, number)):
-            # After a rebase or a cherry-pick only the subject tells, and in a fork its number may be another's.
+            # After a rebase or a cherry-pick only the subject has the number, and in a fork that number may mean
+            # another pull request.
             if commit.commit in numbers or (named and named[1] == pull.title):
                 found[number] = commit._replace(pull_request=pull._replace(comments=_about(reader, target, pull)))
         elif number and number not in found and (manifest.cursor or _is_later(commit, manifest.read_until)):

@@ -39,7 +39,7 @@ def archive_each(reader: Reader, references: Iterable[str]) -> Batch:
 
 
 def for_each(reader: Reader, references: Iterable[str], write: Callable[[int], Written]) -> Batch:
-    """A reference that names no memory is a slip of the hand, and is refused before anything is written."""
+    """Apply `write` to each memory. If any reference names no memory, nothing is written."""
     results, errors = [], []
     for doc in list(dict.fromkeys(map(reader.resolve, references))):
         try:

@@ -45,7 +45,7 @@ def _confirm(
         replacing = Command("add", arguments=(Argument("supersedes"),))
         raise InvalidInputError(Message(cause, replacing, ", or move it into the store."))
     changed, faults = {each.tie for each in alerts_of(reader).ties(doc) if each.state == "changed"}, list[str]()
-    doubts = list(_remaining_doubts(reader, doc))
+    remaining = list(_remaining_warnings(reader, doc))
 
     def stamped(status: TieStatus) -> Tie:
         try:
@@ -72,10 +72,10 @@ def _confirm(
     if faults:
         rest = " Its other ties were stamped." if written.changed else ""
         raise InvalidInputError(Message(f"cannot confirm {row.id}: ", joined(" ", faults), rest))
-    return replace(written, warnings=(*written.warnings, *doubts))
+    return replace(written, warnings=(*written.warnings, *remaining))
 
 
-def _remaining_doubts(reader: Reader, doc: int) -> Iterator[str]:
+def _remaining_warnings(reader: Reader, doc: int) -> Iterator[str]:
     row = reader.rows[doc]
     if is_expired(row.stale_after):
         command = Command("edit", row.id, (Argument("stale_after"),))

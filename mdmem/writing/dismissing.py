@@ -51,9 +51,11 @@ def dismiss(reader: Reader, path: str, rule: str, subject: str) -> Dismissed:
         path, subject = rival, reader.rows[reader.by_path[path]].id
     doc = reader.by_path.get(path)
     if doc is None or reader.is_included(doc):
-        return _in_settings(reader, path, rule, subject if doc is None else _limited(reader, doc, rule, subject))
+        return _in_settings(reader, path, rule, subject if doc is None else _limited_to_low(reader, doc, rule, subject))
     written = dismiss_in_memory(reader, doc, [(rule, subject)])
-    return Dismissed(written.memory.path, f"{rule} {_limited(reader, doc, rule, subject)}".strip(), written.warnings)
+    return Dismissed(
+        written.memory.path, f"{rule} {_limited_to_low(reader, doc, rule, subject)}".strip(), written.warnings
+    )
 
 
 def private_rival(reader: Reader, path: str, rule: str, subject: str) -> str | None:
@@ -64,7 +66,9 @@ def private_rival(reader: Reader, path: str, rule: str, subject: str) -> str | N
 
 
 def dismiss_in_memory(reader: Reader, doc: int, findings: Sequence[tuple[str, str]]) -> Written:
-    entries = dict.fromkeys(f"{rule} {_limited(reader, doc, rule, subject)}".strip() for rule, subject in findings)
+    entries = dict.fromkeys(
+        f"{rule} {_limited_to_low(reader, doc, rule, subject)}".strip() for rule, subject in findings
+    )
 
     def changes(memory: Memory) -> Changes:
         added = [entry for entry in entries if entry not in dismissed_entries(memory)]
@@ -73,8 +77,8 @@ def dismiss_in_memory(reader: Reader, doc: int, findings: Sequence[tuple[str, st
     return edit(reader, reader.rows[doc].path, changes)
 
 
-def _limited(reader: Reader, doc: int, rule: str, subject: str) -> str:
-    """Whoever waves away a change to tied code has not seen its deletion, so that stays a reason for an alert."""
+def _limited_to_low(reader: Reader, doc: int, rule: str, subject: str) -> str:
+    """Limit the dismissal of a low alert on tied code to low ones, so that deleting the code still raises an alert."""
     alerts = alerts_of(reader).of(doc) if rule == "stale-tie" else ()
     severities = {each.severity for each in alerts if each.rule == rule and subject in ("", each.subject)}
     return f"{subject} {ONLY_LOW}".strip() if severities == {"low"} else subject

@@ -64,7 +64,7 @@ class Opened(NamedTuple):
         return Written(shown, changed, tuple(self.fields.redacted), warnings=tuple(self.fields.warnings))
 
     def refuse_if_broken(self, *, repairing: bool = False) -> None:
-        """Someone who is `repairing` it sees the whole text, unless some of its bytes cannot be read."""
+        """Raise if the file cannot be edited. With `repairing`, raise only if some of its bytes cannot be read."""
         if self.problem and not (repairing and not self.source.lossy and "\0" not in self.source.text):
             raise InvalidInputError(f"{self.problem} Until then mdmem leaves the file untouched.")
 
@@ -232,7 +232,7 @@ def _new_body(file: Opened, changes: Changes) -> str | None:
 
 
 def _with_paragraph(body: str, text: str) -> str:
-    """A rule keeps the paragraph out of a last Why or Impact, which a later edit could replace."""
+    """Append a paragraph. A horizontal rule keeps it out of a last Why or Impact, which a later edit may replace."""
     before, after = sections(body), sections(longer := appended(body, text))
     joins_a_section = any(before[name] != after.get(name) for name in ("why", "impact") if name in before)
     return appended(body, f"---\n\n{text}") if joins_a_section else longer

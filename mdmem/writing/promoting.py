@@ -54,7 +54,7 @@ def promote(reader: Reader, reference: str) -> Written:
 
 
 def _unshared_links(reader: Reader, memory: Memory) -> list[str]:
-    """Such a link would lead nowhere for others, and its comment would publish a private title."""
+    """Return the `supersedes` entries that name private memories. Sharing one would publish a private title."""
     if not memory.supersedes:
         return []
     targets = {link: reader.references.candidates(link) for link in memory.supersedes}

@@ -61,7 +61,7 @@ def as_indexed(workspace: Workspace, memory: Memory, content: bytes) -> Memory:
 
 
 def refuse_a_redacted_view(memory: Memory, shown: Memory, changes: Changes) -> None:
-    """Whoever has read `shown` has not seen all of `memory`, and must not drop the rest by sending it back."""
+    """Refuse an edit that sends back the redacted text `shown`, since saving it would lose what was hidden."""
     old = {**vars(memory), **memory.sections}
     for name in _REPLACED_FIELDS:
         if (given := getattr(changes, name)) is None:

@@ -46,7 +46,7 @@ def examine(directory: str, only: str = "") -> Diagnosis:
 
 
 def _is_set_up(root: Path, agent: Agent) -> bool:
-    """Of agents that share a server entry and have no hooks, the first stands for all."""
+    """Tell whether the agent's settings have mdmem. A server entry that agents share counts for the first only."""
     try:
         found = settings.installed(root, agent)
     except ConfigError:
@@ -147,7 +147,7 @@ def _missing_folder(root: Path, words: list[str]) -> Checkup | None:
 
 
 def _words(command: str) -> list[str]:
-    """Without the variables that it sets first."""
+    """Split a command into words, and drop the `NAME=value` assignments at its start."""
     try:
         words = shlex.split(command.replace("\\", "/"))
     except ValueError:

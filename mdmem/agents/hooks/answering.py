@@ -45,7 +45,7 @@ def answer_hook(call: HookCall) -> str:
 
 
 def catch_up(call: HookCall) -> None:
-    """For a call that ran out of time: index in the background, so that the next one is quick."""
+    """Update the index in the background after a call ran out of time, so that the next call is quick."""
     if workspace := _workspace(call, _input(call)):
         events.index_in_background(workspace)
 

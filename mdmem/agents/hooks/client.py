@@ -67,7 +67,7 @@ def _read_input() -> bytes:
 
 
 def _git_dir(folder: str) -> str | None:
-    """As `find_repo` finds it, which needs `pathlib`."""
+    """Find the git dir as `find_repo` does, but without importing `pathlib`."""
     while not os.path.exists(entry := os.path.join(folder, ".git")):
         if folder == os.path.dirname(folder):
             return None

@@ -50,7 +50,7 @@ class HookInput(NamedTuple):
     shell_words: tuple[str, ...] = ()
     """The arguments of shell commands that print files. Some of them are paths."""
     firing: str = ""
-    """What tells this occurrence of the event from the next, for agents that also run each other's hooks."""
+    """Identifies this occurrence of the event, so that an agent that runs two copies of a hook gets one answer."""
     agent: str = ""
     """As `setup` names it."""
     command: str = ""
@@ -129,7 +129,7 @@ def _refusal(agent: str, reason: str) -> dict[str, Any]:
 
 
 def _agent(payload: Mapping[str, Any], trigger: str, variables: Mapping[str, str]) -> str:
-    """None of them says who it is, and several run each other's hooks. Each adds something to Claude Code's format."""
+    """Tell the agent from the keys of its payload. No agent names itself, and several run each other's hooks."""
     transcript = _text(payload, "transcript_path").replace("\\", "/")
     if "cursor_version" in payload or "workspace_roots" in payload or trigger[:1].islower():
         return "cursor"

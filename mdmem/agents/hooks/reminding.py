@@ -21,7 +21,7 @@ from mdmem.workspace import Workspace, is_under
 SEVERAL_FILES = 3
 _MOST_OUTDATED = 5
 _MAX_SETTINGS_BYTES = 1024 * 1024
-# These fail to say "not found" or "different", which teaches nothing.
+# These commands exit with an error for "not found" or "different", which is no failure to learn from.
 _LOOK_UP = re.compile(r"(?:cd \S+ && )?(?:git )?(?:e?grep|rg|ls|cat|head|tail|sed|find|test|\[|diff|cmp|which|stat)\s")
 _SAVE = (
     "If it taught you something that the next person could not read from the code (a decision and its reason, a "
@@ -58,7 +58,7 @@ def note_start(workspace: Workspace, given: HookInput) -> None:
 
 
 def note_headless(workspace: Workspace, given: HookInput) -> None:
-    """Some agents show it in one event only."""
+    """Record that the session is headless, since some agents show that in one event only."""
     if given.session and given.is_headless:
         journal_of(workspace, given.session).add("headless")
 
@@ -90,7 +90,7 @@ def at_turn_end(workspace: Workspace, given: HookInput) -> str:
 
 
 def within_turn(workspace: Workspace, given: HookInput, *, has_high_alert: bool) -> str:
-    """A headless run prints its last reply, so it is asked beside a tool's result, before it has answered."""
+    """Remind a headless run beside a tool's result. A reminder at the end would replace the reply that it prints."""
     if not given.session or given.subagent:
         return ""
     journal = journal_of(workspace, given.session)

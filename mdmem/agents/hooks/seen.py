@@ -39,7 +39,7 @@ class Seen:
             _delete(self._folder)
 
     def _name(self, thing: str) -> str:
-        """A subagent has a context of its own."""
+        """Return the marker's file name. It includes the subagent, which has a context of its own."""
         return _digest(f"{self._subagent}\n{thing}")
 
 

@@ -24,7 +24,7 @@ _KINDS: dict[str, Literal["string", "array", "boolean", "integer", "number"]] = 
     "count": "integer",
     "fraction": "number",
 }
-# Every agent pays for these words in every session, so an option whose name says it all has none.
+# Descriptions cost tokens in every session, so an option with a clear name gets none.
 _HELP = {
     "type": "Also session, prompt, commit",
     "file": "Path, name or folder",

@@ -76,7 +76,7 @@ def results_reply(results: Results, max_tokens: int, *, full: bool = False, comm
 
 
 def cited(text: str, hit: Hit) -> str:
-    """A hit's text, with its citation and the cost of reading it in place of its id, which ends the second line."""
+    """Replace the id at the end of a hit's second line with its citation and its size in tokens."""
     heading, facts, *rest = text.split("\n")
     citation = f"{one_line(hit.memory.uri + hit.fragment)} · ~{hit.est_tokens} tokens"
     return "\n".join([heading, facts.removesuffix(one_line(shown_id(hit))) + citation, *rest])

@@ -73,7 +73,7 @@ def permission_rules(text: str, file: HookFile, verdict: str) -> list[str]:
 
 
 def add_permission(text: str, file: HookFile) -> str:
-    """Whoever has written a rule about these tools has decided."""
+    """Allow mdmem's tools, unless the settings already have any rule about them."""
     if not file.permission or any(permission_rules(text, file, verdict) for verdict in ("allow", "ask", "deny")):
         return text
     return _add(text, ["permissions", "allow"], None, file.permission)

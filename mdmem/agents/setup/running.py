@@ -86,7 +86,7 @@ def _allowed(root: Path, agent: Agent) -> str:
 
 
 def _ignored(workspace: Workspace, files: list[Path]) -> list[str]:
-    """Many projects ignore their agents' folders, and `git add -A` then shares half of the setup."""
+    """Warn of each settings file that git ignores, since teammates would get only a part of the setup."""
     try:
         paths = [path for path in map(workspace.relative, files) if workspace.repo and is_ignored(workspace.repo, path)]
     except GitError:

@@ -21,10 +21,10 @@ def _variable(node: Node) -> list[str]:
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
     if type_of(name) != "identifier" or text_of(value).startswith("require("):
         return []
-    holder = node.parent.parent if node.parent else None
+    container = node.parent.parent if node.parent else None
     arguments = value.child_by_field_name("arguments") if value else None
     values = [value, *(arguments.named_children if arguments else ())]
-    shared = type_of(holder) in ("program", "export_statement", "ambient_declaration")
+    shared = type_of(container) in ("program", "export_statement", "ambient_declaration")
     return [text_of(name)] if shared or any(type_of(value) in _CALLABLE for value in values) else []
 
 

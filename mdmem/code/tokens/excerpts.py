@@ -32,7 +32,7 @@ def tokens_in(source: CodeFile, blocks: Sequence[Block], names: tuple[str, ...] 
 
 
 def _line_tokens(text: str) -> Iterator[Token]:
-    """With no grammar to go by, only the amount of space within a line is taken for formatting."""
+    """Tokenise a file that has no grammar. Only the amount of space within a line counts as formatting."""
     for line in filter(str.strip, textwrap.dedent(text).split("\n")):
         yield syntax(line[: len(line) - len(line.lstrip())] + " ".join(line.split()))
         yield from words(line)

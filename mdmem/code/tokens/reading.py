@@ -75,7 +75,9 @@ class _TokenReader:
 
     def _is_last_value(self, node: Node, parent: Node) -> bool:
         is_body = (
-            parent.type in _BODIES and (holder := parent.parent) and holder.type in (*self._dialect.functions, *_BODIES)
+            parent.type in _BODIES
+            and (container := parent.parent)
+            and container.type in (*self._dialect.functions, *_BODIES)
         )
         return bool(is_body) and node.is_named and node.next_named_sibling is None
 
@@ -173,8 +175,8 @@ class _TokenReader:
             return False
         if parent.type == "assignment" and self._slots is None:
             return True
-        holder = parent.parent if parent.type.endswith("declarator") and parent.parent else parent
-        return "parameter" in holder.type or holder.type in _FIELDS
+        container = parent.parent if parent.type.endswith("declarator") and parent.parent else parent
+        return "parameter" in container.type or container.type in _FIELDS
 
     def _variable(self, name: str, role: Role) -> Token:
         slot = (self._slots or {}).get(name, -1)

@@ -1,4 +1,4 @@
-"""The locals of a function: the names that can be changed throughout with no one outside noticing."""
+"""The local variables of a function, which can be renamed without changing what it does."""
 
 from __future__ import annotations
 

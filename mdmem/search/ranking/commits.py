@@ -23,7 +23,7 @@ class CommitRelevance(Relevance):
 
     def _scored(self, window: Window) -> Ranking:
         rows, docs = self.scope.rows, self.scope.passing(self.scope.matcher.docs, window)
-        # Apart, so that routine commits do not crowd the others out of the few that are read closely.
+        # Rank routine commits apart, so that they do not crowd the others out of the few that are rescored.
         raw = self.keyword.raw_scores(doc for doc in docs if not rows[doc].source)
         routine = self.keyword.raw_scores(doc for doc in docs if rows[doc].source)
         raw |= {doc: score * _SHARES[rows[doc].source] for doc, score in routine.items()}

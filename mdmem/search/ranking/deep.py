@@ -48,7 +48,10 @@ class Deep(Relevance):
         return ranking
 
     def _as_search_would(self, docs: list[int], window: Window) -> Ranking:
-        """Copies that a search folds stay, after the one that stands for them. What only `deep` finds comes last."""
+        """Order the notes as `search` would.
+
+        Folded copies follow their original, and what only `deep` finds is last.
+        """
         scope, wanted = self.scope.regrouped(by_section=True), set(docs)
         searched, note_of = ranker_for(scope.workspace, scope.query)(scope).rank(window), scope.rows.note_of
         scores: dict[int, float] = {}

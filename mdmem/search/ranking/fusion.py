@@ -87,7 +87,7 @@ class HybridRelevance(SemanticRelevance):
         docs = self.scope.passing(self._by_words() | self._near, window)
         matches = self._by_words().intersection(docs)
         sources = {doc: "both" if doc in matches else "semantic" for doc in docs if doc in self._near}
-        # Where the model has nothing to go on, its similarities would only shuffle the matches.
+        # If the model does not understand the query, its similarities would only shuffle the matches.
         if not (self._nearness and self._has_subject) or not (self._is_understood or sources):
             return Relevance._scored(self, window)
         # The title's and the opening's similarity already say what prominence would.

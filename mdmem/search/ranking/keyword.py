@@ -35,9 +35,9 @@ class KeywordRelevance:
         self._text = " ".join(leaf.text for leaf in matcher.texts)
         self.bm25 = self._bm25()
         self._signals: dict[int, dict[str, float]] = {}
-        # A word that no memory has counts as the rarest that one has, or in a small store it would drown the rest.
+        # Weigh an unknown word like the rarest known one. In a small store it would otherwise outweigh all the others.
         asked = [share * min(self._corpus.rarity(term), self._corpus.idf(1)) for term, share in self._shares.items()]
-        # Between a sum and a maximum: nobody expects a memory to hold every word of a long query.
+        # Take a value between the sum and the maximum, since a good match need not have every word of a long query.
         self._expected: float = sum(weight**_LENGTH_NORM for weight in asked) ** (1 / _LENGTH_NORM) or 1.0
 
     def raw_scores(self, docs: Iterable[int], ignored: Container[str] = ()) -> dict[int, float]:
@@ -55,7 +55,7 @@ class KeywordRelevance:
         return scores
 
     def _best_of_each_note(self, scores: dict[int, float]) -> dict[int, float]:
-        """Otherwise the pieces of one long note could be all that is read."""
+        """Keep only the best few pieces of each note, so that one long note cannot fill the set that is rescored."""
         counts, found = Counter[int](), {}
         for doc in sorted(scores, key=lambda doc: (-scores[doc], doc)):
             counts[note := self._corpus.rows.note_of(doc)] += 1

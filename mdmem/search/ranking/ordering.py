@@ -1,4 +1,4 @@
-"""Rules that outrank relevance: reversals win, copies fold, records yield, and what was contradicted comes last."""
+"""Rules that override relevance: successors come first, copies are folded, and records and contradicted notes sink."""
 
 from collections.abc import Callable
 from functools import cache
@@ -11,13 +11,13 @@ from mdmem.search.ranking.scores import discounted
 from mdmem.search.scope import Scope
 
 _COMPARED = 30
-"""Among how many of the best hits near copies are looked for. Exact copies fold anywhere."""
+"""Near copies are looked for among this many of the best hits. Exact copies are folded at any rank."""
 _LENGTH_TOLERANCE = 0.2
 _RECORD_ODDS = 0.35
 
 
 def lower_records(ranking: Ranking, scope: Scope) -> None:
-    """A record falls below guidance that answers as well, and stays above guidance that hardly does."""
+    """Lower the scores of records, so that they rank below equally good guidance and above weak guidance."""
     rows, scores = scope.rows, ranking.scores
     if records := scope.reader.records.among(rows.notes_of(ranking.docs)):
         scores |= {doc: discounted(scores[doc], _RECORD_ODDS) for doc in ranking.docs if rows.note_of(doc) in records}
@@ -72,12 +72,12 @@ def fold_copies(ranking: Ranking, scope: Scope) -> None:
 
     kept: list[int] = []
     by_wording: dict[int, int] = {}
-    twins = rows.derived(_with_a_twin)
-    compared = [*ranking.docs[:_COMPARED], *(filter(twins.__contains__, ranking.docs[_COMPARED:]) if twins else ())]
+    copied = rows.derived(_with_exact_copy)
+    compared = [*ranking.docs[:_COMPARED], *(filter(copied.__contains__, ranking.docs[_COMPARED:]) if copied else ())]
     row_of = {doc: rows[doc] for doc in compared}
     for position, doc in enumerate(compared):
-        twin = by_wording.setdefault(rows[doc].wording, doc)
-        rivals = kept if position < _COMPARED else [twin] if twin != doc else []
+        original = by_wording.setdefault(rows[doc].wording, doc)
+        rivals = kept if position < _COMPARED else [original] if original != doc else []
         if rivals and (first := next((each for each in rivals if stands_for(each, doc)), None)) is not None:
             ranking.collapsed.setdefault(first, []).append(doc)
             by_wording[rows[doc].wording] = first
@@ -87,7 +87,7 @@ def fold_copies(ranking: Ranking, scope: Scope) -> None:
         ranking.docs = [doc for doc in ranking.docs if doc not in folded]
 
 
-def _with_a_twin(rows: Rows) -> set[int]:
+def _with_exact_copy(rows: Rows) -> set[int]:
     return {doc for docs in rows.table.same_wording.values() for doc in docs}
 
 

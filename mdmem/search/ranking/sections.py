@@ -10,7 +10,7 @@ from mdmem.search.ranking.scores import discounted
 from mdmem.search.scope import Scope
 
 _YIELD = 0.8
-"""A note's second hit is placed as if its odds were this much, its third as if they were its cube, and so on."""
+"""The factor for the odds of a note's second hit. Its third hit gets the cube of this, and so on."""
 
 
 def admit_scattered_matches(pieces: Matcher, notes: Matcher) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 REDACTED = "[REDACTED]"
 NOT_A_SECRET = "<!-- not a secret -->"
-"""On a line, it says that a value which only stands where a secret would is none."""
+"""A line with this mark is not searched for values that are suspect only because of where they stand."""
 
 
 class Secret(NamedTuple):

@@ -85,7 +85,7 @@ _LONGEST_WORD = 15
 
 
 def find_values(text: str) -> Iterator[Secret]:
-    cleared = _cleared_lines(text)
+    cleared = _without_marked_lines(text)
     # Every note passes here when it is indexed, so a search runs only where one of its words stands.
     lowered = cleared.encode("ascii", "replace").lower().decode()
     names = sorted(found.start() for word in _NAME_WORDS for found in re.finditer(word, lowered))
@@ -99,7 +99,7 @@ def find_values(text: str) -> Iterator[Secret]:
     yield from _blocks(cleared, names)
 
 
-def _cleared_lines(text: str) -> str:
+def _without_marked_lines(text: str) -> str:
     """`text` with blanks in place of each line that its author has marked as holding no secret."""
     if NOT_A_SECRET not in text:
         return text

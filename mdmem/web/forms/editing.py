@@ -1,4 +1,4 @@
-"""The editor of a memory's file, and the preview. Whatever has become of the file, the typed text has a way on."""
+"""The editor of a memory's file, and its preview. The typed text can be saved even if the file changed or is gone."""
 
 import difflib
 import json

@@ -15,7 +15,7 @@ _TEXTS = ("text", "code_inline", "wiki_link", "math_inline")
 
 def mark_sentences(tokens: list[Token], lines: list[str], places: Sequence[tuple[int, int, str]]) -> None:
     """Each place is a line, a column and a severity."""
-    doubted: dict[int, dict[int, str]] = {}
+    to_mark: dict[int, dict[int, str]] = {}
     blocks = [(at, token, token.map) for at, token in enumerate(tokens) if token.type == "inline" and token.map]
     for line, column, severity in sorted(places, key=lambda place: place[2] == "high"):
         # The cells of a table's row share their line.
@@ -27,8 +27,8 @@ def mark_sentences(tokens: list[Token], lines: list[str], places: Sequence[tuple
         inside = [each for each in offsets if 0 <= each[2] < len(each[1].content)]
         for at, token, offset in inside[-1:] or offsets[:1]:
             # Inline tokens have no position, but a sentence has the same number in the source and in the text.
-            doubted.setdefault(at, {})[bisect_right(_ends(token.content), offset)] = severity
-    for at, severities in doubted.items():
+            to_mark.setdefault(at, {})[bisect_right(_ends(token.content), offset)] = severity
+    for at, severities in to_mark.items():
         tokens[at].children = list(_marked(tokens[at].children or [], severities))
 
 

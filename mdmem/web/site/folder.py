@@ -44,7 +44,7 @@ class SiteFolder:
         self._list(new)
 
     def _is_inside(self, name: str) -> bool:
-        """And reached through no link."""
+        """Tell whether the path lies in the site's folder, with no symbolic link on the way."""
         return real_path_inside(self._folder, self._folder / name) == self._folder / name
 
     def _list(self, names: set[str]) -> None:
