@@ -28,9 +28,11 @@ def find(inquiry: Inquiry) -> None:
     cases = [
         (note, claim)
         for note, claim in cases
-        if not _PLACEHOLDER.search(claim.text) and not _page(inquiry, note, claim)
+        if not (_PLACEHOLDER.search(claim.text) or _page(inquiry, note, claim) or _is_served(inquiry, claim))
     ]
     ignored = inquiry.ignored({claim.name for _, claim in cases})
+    # A link that was written as if from the top does not mean a file that a build makes.
+    ignored -= {claim.name for _, claim in cases if inquiry.finder.paths.has(claim.text)}
     # A partial clone may lack a file that the commit has.
     tip = inquiry.checkout.tip or ""
     ignored.update(
@@ -48,6 +50,12 @@ def find(inquiry: Inquiry) -> None:
     for note, claim in inquiry.cases("anchor"):
         if not _PLACEHOLDER.search(claim.text) and (alert := _lost_place(inquiry, note, claim)):
             inquiry.add(note, alert)
+
+
+def _is_served(inquiry: Inquiry, claim: Claim) -> bool:
+    """`/assets/demo.gif` starts from a site's root, which a build may fill, unless the repository has that folder."""
+    is_from_root = claim.text.startswith("/") and not claim.name.endswith(_PAGES)
+    return is_from_root and not inquiry.finder.paths.has(claim.name.partition("/")[0])
 
 
 def _page(inquiry: Inquiry, note: NoteFile, claim: Claim) -> str:

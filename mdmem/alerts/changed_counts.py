@@ -30,7 +30,9 @@ def find(inquiry: Inquiry) -> None:
     for (note, claim), commits in inquiry.written(doubted).items():
         for folder, commit in ((folder, commit) for folder in doubted[note, claim] for commit in commits):
             then, now = _sizes(inquiry.history.names_in(commit, folder)), _sizes(finder.names_in(folder))
-            if way := next((way for way, size in then.items() if size == int(claim.owner)), None):
+            way = next((way for way, size in then.items() if size == int(claim.owner)), "")
+            # A folder that has lost most of its things has sorted them into subfolders, and no longer counts them.
+            if way and 2 * now[way] >= then[way]:
                 alert = alert_at(claim, "changed-value", "high", "count differs", path=folder, label=claim.name)
                 inquiry.add(note, alert._replace(subject=f"{claim.text} {claim.name}", new=str(now[way])))
 

@@ -100,7 +100,11 @@ def _has_left(inquiry: Inquiry, claim: Claim, source: _Source) -> bool:
     if source.is_folder:
         namesakes = (each for each in inquiry.finder.paths.with_stem(claim.name) if not each.endswith(".md"))
         is_link = inquiry.checkout.derived(Signatures).exists(posixpath.join(source.path, claim.name))
-        return not is_link and (f"{source.path}/" in claim.sentence or all(map(is_test, namesakes)))
+        if f"{source.path}/" in claim.sentence:
+            return not is_link
+        # A thing that lost its file may live on as a case in some table of the code.
+        probe = Probe("setting", claim.name.lower())
+        return not is_link and all(map(is_test, namesakes)) and not inquiry.finder.definitions_now([probe], 1)[probe]
     return not is_distinctive(claim.name) and not inquiry.finder.has_now(Probe("word", claim.name), source.path)
 
 

@@ -17,6 +17,8 @@ from mdmem.history.removals import removal_of_path
 
 _FEWEST_FOUND = 3
 _LEAST_SHARE = 0.5
+# Brackets mark a slot or a call.
+_NAMES_A_FILE = re.compile(r"(?!.*[\[(]).*(?:[./]|[A-Z]{3})")
 
 
 def find(inquiry: Inquiry) -> None:
@@ -44,7 +46,7 @@ def find(inquiry: Inquiry) -> None:
                 new = respelled(claim, path, removal.replacement, "")
                 alert = alert._replace(replacement=new, certain=True)
         # A hidden folder, such as `.tool/`, is drawn as the tool's users have it.
-        elif path.startswith(".") or is_placeholder(name) or not re.search(r"[./]|[A-Z]{3}", claim.text):
+        elif path.startswith(".") or is_placeholder(name) or not _NAMES_A_FILE.match(claim.text):
             continue
         else:
             namesakes = inquiry.finder.paths.named(name)
@@ -59,6 +61,8 @@ def _placed(inquiry: Inquiry, note: NoteFile, entries: list[Claim]) -> dict[Clai
     tops = {each.name.partition("/")[0] for each in entries}
     # A single top entry may be the name of the clone, which no path has.
     labels = ["", *(f"{top}/" for top in tops if len(tops) == 1)]
+    if labels[1:] and is_placeholder(labels[1]) and not paths.named(labels[1][:-1]):
+        return {}
     for claim, label in ((claim, label) for claim in entries for label in labels):
         if claim.name.startswith(label) and not IN_EVERY_PROJECT.fullmatch(posixpath.basename(claim.name)):
             inner = claim.name.removeprefix(label)

@@ -10,6 +10,7 @@ from mdmem.claims.statements import Statements
 from mdmem.claims.wording import tells_of_a_change
 from mdmem.code.code_file import CodeFile
 from mdmem.code.definition_lines import literals_of
+from mdmem.code.occurrences import stands_in_code
 from mdmem.code.tokens.model import number
 from mdmem.history.history import first_edit_with
 from mdmem.model.alerts import Alert
@@ -77,7 +78,9 @@ def _compared(
         tie = Tie(old.path, old.outline.name_of(symbols[0])) if len(symbols) == 1 else None
         alert = tie and _contradiction(claim, tie, old, new)
         is_history = tie and alert and tells_of_a_change(claim.sentence) and _contradiction(claim, tie, new, old)
-        return tuple(alert._replace(tie="")) if alert and not is_history else None
+        # A value that nothing replaced, and that the file still has, has most often moved into a helper.
+        has_moved = alert and alert.event == "value lost" and _is_in(alert.subject, new)
+        return tuple(alert._replace(tie="")) if alert and not (is_history or has_moved) else None
 
     new_blob = inquiry.finder.blob_now(path) if blob is None else blob
     kept = history.answers.remember(digest("value", claim.probe, claim.sentence, old_blob, path, new_blob), work_out)
@@ -97,6 +100,12 @@ def _may_have_lost_a_value(claim: Claim, old: CodeFile, new: CodeFile) -> bool:
         return bool(is_word or is_factor or value in numbers or (value and -value in numbers))
 
     return any(map(is_stated, filter(None, lost)))
+
+
+def _is_in(stated: str, source: CodeFile) -> bool:
+    """One or two digits are in any file."""
+    value = re.match(r"\d+|.*", stated.strip("\"'`"))
+    return bool(value and value[0][2:] and stands_in_code(source, value[0]))
 
 
 def _statements(sentence: str) -> Statements:

@@ -7,7 +7,7 @@ from mdmem.alerts.inquiry import Inquiry, alert_at
 from mdmem.alerts.notes import NoteFile
 from mdmem.alerts.packages import Packages
 from mdmem.claims.model import Claim
-from mdmem.claims.versions import BADGE, EXACT, LEAST
+from mdmem.claims.versions import BADGE, EXACT, LEAST, LEAST_IN_PASSING
 from mdmem.code.manifests import OWN
 from mdmem.workspace import is_under
 
@@ -55,7 +55,7 @@ def _nearest(note: NoteFile, claim: Claim, sources: list[_Source]) -> list[_Sour
     if claim.name == OWN:
         around = [each for each in sources if is_under(note.path, posixpath.dirname(each[0]) or ".")]
         return around[-1:] if posixpath.basename(note.path).lower().startswith("readme") else []
-    if claim.sentence == LEAST:
+    if claim.sentence in (LEAST, LEAST_IN_PASSING):
         # A file such as `.nvmrc` pins the version to develop with, and an older one may well work.
         sources = [each for each in sources if not posixpath.basename(each[0]).startswith(".")]
     own = [each for each in sources if each[1] == OWN]

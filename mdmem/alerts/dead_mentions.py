@@ -6,6 +6,7 @@ from itertools import islice
 
 from mdmem.alerts.finder import Home
 from mdmem.alerts.inquiry import Case, Inquiry, probes_at
+from mdmem.claims.kind import stem_key
 from mdmem.claims.kinds import KINDS
 from mdmem.claims.model import Claim, Probe
 from mdmem.claims.spelling import IN_EVERY_PROJECT
@@ -56,10 +57,12 @@ def find(inquiry: Inquiry) -> None:
             removal = removal._replace(replacement="")
         # "Add it to your `Gemfile`" is as true as ever when the repository moves its own.
         is_anybodys = IN_EVERY_PROJECT.fullmatch(claim.name) and removal.replacement.endswith(f"/{claim.name}")
+        # A file that got a new name while the code goes on spelling the old one is one that the program writes.
+        has_moved = stem_key(posixpath.basename(removal.path)) in map(stem_key, removal.replacement.split("/"))
         if (
             removal.path not in ignored
             and not (is_anybodys and claim.kind == "path")
-            and (removal.replacement or claim.probe not in still_used)
+            and (has_moved or claim.probe not in still_used)
         ):
             inquiry.add(note, _alert(note.path, claim, removal))
 

@@ -13,8 +13,10 @@ from mdmem.alerts.packages import Packages
 from mdmem.claims.kinds import KINDS, MENTIONS, read_claims
 from mdmem.claims.lines import stating_lines
 from mdmem.claims.model import Claim, Probe
+from mdmem.claims.moods import imagined_lines, past_lines
 from mdmem.claims.note import Note
 from mdmem.code.checkout import Checkout
+from mdmem.code.languages.table import LANGUAGES, language_of, related_suffixes
 from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
 from mdmem.history.authorship import Authorship, NoteVersion, Place
@@ -34,6 +36,8 @@ class Inquiry:
         self.checkout, self.results, self._project = checkout, results, project
         self.history, self.finder = history_of(checkout), checkout.derived(Finder)
         self._stating: dict[NoteFile, set[int]] = {}
+        self._past: dict[NoteFile, set[int]] = {}
+        self._imagined: dict[NoteFile, set[int]] = {}
         self._settled: dict[NoteFile, set[tuple[int, int]]] = defaultdict(set)
 
     def cases(self, *kinds: str) -> list[Case]:
@@ -49,7 +53,12 @@ class Inquiry:
     @cached_property
     def absent(self) -> list[Case]:
         """The mentions whose subject the checkout lacks. The others' results rest on the files that have it."""
-        cases = [case for case in self.cases(*MENTIONS) if self._is_a_mention(case[1])]
+        others = {(note, claim.line, claim.column) for note, claim in self.cases("argument") if self._is_others(claim)}
+        cases = [
+            (note, claim)
+            for note, claim in self.cases(*MENTIONS)
+            if self._is_a_mention(claim) and (note, claim.line, claim.column) not in others
+        ]
         found = self.finder.now({claim.probe for _, claim in cases})
         for note, claim in cases:
             result = self.results[note]
@@ -75,12 +84,24 @@ class Inquiry:
             return claim.owner in self.programs and not claim.name.startswith("-")
         return not claim.name.endswith("=")
 
+    def _is_others(self, argument: Claim) -> bool:
+        """A program that is given no script or subcommand to pass its flags to reads them itself."""
+        is_ours = argument.owner in self.programs or not argument.sentence.startswith("--")
+        return not (is_ours or self.finder.paths.with_stem(argument.owner))
+
     @cached_property
     def programs(self) -> set[str]:
         return {self._project, *self.checkout.derived(Packages).programs}
 
     def read(self, note: NoteFile) -> Note:
         return Note(note.path, note.read(), self._project)
+
+    def could_be_in(self, note: NoteFile, claim: Claim, path: str) -> bool:
+        """Tell whether the file has the language of the example that the claim stands in, if there is one."""
+        passages = (each for each in self.read(note).passages if each.line < claim.line <= each.end)
+        label = next((each.language for each in passages if each.is_program), "")
+        suffix = LANGUAGES[label].suffixes.split()[0] if label in LANGUAGES else f".{label}"
+        return not language_of(f"example{suffix}") or suffix in related_suffixes(path)
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Return those that git ignores, which a build or a person makes."""
@@ -126,8 +147,13 @@ class Inquiry:
             self.results[note].gaps.add("partial")
 
     def add(self, note: NoteFile, alert: Alert) -> None:
-        """Add an alert unless one already stands at its place."""
-        if (note, alert.line, alert.column) not in self._places:
+        """Add an alert unless one already stands at its place, or its line need not fit the code."""
+        was_never_true = alert.rule == "unknown-mention" or alert.event == "not in folder"
+        is_excused = alert.line in self._past.get(note, ()) or (
+            was_never_true and alert.line in self._imagined.get(note, ())
+        )
+        # A link is there to be followed, whatever its page tells of.
+        if (note, alert.line, alert.column) not in self._places and (alert.rule == "broken-link" or not is_excused):
             self._places.add((note, alert.line, alert.column))
             title, day = self.history.title_and_day(alert.commit) if alert.commit else ("", "")
             self.results[note].alerts.append(alert._replace(commit_title=title, commit_day=day))
@@ -174,7 +200,9 @@ class Inquiry:
                 budget.progress(_READING, done, len(notes))
                 read = self.read(note)
                 kept = {"claims": list(map(tuple, read_claims(read))), "lines": {n + 1 for n, _ in stating_lines(read)}}
+                kept |= {"past": past_lines(read), "imagined": imagined_lines(read)}
                 cache.put(subject, signature, kept)
+            self._past[note], self._imagined[note] = kept["past"], kept["imagined"]
             found[note], self._stating[note] = list(map(Claim._make, kept["claims"])), kept["lines"]
         budget.progress(_READING, len(notes), len(notes))
         return found

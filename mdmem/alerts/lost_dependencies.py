@@ -45,6 +45,9 @@ def _lost(inquiry: Inquiry, packages: Packages) -> dict[str, str]:
     """Return each package that one of the topmost manifests had and that none has now, with that manifest's path."""
     history, lost = inquiry.history, dict[str, str]()
     for path in islice(packages.now, _MOST_MANIFESTS):
+        # Beside a package's own manifest, a list of requirements only pins what its developers install.
+        if path.endswith(".txt") and posixpath.join(posixpath.dirname(path), "pyproject.toml") in packages.now:
+            continue
         blobs = [each.blob for each in islice(history.edits(path), _MOST_EDITS)]
         for manifest in filter(None, (packages.version(path, blob) for blob in blobs)):
             lost = dict.fromkeys(manifest.versions, path) | lost

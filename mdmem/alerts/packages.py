@@ -39,7 +39,7 @@ class Packages:
         mains = (found[1] or found[2] for path in self._checkout.files if (found := _MAIN_FILE.search(path)))
         tops = (each.name for path, each in self.now.items() if "/" not in path)
         named = (*mains, *tops, *(program for each in self.now.values() for program in each.programs))
-        return set(map(posixpath.basename, named))
+        return set(filter(None, map(posixpath.basename, named)))
 
     @cached_property
     def vendors(self) -> set[str]:

@@ -77,7 +77,7 @@ def of_go_packages(inquiry: Inquiry) -> Found:
     # If the code spells it too, or if Go has a package of that name, it is another package's.
     spelled = finder.in_code({probe for probe, _ in doubted.values()}, widely=True)
     for (note, claim), (probe, folder) in doubted.items():
-        if probe not in spelled and claim.owner not in _STANDARD_PACKAGES:
+        if probe not in spelled and claim.owner not in _STANDARD_PACKAGES and inquiry.could_be_in(note, claim, "a.go"):
             yield note, _not_a_member(claim, folder)
 
 
@@ -95,7 +95,7 @@ def of_variables(inquiry: Inquiry) -> Found:
     for note, claim in doubted:
         used = members[note, claim.owner]
         for path, count in Counter(sorted(path for each in used for path in homes[each])).most_common(1):
-            if count >= max(2, len(used) / 2):
+            if count >= max(2, len(used) / 2) and inquiry.could_be_in(note, claim, path):
                 yield note, _not_a_member(claim, path)
 
 

@@ -72,7 +72,7 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
         # The manual of a task runner is full of other people's tasks.
         if claim.owner in inquiry.programs:
             continue
-        if claim.sentence and claim.owner in ("task", "just") and not _has_file_for(inquiry, claim.owner):
+        if claim.sentence and claim.owner in ("task", "just", "make") and not _has_file_for(inquiry, claim.owner):
             yield note, unknown_at(claim)
         elif claim.sentence and known[key] >= max(_FEWEST_KNOWN, _LEAST_SHARE * totals[key]):
             doubted += [(note, claim)] if (note, claim.name) not in elsewhere else []
@@ -81,7 +81,8 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
 
 
 def _has_file_for(inquiry: Inquiry, runner: str) -> bool:
-    return any(FILES[runner].fullmatch(name) for name in inquiry.finder.paths.names)
+    names = inquiry.finder.paths.names
+    return any(FILES[runner].fullmatch(name) or (runner == "make" and name.startswith("configure")) for name in names)
 
 
 def _arguments(inquiry: Inquiry) -> Found:

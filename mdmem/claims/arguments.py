@@ -1,11 +1,14 @@
-"""What follows a program's name, as in `shop wait-done --quiet`. The owner is the program, which may not be ours."""
+"""What follows a program's name, as in `shop wait-done --quiet`. The owner is the program, which may not be ours.
+
+The claim's sentence is the program's first argument.
+"""
 
 import re
 from collections.abc import Iterator
 
 from mdmem.claims.kind import Kind
 from mdmem.claims.model import ABSENT, DEFINED, USED, Claim, Probe
-from mdmem.claims.note import Note
+from mdmem.claims.note import DATA, Note
 from mdmem.claims.spelling import FLAG, derived_spellings
 from mdmem.code.code_file import CodeFile
 from mdmem.code.occurrences import occurrences
@@ -22,12 +25,15 @@ _FOR_OTHERS = re.compile(r"""["'`]| -- |\$\(""")
 
 
 def read(note: Note) -> Iterator[Claim | None]:
+    # A note that shows how to set up an alias goes on to use it.
+    data = "\n".join(each.block.text for each in note.passages if each.language in DATA)
+    aliases = set(re.findall(r"(?m)^[ \t]*\"?([\w-]+)\"?[ \t]*[=:][ \t]*[\"']", data))
     for command in note.commands:
         for found in _COMMAND.finditer(command.text) if command.place != "listing" else ():
             for index, each in enumerate(re.finditer(r"[^\s=\[\]]+", _FOR_OTHERS.split(found["rest"])[0])):
-                if FLAG.fullmatch(each[0]) or (not index and _SUBCOMMAND.fullmatch(each[0])):
+                if FLAG.fullmatch(each[0]) or (not index and _SUBCOMMAND.fullmatch(each[0]) and each[0] not in aliases):
                     word = command.part(found.start("rest") + each.start(), each[0])
-                    yield note.claim(word, "argument", word.text, found["program"])
+                    yield note.claim(word, "argument", word.text, found["program"], found["rest"].split()[0][:80])
 
 
 def spellings(probe: Probe) -> list[str]:

@@ -6,13 +6,19 @@ from collections.abc import Collection, Iterator
 from mdmem.claims.model import Claim
 from mdmem.claims.note import Note, Word
 
+_IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from|use|using) .*")
+
 
 def read(note: Note, packages: Collection[str]) -> Iterator[Claim]:
     """`packages` are in lower case."""
     named = re.compile(rf"(?i)(?<![\w.@-])(?:{'|'.join(map(re.escape, sorted(packages)))})(?![\w-]|\.\w)")
-    for passage in note.passages:
+    # A note whose examples import a package shows its readers how to use that one beside ours.
+    imports = _IMPORT.findall("\n".join(each.block.text for each in note.passages if each.is_program))
+    taught = {each.lower() for each in named.findall(" ".join(imports))}
+    for passage in (each for each in note.passages if each.block.kind != "definition"):
         for number in range(passage.line, passage.end):
-            for found in named.finditer(line := note.lines[number]):
+            line = note.lines[number]
+            for found in (each for each in named.finditer(line) if each[0].lower() not in taught):
                 word = Word(found[0], number, found.start(), "prose", passage)
                 is_name = not found[0].isalpha() or not passage.prose or line[: found.start()].endswith("`")
                 # A word in lower case, or at the start of a sentence, may be plain English.

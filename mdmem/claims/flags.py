@@ -15,6 +15,7 @@ from mdmem.code.roles import is_settings
 # Parsers derive `--no-color` and `--disable-color` from `color`.
 _SWITCHES = ("no", "enable", "disable", "with", "without")
 _READS_FLAGS = re.compile(r"opt|arg|flag|switch|case|when|==|\beq\b|help|long|usage|\.on\b", re.IGNORECASE)
+_TAGGED_FIELD = rb"\n\s*%s +\S+ +`[^`\n]*\b(?:help|short|arg|description):"
 _RUNS_A_PROGRAM = re.compile(r"subprocess|exec|spawn|\brun\b|system\(|\.push\(|\.append\(|\.args?\(", re.IGNORECASE)
 
 
@@ -28,7 +29,7 @@ def read(note: Note) -> Iterator[Claim | None]:
 
 def spellings(probe: Probe) -> list[str]:
     name = _stem(probe.name)
-    return [name, *(f"{each}-{name}" for each in _SWITCHES), *derived_spellings(name)]
+    return [name, name.capitalize(), *(f"{each}-{name}" for each in _SWITCHES), *derived_spellings(name)]
 
 
 def presence(probe: Probe, source: CodeFile) -> int:
@@ -52,6 +53,8 @@ def presence(probe: Probe, source: CodeFile) -> int:
     made_a_flag = rb"\blong\b[^\n]*\n\s*(?:pub(?:\(\w+\))? )?%s:|\b%s: [^\n]*\bOption\(" % (field, field)
     if (b"Option(" in source.utf8 or source.language == "rust") and re.search(made_a_flag, source.utf8):
         return DEFINED
+    # So do Go's parsers that read a struct's tags.
+    used = used or bool(source.language == "go" and re.search(_TAGGED_FIELD % field, source.utf8, re.IGNORECASE))
     return USED if used or any(any(occurrences(source, each)) for each in derived_spellings(name)) else ABSENT
 
 

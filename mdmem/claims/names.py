@@ -9,6 +9,7 @@ from mdmem.claims.note import Note, Word
 from mdmem.claims.spelling import FILE, NAME, PLACE_IN_FILE, UNMISTAKABLE_FILE, is_distinctive
 from mdmem.code.code_file import CodeFile
 from mdmem.code.definition_lines import definition_starts
+from mdmem.code.manifests import is_manifest
 from mdmem.code.occurrences import Occurrence, occurrences, stands_in_code
 from mdmem.code.paths import is_test
 from mdmem.code.roles import configures_a_tool, is_settings
@@ -29,10 +30,18 @@ def dotted_names(note: Note) -> Iterator[tuple[Word, list[str]]]:
         # In a command line, only a variable can be the repository's own name.
         if UNMISTAKABLE_FILE.fullmatch(word.text) or (word.place == "shell" and not (word.text.isupper() or place)):
             continue
+        if word.place == "shell" and _is_local(word):
+            continue
         text = word.text if word.text.islower() else word.text.removesuffix("=")
         parts = _SEPARATOR.split(text.removeprefix(".").replace("()", ""))
         if all(map(NAME.fullmatch, parts)):
             yield word._replace(text=text), parts[1:] if parts[0] in ("self", "this", "cls") and parts[1:] else parts
+
+
+def _is_local(word: Word) -> bool:
+    """Recognise a variable that a script in the note sets for itself and then reads."""
+    name, script = re.escape(word.text.removesuffix("=")), word.passage.block.text
+    return bool(re.search(rf"(?m)^[ \t]*{name}=", script) and re.search(rf"\$\{{?{name}\b", script))
 
 
 def read(note: Note) -> Iterator[Claim | None]:
@@ -86,7 +95,7 @@ def defines(name: str, each: Occurrence, source: CodeFile) -> bool:
         return each.role in ("definition", "field", "parameter") or (each.is_whole_string and is_distinctive(name))
     # Some variable is named after every ordinary word, so it takes a function, a global or a setting.
     if is_settings(source.path):
-        return each.role == "field" and not is_test(source.path)
+        return each.role == "field" and not is_test(source.path) and not is_manifest(source.path)
     return each.role == "definition" and (each.after.startswith(("(", "<")) or not is_test(source.path))
 
 

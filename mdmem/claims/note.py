@@ -120,9 +120,8 @@ class Note:
     @cached_property
     def passages(self) -> list[Passage]:
         """Sections that tell of the past, such as "Removed", are left out, and so are a proposal's sketches."""
-        found, record_level, passages = [], 0, list(self._read(self._text, 0, 0))
-        has_sketches = is_proposal(each.block.text for each in passages if each.block.kind == "heading")
-        for passage in (each for each in passages if each.prose or not has_sketches or each.language in SHELLS):
+        found, record_level = [], 0
+        for passage in (each for each in self._blocks if each.prose or not self.is_proposal or each.language in SHELLS):
             block = passage.block
             if block.kind == "heading" and (not record_level or block.level <= record_level):
                 record_level = block.level if is_record_heading(block.text) else 0
@@ -134,6 +133,10 @@ class Note:
                 is_example = in_listings and speaks_of_an_example(passage.block.text)
                 passage.foreign = _linked_names(passage.prose) | (in_listings if is_example else set())
         return found
+
+    @cached_property
+    def is_proposal(self) -> bool:
+        return is_proposal(each.block.text for each in self._blocks if each.block.kind == "heading")
 
     @cached_property
     def spans(self) -> list[Word]:
@@ -192,6 +195,10 @@ class Note:
         assert passage.prose
         return Word(text, *passage.at(*passage.prose.position(offset)), "prose", passage)
 
+    @cached_property
+    def _blocks(self) -> list[Passage]:
+        return list(self._read(self._text, 0, 0))
+
     def _read(self, text: str, top: int, margin: int) -> Iterator[Passage]:
         markdown = Markdown(text, html=False)
         prose = {each.block.line: each for each in markdown.prose}
@@ -247,9 +254,9 @@ def _linked_names(prose: Prose) -> set[str]:
     """Return what a paragraph's links show to live elsewhere: a package with its own page, or an old version's file."""
     names: set[str] = set()
     for link in prose.links:
-        if url := re.match(r"https?://[^/]+(/[^#?]*)", link.target[:_REACH]):
-            parts = url[1].strip("/").split("/")
-            if _PINNED_URL.search(url[1]):
+        if url := re.match(r"https?://(?:www\.)?(?P<site>[^/.]+)[^/]*(?P<path>[^#?]*)", link.target[:_REACH]):
+            parts = (url["path"].strip("/") or url["site"]).split("/")
+            if _PINNED_URL.search(url["path"]):
                 names.update("/".join(parts[index:]) for index in range(len(parts)))
             elif {"blob", "tree", "src"}.isdisjoint(parts):
                 names.add(parts[-1])

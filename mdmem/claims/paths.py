@@ -14,7 +14,7 @@ from mdmem.claims.spelling import FILE, IN_EVERY_PROJECT, PLACE_IN_FILE
 from mdmem.code.code_file import CodeFile
 from mdmem.code.occurrences import occurrences
 from mdmem.code.paths import inside_path, is_test
-from mdmem.code.roles import is_settings
+from mdmem.code.roles import is_sample, is_settings
 
 _PATH = re.compile(r"[\w@.+*/\[\]() {},-]+")
 # A skill names the files beside it as `${CLAUDE_SKILL_DIR}/scripts/run.sh`.
@@ -54,7 +54,14 @@ def paths(probe: Probe, known: PathSet) -> list[str]:
     longer = known.ending_with(path)
     if IN_EVERY_PROJECT.fullmatch(path):
         longer = [each for each in longer if each == f"src/{path}"]
-    return list(dict.fromkeys(exact + longer))
+    return list(dict.fromkeys(exact + [each for each in longer if not _is_a_users(probe, each)]))
+
+
+def _is_a_users(probe: Probe, longer: str) -> bool:
+    """Sample projects have the paths that the users' projects have. Among tests, a file may be a helper of ours."""
+    above, is_file = longer.removesuffix(probe.name), FILE.fullmatch(posixpath.basename(longer))
+    is_sampled = (is_sample(above) and ("/" in probe.name or not is_file)) or (is_test(above) and not is_file)
+    return is_sampled and not (probe.owner and longer.startswith(f"{probe.owner}/"))
 
 
 def presence(probe: Probe, source: CodeFile) -> int:

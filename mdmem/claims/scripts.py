@@ -39,7 +39,10 @@ def read(note: Note) -> Iterator[Claim | None]:
         starts_command = word.place in ("code", "shell") and re.search(
             r"(?:^|[$&;|])\s*$", match.string[: match.start()]
         )
-        is_sure = starts_command and (match["runner"] or " run" in match[0]) and match.string.count(" ") < 5
+        is_script = match["runner"] or " run" in match[0] or ":" in match["name"]
+        # `make install` is also how a guide builds other people's programs.
+        is_script = is_script and match[0] != "make install"
+        is_sure = starts_command and is_script and len(match.string.split()) <= 5
         yield note.claim(word, "script", word.text, owner, match[0] if is_sure else "")
 
 

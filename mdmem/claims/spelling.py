@@ -14,7 +14,7 @@ UNMISTAKABLE_FILE = re.compile(
 )
 # In a guide these are as often the reader's own files, so a namesake deep in the repository proves nothing.
 IN_EVERY_PROJECT = re.compile(
-    r"(?:main|index|app|mod|lib|config|settings|setup|package|tsconfig|README|__init__|conftest)\.\w+"
+    r"(?:main|index|app|mod|lib|config|settings|setup|package|tsconfig|README|__init__|__main__|conftest)\.\w+"
     r"|src|lib|cmd|bin|app|docs|tests?|dist|build|\w+file|\.env|\.gitignore"
 )
 # `a.py#login`, `a.py::test_login` and `a.py:12-18`.

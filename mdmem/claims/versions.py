@@ -10,7 +10,7 @@ from mdmem.claims.note import Note, Word
 from mdmem.claims.wording import dates_something
 from mdmem.code.manifests import OWN
 
-LEAST, BADGE, EXACT, MENTION = "least", "badge", "exact", "mention"
+LEAST, LEAST_IN_PASSING, BADGE, EXACT, MENTION = "least", "least in passing", "badge", "exact", "mention"
 """A claim may state the least version that works, show or spell out the one that is in use, or merely name one."""
 
 _VERSION = re.compile(
@@ -18,7 +18,10 @@ _VERSION = re.compile(
     r"(?P<mark>[*`\"]*(?:\]\([^()\s]*\))?(?:[ :|*`\"(]|version\b|\{ version|>=|≥|[=^~@v]){1,16}?)"
     r"(?P<version>\d{1,3}(?:\.\d+){0,3})(?P<more>\+| or (?:later|newer|higher|above)|\.x)?(?![\w%-]|\.\d)"
 )
-_BADGE = re.compile(r"/badge/(?P<name>[\w.]+)-(?P<mark>\D{0,12}?)(?P<version>\d+(?:\.\d+)*)(?P<more>\+|%2B)?[.x]*-")
+_BADGE = re.compile(
+    r"/badge/(?P<name>[\w.]+)-(?P<mark>(?:%[\dA-Fa-f]{2}|[^\d%]){0,12}?)(?P<version>\d+(?:\.\d+)*)(?P<more>\+|%2B)?[.x]*-"
+)
+_MOST_LEADING_WORDS = 3
 _ALIASES = {"node.js": "node", "nodejs": "node", "golang": "go", "msrv": "rust", "rustc": "rust", "version": OWN}
 
 
@@ -31,14 +34,26 @@ def read(note: Note) -> Iterator[Claim | None]:
                 name, manner = _ALIASES.get(name.lower(), name.lower()), _manner(found)
                 is_own = name == OWN and passage.prose and manner in (EXACT, BADGE) and word.text.count(".") == 2
                 if (name != OWN or is_own) and not dates_something(*word.around):
-                    yield note.claim(word, "version", name, word.text, manner)
+                    yield note.claim(word, "version", name, _fixed_part(found), manner)
+
+
+def _fixed_part(found: re.Match[str]) -> str:
+    """`^2.1.0` admits every later 2, and `~2.1.0` and `^0.1.0` every later patch."""
+    numbers, mark = found["version"].split("."), found["mark"][-1:]
+    return ".".join(numbers[: 1 if mark == "^" and numbers[0] != "0" else 2 if mark in ("^", "~") else None])
 
 
 def _manner(found: re.Match[str]) -> str:
     mark = unquote(found["mark"])
     if (found["more"] and found["more"] != ".x") or re.search(">=|≥", mark):
-        return LEAST
+        # Late in a sentence, it is as often what another project needs.
+        return LEAST if found.re is _BADGE or _leads(found) else LEAST_IN_PASSING
     return BADGE if found.re is _BADGE else EXACT if re.search(r"[=@:]", re.sub(r"\(.*\)", "", mark)) else MENTION
+
+
+def _leads(found: re.Match[str]) -> bool:
+    clause = re.split(r"[.,:;|] ", found.string[: found.start()])[-1]
+    return len(re.findall(r"[^\W\d]+", clause)) <= _MOST_LEADING_WORDS
 
 
 KIND = Kind(read)

@@ -9,13 +9,18 @@ _RECORD_HEADING = re.compile(
     re.IGNORECASE,
 )
 _PROPOSING_HEADING = re.compile(
-    r"(?i)[\W\d]*(?:decision (?:outcome|drivers)|propos(?:al|ed)|non-goals|open questions)\b"
+    r"(?i)[\W\d]*(?:decision (?:outcome|drivers)|propos(?:al|ed)|(?:goals\W+(?:and )?)?non-goals|open questions)\b"
 )
 # What a decision record lists under these was only thought of.
 _WEIGHED_HEADING = re.compile(
     r"[\W\d]*(?:(?:considered|rejected|other) (?:options|alternatives)|(?:alternatives?|options)(?: considered)\W*$"
     r"|alternatives$|pros and cons|(?:option|alternative) (?:\d+|[A-Z])\b)",
     re.IGNORECASE,
+)
+# "Migrations" alone are as often a database's.
+_UPGRADE_HEADING = re.compile(
+    r"(?i)\b(?:upgrad(?:e|ing)|migrati(?:on|ng))(?: guide| from |\b.* v?\d)|\bv?\d[\w.]* (?:upgrade|migration)\b"
+    r"|^\W*upgrading\W*$"
 )
 _GONE = (
     r"(?:removed|deleted|dropped|replaced|retired|moved|merged|folded|inlined|split|superseded|eliminated|renamed"
@@ -64,6 +69,20 @@ _SOME_OF = re.compile(
 
 def is_record_heading(text: str) -> bool:
     return bool(_RECORD_HEADING.fullmatch(text) or _WEIGHED_HEADING.match(text))
+
+
+def is_upgrade_heading(text: str) -> bool:
+    return bool(_UPGRADE_HEADING.search(text[:200]))
+
+
+def introduces_an_old_version(text: str) -> bool:
+    """Recognise the label of the first of two examples, as in "**Before (v1):**"."""
+    return bool(re.fullmatch(r"(?i)\W*(?:before|previously|old)\W*(?:\([^()]*\)\W*)?", text[:200]))
+
+
+def introduces_a_sample(text: str) -> bool:
+    """Tell whether the block after these words shows the reader's project, or what a program makes there."""
+    return bool(re.search(r"(?i)\b(?:your|example|typical|scaffold\w*|creates?|generates?|add)\b", text[-200:]))
 
 
 def is_proposal(headings: Iterable[str]) -> bool:

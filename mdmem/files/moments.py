@@ -40,7 +40,9 @@ def signs_of_a_moment(memory: Memory, *, is_own: bool) -> Sign:
         return Sign.FINISHED_TASK
     if is_own:
         return Sign(0)
-    if memory.type in _GUIDING_TYPES or memory.pinned or is_guide(memory.path):
+    # The `design.md` in a dated folder is that of one change.
+    is_named_a_guide = is_guide(memory.path) and Sign.DATED_NAME not in _in_name(memory)
+    if memory.type in _GUIDING_TYPES or memory.pinned or is_named_a_guide:
         return Sign.GUIDING_KIND
     signs = Sign.FINISHED_STATUS if is_finished else Sign(0)
     if _GENRE_OF_MANY.fullmatch(memory.type) or _GENRE_OF_MANY.fullmatch(str(keys.get("layout", ""))):

@@ -8,6 +8,7 @@ TREE = "```\nshop/\n├── src/\n│   ├── cart.py\n│   ├── mon
 CODE = {"src/cart.py": "x = 1\n", "src/money.py": "y = 2\n" * 50, "src/ledger.py": "z = 3\n", "tools/a.sh": "true\n"}
 CLI = '[project]\nname = "app"\nversion = "1.4.0"\n[project.scripts]\napp = "cli:main"\n'
 STATES = "from enum import Enum\n\n\nclass State(Enum):\n    IDLE = 1\n    BUSY = 2\n    DONE = 3\n"
+LOADER = {"a.py": "def load_cart(): ...\n"}
 WORKFLOWS = {f".github/workflows/job{number}.yml": f"name: job{number}\n" for number in range(12)}
 
 
@@ -81,6 +82,12 @@ CHANGES = {
         {"config/a.go": "package config\n\nvar UseMocks bool\n"},
         {"config/a.go": "package config\n"},
         "dead-mention high UseMocks",
+    ),
+    "value that nothing replaces": (
+        "`classify_error` returns 404 for a lost cart.",
+        {"a.py": "def classify_error(e):\n    if e.lost:\n        send(404)\n"},
+        {"a.py": "def classify_error(e):\n    tell(e)\n"},
+        "changed-value high says 404",
     ),
     "version": (
         "We use TypeScript 5.",
@@ -172,6 +179,22 @@ NEVER_TRUE = {
         {"package.json": package(devDependencies={"electron": "39.1.0"})},
         "has 39.1.0",
     ),
+    "encoded badge": (
+        "![x](https://img.shields.io/badge/node-%3E%3D%2012.0.0-green.svg)",
+        {"package.json": package(engines={"node": ">=20"})},
+        "says node 12.0.0",
+    ),
+    "requirement": ("Requires: Go 1.21+", {"go.mod": "module a\n\ngo 1.25\n"}, "says go 1.21"),
+    "target without a Makefile": (
+        "```sh\nmake check-all      # all that CI runs\n```",
+        CODE,
+        "`make check-all` is nowhere",
+    ),
+    "documented flag": (
+        "- `--force`: a\n\nb\n\n- `--json`: c\n\nd\n\n- `--wizard`: e\n\nf\n\n- `-q, --quiet`: g",
+        {"package.json": package(private=True), "a.py": 'add_argument("--force", "--json", "--wizard")\n'},
+        "`--quiet` is nowhere",
+    ),
 }
 
 # The note, the files before, and what changes.
@@ -215,6 +238,77 @@ QUIET = {
         {"a.c": "void f(int s) { setsockopt(s, SOL_SOCKET, SO_REUSEADDR); }\n"},
         {"a.c": "void f(int s) {}\n"},
     ),
+    "an upgrade guide": ("# Upgrading from v1\n\nStop calling `load_cart`.", LOADER, {"a.py": ""}),
+    "the first of two examples": ("**Before:**\n\n```python\nload_cart()\n```", LOADER, {"a.py": ""}),
+    "a design's sketch": ("## Goals / Non-Goals\n\nWe want `app sync-all`.", {"pyproject.toml": CLI}, {}),
+    "an open task": ("- [ ] `app sync-all`", {"pyproject.toml": CLI}, {}),
+    "a tree that a program makes": ("It creates:\n\n" + TREE.replace("ledger", "books"), CODE, {}),
+    "a tree under a stand-in name": (TREE.replace("shop", "your-project"), CODE, {"src/ledger.py": None}),
+    "a slot in a tree": (TREE.replace("ledger", "[domain]"), CODE, {}),
+    "the reader's alias": ('```toml\n[aliases]\nship = "a"\n```\n\nRun `app ship`.', {"pyproject.toml": CLI}, {}),
+    "a script's own variable": (
+        '```sh\nBACKUP_DIR=/tmp\nls "$BACKUP_DIR"\n```',
+        {"a.py": 'BACKUP_DIR = "x"\n'},
+        {"a.py": ""},
+    ),
+    "a flag of a program that we ran": (
+        "Run `editor --debug-file a`.",
+        {"a.py": 'add_argument("--debug-file")\n'},
+        {"a.py": ""},
+    ),
+    "a flag that a struct's field makes": (
+        "Pass `--verbose`.",
+        {"a.go": 'package a\n\nvar v = flag.Bool("verbose", false, "")\n'},
+        {"a.go": 'package a\n\ntype CLI struct {\n\tVerbose bool `help:"Say more"`\n}\n'},
+    ),
+    "another project's make install": ("```sh\nmake install\n```", CODE, {}),
+    "a site's asset": ('<img src="/assets/demo.gif">', CODE, {}),
+    "a sample's folder": (
+        "Name `frontend/` or `tmp/cache`.",
+        {"examples/one/frontend/a.js": "1\n", "tests/app/tmp/cache/a": "1\n"},
+        {"examples/one/frontend/a.js": None, "tests/app/tmp/cache/a": None},
+    ),
+    "a file that the program writes": (
+        "It starts `bridge.py`.",
+        {"x/bridge.py": "x = 1\n" * 9, "a.py": 'install("bridge.py")\n'},
+        {"x/bridge.py": None, "x/embedded.py": "x = 1\n" * 9},
+    ),
+    "an example in another language": (
+        "```python\nsocket.AF_UNIX\n```",
+        {"socket/a.go": "package socket\n"},
+        {},
+    ),
+    "a range that admits the version": (
+        'Add `"react": "^18.2.0"`.',
+        {"package.json": package(dependencies={"react": "^18.2.0"})},
+        {"package.json": package(dependencies={"react": "^18.3.1"})},
+    ),
+    "what another project needs": ("Gin is a web framework that works with Go 1.18+.", {"go.mod": "go 1.25\n"}, {}),
+    "a package that the examples teach": (
+        "It goes well with SQLAlchemy.\n\n```python\nimport sqlalchemy\n```",
+        {"requirements.txt": "sqlalchemy\nruff\n"},
+        {"requirements.txt": "ruff\n"},
+    ),
+    "a developer's pin": (
+        "It is built on `h11`.",
+        {"pyproject.toml": CLI, "requirements.txt": "h11\nruff\n"},
+        {"requirements.txt": "ruff\n"},
+    ),
+    "a thing that only lost its file": (
+        "- **cart**: what is bought\n- **money**: sums\n- **ledger**: the books",
+        CODE,
+        {"src/ledger.py": None, "kinds.py": 'LEDGER = "ledger"\n'},
+    ),
+    "things that were sorted into subfolders": (
+        "It has 7 tools.",
+        {f"tools/t{n}.py": f"a = {n}\n" for n in range(7)},
+        {f"tools/t{n}.py": None for n in range(7)} | {f"tools/all/t{n}.py": f"a = {n}\n" for n in range(7)},
+    ),
+    "a value that moved into a helper": (
+        "`classify_error` returns 404 for a lost cart.",
+        {"a.py": "def classify_error(e):\n    if e.lost:\n        send(404)\n"},
+        {"a.py": "def classify_error(e):\n    tell(e)\n\n\ndef tell(e):\n    if e.lost:\n        send(404)\n"},
+    ),
 }
 
 
@@ -254,6 +348,22 @@ def test_what_is_still_true_or_not_about_us(repo, case):
     commit(repo, before | {"AGENTS.md": f"{note}\n"})
     commit(repo, after)
     assert alerts(repo) == []
+
+
+def test_an_upgrade_guide_goes_to_the_audit_but_its_links_and_what_follows_it_are_checked(repo):
+    note = "## Upgrading to v2\n\nStop calling `load_cart`. See [it](a.md).\n\n## Use\n\nCall `load_cart`.\n"
+    commit(repo, LOADER | {"AGENTS.md": note})
+    commit(repo, {"a.py": ""})
+    found = [(each.line, each.rule) for each in repo.store.check("AGENTS.md").findings]
+    assert found == [(3, "broken-link"), (7, "dead-mention")]
+    repo.replace("AGENTS.md", " See [it](a.md).", "")
+    assert [(each.line, each.has_alert) for each in repo.store.audit("AGENTS.md").claims] == [(7, True), (3, False)]
+
+
+def test_a_link_written_from_the_top_is_broken_in_a_folder_that_is_tracked_although_ignored(repo):
+    commit(repo, {"notes/a.md": "See [it](notes/b.md).\n", "notes/b.md": "Text\n"})
+    commit(repo, {".gitignore": "notes/\n"})
+    assert [each.alert.replacement for each in repo.store.check("notes/a.md").findings] == ["b.md"]
 
 
 def test_a_search_shows_these_alerts_too(repo):
