@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mdmem.cache import Cache, digest
 from mdmem.files.signatures import is_settled, signature_of
-from mdmem.git.ignored import ignored_paths
+from mdmem.git.ignored import all_ignored_paths
 from mdmem.git.repo import Repo
 from mdmem.model.errors import GitError
 
@@ -51,7 +51,7 @@ def work_tree_files(root: Path, repo: Repo | None, cache: Cache) -> list[str]:
         if known["signature"] == _listing_signature(repo, files):
             return files
     try:
-        ignored = ignored_paths(repo)
+        ignored = all_ignored_paths(repo)
     except GitError:
         return work_tree_files(root, None, cache)
     files = sorted(walk(root, ignored=ignored))

@@ -5,9 +5,19 @@ from collections.abc import Sequence
 from mdmem.git.repo import Repo, split_paths
 
 
-def ignored_paths(repo: Repo, folders: Sequence[str] = ()) -> set[str]:
-    """Return the untracked files and folders that a pattern matches. What such a folder holds is not listed."""
-    # `ls-files --directory` would also list a folder whose files all happen to be ignored, though a new one is not.
+def all_ignored_paths(repo: Repo) -> set[str]:
+    """Return the untracked files and folders that a pattern matches. What such a folder holds is not listed.
+
+    Unlike `ignored_paths`, this compares no tracked file, and so runs no filter that may be missing.
+    """
+    output = repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    paths = {path.rstrip("/") for path in split_paths(output)}
+    # Git also lists a folder whose files all happen to be ignored, along with them. A new file there may not be.
+    return paths - {path.rpartition("/")[0] for path in paths}
+
+
+def ignored_paths(repo: Repo, folders: Sequence[str]) -> set[str]:
+    """Return the ignored files and folders under `folders`. What an ignored folder holds is not listed."""
     options = ("--porcelain", "-z", "--ignored=matching", "-unormal", "--no-renames", "--ignore-submodules=all")
     entries = split_paths(repo.run("status", *options, "--", *folders))
     return {entry[3:].rstrip("/") for entry in entries if entry.startswith("!! ")}

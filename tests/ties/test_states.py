@@ -233,3 +233,13 @@ def test_code_that_moves_into_a_folder_of_ignored_files_is_found(code):
     assert code.state(tie) == "missing"
     code.write("jobs/start.py", MAIN)
     assert code.state(tie) == "moved jobs/start.py"
+
+
+def test_ignored_files_stay_out_when_the_program_of_a_filter_is_missing(code):
+    code.write("build/copy.py", MAIN)
+    code.write(".gitattributes", "*.yaml filter=absent\n")
+    code.git("config", "filter.absent.clean", "no-such-filter")
+    code.git("config", "filter.absent.required", "true")
+    os.utime(code.root / "app.yaml", (0, 0))
+    files = code.checkout().files
+    assert "src/auth.py" in files and "build/copy.py" not in files
