@@ -12,6 +12,7 @@ from mdmem.claims.statements import Statements
 from mdmem.code.checkout import Checkout
 from mdmem.code.code_file import CodeFile, pins_code
 from mdmem.code.languages.table import MARKDOWN
+from mdmem.code.occurrences import MAX_PARSED_BYTES
 from mdmem.code.tokens.contents import RETURN, Facts
 from mdmem.code.tokens.excerpts import tokens_in
 from mdmem.code.tokens.model import Token, same_behaviour
@@ -48,7 +49,7 @@ def compare(statements: Statements, tie: Tie, old: CodeFile, new: CodeFile | Non
 
     if new is None:
         return plain("high", "missing")
-    if not pins_code(tie) and not all(each.is_text and not each.is_minified for each in (old, new)):
+    if not pins_code(tie) and not all(map(_can_be_compared_whole, (old, new))):
         return Comparison("slight")
     before, after = (_excerpt(each, tie if pins_code(tie) else Tie(each.path)) for each in (old, new))
     if after is None:
@@ -88,6 +89,11 @@ def redacted(alert: Alert, checkout: Checkout, source: CodeFile | None) -> Alert
         if not shown or any(not real[word] or redacted[word] < real[word] for word in _WORD.findall(value)):
             return alert._replace(new=REDACTED, label=alert.label if shown else "")
     return alert._replace(new=_cut(alert.new))
+
+
+def _can_be_compared_whole(source: CodeFile) -> bool:
+    """The tokens of a file of ten megabytes would take minutes and gigabytes."""
+    return len(source.content) <= MAX_PARSED_BYTES and source.is_text and not source.is_minified
 
 
 @lru_cache(_EXCERPTS_IN_MEMORY)

@@ -39,7 +39,11 @@ def judge_ties(checkout: Checkout, results: dict[NoteFile, NoteResult]) -> set[N
                 result.ties[index], alerts[note, index] = judges[note].judge(status)
             except (GitError, OutOfTimeError) as error:
                 alerts[note, index] = judges[note].by_state(status)
-                pending.update([note] if isinstance(error, OutOfTimeError) else [])
+                if isinstance(error, OutOfTimeError):
+                    pending.add(note)
+                    # Only the history tells whether such a tie has changed.
+                    if status.state == "unchanged":
+                        result.ties[index] = status._replace(state="not checked")
             result.files.update((status.moved_to or status.tie.path, *([] if status.tie.hash else [note.path])))
             result.needs_history, result.needs_tree = True, result.needs_tree or status.state == "missing"
     for note, index, _ in cases:

@@ -183,3 +183,21 @@ def test_git_is_asked_about_all_ties_at_once(code, monkeypatch):
     monkeypatch.setattr(Repo, "run", lambda *arguments, **options: calls.append(1) or run(*arguments, **options))
     assert len(code.store.check().findings) == 120
     assert len(calls) < 20
+
+
+def test_a_whole_file_that_time_did_not_reach_is_not_called_unchanged(code, monkeypatch):
+    remember(code, "auth.py")
+    code.replace("auth.py", "900", "60")
+    monkeypatch.setattr("mdmem.alerts.engine.QUICK_SECONDS", 0)
+    found = code.store.search("tokens")
+    assert "pending" in found.warnings[0]
+    assert [tie["state"] for tie in found.hits[0].to_dict()["files"]] == ["not checked"]
+
+
+def test_a_large_file_that_is_tied_whole_is_not_parsed(code, monkeypatch):
+    code.write("auth.py", AUTH + "".join(f"RATE_{number} = {number}\n" for number in range(30_000)))
+    remember(code, "auth.py")
+    code.replace("auth.py", "RATE_7 = 7", "RATE_7 = 8")
+    monkeypatch.setattr("mdmem.code.syntax.parse", lambda *_: pytest.fail("the file was parsed"))
+    assert code.store.check().findings == ()
+    assert [tie["state"] for tie in code.json("list")["results"][0]["files"]] == ["changed"]
