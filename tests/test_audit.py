@@ -108,3 +108,9 @@ def test_only_a_named_page_is_repaired_and_undo_takes_it_back(shop, settings):
     assert file.read_bytes().decode("utf-16") == GUIDE.replace("totals.py", "sums.py").replace("\n", "\r\n")
     shop.run("undo")
     assert file.read_bytes() == before
+
+
+def test_a_confirmation_survives_an_editors_spaces_and_line_ends(shop):
+    (file,) = shop.store.confirm_claims(queue(shop)[5].id)
+    shop.write(file, shop.read(file).replace("\n", " \r\n") + "  \r\n")
+    assert 5 not in queue(shop)

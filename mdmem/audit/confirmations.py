@@ -29,7 +29,7 @@ class Confirmations:
 
     def holds(self, key: str) -> bool:
         files = filter(None, map(self._checkout.source, self._files.get(key, ())))
-        return any(all(map(self._is_unchanged, filter(None, file.lines[1:]))) for file in files)
+        return any(all(map(self._is_unchanged, filter(None, map(str.strip, file.lines[1:])))) for file in files)
 
     def record(self, disk: Disk, key: str, note: str, evidence: Sequence[Evidence]) -> str:
         """Write the confirmation in place of any earlier one, and return its path."""
