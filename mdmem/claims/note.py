@@ -19,7 +19,7 @@ DATA = ("json", "jsonc", "json5", "yaml", "yml", "toml")
 
 _FRONTMATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|$)")
 _HEADER_TEXT = re.compile(r"^((?:title|description)[ \t]*[:=][ \t]*)(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
-_COMMENT = re.compile(r"^[ \t]*(?:<!--.*?-->|\{/\*.*?\*/\})", re.DOTALL | re.MULTILINE)
+_COMMENTS = {"-->": r"(?ms)^[ \t]*<!--.*?-->", "*/}": r"(?ms)^[ \t]*\{/\*.*?\*/\}"}
 # Sphinx's notes on an earlier version tell of the past.
 _VERSION_NOTE = re.compile(r"^( *)\.\. (?:version\w+|deprecated)::.*\n(?:\1 .*\n|[ \t]*\n)*", re.MULTILINE)
 # What these hold is indented, which plain markdown would take for code: `!!! note`, `=== "Tab"`, `<Aside>`.
@@ -104,7 +104,7 @@ class Note:
         self.path, self.folder, self.project = path, posixpath.dirname(path), project
         header = _FRONTMATTER.match(text)
         end = header.end() if header else 0
-        body = _COMMENT.sub(_blank, as_markdown(path, _VERSION_NOTE.sub(_blank, text[end:])))
+        body = _without_comments(as_markdown(path, _VERSION_NOTE.sub(_blank, text[end:])))
         self._text = _readable_header(text[:end]) + body
         self.lines = self._text.split("\n")
 
@@ -235,6 +235,14 @@ class Note:
         if word.column < len(self.lines[word.line]) or word.line + 1 >= len(self.lines):
             return word
         return word._replace(line=word.line + 1, column=max(self.lines[word.line + 1].find(word.text), 0))
+
+
+def _without_comments(text: str) -> str:
+    for closing, pattern in _COMMENTS.items():
+        # After the last closing mark, each opening one would be followed to the end of the text in vain.
+        head, found, tail = text.rpartition(closing)
+        text = re.sub(pattern, _blank, head + found) + tail
+    return text
 
 
 def _blank(found: re.Match[str]) -> str:

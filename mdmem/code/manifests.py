@@ -38,7 +38,7 @@ def read_manifest(source: CodeFile) -> Manifest | None:
             elif key == ":program":
                 programs.append(str(value))
             else:
-                lowest = _VERSION.search(re.sub(r"(?:<=?|!=) *[\d.]+|^\w+:.*|.*/.*", "", str(value)))
+                lowest = _VERSION.search(re.sub(r"(?:<=?|!=) *[\d.]+|^\w+:.*|^.*/.*", "", str(value)))
                 versions[key.lower()] = (*versions.get(key.lower(), ()), *([lowest[0]] if lowest else []))
     except (ValueError, AttributeError, TypeError, RecursionError):
         return None
@@ -104,7 +104,7 @@ def _go_mod(text: str) -> _Pairs:
 def _gemspec(text: str) -> _Pairs:
     yield from ((":name", each) for each in re.findall(r"""\.name\s*=\s*["']([\w-]+)""", text))
     yield from (("ruby", each) for each in re.findall(r"required_ruby_version\s*=(.*)", text))
-    yield from re.findall(r"""(?m)^\s*(?:\w+\.add_\w*dependency|gem)[ (]+["']([\w-]+)["'](.*)""", text)
+    yield from re.findall(r"""(?m)^[ \t]*(?:\w+\.add_\w*dependency|gem)[ (]+["']([\w-]+)["'](.*)""", text)
 
 
 def _msbuild(text: str) -> _Pairs:

@@ -16,6 +16,9 @@ from mdmem.web.notes.callouts import TONES, closing, opening
 from mdmem.web.notes.markdown import inline_tokens, markdown_tokens
 
 _LONGEST = 300_000
+# docutils takes time that grows with the square of a paragraph's length.
+_LONGEST_PARAGRAPH = 10_000
+_ITEM_OR_ROW = re.compile(r"^[ \t]*(?:[-*+] |(?:#|\d+)[.)] |\+[-=]{2})", re.MULTILINE)
 _SETTINGS = {
     **dict.fromkeys(("file_insertion_enabled", "raw_enabled", "doctitle_xform", "docinfo_xform"), False),
     "report_level": 5,
@@ -57,11 +60,16 @@ def restructured_tokens(text: str) -> list[Token]:
     """A file that docutils cannot take is shown as the search reads it."""
     _register_sphinx_directives()
     try:
-        if len(text) <= _LONGEST and max(map(len, text.split("\n"))) < 10_000:
+        if len(text) <= _LONGEST and max(map(len, _paragraphs(text))) < _LONGEST_PARAGRAPH:
             return list(_blocks(publish_doctree(text, settings_overrides=_SETTINGS), 0))
     except Exception:  # noqa: BLE001  Odd input makes docutils raise all kinds of errors.
         pass
     return markdown_tokens(from_restructured_text(text))
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    for block in re.split(r"\n(?:[ \t]*+\n)++", text):
+        yield from _ITEM_OR_ROW.split(block) if _ITEM_OR_ROW.match(block) else [block]
 
 
 class _SphinxDirective(Directive):
