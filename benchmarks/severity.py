@@ -146,7 +146,8 @@ def measure(root, commits, show):
             }
             counts.update(kind for kind, holds in kinds.items() if holds)
             if kinds.get(show):
-                print(f"=== {old_file.path}#{name}: {verdict.message}\n{old.documentation}\n{old.text}\n{new.text}")
+                messages = "; ".join(alert.message for alert in verdict.alerts)
+                print(f"=== {old_file.path}#{name}: {messages}\n{old.documentation}\n{old.text}\n{new.text}")
     return counts
 
 
