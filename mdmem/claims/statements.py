@@ -15,7 +15,9 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _QUOTED = re.compile(r"""(`+)[^`]{1,200}\1|"[^"\n]{1,80}"|(?<!\w)'[^'\n]{1,80}'(?!\w)|“[^”\n]{1,80}”""")
 _NUMBER = re.compile(
     r"(?<![\w.#/])(?<![A-Za-z\d]-)(?P<digits>-?(?:0x[\da-f]+|\d{1,3}(?:,\d{3})+(?!\d)|\d[\d_]*(?:\.\d+)?))(?![\d_]|[-.:/]\d)"
-    rf"|\b(?P<words>(?:{'|'.join(NUMBER_WORDS)})(?:[- ](?:{'|'.join([*NUMBER_WORDS, *SCALES])}))*|an?(?= ))\b",
+    rf"|\b(?P<words>(?:{'|'.join(NUMBER_WORDS)})(?:[- ](?:{'|'.join([*NUMBER_WORDS, *SCALES])}))*"
+    # "A second attempt" is no duration.
+    r"|an?(?= )(?! second \w))\b",
     re.IGNORECASE,
 )
 _UNIT = re.compile(rf"[- ]?({'|'.join(sorted(UNITS, key=len, reverse=True))})s?(?!\w)", re.IGNORECASE)

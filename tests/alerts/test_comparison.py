@@ -242,3 +242,8 @@ def test_a_value_is_not_given_to_a_name_that_only_stands_before_it(says, message
     code = "def f():\n  widest = {}\n  return max(widest - 2, {})"
     assert verdict("a.py#f", code.format(80, 50), code.format(100, 40), says).message == message
     assert verdict("a.py#f", code.format(80, 50), code.format(80, 40), "50 wide").message == "says 50; `f` now has 40"
+
+
+@pytest.mark.parametrize(("says", "level"), [("We wait a second.", "high"), ("We ask a second time.", "low")])
+def test_a_second_is_a_duration_only_where_it_counts_nothing(says, level):
+    assert verdict("a.py#f", "def f():\n  wait(1)", "def f():\n  wait(5)", says).level == level
