@@ -16,7 +16,7 @@ _BEYOND_CHANCE = 7
 
 
 def find(inquiry: Inquiry) -> None:
-    finder, doubted = inquiry.finder, {}
+    finder, suspects = inquiry.finder, {}
     for note, claim in inquiry.cases("count"):
         folders = [each for each in finder.paths.named(claim.name) if finder.paths.children(each)]
         folders = [each for each in folders if not is_test(f"{posixpath.dirname(each)}/")]
@@ -25,10 +25,10 @@ def find(inquiry: Inquiry) -> None:
         inquiry.results[note].files.update(folders)
         fits = any(int(claim.owner) in _sizes(finder.names_in(each)).values() for each in folders)
         if 0 < len(folders) <= _MOST_FOLDERS and not fits:
-            doubted[note, claim] = folders
+            suspects[note, claim] = folders
             inquiry.results[note].needs_history = True
-    for (note, claim), commits in inquiry.written(doubted).items():
-        for folder, commit in ((folder, commit) for folder in doubted[note, claim] for commit in commits):
+    for (note, claim), commits in inquiry.written(suspects).items():
+        for folder, commit in ((folder, commit) for folder in suspects[note, claim] for commit in commits):
             then, now = _sizes(inquiry.history.names_in(commit, folder)), _sizes(finder.names_in(folder))
             way = next((way for way, size in then.items() if size == int(claim.owner)), "")
             # A folder that has lost most of its things has sorted them into subfolders, and no longer counts them.

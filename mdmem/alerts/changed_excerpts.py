@@ -7,7 +7,7 @@ from mdmem.claims.excerpts import SETTING
 
 
 def find(inquiry: Inquiry) -> None:
-    checkout, doubted = inquiry.checkout, {}
+    checkout, suspects = inquiry.checkout, {}
     cases = [(note, claim) for note, claim in inquiry.cases("excerpt") if inquiry.finder.paths.has(claim.owner)]
     shown, now = Counter((note, claim.owner) for note, claim in cases), {}
     for note, claim in cases:
@@ -19,14 +19,14 @@ def find(inquiry: Inquiry) -> None:
         if claim.text in values:
             inquiry.settle(note, claim)
         elif len(values) == 1:
-            doubted[note, claim] = next(iter(values.items()))
+            suspects[note, claim] = next(iter(values.items()))
             inquiry.results[note].needs_history = True
-    for (note, claim), commits in inquiry.written(doubted).items():
+    for (note, claim), commits in inquiry.written(suspects).items():
         quoted = [each for other, each in cases if other == note and each.owner == claim.owner]
         olds = (_settings(old.lines) for each in commits if (old := inquiry.history.source_at(each, claim.owner)))
         # An example of the reader's own file may share one setting with ours by chance, but hardly all.
         if shown[note, claim.owner] > 1 and any(all(e.text in old.get(e.name, ()) for e in quoted) for old in olds):
-            new, line = doubted[note, claim]
+            new, line = suspects[note, claim]
             evidence = {"path": claim.owner, "path_line": line, "label": f"`{claim.name}` is", "new": new}
             inquiry.add(note, alert_at(claim, "changed-value", "high", "source differs", **evidence))
 

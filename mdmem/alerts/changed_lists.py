@@ -44,10 +44,10 @@ def find(inquiry: Inquiry) -> None:
         if items[0].owner != KEY or any((note, each.line, each.column) in absent for each in items)
     ]
     probes = {Probe("word", claim.name) for _, items in groups for claim in items if claim.owner != PLAIN}
-    holders = inquiry.finder.candidates_now(probes)
+    candidates = inquiry.finder.candidates_now(probes)
     for note, items in groups:
         inquiry.checkout.budget.step()
-        sources = [*_folders(inquiry, items), *_collections(inquiry, items, holders)]
+        sources = [*_folders(inquiry, items), *_collections(inquiry, items, candidates)]
         best = max(sources, key=lambda each: (len(_among(items, each)), -len(each.members.names)), default=None)
         if best and len(_among(items, best)) >= max(2, _LEAST_SHARE * len(items)):
             inquiry.results[note].files.add(best.path or ".")
@@ -149,17 +149,17 @@ def _folder(path: str, names: list[str], items: list[Claim]) -> _Source:
     return _Source(path, True, Members(0, [(each.rstrip("/").lstrip(".").partition(".")[0],) for each in kept]))
 
 
-def _collections(inquiry: Inquiry, items: list[Claim], holders: dict[Probe, set[str]]) -> Iterator[_Source]:
+def _collections(inquiry: Inquiry, items: list[Claim], candidates: dict[Probe, set[str]]) -> Iterator[_Source]:
     """Only the files that have most of the names are parsed, and of those the smallest."""
     finder, probes = inquiry.finder, [Probe("word", each.name) for each in items if each.owner in (CODE, KEY)]
-    most = Counter(path for probe in probes for path in holders[probe])
+    most = Counter(path for probe in probes for path in candidates[probe])
     found: dict[str, int] = {}
     for path in sorted(most, key=lambda each: (-most[each], each)):
         # The vocabulary may list too many files, but a file has no more of the names than it says.
         if most[path] < max(2, _LEAST_SHARE * len(items), *found.values()):
             break
         if not is_test(path) and not configures_a_tool(path):
-            found[path] = sum(finder.has_now(probe, path) for probe in probes if path in holders[probe])
+            found[path] = sum(finder.has_now(probe, path) for probe in probes if path in candidates[probe])
     best = sorted((path for path in found if found[path] == max(found.values())), key=lambda each: (len(each), each))
     for path in best if len(best) <= _MOST_FILES else ():
         yield _collection(inquiry, path, None, [each.name for each in items])

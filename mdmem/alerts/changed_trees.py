@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import Counter
-from fnmatch import fnmatchcase
 
 from mdmem.alerts.dead_mentions import respelled
 from mdmem.alerts.inquiry import Inquiry, alert_at
@@ -14,6 +13,7 @@ from mdmem.claims.spelling import IN_EVERY_PROJECT, is_placeholder
 from mdmem.claims.trees import ELLIPSIS
 from mdmem.code.signatures import Signatures
 from mdmem.history.removals import removal_of_path
+from mdmem.model.globs import path_test
 
 _FEWEST_FOUND = 3
 _LEAST_SHARE = 0.5
@@ -89,5 +89,5 @@ def _exists(inquiry: Inquiry, path: str) -> bool:
     if "*" in folder:
         return True
     names = inquiry.finder.paths.children(folder)
-    is_listed = name in names or ("*" in name and any(fnmatchcase(each, name) for each in names))
+    is_listed = name in names or ("*" in name and any(map(path_test(name), names)))
     return is_listed or inquiry.checkout.derived(Signatures).exists(path)

@@ -24,19 +24,19 @@ def find(inquiry: Inquiry) -> None:
         for key in (key for key, versions in manifest.versions.items() if versions and key not in own_names):
             for name in {key or manifest.name, key}:
                 by_name[name].append((path, key))
-    doubted = {}
+    suspects = {}
     for note, claim in cases:
         sources = _nearest(note, claim, by_name.get(claim.name, []))
         inquiry.results[note].files.update(path for path, _ in sources)
         if sources and not any(
             _fits(claim, each) for path, key in sources for each in packages.now[path].versions[key]
         ):
-            doubted[note, claim] = sources
+            suspects[note, claim] = sources
             inquiry.results[note].needs_history = True
         elif sources:
             inquiry.settle(note, claim)
-    for (note, claim), commits in inquiry.written(doubted).items():
-        sources = doubted[note, claim]
+    for (note, claim), commits in inquiry.written(suspects).items():
+        sources = suspects[note, claim]
         olds = ((path, key, packages.at(commit, path)) for path, key in sources for commit in commits)
         once = [
             (path, key) for path, key, old in olds if old and any(_fits(claim, v) for v in old.versions.get(key, ()))

@@ -6,7 +6,7 @@ What a blob has of a probe is worked out once, and kept under the blob's id.
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 
 from mdmem.claims.kind import PathSet
 from mdmem.claims.kinds import KINDS
@@ -80,10 +80,14 @@ class Finder:
     def definitions_now(self, probes: Collection[Probe], most: int) -> dict[Probe, list[str]]:
         """Return up to `most` files, other than tests, that define each probe."""
         found: dict[Probe, list[str]] = {probe: [] for probe in probes}
-        candidates = self.candidates_now(probes).items()
-        for path, probe in sorted((path, probe) for probe, paths in candidates for path in paths if not is_test(path)):
-            if len(found[probe]) < most and self.has_now(probe, path, DEFINED):
-                found[probe].append(path)
+        by_path = defaultdict(list)
+        for probe, paths in self.candidates_now(probes).items():
+            for path in paths:
+                by_path[path].append(probe)
+        for path in sorted(filterfalse(is_test, by_path)):
+            for probe in by_path[path]:
+                if len(found[probe]) < most and self.has_now(probe, path, DEFINED):
+                    found[probe].append(path)
         return found
 
     def then(self, asked: Collection[tuple[Probe, str]]) -> dict[tuple[Probe, str], list[Home]]:
@@ -110,9 +114,8 @@ class Finder:
                     found[probe, commit].append((path, blob))
         budget.progress(_LOOKING_THEN, len(by_path), len(by_path))
         for (probe, commit), homes in found.items():
-            if commit not in trees.incomplete:
-                answers[*probe, commit] = homes
-        return {each: found[each] if each in found else answers[*each[0], each[1]] for each in asked}
+            answers[*probe, commit] = homes
+        return {(probe, commit): answers[*probe, commit] for probe, commit in asked}
 
     def defines(self, probe: Probe, path: str, blob: str) -> bool:
         """Tell whether a committed version of a file defines the probe."""

@@ -10,7 +10,7 @@ from mdmem.alerts.notes import NoteFile
 from mdmem.alerts.packages import Packages
 from mdmem.cache import digest
 from mdmem.claims import dependencies
-from mdmem.claims.model import Probe
+from mdmem.claims.model import Claim, Probe
 
 _MOST_MANIFESTS, _MOST_EDITS = 20, 200
 _WORDS = re.compile(r"[\w@][\w@./-]*\w")
@@ -22,11 +22,10 @@ def find(inquiry: Inquiry) -> None:
     known = digest(sorted(lost))
     for note, result in inquiry.results.items():
         result.files.update(islice(packages.now, _MOST_MANIFESTS))
-        if lost and (
-            named := inquiry.history.answers.remember(digest(note.version, known), partial(_named, note, lost))
-        ):
-            cases += [(note, claim) for claim in dependencies.read(inquiry.read(note), named)]
-            result.needs_history = True
+        if lost:
+            kept = inquiry.history.answers.remember(digest(note.version, known), partial(_claims, inquiry, note, lost))
+            cases += [(note, Claim._make(each)) for each in kept]
+            result.needs_history |= bool(kept)
     # Code may go on using a package that another one brings along.
     spelled = {claim: {Probe("example", each) for each in (claim.name, claim.text)} for _, claim in cases}
     used = inquiry.finder.in_code(set().union(*spelled.values()))
@@ -37,8 +36,9 @@ def find(inquiry: Inquiry) -> None:
             inquiry.add(note, alert_at(claim, "dead-mention", "high", "dependency gone", path=path))
 
 
-def _named(note: NoteFile, lost: dict[str, str]) -> list[str]:
-    return sorted(lost.keys() & _WORDS.findall(note.read().lower().replace("://", " ")))
+def _claims(inquiry: Inquiry, note: NoteFile, lost: dict[str, str]) -> list[tuple[object, ...]]:
+    named = lost.keys() & _WORDS.findall(note.read().lower().replace("://", " "))
+    return list(map(tuple, dependencies.read(inquiry.read(note), named))) if named else []
 
 
 def _lost(inquiry: Inquiry, packages: Packages) -> dict[str, str]:

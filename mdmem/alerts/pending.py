@@ -14,14 +14,14 @@ from mdmem.reader.reader import Reader
 def pending_alerts(reader: Reader, memory: str = "") -> dict[str, tuple[int, Alert]]:
     """The items of the queue, or those of one memory, by their keys."""
     docs = filter(reader.snapshot.is_current, [reader.locate(memory)[0]]) if memory else None
-    doubted = alerts_of(reader).all if docs is None else {doc: alerts_of(reader).of(doc) for doc in docs}
-    return distinct_alerts(reader, doubted)
+    by_doc = alerts_of(reader).all if docs is None else {doc: alerts_of(reader).of(doc) for doc in docs}
+    return distinct_alerts(reader, by_doc)
 
 
-def distinct_alerts(reader: Reader, doubted: Mapping[int, Iterable[Alert]]) -> dict[str, tuple[int, Alert]]:
+def distinct_alerts(reader: Reader, by_doc: Mapping[int, Iterable[Alert]]) -> dict[str, tuple[int, Alert]]:
     """A name that a memory repeats is one item, and so is a pair of memories that disagree."""
     found: dict[str, tuple[int, Alert]] = {}
-    for doc, alerts in doubted.items():
+    for doc, alerts in by_doc.items():
         row = reader.rows[doc]
         for alert in alerts:
             about = (row.path, alert.subject) if alert.makes_stale else sorted((row.id, alert.subject))

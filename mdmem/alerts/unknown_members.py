@@ -65,18 +65,18 @@ def _home(inquiry: Inquiry, claim: Claim) -> str:
 
 def of_go_packages(inquiry: Inquiry) -> Found:
     """A Go package is one folder, so `config.Service` must be in it, wherever else the word may be."""
-    finder, paths, doubted = inquiry.finder, inquiry.finder.paths, {}
+    finder, paths, suspects = inquiry.finder, inquiry.finder.paths, {}
     for note, claim in inquiry.cases("attribute", "example"):
         folders = paths.named(claim.owner) if claim.name[0].isupper() and claim.owner.islower() else ()
         files = [f"{folder}/{name}" for folder in folders for name in paths.children(folder) if name.endswith(".go")]
         if files and inquiry.is_open(note, claim):
             inquiry.results[note].files.update(files)
             if not any(finder.has_now(Probe("word", claim.name), path) for path in files):
-                doubted[note, claim] = Probe("setting", f"{claim.owner}.{claim.name}"), posixpath.dirname(files[0])
+                suspects[note, claim] = Probe("setting", f"{claim.owner}.{claim.name}"), posixpath.dirname(files[0])
                 inquiry.results[note].needs_history = True
     # If the code spells it too, or if Go has a package of that name, it is another package's.
-    spelled = finder.in_code({probe for probe, _ in doubted.values()}, widely=True)
-    for (note, claim), (probe, folder) in doubted.items():
+    spelled = finder.in_code({probe for probe, _ in suspects.values()}, widely=True)
+    for (note, claim), (probe, folder) in suspects.items():
         if probe not in spelled and claim.owner not in _STANDARD_PACKAGES and inquiry.could_be_in(note, claim, "a.go"):
             yield note, _not_a_member(claim, folder)
 
@@ -84,15 +84,15 @@ def of_go_packages(inquiry: Inquiry) -> Found:
 def of_variables(inquiry: Inquiry) -> Found:
     """The other members that a note's examples use on one variable are ours, and are defined together."""
     members, absent = defaultdict(set), inquiry.unexplained("example")
-    doubted = [(note, claim) for note, claim in absent if claim.owner[:1].islower() and claim.sentence == "call"]
-    untraced = inquiry.finder.untraced({claim.name for _, claim in doubted})
-    doubted = [case for case in doubted if case[1].name in untraced]
-    owners = {(note, claim.owner) for note, claim in doubted}
+    suspects = [(note, claim) for note, claim in absent if claim.owner[:1].islower() and claim.sentence == "call"]
+    untraced = inquiry.finder.untraced({claim.name for _, claim in suspects})
+    suspects = [case for case in suspects if case[1].name in untraced]
+    owners = {(note, claim.owner) for note, claim in suspects}
     for note, claim in inquiry.cases("example"):
         if (note, claim.owner) in owners and not claim.name.endswith("="):
             members[note, claim.owner].add(Probe("example", claim.name))
     homes = inquiry.finder.definitions_now(set().union(*members.values()), _MOST_DEFINITIONS)
-    for note, claim in doubted:
+    for note, claim in suspects:
         used = members[note, claim.owner]
         for path, count in Counter(sorted(path for each in used for path in homes[each])).most_common(1):
             if count >= max(2, len(used) / 2) and inquiry.could_be_in(note, claim, path):

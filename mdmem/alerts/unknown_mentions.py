@@ -66,7 +66,7 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
     known = Counter((note, probe.kind, probe.owner) for (note, probe), is_absent in distinct.items() if not is_absent)
     foreign = {case for case in inquiry.cases("argument") if case[1].owner not in inquiry.programs}
     elsewhere = {(note, claim.name) for note, claim in foreign}
-    doubted = []
+    suspects = []
     for note, claim in inquiry.unexplained("script", "flag"):
         key = note, claim.kind, claim.owner
         # The manual of a task runner is full of other people's tasks.
@@ -75,9 +75,9 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
         if claim.sentence and claim.owner in ("task", "just", "make") and not _has_file_for(inquiry, claim.owner):
             yield note, unknown_at(claim)
         elif claim.sentence and known[key] >= max(_FEWEST_KNOWN, _LEAST_SHARE * totals[key]):
-            doubted += [(note, claim)] if (note, claim.name) not in elsewhere else []
-    untraced = inquiry.finder.untraced({claim.name for _, claim in doubted}).difference(_GIVEN_BY_PARSERS)
-    yield from ((note, unknown_at(claim)) for note, claim in doubted if claim.name in untraced)
+            suspects += [(note, claim)] if (note, claim.name) not in elsewhere else []
+    untraced = inquiry.finder.untraced({claim.name for _, claim in suspects}).difference(_GIVEN_BY_PARSERS)
+    yield from ((note, unknown_at(claim)) for note, claim in suspects if claim.name in untraced)
 
 
 def _has_file_for(inquiry: Inquiry, runner: str) -> bool:
@@ -89,9 +89,9 @@ def _arguments(inquiry: Inquiry) -> Found:
     """One of our programs is given a flag or a subcommand that no code spells."""
     absent = {(note, claim.line, claim.column) for note, claim in inquiry.unexplained("argument", "flag")}
     cases = [(note, claim) for note, claim in inquiry.cases("argument") if claim.owner in inquiry.programs]
-    doubted = [(note, claim) for note, claim in cases if (note, claim.line, claim.column) in absent]
-    untraced = inquiry.finder.untraced({claim.name for _, claim in doubted}).difference(_GIVEN_BY_PARSERS)
-    return ((note, unknown_at(claim)) for note, claim in doubted if claim.name in untraced)
+    suspects = [(note, claim) for note, claim in cases if (note, claim.line, claim.column) in absent]
+    untraced = inquiry.finder.untraced({claim.name for _, claim in suspects}).difference(_GIVEN_BY_PARSERS)
+    return ((note, unknown_at(claim)) for note, claim in suspects if claim.name in untraced)
 
 
 def _near_matches(inquiry: Inquiry) -> Found:

@@ -54,11 +54,11 @@ def _definitions(inquiry: Inquiry, line: Line) -> Iterator[tuple[str, int]]:
 
 def _by_words(inquiry: Inquiry, line: Line) -> Iterator[tuple[str, int]]:
     finder = inquiry.finder
-    holders = finder.candidates_now(word_probes(line))
+    candidates = finder.candidates_now(word_probes(line))
     total = len(inquiry.checkout.files) + 1
-    weights = {probe.name.lower(): math.log(total / len(paths)) for probe, paths in holders.items() if paths}
+    weights = {probe.name.lower(): math.log(total / len(paths)) for probe, paths in candidates.items() if paths}
     scores = Counter[str]()
-    for probe, paths in holders.items():
+    for probe, paths in candidates.items():
         scores.update({path: weights[probe.name.lower()] for path in paths if not is_test(path)})
     named = [path for claim in line.claims if claim.kind == "path" for path in finder.paths.ending_with(claim.name)[:1]]
     best = []

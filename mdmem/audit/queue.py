@@ -112,8 +112,8 @@ def _changed_since(reader: Reader, revision: str) -> set[str]:
 
 def _resting_on(inquiry: Inquiry, lines: list[Line], changed: Collection[str]) -> list[Line]:
     """Finding evidence is slow, so first leave out the lines that share no word with a changed file."""
-    holders = inquiry.finder.candidates_now({probe for line in lines for probe in word_probes(line)})
-    touched = {probe for probe, paths in holders.items() if not paths.isdisjoint(changed)}
+    candidates = inquiry.finder.candidates_now({probe for line in lines for probe in word_probes(line)})
+    touched = {probe for probe, paths in candidates.items() if not paths.isdisjoint(changed)}
     names = {name for path in changed for name in path.split("/")}
 
     def rests_on(line: Line) -> bool:

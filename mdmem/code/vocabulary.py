@@ -41,6 +41,8 @@ class Vocabulary:
         self._saved_blobs = len(self._blobs)
         self.commits: set[str] = table.setdefault("commits", set())
         """The commits whose files have all been added."""
+        self.incomplete: dict[str, set[str]] = table.setdefault("incomplete", {})
+        """Those of which a partial clone lacked some files, by the signature of what it had fetched."""
         self._paths_by_word: dict[bytes, dict[str, None]] = table.setdefault("paths by word", {})
         """Only for the words that were asked for, since notes ask for the same ones after every commit."""
 
@@ -65,10 +67,6 @@ class Vocabulary:
             self._paths_by_word[word][path] = None
         # Reading a few files again next time is cheaper than saving the whole.
         self._table.is_changed |= len(self._blobs) > self._saved_blobs * _GROWTH_WORTH_SAVING
-
-    def add_commits(self, commits: Iterable[str]) -> None:
-        self.commits.update(commits)
-        self.keep()
 
     def keep(self) -> None:
         """Mark the vocabulary for saving, however little it has grown."""

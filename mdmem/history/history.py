@@ -114,8 +114,8 @@ class History:
     def last_removal(self, path: str) -> Edit | None:
         """Return the latest edit that deleted this file, or a file in this folder."""
         for _ in self._reading_further():
-            kept = self._table["edits"]
-            edits = [each for file in kept if is_under(file, path) for each in self._known_edits(file)]
+            files = (file for file in self._table["edits"] if file.startswith(path) and is_under(file, path))
+            edits = [each for file in files for each in self._known_edits(file)]
             if removals := [each for each in edits if not each.blob and any(each.old_blobs)]:
                 return min(removals, key=lambda each: self.positions[each.commit])
         return None

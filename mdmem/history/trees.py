@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property
 
 from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.code.code_file import CodeFile
@@ -26,8 +26,12 @@ class Trees:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout, self._history = checkout, history_of(checkout)
         self._signatures = checkout.derived(Signatures)
-        self.incomplete: set[str] = set()
-        """The commits of which a partial clone lacks some code."""
+        self.blob_now: Callable[[str], str] = cache(self._blob_now)
+
+    @cached_property
+    def incomplete(self) -> set[str]:
+        """The commits of which a partial clone lacks some code. They are read again once it has fetched more."""
+        return self.vocabulary.incomplete.setdefault(self._signatures.of_fetched, set())
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -44,7 +48,7 @@ class Trees:
         self._add(unread, map(checkout.content, unread), _READING_NOW)
         return files
 
-    def blob_now(self, path: str) -> str:
+    def _blob_now(self, path: str) -> str:
         """Return the id of the file's content, or "" if it cannot be read. An unchanged file is not read again."""
         checkout = self._checkout
         if path not in checkout.unsaved and (blob := checkout.committed_blob(path)):
@@ -67,7 +71,8 @@ class Trees:
             files = set() if known else set(own_files(repo, batch[0]).items())
             pairs = self._pairs(batch, known or [positions[batch[0]]])
             files.update((each.path, each.blob) for each in edits_of(repo, pairs) if each.blob)
-            (vocabulary.add_commits if self.add_blobs(files) else self.incomplete.update)(batch)
+            (vocabulary.commits if self.add_blobs(files) else self.incomplete).update(batch)
+            vocabulary.keep()
 
     def add_blobs(self, files: Iterable[tuple[str, str]]) -> bool:
         """Add the words of these paths and blobs to the vocabulary. Tell whether this clone has them all."""
