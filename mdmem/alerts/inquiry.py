@@ -17,6 +17,7 @@ from mdmem.claims.moods import imagined_lines, past_lines
 from mdmem.claims.note import Note
 from mdmem.code.checkout import Checkout
 from mdmem.code.languages.table import LANGUAGES, language_of, related_suffixes
+from mdmem.code.roles import is_code, is_settings
 from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
 from mdmem.history.authorship import Authorship, NoteVersion, Place
@@ -87,7 +88,7 @@ class Inquiry:
     def _is_others(self, argument: Claim) -> bool:
         """A program that is given no script or subcommand to pass its flags to reads them itself."""
         is_ours = argument.owner in self.programs or not argument.sentence.startswith("--")
-        return not (is_ours or self.finder.paths.with_stem(argument.owner))
+        return not (is_ours or any(map(_is_a_script, self.finder.paths.with_stem(argument.owner))))
 
     @cached_property
     def programs(self) -> set[str]:
@@ -227,6 +228,10 @@ def unknown_at(claim: Claim, event: Event = "nowhere", **evidence: Any) -> Alert
 
 def probes_at(written: Mapping[Case, tuple[str, ...]]) -> set[tuple[Probe, str]]:
     return {(claim.probe, commit) for (_, claim), commits in written.items() for commit in commits}
+
+
+def _is_a_script(path: str) -> bool:
+    return is_code(path) and not is_settings(path) and not os.path.basename(path).startswith(".")
 
 
 def _place(claim: Claim) -> Place:

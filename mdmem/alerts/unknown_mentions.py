@@ -17,6 +17,7 @@ from mdmem.claims.scripts import FILES
 from mdmem.claims.spelling import FILE, IN_EVERY_PROJECT, is_distinctive, is_placeholder
 from mdmem.claims.wording import refers_to_a_page
 from mdmem.code.paths import is_test
+from mdmem.files.naming import SKILL_FILE
 from mdmem.model.alerts import Alert
 
 Found = Iterator[tuple[NoteFile, Alert]]
@@ -69,8 +70,8 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
     suspects = []
     for note, claim in inquiry.unexplained("script", "flag"):
         key = note, claim.kind, claim.owner
-        # The manual of a task runner is full of other people's tasks.
-        if claim.owner in inquiry.programs:
+        # The manual of a task runner is full of other people's tasks, and a skill defines its own flags.
+        if claim.owner in inquiry.programs or (claim.kind == "flag" and posixpath.basename(note.path) == SKILL_FILE):
             continue
         if claim.sentence and claim.owner in ("task", "just", "make") and not _has_file_for(inquiry, claim.owner):
             yield note, unknown_at(claim)

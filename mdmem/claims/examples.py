@@ -30,7 +30,7 @@ _LONGEST_EXAMPLE = 20_000
 
 def read(note: Note) -> Iterator[Claim | None]:
     fences = [each for each in note.passages if each.is_program and len(each.block.text) <= _LONGEST_EXAMPLE]
-    own = {name for each in fences for found in _OWN.findall(each.block.text) for name in found}
+    own = {name for each in fences for found in _OWN.findall(each.block.text) for name in found if name}
     for passage in fences:
         for word, owner in _uses(note, passage):
             if owner[:1].isupper() and is_distinctive(owner) and not own.isdisjoint((owner, word.text)):

@@ -89,6 +89,12 @@ CHANGES = {
         {"a.py": "def classify_error(e):\n    tell(e)\n"},
         "changed-value high says 404",
     ),
+    "call in an example that defines other names": (
+        "```python\ndef total(user):\n    return load_cart(user)\n```",
+        LOADER,
+        {"a.py": ""},
+        "dead-mention high load_cart",
+    ),
     "version": (
         "We use TypeScript 5.",
         {"package.json": package(devDependencies={"typescript": "^5.4.0"})},
@@ -253,7 +259,7 @@ QUIET = {
     ),
     "a flag of a program that we ran": (
         "Run `editor --debug-file a`.",
-        {"a.py": 'add_argument("--debug-file")\n'},
+        {"a.py": 'add_argument("--debug-file")\n', "EDITOR.md": "x", ".editor/a": "x"},
         {"a.py": ""},
     ),
     "a flag that a struct's field makes": (
@@ -364,6 +370,12 @@ def test_a_link_written_from_the_top_is_broken_in_a_folder_that_is_tracked_altho
     commit(repo, {"notes/a.md": "See [it](notes/b.md).\n", "notes/b.md": "Text\n"})
     commit(repo, {".gitignore": "notes/\n"})
     assert [each.alert.replacement for each in repo.store.check("notes/a.md").findings] == ["b.md"]
+
+
+def test_a_skill_defines_its_own_flags(repo):
+    note, files, _ = NEVER_TRUE["documented flag"]
+    commit(repo, files | {"skills/ship/SKILL.md": f"{note}\n"})
+    assert not repo.store.check("skills/ship/SKILL.md").findings
 
 
 def test_a_search_shows_these_alerts_too(repo):
