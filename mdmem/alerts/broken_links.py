@@ -5,6 +5,7 @@ A link passes if GitHub or a site's generator could follow it.
 
 import posixpath
 import re
+from urllib.parse import unquote
 
 from mdmem.alerts.dead_mentions import respelled
 from mdmem.alerts.inquiry import Inquiry, alert_at
@@ -19,6 +20,7 @@ from mdmem.text.english import name_key
 
 _PAGES = (".md", ".mdx", ".markdown")
 _PLACEHOLDER = re.compile(r"[{}<>$*|\\^]|%7B|\.\.\.|path/to/|(?<![A-Za-z])(?:N{3,}|[Xx]{3,}|YYYY)")
+_LOCALE = re.compile(r"(?<=/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?/")
 _LINE = re.compile(r"L(\d{1,7})(?:C\d+)?(?:-L?[\dC]+)?")
 _ALWAYS_THERE = re.compile(r"top|readme|fn.*|(?:user-content|issuecomment)-.*|[:/!].*|.*=.*")
 
@@ -29,6 +31,7 @@ def find(inquiry: Inquiry) -> None:
         (note, claim)
         for note, claim in cases
         if not (_PLACEHOLDER.search(claim.text) or _page(inquiry, note, claim) or _is_served(inquiry, claim))
+        and not _falls_back(inquiry, note, claim)
     ]
     ignored = inquiry.ignored({claim.name for _, claim in cases})
     # A link that was written as if from the top does not mean a file that a build makes.
@@ -56,6 +59,13 @@ def _is_served(inquiry: Inquiry, claim: Claim) -> bool:
     """`/assets/demo.gif` starts from a site's root, which a build may fill, unless the repository has that folder."""
     is_from_root = claim.text.startswith("/") and not claim.name.endswith(_PAGES)
     return is_from_root and not inquiry.finder.paths.has(claim.name.partition("/")[0])
+
+
+def _falls_back(inquiry: Inquiry, note: NoteFile, claim: Claim) -> bool:
+    """A site serves the original of a file that a translation, such as `docs/ja/`, lacks."""
+    original, paths = _LOCALE.sub("", note.path, 1), inquiry.finder.paths
+    target = inside_path(posixpath.join(posixpath.dirname(original), unquote(claim.text)))
+    return original != note.path and paths.has(original) and paths.has(target or "")
 
 
 def _page(inquiry: Inquiry, note: NoteFile, claim: Claim) -> str:

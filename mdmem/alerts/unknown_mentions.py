@@ -5,6 +5,7 @@ or function that qualifies it, a near match, or the names around it.
 """
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
@@ -46,6 +47,9 @@ def _paths(inquiry: Inquiry) -> Found:
     for note, claim in inquiry.unexplained("path"):
         folder, name = posixpath.split(claim.name.lstrip("/"))
         if not FILE.fullmatch(name) or IN_EVERY_PROJECT.fullmatch(name) or not paths.children(folder):
+            continue
+        # What a flag is given is the reader's choice.
+        if re.search(r"\s--[\w-]+[ =]$", claim.sentence):
             continue
         namesakes = [each for each in paths.named(name) if is_test(each) == is_test(claim.name)]
         beside = nearest(name, paths.children(folder), 0.9)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from mdmem.claims.note import LISTINGS, Note, Passage
 from mdmem.claims.wording import introduces_a_sample, introduces_an_old_version, is_upgrade_heading
 
+_PLANNING = re.compile(r"(?i)(?<![a-z])(?:roadmap|proposal|rfc)s?(?![a-z])")
 _OPEN_TASK = re.compile(r"\s*(?:[-*+]|\d+[.)]) \[ \] ")
 
 
@@ -26,7 +27,7 @@ def past_lines(note: Note) -> set[int]:
 
 def imagined_lines(note: Note) -> set[int]:
     """A design, an open task or a sample project may name things that never existed. Lines count from 1."""
-    if note.is_proposal:
+    if note.is_proposal or _PLANNING.search(note.path):
         return set(range(1, len(note.lines) + 1))
     tasks = (each for each in note.passages if each.prose and _OPEN_TASK.match(note.lines[each.line]))
     samples = (fence for words, fence in _fences(note) if fence.language in LISTINGS and introduces_a_sample(words))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 _RECORD_HEADING = re.compile(
     r"\W*(?:change ?log|(?:revision|version|release) history|release notes|breaking changes|removed|deprecated|renamed"
-    r"|past removals|v?\d+\.\d+\.\d+\W*(?:\d{4}-\d\d-\d\d\W*)?)(?: \w+)?\W*",
+    r"|past removals|v?\d+\.\d+\.\d+\W*(?:\d{4}-\d\d-\d\d\W*)?|v\d+\.\d+\.\d+ ?[-–—:] .*)(?: \w+)?\W*",
     re.IGNORECASE,
 )
 _PROPOSING_HEADING = re.compile(

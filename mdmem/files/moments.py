@@ -23,6 +23,8 @@ _GENRE_OF_MANY = re.compile(
     rf"|.*[\W_](?:{_GENRES}|post)s)",
     re.IGNORECASE,
 )
+# Elsewhere, a folder of this name may hold code that reads archives.
+_PUT_AWAY = re.compile(r"(?i)(?:^|/)docs?/(?:.*/)?[_.]?(?:archived?|historical)/")
 _LOG_NAME = re.compile(r"change(?:s|[-_ ]?log)|release[-_ ]?notes|v?\d+(?:\.\d+){2}", re.IGNORECASE)
 _BOX = re.compile(r"^[ \t]*(?:[-*+]+|\d+[.)]) \[([ xX])\] ", re.MULTILINE)
 _PEOPLE_PRESENT = re.compile(r"^[ #*_=:-]{0,9}(?:attendees|participants|present)[*_]*(?::|$)", re.I | re.MULTILINE)
@@ -40,8 +42,8 @@ def signs_of_a_moment(memory: Memory, *, is_own: bool) -> Sign:
         return Sign.FINISHED_TASK
     if is_own:
         return Sign(0)
-    # The `design.md` in a dated folder is that of one change.
-    is_named_a_guide = is_guide(memory.path) and Sign.DATED_NAME not in _in_name(memory)
+    # The `design.md` in a dated or archived folder is that of one change.
+    is_named_a_guide = is_guide(memory.path) and {Sign.DATED_NAME, Sign.ARCHIVED}.isdisjoint(_in_name(memory))
     if memory.type in _GUIDING_TYPES or memory.pinned or is_named_a_guide:
         return Sign.GUIDING_KIND
     signs = Sign.FINISHED_STATUS if is_finished else Sign(0)
@@ -62,7 +64,9 @@ def _in_name(memory: Memory) -> Iterator[Sign]:
         yield Sign.DATE_IN_NAME
     if _GENRE_TITLE.search(name) or _GENRE_TITLE.search(memory.title):
         yield Sign.TITLE
-    if any(map(_GENRE_OF_MANY.fullmatch, memory.path.split("/")[:-1])):
+    if _PUT_AWAY.search(memory.path):
+        yield Sign.ARCHIVED
+    elif any(map(_GENRE_OF_MANY.fullmatch, memory.path.split("/")[:-1])):
         yield Sign.FOLDER
 
 

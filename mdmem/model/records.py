@@ -28,12 +28,14 @@ class Sign(IntFlag):
     FOLDER = auto()
     NO_UPKEEP = auto()
     UPKEEP = auto()
+    ARCHIVED = auto()
 
 
 _POINTS = {
     Sign.GUIDING_KIND: -10,
     Sign.FINISHED_TASK | Sign.LOG: 4,
     Sign.DATED_NAME: 2,
+    Sign.ARCHIVED: 2,
     Sign.FINISHED_STATUS: 2,
     Sign.TYPE: 2,
     Sign.TICKED_LIST: 2,
