@@ -17,7 +17,7 @@ from mdmem.claims.spelling import UNMISTAKABLE_FILE, is_distinctive, is_placehol
 from mdmem.claims.wording import is_open_list
 from mdmem.code.members import Members, collection_with
 from mdmem.code.paths import is_test
-from mdmem.code.roles import configures_a_tool, folder_members
+from mdmem.code.roles import configures_a_tool, folder_members, is_settings
 from mdmem.code.signatures import Signatures
 from mdmem.model.alerts import Alert, Event
 from mdmem.text.english import name_key
@@ -73,6 +73,9 @@ def _alerts(inquiry: Inquiry, note: NoteFile, items: list[Claim], now: _Source) 
             event: Event = "left folder" if now.is_folder else "left collection"
             yield alert_at(claim, "changed-list", "high", event, path=now.path, path_line=line)
         elif claim.name in untraced and claim.owner != PLAIN and is_distinctive(claim.name.replace("-", "_")):
+            # A file of settings uses only some of the keys that its reader knows.
+            if claim.owner == KEY and is_settings(now.path):
+                continue
             new = nearest(claim.name, _quotable(inquiry, now, unlisted))
             # A list with several strangers is another program's, of which the code uses a part.
             is_alone = len(absent) == 1 and len(present) >= _FEWEST_SIBLINGS
@@ -146,6 +149,9 @@ def _folders(inquiry: Inquiry, items: list[Claim]) -> Iterator[_Source]:
 def _folder(path: str, names: list[str], items: list[Claim]) -> _Source:
     keys = {stem_key(each.name) for each in items}
     kept = {*folder_members(names), *(each for each in names if stem_key(each) in keys)}
+    # A list of files does not mean to name the subfolders.
+    if all(UNMISTAKABLE_FILE.fullmatch(each.name) for each in items):
+        kept = {each for each in kept if not each.endswith("/") or stem_key(each) in keys}
     return _Source(path, True, Members(0, [(each.rstrip("/").lstrip(".").partition(".")[0],) for each in kept]))
 
 

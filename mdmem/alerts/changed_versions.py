@@ -42,7 +42,10 @@ def find(inquiry: Inquiry) -> None:
             (path, key) for path, key, old in olds if old and any(_fits(claim, v) for v in old.versions.get(key, ()))
         ]
         lowest = min(_numbers(each) for path, key in sources for each in packages.now[path].versions[key])
-        if once or ((claim.sentence in (LEAST, BADGE) or claim.name == OWN) and _numbers(claim.owner) < lowest):
+        # What a package in some other folder needs says little about a requirement that it never matched.
+        is_around = any(is_under(note.path, posixpath.dirname(path) or ".") for path, _ in sources)
+        is_binding = claim.sentence == BADGE or claim.name == OWN or (claim.sentence == LEAST and is_around)
+        if once or (is_binding and _numbers(claim.owner) < lowest):
             path, key = (once or sources)[0]
             new, label = packages.now[path].versions[key][0], claim.name or "version"
             alert = alert_at(claim, "changed-value", "high", "source differs", path=path, new=new, label=label)

@@ -104,7 +104,7 @@ def of_functions(inquiry: Inquiry) -> Found:
     cases = [case for case in inquiry.cases("example") if case[1].name.endswith("=") and is_distinctive(case[1].owner)]
     homes = inquiry.finder.definitions_now({Probe("name", claim.owner) for _, claim in cases}, _MOST_DEFINITIONS + 1)
     for note, claim in cases:
-        paths = [each for each in homes[Probe("name", claim.owner)] if each.endswith(".py")]
+        paths = [each for each in homes[Probe("name", claim.owner)] if each.endswith(".py") and not is_sample(each)]
         inquiry.results[note].files.update(paths)
         taken = {name for path in paths for name in _parameters(inquiry, path, claim.owner)}
         is_clear = len(homes[Probe("name", claim.owner)]) <= _MOST_DEFINITIONS

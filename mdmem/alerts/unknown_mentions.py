@@ -70,12 +70,16 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
     totals = Counter((note, probe.kind, probe.owner) for note, probe in distinct)
     known = Counter((note, probe.kind, probe.owner) for (note, probe), is_absent in distinct.items() if not is_absent)
     foreign = {case for case in inquiry.cases("argument") if case[1].owner not in inquiry.programs}
+    subcommands = {(note, claim.name) for note, claim in set(inquiry.cases("argument")) - foreign}
     elsewhere = {(note, claim.name) for note, claim in foreign}
     suspects = []
     for note, claim in inquiry.unexplained("script", "flag"):
         key = note, claim.kind, claim.owner
         # The manual of a task runner is full of other people's tasks, and a skill defines its own flags.
         if claim.owner in inquiry.programs or (claim.kind == "flag" and posixpath.basename(note.path) == SKILL_FILE):
+            continue
+        # After `shop task list`, a note may say `task list` for short.
+        if (note, claim.owner) in subcommands:
             continue
         if claim.sentence and claim.owner in ("task", "just", "make") and not _has_file_for(inquiry, claim.owner):
             yield note, unknown_at(claim)

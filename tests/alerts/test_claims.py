@@ -244,6 +244,29 @@ QUIET = {
         {"a.c": "void f(int s) { setsockopt(s, SOL_SOCKET, SO_REUSEADDR); }\n"},
         {"a.c": "void f(int s) {}\n"},
     ),
+    "the notes on a release": ("### v2.1.0 - Carts and more\n\nAdds `load_cart`.", LOADER, {"a.py": ""}),
+    "a flag's value": ("Run `app add --ref tools/cart.py`.", CODE, {}),
+    "our own subcommand for short": (
+        "Run `app task list`, or `task view`.",
+        {"pyproject.toml": CLI, "cli.py": 'a = ["task", "view"]\n'},
+        {},
+    ),
+    "a function of a sample": (
+        "```python\nclient.get_collection(name='a')\n```",
+        {"examples/a.py": "def get_collection(collection_name): ...\n"},
+        {},
+    ),
+    "what a package elsewhere needs": ("Node 20+", {"worker/package.json": package(engines={"node": ">=22"})}, {}),
+    "a subfolder beside listed files": (
+        "- `cart.py`: what is bought\n- `money.py`: sums\n- `ledger.py`: the books",
+        CODE,
+        {"src/ids/a.py": "1\n"},
+    ),
+    "a key that our settings do not use": (
+        "```yaml\nweb:\n  image: a\n  ports: b\n  restart: c\n  depends_on: d\n```",
+        {"compose.yml": "web:\n  image: a\n  ports: b\n  restart: c\n"},
+        {},
+    ),
     "an upgrade guide": ("# Upgrading from v1\n\nStop calling `load_cart`.", LOADER, {"a.py": ""}),
     "the first of two examples": ("**Before:**\n\n```python\nload_cart()\n```", LOADER, {"a.py": ""}),
     "a design's sketch": ("## Goals / Non-Goals\n\nWe want `app sync-all`.", {"pyproject.toml": CLI}, {}),
@@ -376,6 +399,18 @@ def test_a_skill_defines_its_own_flags(repo):
     note, files, _ = NEVER_TRUE["documented flag"]
     commit(repo, files | {"skills/ship/SKILL.md": f"{note}\n"})
     assert not repo.store.check("skills/ship/SKILL.md").findings
+
+
+def test_a_translation_may_link_to_what_only_the_original_has(repo):
+    text = "See [it](ref/api.md) and [that](ref/lost.md).\n"
+    commit(repo, {"docs/ja/a.md": text, "docs/ja/only.md": text, "docs/a.md": "Text\n", "docs/ref/api.md": "Text\n"})
+    found = [(each.path, each.subject) for each in repo.store.check("docs/ja").findings]
+    assert found == [("docs/ja/a.md", "ref/lost.md"), *(("docs/ja/only.md", f"ref/{n}.md") for n in ("api", "lost"))]
+
+
+def test_a_roadmap_may_name_what_never_existed(repo):
+    commit(repo, {"pyproject.toml": CLI, "ROADMAP.md": "Run `app sync-all`.\n", "USE.md": "Run `app sync-all`.\n"})
+    assert [each.path for each in repo.store.check(["ROADMAP.md", "USE.md"]).findings] == ["USE.md"]
 
 
 def test_a_search_shows_these_alerts_too(repo):
