@@ -34,6 +34,7 @@ class History:
         """How many of the latest commits have been read."""
         self._edits: dict[str, list[Edit]] = {}
         self._by_commit: dict[tuple[str, ...], dict[str, list[Edit]]] = {}
+        self._old_paths: dict[str, dict[str, str]] = {}
         self._find = lru_cache(_LOOKUPS_IN_MEMORY)(self._look_up)
         self.source: Callable[[str, str], CodeFile | None] = lru_cache(_FILES_IN_MEMORY)(self._source)
         """Given a path and a blob, returns that version. It is None if it is too large or not in this clone."""
@@ -108,8 +109,13 @@ class History:
 
     def origin_of(self, creation: Edit) -> str | None:
         """Return the earlier name of the file that this edit created, if git sees a rename."""
-        changes = self.changes_of(creation.commit) if creation.commit in self.positions else []
-        return next((each.old_path for each in changes if each.old_path != each.path == creation.path), None)
+        # One commit may have added thousands of notes, each of which asks.
+        if creation.commit not in self._old_paths:
+            changes = self.changes_of(creation.commit) if creation.commit in self.positions else []
+            self._old_paths[creation.commit] = {
+                each.path: each.old_path for each in changes if each.old_path != each.path
+            }
+        return self._old_paths[creation.commit].get(creation.path)
 
     def last_removal(self, path: str) -> Edit | None:
         """Return the latest edit that deleted this file, or a file in this folder."""
