@@ -1,6 +1,7 @@
 """`unknown-mention` for a member that a type, a package or a file of ours lacks, or a keyword that a function does."""
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -77,7 +78,13 @@ def of_go_packages(inquiry: Inquiry) -> Found:
     # If the code spells it too, or if Go has a package of that name, it is another package's.
     spelled = finder.in_code({probe for probe, _ in suspects.values()}, widely=True)
     for (note, claim), (probe, folder) in suspects.items():
-        if probe not in spelled and claim.owner not in _STANDARD_PACKAGES and inquiry.could_be_in(note, claim, "a.go"):
+        is_a_variable = re.search(rf"\b{re.escape(claim.owner)}(?:, \w+)* :=", note.read())
+        if (
+            not is_a_variable
+            and probe not in spelled
+            and claim.owner not in _STANDARD_PACKAGES
+            and inquiry.could_be_in(note, claim, "a.go")
+        ):
             yield note, _not_a_member(claim, folder)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from mdmem.claims.model import Claim
 from mdmem.claims.note import Note, Word
 
+# These runners fetch a pinned package, whether or not the repository lists it.
+_FETCHED = re.compile(r"\b(?:npx|bunx|uvx|dlx) (?:-\S+ )*(\S+)@")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from|use|using) .*")
 
 
@@ -14,7 +16,8 @@ def read(note: Note, packages: Collection[str]) -> Iterator[Claim]:
     named = re.compile(rf"(?i)(?<![\w.@-])(?:{'|'.join(map(re.escape, sorted(packages)))})(?![\w-]|\.\w)")
     # A note whose examples import a package shows its readers how to use that one beside ours.
     imports = _IMPORT.findall("\n".join(each.block.text for each in note.passages if each.is_program))
-    taught = {each.lower() for each in named.findall(" ".join(imports))}
+    fetched = (each for command in note.commands for each in _FETCHED.findall(command.text))
+    taught = {each.lower() for each in named.findall(" ".join((*imports, *fetched)))}
     for passage in (each for each in note.passages if each.block.kind != "definition"):
         for number in range(passage.line, passage.end):
             line = note.lines[number]

@@ -10,12 +10,15 @@ from itertools import pairwise
 from mdmem.claims.note import LISTINGS, Note, Passage
 from mdmem.claims.wording import introduces_a_sample, introduces_an_old_version, is_upgrade_heading
 
-_PLANNING = re.compile(r"(?i)(?<![a-z])(?:roadmap|proposal|rfc)s?(?![a-z])")
+_PLANNING = re.compile(r"(?i)(?<![a-z])(?:(?:roadmap|proposal|rfc)s?(?![a-z])|(?:plans|research)/)")
+_UPGRADE_GUIDE = re.compile(r"(?:^|/)(?:MIGRATI(?:NG|ON)|UPGRAD(?:ING|E))\.\w+$")
 _OPEN_TASK = re.compile(r"\s*(?:[-*+]|\d+[.)]) \[ \] ")
 
 
 def past_lines(note: Note) -> set[int]:
     """An upgrade guide names what the reader's old version had. Lines count from 1."""
+    if _UPGRADE_GUIDE.search(note.path):
+        return set(range(1, len(note.lines) + 1))
     found, level = set[int](), 0
     for passage in note.passages:
         block = passage.block

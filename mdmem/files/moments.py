@@ -24,7 +24,9 @@ _GENRE_OF_MANY = re.compile(
     re.IGNORECASE,
 )
 # Elsewhere, a folder of this name may hold code that reads archives.
-_PUT_AWAY = re.compile(r"(?i)(?:^|/)docs?/(?:.*/)?[_.]?(?:archived?|historical)/")
+_PUT_AWAY = re.compile(
+    r"(?i)^[_.]?archived?/|(?:^|/)docs?/(?:.*/)?[_.]?(?:archived?|historical|deprecated|implemented|completed)/"
+)
 _LOG_NAME = re.compile(r"change(?:s|[-_ ]?log)|release[-_ ]?notes|v?\d+(?:\.\d+){2}", re.IGNORECASE)
 _BOX = re.compile(r"^[ \t]*(?:[-*+]+|\d+[.)]) \[([ xX])\] ", re.MULTILINE)
 _PEOPLE_PRESENT = re.compile(r"^[ #*_=:-]{0,9}(?:attendees|participants|present)[*_]*(?::|$)", re.I | re.MULTILINE)

@@ -17,7 +17,7 @@ from mdmem.model.results import ProblemKind
 from mdmem.model.version import __version__
 
 CATALOG_NAME = "catalog"
-_LAYOUT = 63
+_LAYOUT = 64
 """Raise this with any change to parsing, analysis or weights: indexes built before it are then rebuilt."""
 INDEX_VERSION = f"{__version__}/{_LAYOUT}/{ANALYSIS_VERSION}"
 _CATALOGS_KEPT = 8

@@ -267,6 +267,16 @@ QUIET = {
         {"compose.yml": "web:\n  image: a\n  ports: b\n  restart: c\n"},
         {},
     ),
+    "a variable that is named like a package": (
+        "```go\nstatus, err := load()\nshow(status.StartTime)\n```",
+        {"status/a.go": "package status\n"},
+        {},
+    ),
+    "a package that its runner fetches": (
+        "Try Reloader with `npx reloader@latest inspect`.",
+        {"package.json": package(devDependencies={"reloader": "1"})},
+        {"package.json": package()},
+    ),
     "an upgrade guide": ("# Upgrading from v1\n\nStop calling `load_cart`.", LOADER, {"a.py": ""}),
     "the first of two examples": ("**Before:**\n\n```python\nload_cart()\n```", LOADER, {"a.py": ""}),
     "a design's sketch": ("## Goals / Non-Goals\n\nWe want `app sync-all`.", {"pyproject.toml": CLI}, {}),
@@ -411,6 +421,12 @@ def test_a_translation_may_link_to_what_only_the_original_has(repo):
 def test_a_roadmap_may_name_what_never_existed(repo):
     commit(repo, {"pyproject.toml": CLI, "ROADMAP.md": "Run `app sync-all`.\n", "USE.md": "Run `app sync-all`.\n"})
     assert [each.path for each in repo.store.check(["ROADMAP.md", "USE.md"]).findings] == ["USE.md"]
+
+
+def test_an_upgrade_guide_is_known_by_its_name_and_a_page_on_migrations_is_none(repo):
+    commit(repo, LOADER | dict.fromkeys(["MIGRATING.md", "migrations.md"], "# Migrations\n\nCall `load_cart`.\n"))
+    commit(repo, {"a.py": ""})
+    assert [each.path for each in repo.store.check(["MIGRATING.md", "migrations.md"]).findings] == ["migrations.md"]
 
 
 def test_a_search_shows_these_alerts_too(repo):

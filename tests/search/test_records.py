@@ -14,6 +14,7 @@ TEXT = "The invoice queue moves to SQS, so that `src/queue.py` no longer loses m
         ("docs/2025/03/01/queue.md", TEXT, True),
         ("docs/changes/2025-03-01-queue/design.md", TEXT, True),
         ("docs/archive/testing.md", TEXT, True),
+        ("docs/plans/implemented/queue.md", TEXT, True),
         ("docs/plans/design.md", TEXT, False),
         ("docs/queue.md", f"---\nstatus: completed\n---\n{TEXT}", True),
         ("docs/queue.md", f"# Queue\n\n**Status:** Done\n\n{TEXT}", True),
