@@ -69,6 +69,8 @@ def of_go_packages(inquiry: Inquiry) -> Found:
     finder, paths, suspects = inquiry.finder, inquiry.finder.paths, {}
     for note, claim in inquiry.cases("attribute", "example"):
         folders = paths.named(claim.owner) if claim.name[0].isupper() and claim.owner.islower() else ()
+        # Nothing imports a program's folder.
+        folders = [each for each in folders if not re.search(r"(?:^|/)(?:cmd|_?examples?)/(?:\w+/)?\w+$", each)]
         files = [f"{folder}/{name}" for folder in folders for name in paths.children(folder) if name.endswith(".go")]
         if files and inquiry.is_open(note, claim):
             inquiry.results[note].files.update(files)

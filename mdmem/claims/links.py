@@ -16,7 +16,9 @@ def targets(note: Note) -> Iterator[tuple[Word, str, str]]:
     for word in note.links:
         written, fragment = re.split(r"[#?]", word.text)[0], word.text.partition("#")[2]
         if not re.match(r"[a-zA-Z][\w+.-]*:|//", written):
-            joined = written[1:] if written[:1] == "/" else posixpath.join(note.folder, written)
+            # A slash command's `@file` starts from where the agent runs, and not from the command's folder.
+            is_from_top = "/commands/" in note.path and note.lines[word.line][: word.column].endswith("@")
+            joined = written[1:] if written[:1] == "/" else posixpath.join("" if is_from_top else note.folder, written)
             path = inside_path(unquote(joined)) if written else note.path
             if path and path != ".":
                 yield word._replace(text=written), path, fragment

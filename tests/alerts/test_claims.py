@@ -277,6 +277,11 @@ QUIET = {
         {"package.json": package(devDependencies={"reloader": "1"})},
         {"package.json": package()},
     ),
+    "the top package, which a program is named after": (
+        "Use `store.ModePassive`.",
+        {"cmd/store/main.go": "package main\n", "a.go": "package store\n\nconst ModePassive = 1\n"},
+        {},
+    ),
     "an upgrade guide": ("# Upgrading from v1\n\nStop calling `load_cart`.", LOADER, {"a.py": ""}),
     "the first of two examples": ("**Before:**\n\n```python\nload_cart()\n```", LOADER, {"a.py": ""}),
     "a design's sketch": ("## Goals / Non-Goals\n\nWe want `app sync-all`.", {"pyproject.toml": CLI}, {}),
@@ -427,6 +432,11 @@ def test_an_upgrade_guide_is_known_by_its_name_and_a_page_on_migrations_is_none(
     commit(repo, LOADER | dict.fromkeys(["MIGRATING.md", "migrations.md"], "# Migrations\n\nCall `load_cart`.\n"))
     commit(repo, {"a.py": ""})
     assert [each.path for each in repo.store.check(["MIGRATING.md", "migrations.md"]).findings] == ["migrations.md"]
+
+
+def test_a_slash_command_names_files_from_the_top(repo):
+    commit(repo, {".claude/commands/ship.md": "Read @notes/a.md and @notes/lost.md\n", "notes/a.md": "Text\n"})
+    assert [each.subject for each in repo.store.check(".claude/commands/ship.md").findings] == ["notes/lost.md"]
 
 
 def test_a_search_shows_these_alerts_too(repo):
