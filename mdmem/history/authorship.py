@@ -51,10 +51,13 @@ class NoteVersion:
         lines, (text, line, column) = self.lines, place
         end = column + len(text)
         before, after = lines[line][max(column - _REACH, 0) : column], lines[line][end : end + _REACH]
-        if line and not _STARTS_A_BLOCK.match(lines[line]):
-            before = f"{lines[line - 1][-_REACH:]} {before}"
-        if line + 1 < len(lines) and not _STARTS_A_BLOCK.match(lines[line + 1]):
-            after = f"{after} {lines[line + 1][:_REACH]}"
+        above, below = line, line + 1
+        while above and len(before) < _REACH and not _STARTS_A_BLOCK.match(lines[above]):
+            above -= 1
+            before = f"{lines[above][-_REACH:]} {before}"
+        while below < len(lines) and len(after) < _REACH and not _STARTS_A_BLOCK.match(lines[below]):
+            after = f"{after} {lines[below][:_REACH]}"
+            below += 1
         return _WORD.findall(before.lower())[-_CONTEXT_WORDS:] + _WORD.findall(after.lower())[:_CONTEXT_WORDS]
 
 

@@ -44,6 +44,18 @@ def test_a_private_memory_keeps_its_alerts_when_a_typo_is_fixed(shop):
     assert of_hit(shop, "cart") == before and len(before) == 2
 
 
+def test_a_claim_keeps_its_date_when_its_paragraph_is_wrapped_narrowly(shop):
+    wide = "The cart calls\n`load_cart` and retries `MAX_RETRIES`\n(3) times.\nThe shims are elsewhere."
+    shop.note("cart", wide)
+    shop.commit()
+    shop.replace("shop/cart.py", "= 3", "= 9")
+    shop.commit()
+    shop.note("cart", "The cart calls\n`load_cart` and\nretries\n`MAX_RETRIES`\n(3) times. The shims are elsewhere.")
+    assert alerts(shop) == {("changed-value", "3", "high")}
+    shop.note("cart", wide.replace(" ", "\n"))
+    assert alerts(shop) == {("changed-value", "3", "high")}
+
+
 def test_following_one_rename_leaves_the_other_alert_on_its_line(shop):
     shop.note("both", "See `shop/cart.py` and `shop/_compat.py`.")
     shop.commit()
