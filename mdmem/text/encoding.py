@@ -70,7 +70,10 @@ def _detect(raw: bytes) -> str:
     import chardet
 
     found = chardet.detect(raw, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False, max_bytes=len(raw))
-    return found["encoding"] if found["encoding"] and found["confidence"] >= _LEAST_CONFIDENCE else "utf-8"
+    # One accent among much markup scores low too, but then no letter of the file speaks for UTF-8.
+    is_western = found["encoding"] == "cp1252" and raw.decode(errors="ignore").isascii()
+    is_sure = is_western or found["confidence"] >= _LEAST_CONFIDENCE
+    return found["encoding"] if found["encoding"] and is_sure else "utf-8"
 
 
 def with_line_feeds(text: str) -> str:

@@ -121,3 +121,11 @@ def test_no_write_drops_text_but_a_closed_pair_or_a_secret(repo):
             store.remove(memory.id)
 
     write()
+
+
+def test_a_windows_note_with_one_accent_among_markup_is_read_and_edited(repo):
+    fences = f"{BLOCKS[4]}\n\n" * 2
+    old = f"---\n{''.join(KEYS)}---\n\nCafé WORD.\n\n{fences}## Why\n\nOLD\n\n## Impact\n\n{fences}End"
+    file = repo.write(PATH, old.encode("cp1252"))
+    assert "Café" in repo.store.edit(PATH, append="New.").memory.body
+    assert file.read_bytes().startswith(old.encode("cp1252"))
