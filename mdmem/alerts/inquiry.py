@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ from mdmem.claims.note import Note
 from mdmem.code.checkout import Checkout
 from mdmem.code.languages.table import LANGUAGES, language_of, related_suffixes
 from mdmem.code.roles import is_code, is_settings
+from mdmem.files.places import addresses_contributors
 from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
 from mdmem.history.authorship import Authorship, NoteVersion, Place
@@ -30,6 +31,7 @@ Case = tuple[NoteFile, Claim]
 _READING = "Reading the notes"
 _DATING = "Finding when the notes were written"
 _MOST_COMMITS_OF_A_DRAFT = 50
+_MOST_ABSENT_NAMES = 5
 
 
 class Inquiry:
@@ -150,15 +152,28 @@ class Inquiry:
     def add(self, note: NoteFile, alert: Alert) -> None:
         """Add an alert unless one already stands at its place, or its line need not fit the code."""
         was_never_true = alert.rule == "unknown-mention" or alert.event == "not in folder"
-        is_excused = alert.line in self._past.get(note, ()) or (
-            was_never_true and alert.line in self._imagined.get(note, ())
-        )
+        is_excused = alert.line in self._past.get(note, ()) or (was_never_true and self._may_be_foreign(note, alert))
         # A link is there to be followed, whatever its page tells of.
         if (note, alert.line, alert.column) not in self._places and (alert.rule == "broken-link" or not is_excused):
             self._places.add((note, alert.line, alert.column))
             title, day = self.history.title_and_day(alert.commit) if alert.commit else ("", "")
             self.results[note].alerts.append(alert._replace(commit_title=title, commit_day=day))
             self.results[note].needs_tree = self.results[note].needs_history = True
+
+    def _may_be_foreign(self, note: NoteFile, alert: Alert) -> bool:
+        """Tell whether a name that never existed may well be a sketch's, or another project's.
+
+        A page that names many things which the code lacks usually is about something else, unless it is written for
+        those who work in this repository. A keyword that our own function does not take is wrong on any page.
+        """
+        if alert.line in self._imagined.get(note, ()):
+            return True
+        is_sure = alert.event == "not a parameter" or addresses_contributors(note.path)
+        return not is_sure and self._absent_counts[note] > _MOST_ABSENT_NAMES
+
+    @cached_property
+    def _absent_counts(self) -> Counter[NoteFile]:
+        return Counter(note for note, _ in {(note, claim.name) for note, claim in self.absent})
 
     def _commits(self, note: NoteFile, places: set[Place]) -> dict[Place, tuple[str, ...]]:
         history, authorship = self.history, self.checkout.derived(Authorship)

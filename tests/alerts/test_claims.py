@@ -453,3 +453,15 @@ def test_a_gained_member_that_is_a_secret_is_not_shown(repo):
     commit(repo, {"a.py": f'KEYS = ["idle", "busy", "done", "paused", "{token}"]\n'})
     (alert,) = alerts(repo)
     assert alert.endswith("gained `paused`")
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "is_alert"), [("docs/use.md", 2, True), ("docs/use.md", 8, False), ("AGENTS.md", 8, True)]
+)
+def test_a_name_that_never_existed_goes_to_the_audit_on_a_page_about_other_things(repo, path, others, is_alert):
+    foreign = " ".join(f"Their `fetch_thing{number}` helps." for number in range(others))
+    repo.write("state.py", STATES.replace("State", "JobState"))
+    repo.write(path, f"# Use\n\nSet `JobState.PAUSED` first.\n\n{foreign}\n")
+    repo.commit()
+    assert [each.rule for each in repo.store.check([path]).findings] == ["unknown-mention"] * is_alert
+    assert 3 in [claim.line for claim in repo.store.audit([path]).claims]
