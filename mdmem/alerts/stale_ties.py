@@ -67,8 +67,6 @@ class _TieJudge:
         if new is None or (tie.hash and (status.state == "moved" if pins_code(tie) else new.hash == tie.hash)):
             return status, self.by_state(status, tie)
         changed = status._replace(state="changed")
-        if self._checkout.budget.timeout and not pins_code(tie) and len(new.content) > _MOST_BYTES_IN_A_HURRY:
-            self._checkout.budget.give_up()
         if (saved := self._checkout.saved_source(path)) and tie.hash and saved.is_as_stamped(tie):
             return self._changed(changed, tie, saved, new, [])
         if stamped := stamped_version(self._checkout, tie):
@@ -142,7 +140,10 @@ class _TieJudge:
 
     def _compare(self, tie: Tie, old: CodeFile, new: CodeFile | None) -> Comparison:
         def work_out() -> tuple[str, Iterable[tuple[object, ...]]]:
-            self._checkout.budget.step()
+            budget = self._checkout.budget
+            budget.step()
+            if budget.timeout and not pins_code(tie) and len((new or old).content) > _MOST_BYTES_IN_A_HURRY:
+                budget.give_up()
             level, alerts = compare(self._statements, tie, old, new)
             return level, list(map(tuple, alerts))
 

@@ -201,3 +201,16 @@ def test_a_large_file_that_is_tied_whole_is_not_parsed(code, monkeypatch):
     monkeypatch.setattr("mdmem.code.syntax.parse", lambda *_: pytest.fail("the file was parsed"))
     assert code.store.check().findings == ()
     assert [tie["state"] for tie in code.json("list")["results"][0]["files"]] == ["changed"]
+
+
+def test_a_large_file_is_left_to_check_whose_comparison_outlasts_other_commits(code):
+    code.write("auth.py", AUTH + "".join(f"RATE_{number} = {number}\n" for number in range(30_000)))
+    remember(code, "auth.py")
+    code.replace("auth.py", "RATE_7 = 7", "RATE_7 = 8")
+    code.commit()
+    assert code.store.list().hits[0].ties[0].state == "not checked"
+    code.store.check()
+    code.write("other.py", "LIMIT = 3\n")
+    code.commit()
+    found = code.store.list()
+    assert (found.hits[0].ties[0].state, found.warnings) == ("changed", ())
