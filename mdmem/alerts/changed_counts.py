@@ -25,7 +25,7 @@ def find(inquiry: Inquiry) -> None:
         inquiry.results[note].files.update(folders)
         fits = any(int(claim.owner) in _sizes(finder.names_in(each)).values() for each in folders)
         if 0 < len(folders) <= _MOST_FOLDERS and not fits:
-            suspects[note, claim] = folders
+            suspects[note, claim] = _nearest(note.path, folders)
             inquiry.results[note].needs_history = True
     for (note, claim), commits in inquiry.written(suspects).items():
         for folder, commit in ((folder, commit) for folder in suspects[note, claim] for commit in commits):
@@ -35,6 +35,11 @@ def find(inquiry: Inquiry) -> None:
             if way and 2 * now[way] >= then[way]:
                 alert = alert_at(claim, "changed-value", "high", "count differs", path=folder, label=claim.name)
                 inquiry.add(note, alert._replace(subject=f"{claim.text} {claim.name}", new=str(now[way])))
+
+
+def _nearest(path: str, folders: list[str]) -> list[str]:
+    shared = {each: len(posixpath.commonpath([path, each])) for each in folders}
+    return [each for each in folders if shared[each] == max(shared.values())]
 
 
 def _is_spoken_of(text: str, folder: str, names: list[str]) -> bool:

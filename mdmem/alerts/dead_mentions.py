@@ -76,7 +76,8 @@ def _is_passed_on(inquiry: Inquiry, probe: Probe, homes: tuple[Home, ...]) -> bo
 
     def was_declared() -> bool:
         sources = filter(None, (inquiry.history.source(*home) for home in homes))
-        return any(each.role != "string" for source in sources for each in occurrences(source, probe.name))
+        roles = (each.role for source in sources for each in occurrences(source, probe.name))
+        return any(role not in ("string", "sentence") for role in roles)
 
     def has(path: str) -> bool:
         source = inquiry.checkout.source(path) if finder.has_now(word, path) else None

@@ -12,6 +12,7 @@ from mdmem.claims.model import ABSENT, USED, Claim, Probe
 from mdmem.claims.note import Note, Word
 from mdmem.claims.spelling import FILE, IN_EVERY_PROJECT, PLACE_IN_FILE
 from mdmem.code.code_file import CodeFile
+from mdmem.code.manifests import is_manifest
 from mdmem.code.occurrences import occurrences
 from mdmem.code.paths import inside_path, is_test
 from mdmem.code.roles import is_sample, is_settings
@@ -52,7 +53,7 @@ def paths(probe: Probe, known: PathSet) -> list[str]:
         return [path[1:]]
     exact = [path, posixpath.join(probe.owner, path)]
     longer = known.ending_with(path)
-    if IN_EVERY_PROJECT.fullmatch(path):
+    if IN_EVERY_PROJECT.fullmatch(path) or ("/" not in path and is_manifest(path)):
         longer = [each for each in longer if each == f"src/{path}"]
     return list(dict.fromkeys(exact + [each for each in longer if not _is_a_users(probe, each)]))
 

@@ -139,7 +139,9 @@ def _name_role(ancestry: list[Node], word: str, symbols: Symbols, before: str, a
         if any(node == child for field in _NOT_BINDING for child in ancestor.children_by_field_name(field)):
             break
         if "parameter" in ancestor.type:
-            return "use" if ancestry[0].type.endswith("type_identifier") else "parameter"
+            # Python's grammar calls the brackets of `list[Cart]` a type parameter.
+            is_type = ancestry[0].type.endswith("type_identifier") or ancestor.type == "type_parameter"
+            return "use" if is_type else "parameter"
         read_names = symbols.names.get(ancestor.type)
         if read_names and any(split_name(name.rstrip("!?"))[-1:] == (word,) for name in read_names(ancestor)):
             return (

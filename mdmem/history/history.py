@@ -79,14 +79,17 @@ class History:
                     found[edit.commit].append(edit)
         return self._by_commit[suffixes].get(commit, [])
 
-    def edits_since(self, path: str, blob: str) -> list[Edit]:
-        """Return the edits that came after the file had this blob, latest first."""
+    def edits_since(self, path: str, blob: str, *, past_creation: bool = False) -> list[Edit]:
+        """Return the edits that came after the file had this blob, latest first.
+
+        They end at the file's latest creation, since looking `past_creation` may read all of history.
+        """
         later = []
         for edit in self.edits(path):
             if edit.blob == blob:
                 break
             later.append(edit)
-            if not any(edit.old_blobs):
+            if not (past_creation or any(edit.old_blobs)):
                 break
         return later
 

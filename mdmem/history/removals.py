@@ -43,13 +43,20 @@ def removal_of_name(
 
     `places` are the paths and blobs that had it. `defines` tells whether a path and a blob have it.
     """
+
+    def lacks_it(edit: Edit) -> bool:
+        return not (edit.blob and defines(edit.path, edit.blob))
+
     history, places = history_of(checkout), list(places)
     removal, seen = Removal(places[0][0]), set[Edit]()
     for _ in range(_MOST_MOVES):
         losses = []
         for path, blob in places[:_MOST_FILES]:
-            edits = history.edits_since(path, blob)
-            if loss := first_edit_with(edits, lambda edit: not (edit.blob and defines(edit.path, edit.blob))):
+            loss = first_edit_with(history.edits_since(path, blob), lacks_it)
+            if loss and not any(loss.old_blobs):
+                # The file was deleted and came back without the definition.
+                loss = first_edit_with(history.edits_since(path, blob, past_creation=True), lacks_it)
+            if loss:
                 losses.append(loss)
             elif (
                 not checkout.commit and (latest := history.blob_at(checkout.tip or "", path)) and defines(path, latest)

@@ -205,6 +205,30 @@ NEVER_TRUE = {
 
 # The note, the files before, and what changes.
 QUIET = {
+    "another package's type in an annotation": (
+        "Give each `Image` a label.",
+        {"a.py": "from PIL import Image\n\n\ndef draw(sizes) -> tuple[Image, str]: ...\n"},
+        {"a.py": ""},
+    ),
+    "a variable that the note sets in one step and reads in the next": (
+        'Set `BASE_REF=HEAD`.\n\n```sh\ngit checkout -b topic "$BASE_REF"\n```',
+        {"a.sh": 'BASE_REF=main\ngit log "$BASE_REF"\n'},
+        {"a.sh": None},
+    ),
+    "a word that the code only quoted and that tests go on using": (
+        "Pass `mode:quiet`.",
+        {
+            "cases.json": '{"term": "mode:quiet", "prompt": "What is mode:quiet for?"}\n',
+            "tests/test_a.py": 'run("mode:quiet")\n',
+            "tests/test_b.py": 'run("mode:quiet")\n',
+        },
+        {"cases.json": None},
+    ),
+    "any project's manifest": (
+        "A `requirements.txt` means Python.",
+        {"tools/draw/requirements.txt": "pillow\n"},
+        {"tools/draw/requirements.txt": None},
+    ),
     "a path in the user's project": (
         "It reads `.github/workflows/` in your project.",
         {".github/workflows/ci.yml": "a: 1\n", "a.py": 'FOLDER = ".github/workflows/"\n'},
@@ -465,3 +489,20 @@ def test_a_name_that_never_existed_goes_to_the_audit_on_a_page_about_other_thing
     repo.commit()
     assert [each.rule for each in repo.store.check([path]).findings] == ["unknown-mention"] * is_alert
     assert 3 in [claim.line for claim in repo.store.audit([path]).claims]
+
+
+def test_a_count_means_the_folder_that_is_nearest_to_the_note(repo):
+    far = {f"docs/personas/p{number}.md": "x" for number in range(7)}
+    near = {f"review/personas/p{number}.md": "x" for number in range(16)}
+    commit(repo, far | near | {"review/guide.md": "Of these, 7 personas are optional.\n"})
+    commit(repo, {"docs/personas/new.md": "x"})
+    assert repo.store.check("review/guide.md").findings == ()
+
+
+def test_a_name_is_gone_since_its_file_was_deleted_though_the_file_came_back(repo):
+    commit(repo, LOADER | {"AGENTS.md": "Call `load_cart`.\n"})
+    commit(repo, {"a.py": None})
+    removal = repo.git("rev-parse", "HEAD").strip()
+    commit(repo, {"a.py": "LIMIT = 1\n"})
+    commit(repo, {"a.py": "LIMIT = 2\n"})
+    assert [each.alert.commit for each in repo.store.check("AGENTS.md").findings] == [removal]
