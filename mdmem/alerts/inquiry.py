@@ -31,7 +31,7 @@ Case = tuple[NoteFile, Claim]
 _READING = "Reading the notes"
 _DATING = "Finding when the notes were written"
 _MOST_COMMITS_OF_A_DRAFT = 50
-_MOST_ABSENT_NAMES = 5
+_MOST_UNKNOWN_NAMES = 5
 
 
 class Inquiry:
@@ -41,6 +41,8 @@ class Inquiry:
         self._stating: dict[NoteFile, set[int]] = {}
         self._past: dict[NoteFile, set[int]] = {}
         self._imagined: dict[NoteFile, set[int]] = {}
+        self.once_defined: set[Case] = set()
+        """The absent mentions that the code had when they were written. The rule for dead mentions fills it in."""
         self._settled: dict[NoteFile, set[tuple[int, int]]] = defaultdict(set)
 
     def cases(self, *kinds: str) -> list[Case]:
@@ -163,17 +165,19 @@ class Inquiry:
     def _may_be_foreign(self, note: NoteFile, alert: Alert) -> bool:
         """Tell whether a name that never existed may well be a sketch's, or another project's.
 
-        A page that names many things which the code lacks usually is about something else, unless it is written for
+        A page that names many things which the code never had usually is about something else, unless it is written for
         those who work in this repository. A keyword that our own function does not take is wrong on any page.
         """
         if alert.line in self._imagined.get(note, ()):
             return True
         is_sure = alert.event == "not a parameter" or addresses_contributors(note.path)
-        return not is_sure and self._absent_counts[note] > _MOST_ABSENT_NAMES
+        return not is_sure and self._unknown_counts[note] > _MOST_UNKNOWN_NAMES
 
     @cached_property
-    def _absent_counts(self) -> Counter[NoteFile]:
-        return Counter(note for note, _ in {(note, claim.name) for note, claim in self.absent})
+    def _unknown_counts(self) -> Counter[NoteFile]:
+        """Removed names do not count, or a commit that removes some would silence the page's other alerts."""
+        names = {(note, claim.name) for note, claim in self.absent if (note, claim) not in self.once_defined}
+        return Counter(note for note, _ in names)
 
     def _commits(self, note: NoteFile, places: set[Place]) -> dict[Place, tuple[str, ...]]:
         history, authorship = self.history, self.checkout.derived(Authorship)

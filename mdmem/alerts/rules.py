@@ -21,10 +21,10 @@ from mdmem.code.checkout import Checkout
 
 RULES = (
     changed_values.find,
-    changed_versions.find,
     changed_counts.find,
     changed_excerpts.find,
     dead_mentions.find,
+    changed_versions.find,
     lost_dependencies.find,
     lost_headings.find,
     broken_links.find,
@@ -32,7 +32,10 @@ RULES = (
     changed_lists.find,
     unknown_mentions.find,
 )
-"""Each adds its alerts to the inquiry's results. Of two alerts at one place, the earlier rule's is kept."""
+"""Each adds its alerts to the inquiry's results. Of two alerts at one place, the earlier rule's is kept.
+
+Rules about names that never existed must come after `dead_mentions`, which finds the names that did.
+"""
 
 # With little time, a few notes at once get their answers sooner than all at once.
 _NOTES_IN_A_HURRY = 200

@@ -506,3 +506,15 @@ def test_a_name_is_gone_since_its_file_was_deleted_though_the_file_came_back(rep
     commit(repo, {"a.py": "LIMIT = 1\n"})
     commit(repo, {"a.py": "LIMIT = 2\n"})
     assert [each.alert.commit for each in repo.store.check("AGENTS.md").findings] == [removal]
+
+
+@pytest.mark.parametrize("claim", ["Set `JobState.PAUSED` first.", "Requires Go 1.21+."])
+def test_an_unknown_name_keeps_its_alert_when_the_code_loses_other_names_of_its_page(repo, claim):
+    names = [f"fetch_thing{number}" for number in range(8)]
+    note = f"# Use\n\n{claim}\n\n" + " ".join(f"Call `{name}`." for name in names)
+    code = {"state.py": STATES.replace("State", "JobState"), "a.py": "".join(f"def {name}(): ...\n" for name in names)}
+    commit(repo, code | {"go.mod": "module shop\n\ngo 1.24\n", "docs/use.md": note})
+    assert [each.rule for each in repo.store.check("docs/use.md").findings] == ["unknown-mention"]
+    commit(repo, {"a.py": None})
+    rules = [each.rule for each in repo.store.check("docs/use.md").findings]
+    assert rules == ["unknown-mention", *["dead-mention"] * 8]
