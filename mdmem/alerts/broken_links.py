@@ -34,7 +34,7 @@ def find(inquiry: Inquiry) -> None:
         and not _falls_back(inquiry, note, claim)
     ]
     ignored = inquiry.ignored({claim.name for _, claim in cases})
-    # A link that was written as if from the top does not mean a file that a build makes.
+    # If the link's text is a path from the top of the repository, it means that file and not an ignored one.
     ignored -= {claim.name for _, claim in cases if inquiry.finder.paths.has(claim.text)}
     # A partial clone may lack a file that the commit has.
     tip = inquiry.checkout.tip or ""

@@ -31,13 +31,14 @@ def find(inquiry: Inquiry) -> None:
         for folder, commit in ((folder, commit) for folder in suspects[note, claim] for commit in commits):
             then, now = _sizes(inquiry.history.names_in(commit, folder)), _sizes(finder.names_in(folder))
             way = next((way for way, size in then.items() if size == int(claim.owner)), "")
-            # A folder that has lost most of its things has sorted them into subfolders, and no longer counts them.
+            # If over half of the entries are gone, they have probably moved into subfolders, so the count may hold.
             if way and 2 * now[way] >= then[way]:
                 alert = alert_at(claim, "changed-value", "high", "count differs", path=folder, label=claim.name)
                 inquiry.add(note, alert._replace(subject=f"{claim.text} {claim.name}", new=str(now[way])))
 
 
 def _nearest(path: str, folders: list[str]) -> list[str]:
+    """Return the folders that share the longest start with the note's path."""
     shared = {each: len(posixpath.commonpath([path, each])) for each in folders}
     return [each for each in folders if shared[each] == max(shared.values())]
 

@@ -17,7 +17,7 @@ from mdmem.model.globs import path_test
 
 _FEWEST_FOUND = 3
 _LEAST_SHARE = 0.5
-# Brackets mark a slot or a call.
+# An entry with brackets is a placeholder or a function call, and not a file.
 _NAMES_A_FILE = re.compile(r"(?!.*[\[(]).*(?:[./]|[A-Z]{3})")
 
 

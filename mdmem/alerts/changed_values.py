@@ -103,7 +103,7 @@ def _may_have_lost_a_value(claim: Claim, old: CodeFile, new: CodeFile) -> bool:
 
 
 def _is_in(stated: str, source: CodeFile) -> bool:
-    """One or two digits are in any file."""
+    """Tell whether the code has the stated value. One of under three characters is in any file, so it never counts."""
     value = re.match(r"\d+|.*", stated.strip("\"'`"))
     return bool(value and value[0][2:] and stands_in_code(source, value[0]))
 

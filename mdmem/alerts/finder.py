@@ -54,10 +54,7 @@ class Finder:
         for probe in sorted(probes, key=lambda each: last.get((*each, widely), "")):
             if (path := last.get((*probe, widely))) in trees.code_files and self.has_now(probe, path):
                 found[probe] = path
-        by_path = defaultdict(list)
-        for probe, paths in self.candidates_now([probe for probe in probes if probe not in found], widely).items():
-            for path in paths:
-                by_path[path].append(probe)
+        by_path = self._probes_by_path([probe for probe in probes if probe not in found], widely)
         # A file is parsed once for all its probes, and those that can settle the most come first.
         for done, path in enumerate(sorted(by_path, key=lambda each: (is_test(each), -len(by_path[each]), each))):
             self._checkout.budget.progress(_LOOKING_NOW, done, len(by_path))
@@ -80,10 +77,7 @@ class Finder:
     def definitions_now(self, probes: Collection[Probe], most: int) -> dict[Probe, list[str]]:
         """Return up to `most` files, other than tests, that define each probe."""
         found: dict[Probe, list[str]] = {probe: [] for probe in probes}
-        by_path = defaultdict(list)
-        for probe, paths in self.candidates_now(probes).items():
-            for path in paths:
-                by_path[path].append(probe)
+        by_path = self._probes_by_path(probes)
         for path in sorted(filterfalse(is_test, by_path)):
             for probe in by_path[path]:
                 if len(found[probe]) < most and self.has_now(probe, path, DEFINED):
@@ -141,6 +135,14 @@ class Finder:
         files = (self._trees.code_files if probes else {}).keys()
         unsaved = files & self._checkout.unsaved.keys()
         return {probe: (files & paths) | unsaved for probe, paths in self._candidates(probes, widely).items()}
+
+    def _probes_by_path(self, probes: Collection[Probe], widely: bool = False) -> dict[str, list[Probe]]:
+        """Return, for each file of the checkout, the probes that it may have."""
+        by_path = defaultdict(list)
+        for probe, paths in self.candidates_now(probes, widely).items():
+            for path in paths:
+                by_path[path].append(probe)
+        return by_path
 
     def _candidates(self, probes: Iterable[Probe], widely: bool = False) -> dict[Probe, set[str]]:
         words = {}

@@ -58,7 +58,7 @@ class Inquiry:
     @cached_property
     def absent(self) -> list[Case]:
         """The mentions whose subject the checkout lacks. The others' results rest on the files that have it."""
-        others = {(note, claim.line, claim.column) for note, claim in self.cases("argument") if self._is_others(claim)}
+        others = {(note, claim.line, claim.column) for note, claim in self.cases("argument") if self._is_foreign(claim)}
         cases = [
             (note, claim)
             for note, claim in self.cases(*MENTIONS)
@@ -89,8 +89,11 @@ class Inquiry:
             return claim.owner in self.programs and not claim.name.startswith("-")
         return not claim.name.endswith("=")
 
-    def _is_others(self, argument: Claim) -> bool:
-        """A program that is given no script or subcommand to pass its flags to reads them itself."""
+    def _is_foreign(self, argument: Claim) -> bool:
+        """Tell whether a flag belongs to another program.
+
+        A program whose first argument is a script or a subcommand, as in `uv run`, may pass the flag on to our code.
+        """
         is_ours = argument.owner in self.programs or not argument.sentence.startswith("--")
         return not (is_ours or any(map(_is_a_script, self.finder.paths.with_stem(argument.owner))))
 

@@ -22,7 +22,6 @@ _READS_A_VARIABLE = re.compile(r"(?:\$[{(]?|\benv\.|\bENV\{)$")
 
 def dotted_names(note: Note) -> Iterator[tuple[Word, list[str]]]:
     """Yield each word that is a name, with its parts: `Client.send()` has `Client` and `send`."""
-    local = _local_variables(note)
     for word in note.words:
         place = PLACE_IN_FILE.search(word.text)
         file = word.text[: place.start()] if place else ""
@@ -31,7 +30,7 @@ def dotted_names(note: Note) -> Iterator[tuple[Word, list[str]]]:
         # In a command line, only a variable can be the repository's own name.
         if UNMISTAKABLE_FILE.fullmatch(word.text) or (word.place == "shell" and not (word.text.isupper() or place)):
             continue
-        if word.text.removesuffix("=") in local:
+        if word.text.removesuffix("=") in note.local_variables:
             continue
         text = word.text if word.text.islower() else word.text.removesuffix("=")
         parts = _SEPARATOR.split(text.removeprefix(".").replace("()", ""))
@@ -39,23 +38,11 @@ def dotted_names(note: Note) -> Iterator[tuple[Word, list[str]]]:
             yield word._replace(text=text), parts[1:] if parts[0] in ("self", "this", "cls") and parts[1:] else parts
 
 
-def _local_variables(note: Note) -> set[str]:
-    """Return the shell variables that the note sets for itself and then reads, unless they bear the project's name."""
-    text = "\n".join(note.lines)
-    local = {*re.findall(r"(?m)(?:^[ \t]*|`)([A-Z_\d]+)=", text)} & {*re.findall(r"\$\{?(\w+)", text)}
-    return {name for name in local if not name.startswith(_prefix(note))}
-
-
-def _prefix(note: Note) -> str:
-    return re.sub(r"\W", "_", note.project.upper()) + "_"
-
-
 def read(note: Note) -> Iterator[Claim | None]:
-    prefix = _prefix(note)
     for word, parts in dotted_names(note):
         owners = [each for each in parts[:-1] if each[0].isupper() or is_distinctive(each)]
         for name in owners if parts[1:] else [each for each in parts if len(each) >= _SHORTEST]:
-            owner = note.project if name.startswith(prefix) else ""
+            owner = note.project if name.startswith(note.variable_prefix) else ""
             # In `tests/test_cart.py::test_total`, the file is kept as the claim's sentence.
             file = re.search(r"([\w./-]+\.\w+)(?:::|#)$", word.around[0][-200:])
             if claim := note.claim(word, "name", name, owner, file[1] if file else ""):

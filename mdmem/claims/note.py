@@ -102,6 +102,8 @@ class Note:
 
     def __init__(self, path: str, text: str, project: str = "") -> None:
         self.path, self.folder, self.project = path, posixpath.dirname(path), project
+        self.variable_prefix = re.sub(r"\W", "_", project.upper()) + "_"
+        """How the project's own environment variables start, such as `SHOP_`."""
         header = _FRONTMATTER.match(text)
         end = header.end() if header else 0
         body = _without_comments(as_markdown(path, _VERSION_NOTE.sub(_blank, text[end:])))
@@ -137,6 +139,13 @@ class Note:
     @cached_property
     def is_proposal(self) -> bool:
         return is_proposal(each.block.text for each in self._blocks if each.block.kind == "heading")
+
+    @cached_property
+    def local_variables(self) -> set[str]:
+        """The shell variables that the note sets for itself and then reads, unless they bear the project's name."""
+        assigned = set(re.findall(r"(?m)(?:^[ \t]*|`)([A-Z_\d]+)=", self._text))
+        expanded = set(re.findall(r"\$\{?(\w+)", self._text))
+        return {name for name in assigned & expanded if not name.startswith(self.variable_prefix)}
 
     @cached_property
     def spans(self) -> list[Word]:

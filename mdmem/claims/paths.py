@@ -55,11 +55,14 @@ def paths(probe: Probe, known: PathSet) -> list[str]:
     longer = known.ending_with(path)
     if IN_EVERY_PROJECT.fullmatch(path) or ("/" not in path and is_manifest(path)):
         longer = [each for each in longer if each == f"src/{path}"]
-    return list(dict.fromkeys(exact + [each for each in longer if not _is_a_users(probe, each)]))
+    return list(dict.fromkeys(exact + [each for each in longer if not _is_in_a_sample(probe, each)]))
 
 
-def _is_a_users(probe: Probe, longer: str) -> bool:
-    """Sample projects have the paths that the users' projects have. Among tests, a file may be a helper of ours."""
+def _is_in_a_sample(probe: Probe, longer: str) -> bool:
+    """Tell whether the match lies in a sample project, whose paths mirror those of the users' own projects.
+
+    A folder among the tests counts as a sample too. A file there does not, since it may be a helper that notes name.
+    """
     above, is_file = longer.removesuffix(probe.name), FILE.fullmatch(posixpath.basename(longer))
     is_sampled = (is_sample(above) and ("/" in probe.name or not is_file)) or (is_test(above) and not is_file)
     return is_sampled and not (probe.owner and longer.startswith(f"{probe.owner}/"))

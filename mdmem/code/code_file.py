@@ -128,7 +128,7 @@ class CodeFile:
         return fingerprint(self.lines, [(0, len(self.lines))])
 
     def may_define(self, symbol: str) -> bool:
-        """Tell whether the file has each part of the name as a word. A file that does not need not be parsed."""
+        """Tell whether the file has each part of the name as a word. If not, there is no need to parse it."""
         from mdmem.code.outline import split_name
 
         if self.content.startswith(UTF16_MARKS) or self.language == "markdown":

@@ -53,10 +53,8 @@ def changed_paths(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
     """Return the paths that each commit changes. A merge changes none of its own. No file's content is needed."""
     paths: dict[str, list[str]] = {commit: [] for commit in commits}
     arguments = ("diff-tree", "-r", "-z", "--raw", "--no-renames", "--root", "--stdin")
-    fields, commit = (
-        iter(split_paths(repo.run(*arguments, stdin="".join(f"{each}\n" for each in commits).encode()))),
-        "",
-    )
+    output = repo.run(*arguments, stdin="".join(f"{each}\n" for each in commits).encode())
+    fields, commit = iter(split_paths(output)), ""
     for field in fields:
         if field.startswith(":"):
             paths[commit].append(next(fields))
