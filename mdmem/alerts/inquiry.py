@@ -222,7 +222,10 @@ class Inquiry:
                 budget.step()
                 budget.progress(_READING, done, len(notes))
                 read = self.read(note)
-                kept = {"claims": list(map(tuple, read_claims(read))), "lines": {n + 1 for n, _ in stating_lines(read)}}
+                kept = {
+                    "claims": [tuple(claim) for claim in read_claims(read)],
+                    "lines": {n + 1 for n, _ in stating_lines(read)},
+                }
                 kept |= {"past": past_lines(read), "imagined": imagined_lines(read)}
                 cache.put(subject, signature, kept)
             self._past[note], self._imagined[note] = kept["past"], kept["imagined"]

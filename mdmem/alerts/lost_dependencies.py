@@ -38,7 +38,7 @@ def find(inquiry: Inquiry) -> None:
 
 def _claims(inquiry: Inquiry, note: NoteFile, lost: dict[str, str]) -> list[tuple[object, ...]]:
     named = lost.keys() & _WORDS.findall(note.read().lower().replace("://", " "))
-    return list(map(tuple, dependencies.read(inquiry.read(note), named))) if named else []
+    return [tuple(claim) for claim in dependencies.read(inquiry.read(note), named)] if named else []
 
 
 def _lost(inquiry: Inquiry, packages: Packages) -> dict[str, str]:

@@ -47,7 +47,7 @@ class KeptResults:
         wants_tree = result.needs_tree or (result.needs_history and self._thorough)
         kept = {
             "ties": [(each.state, each.cosmetic) for each in result.ties],
-            "alerts": list(map(tuple, result.alerts)),
+            "alerts": [tuple(alert) for alert in result.alerts],
             "files": {} if self._checkout.commit else {path: signatures.of(path) for path in files},
             "paths": result.paths,
             "needs_history": result.needs_history,

@@ -145,7 +145,7 @@ class _TieJudge:
             if budget.timeout and not pins_code(tie) and len((new or old).content) > _MOST_BYTES_IN_A_HURRY:
                 budget.give_up()
             level, alerts = compare(self._statements, tie, old, new)
-            return level, list(map(tuple, alerts))
+            return level, [tuple(alert) for alert in alerts]
 
         key = digest("compared", self._note.version, tie, old.id, new and (new.path, new.id))
         level, alerts = self._history.answers.remember(key, work_out)

@@ -50,7 +50,7 @@ def save_commits(folder: Path, commits: dict[str, int]) -> None:
 
 
 def save_parts(folder: Path, pull: PullRequest) -> None:
-    write_sealed(folder / "parts" / str(pull.number), (*pull[:-1], tuple(map(tuple, pull.comments))))
+    write_sealed(folder / "parts" / str(pull.number), (*pull[:-1], tuple(tuple(each) for each in pull.comments)))
 
 
 def read_pull(workspace: Workspace, number: int) -> PullRequest | None:

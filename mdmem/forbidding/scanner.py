@@ -91,7 +91,7 @@ class Scanner:
                     places = None
                 if places is None:
                     continue
-                known[name] = list(map(tuple, places))
+                known[name] = [tuple(place) for place in places]
                 self._answers[key] = known
             yield rule, entry, known[name]
 

@@ -134,7 +134,7 @@ class History:
 
         def read() -> list[tuple[str, ...]]:
             self._checkout.budget.step()
-            return list(map(tuple, tree_changes(self._repo, [], commit))) if self._repo else []
+            return [tuple(each) for each in tree_changes(self._repo, [], commit)] if self._repo else []
 
         return list(map(TreeChange._make, self.answers.remember(("changes", commit), read)))
 

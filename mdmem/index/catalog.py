@@ -61,7 +61,7 @@ class Catalog(NamedTuple):
         return cls([], Rows.of({}), Signatures.of({}), {}, None)
 
     def save(self, folder: Path) -> None:
-        segments, table = list(map(tuple, self.segments)), self.rows.table
+        segments, table = [tuple(segment) for segment in self.segments], self.rows.table
         head = (INDEX_VERSION, _zone(), segments, tuple(table._replace(packed=b"")), self.problems, self.commit)
         write_bundle(
             folder / CATALOG_NAME, [marshal.dumps((*head, self.edition)), table.packed, self.signatures.packed]

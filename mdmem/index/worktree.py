@@ -73,7 +73,7 @@ class _WorkTree(Source):
 
     def note_match(self, catalog: Catalog) -> None:
         signatures, problems, folders, links = self._sweep
-        record = LastSweep(catalog.edition, self._subject(), folders, links, [], list(map(tuple, problems)))
+        record = LastSweep(catalog.edition, self._subject(), folders, links, [], [tuple(each) for each in problems])
         keep_last_sweep(self.workspace.index_dir, record, signatures)
 
     def _find_commit_and_includes(self) -> list[Problem]:
@@ -86,7 +86,8 @@ class _WorkTree(Source):
 
     def _subject(self) -> object:
         workspace, (files, links, problems) = self.workspace, self._included
-        return workspace.store, workspace.private, workspace.excludes, "\0".join(files), links, [*map(tuple, problems)]
+        unread = [tuple(each) for each in problems]
+        return workspace.store, workspace.private, workspace.excludes, "\0".join(files), links, unread
 
     def _report(self, unseen: list[Problem], problems: list[Problem]) -> None:
         self.problems = [*unseen, *(each for each in problems if all(each.path != other.path for other in unseen))]

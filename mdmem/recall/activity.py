@@ -82,7 +82,7 @@ def _latest_changes(reader: Reader, repo: Repo, limit: int) -> Iterator[FileChan
     if not (kept := checkout.cache.get(subject, signature)):
         changes = latest_changes(repo, checkout.tip, folders, limit * _COMMITS_PER_CHANGE) if checkout.tip else ()
         present = (each for each in changes if each.status != "D" and is_memory_path(reader.workspace, each.path))
-        kept = {"changes": list(map(tuple, islice(present, limit * _KEPT_PER_CHANGE)))}
+        kept = {"changes": [tuple(each) for each in islice(present, limit * _KEPT_PER_CHANGE)]}
         checkout.cache.put(subject, signature, kept)
     return map(FileChange._make, kept["changes"])
 

@@ -56,5 +56,5 @@ def _nameless_tokens(source: CodeFile, symbol: Symbol) -> list[_Form]:
     tokens = [token for token in tokens_in(source, blocks, symbol.names) if token.runs]
     plain = [token.slot if token.slot >= 0 else token[:2] for token in tokens]
     own = [index for index, token in enumerate(tokens) if token.kind == "name" and token.text in symbol.names]
-    blanks = dict.fromkeys(map(frozenset, (own[:1], own)))
+    blanks = dict.fromkeys((frozenset(own[:1]), frozenset(own)))
     return [tuple(None if index in blank else each for index, each in enumerate(plain)) for blank in blanks]
