@@ -91,9 +91,7 @@ def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], C
         if changes.body and find_header(split_lines(file.memory.body)) is None:
             changes, _, overridden = with_pasted_header(changes)
             file.fields.warnings += overridden
-        refuse_a_redacted_view(
-            file.memory, as_indexed(reader.workspace, file.memory, file.disk.read(file.memory.path)), changes
-        )
+        refuse_a_redacted_view(reader.workspace, file.memory, file.disk.read(file.memory.path), changes)
         values = _new_values(file, changes)
         if _needs_an_alias(reader, file.memory, values.get("title")):
             values |= with_alias(file.header, file.memory.title)

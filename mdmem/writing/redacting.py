@@ -60,14 +60,14 @@ def as_indexed(workspace: Workspace, memory: Memory, content: bytes) -> Memory:
     return replace(shown or memory, created=memory.created, path=memory.path, private=memory.private, store=store)
 
 
-def refuse_a_redacted_view(memory: Memory, shown: Memory, changes: Changes) -> None:
-    """Refuse an edit that sends back the redacted text `shown`, since saving it would lose what was hidden."""
+def refuse_a_redacted_view(workspace: Workspace, memory: Memory, content: bytes, changes: Changes) -> None:
+    """Refuse an edit that sends back the redacted view of `content`, since saving it would lose what was hidden."""
     old = {**vars(memory), **memory.sections}
     for name in _REPLACED_FIELDS:
         if (given := getattr(changes, name)) is None:
             continue
         new, was = str(given), str(old.get(name, ""))
-        if shown.has_secrets and new.count(REDACTED) > was.count(REDACTED):
+        if new.count(REDACTED) > was.count(REDACTED) and as_indexed(workspace, memory, content).has_secrets:
             cause = f"the new {name} has {REDACTED} where the file has text that mdmem hides"
         elif name in ("body", "why", "impact") and any(aside not in new for aside in asides(was)):
             cause = f"the {name} has a %%comment%% that mdmem hides, and it would be lost"
