@@ -35,6 +35,11 @@ def commit_graph(repo: Repo, revisions: Sequence[str], seconds: float | None) ->
     return ((int(time), commit, parents) for time, commit, *parents in map(str.split, output.decode().splitlines()))
 
 
+def is_line_from(base: str, graph: Sequence[tuple[int, str, list[str]]]) -> bool:
+    """Tell whether these commits of `commit_graph` stand on top of `base`, with no merge among them."""
+    return bool(graph) and graph[-1][2] == [base] and all(len(parents) == 1 for _, _, parents in graph)
+
+
 def edits_of(repo: Repo, commits: Iterable[str]) -> Iterator[Edit]:
     """A merge has only the files that differ from all of its parents. `COMMIT OTHER` compares with the other."""
     output = repo.run(*_RAW, "-c", "--no-renames", "--stdin", stdin="".join(f"{each}\n" for each in commits).encode())

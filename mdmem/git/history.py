@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from mdmem.git.repo import Repo, split_paths
 
+ContentDates = dict[str, dict[str, str]]
+"""For each path, the date on which it first had each of its blobs, oldest first."""
+
 
 class Version(NamedTuple):
     """A commit's new content for a path. `old_path` differs from `path` after a rename."""
@@ -36,17 +39,17 @@ def versions(repo: Repo, revisions: Sequence[str], folders: Sequence[str]) -> It
 
 def dates_added(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, str]:
     """When each path was first committed, through renames, as an ISO timestamp."""
-    return {path: dates[0] for path, dates in dates_written(repo, commit, folders).items()}
+    return {path: next(iter(dates.values())) for path, dates in content_dates(repo, [commit], folders, {}).items()}
 
 
-def dates_written(repo: Repo, commit: str, folders: Sequence[str]) -> dict[str, list[str]]:
-    """Return, for each path, the dates on which it got each of its contents, oldest first, through renames."""
-    contents: dict[str, dict[str, str]] = {}
-    for version in versions(repo, [commit], folders):
+def content_dates(repo: Repo, revisions: Sequence[str], folders: Sequence[str], earlier: ContentDates) -> ContentDates:
+    """Add what `revisions` wrote to the dates from `earlier` commits. A renamed file keeps its dates."""
+    contents = {path: dict(dates) for path, dates in earlier.items()}
+    for version in versions(repo, revisions, folders):
         if version.path not in contents:
             contents[version.path] = dict(contents.get(version.old_path, {}))
         contents[version.path].setdefault(version.blob, version.authored)
-    return {path: list(dates.values()) for path, dates in contents.items()}
+    return contents
 
 
 def date_of(repo: Repo, commit: str) -> str:

@@ -15,7 +15,7 @@ from mdmem.cache import Table
 from mdmem.code.checkout import MAX_SOURCE_BYTES, Checkout
 from mdmem.code.code_file import CodeFile, shared_code_file
 from mdmem.code.signatures import Signatures
-from mdmem.git.edits import Edit, TreeChange, commit_graph, edits_of, title_and_day, tree_changes
+from mdmem.git.edits import Edit, TreeChange, commit_graph, edits_of, is_line_from, title_and_day, tree_changes
 from mdmem.git.objects import GitObject
 from mdmem.workspace import is_under
 
@@ -253,7 +253,7 @@ class History:
         checkout.budget.step()
         is_there = commits and checkout.objects.find(commits[0])
         new = list(commit_graph(repo, [tip, f"^{commits[0]}"], checkout.budget.timeout)) if is_there else []
-        if not (new and new[-1][2] == commits[:1] and all(len(parents) == 1 for _, _, parents in new)):
+        if not (new and is_line_from(commits[0], new)):
             new, commits, times = list(commit_graph(repo, [tip], checkout.budget.timeout)), [], []
         commits, times = [each[1] for each in new] + commits, [each[0] for each in new] + times
         checkout.cache.put(subject, signature, {"commits": commits, "times": times})

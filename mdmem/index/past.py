@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from mdmem.files.sweep import is_memory_path
 from mdmem.git.filters import Filters
-from mdmem.git.history import Version, date_of, dates_added, unmerged_branches, versions
+from mdmem.git.history import Version, date_of, unmerged_branches, versions
 from mdmem.git.trees import blob_sizes, list_tree, read_blobs, tree_entries
 from mdmem.index.catalog import Catalog, Signature, Signatures
+from mdmem.index.dates import dates_written
 from mdmem.index.document import Row
 from mdmem.index.moves import former_stores, store_at
 from mdmem.index.refresh import refresh
@@ -26,6 +27,8 @@ from mdmem.model.memory import MAX_MEMORY_BYTES
 from mdmem.model.remedies import Argument
 from mdmem.model.results import Problem
 from mdmem.workspace import Workspace, is_under
+
+_REVISION_INDEX = "revision"
 
 
 class _File(NamedTuple):
@@ -45,7 +48,7 @@ def open_revision(workspace: Workspace, revision: str) -> Snapshot:
     workspace = replace(workspace, store=store_at(workspace, commit))
     tree = tree_entries(repo, commit, workspace.shared_folders)
     files = (_File(path, entry.id, commit) for path, entry in tree.items() if entry.is_regular)
-    snapshot = _open(workspace, "revision", files, commit)
+    snapshot = _open(workspace, _REVISION_INDEX, files, commit)
     snapshot.moved_paths = partial(moved_paths, workspace, snapshot.catalog, in_work_tree=False)
     message = f"skipped at {commit[:12]}: this submodule's commit is not here. `git submodule update --init` gets it."
     snapshot.problems += [Problem(path, 1, message, "unseen") for path, entry in tree.items() if entry.is_submodule]
@@ -159,8 +162,8 @@ class _Blobs(Source):
         return Hints(redate_all=True)
 
     def dates(self, rows: Sequence[Row]) -> Sequence[str]:
-        added = dates_added(self.repo, self.commit, self.workspace.shared_folders) if self.commit else {}
-        dates = [added.get(row.path) or self.files[row.key].authored for row in rows]
+        written = dates_written(self.workspace, self.repo, _REVISION_INDEX, self.commit) if self.commit else {}
+        dates = [written[row.path][0] if row.path in written else self.files[row.key].authored for row in rows]
         # The log does not tell when a submodule's file was added, but it was there by this commit.
         latest = date_of(self.repo, self.commit) if self.commit and not all(dates) else ""
         return [date or latest or row.created_text for date, row in zip(dates, rows, strict=True)]

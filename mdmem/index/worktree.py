@@ -131,12 +131,12 @@ class _WorkTree(Source):
 
     @cached_property
     def _dates_written(self) -> dict[str, list[str]]:
-        from mdmem.git.history import dates_written
+        from mdmem.index.dates import dates_written
 
         if not (self.workspace.repo and self.commit):
             return {}
         try:
-            return dates_written(self.workspace.repo, self.commit, self.workspace.shared_folders)
+            return dates_written(self.workspace, self.workspace.repo, WORKTREE_INDEX, self.commit)
         except GitError as error:
             self.warnings.append(f"files that name no date are dated by their last change, because {error}")
             self.commit = None  # so that git is asked again next time
