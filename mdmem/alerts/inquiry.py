@@ -1,12 +1,12 @@
 """`Inquiry`: several notes that are checked together, with all that the rules share."""
 
 import os
-import time
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from mdmem.alerts.dating import ages_of, commits_of
 from mdmem.alerts.finder import Finder
 from mdmem.alerts.notes import NoteFile, NoteResult
 from mdmem.alerts.packages import Packages
@@ -21,7 +21,7 @@ from mdmem.code.roles import is_code, is_settings
 from mdmem.files.places import addresses_contributors
 from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
-from mdmem.history.authorship import Authorship, NoteVersion, Place
+from mdmem.history.authorship import Authorship
 from mdmem.history.history import history_of
 from mdmem.history.trees import Trees
 from mdmem.model.alerts import Alert, AlertRule, ClaimCounts, Event, Severity
@@ -30,7 +30,6 @@ Case = tuple[NoteFile, Claim]
 
 _READING = "Reading the notes"
 _DATING = "Finding when the notes were written"
-_MOST_COMMITS_OF_A_DRAFT = 50
 _MOST_UNKNOWN_NAMES = 5
 
 
@@ -43,6 +42,7 @@ class Inquiry:
         self._imagined: dict[NoteFile, set[int]] = {}
         self.once_defined: set[Case] = set()
         """The absent mentions that the code had when they were written. The rule for dead mentions fills it in."""
+        self._foreign_places: dict[NoteFile, set[tuple[int, int]]] = {}
         self._settled: dict[NoteFile, set[tuple[int, int]]] = defaultdict(set)
 
     def cases(self, *kinds: str) -> list[Case]:
@@ -121,14 +121,11 @@ class Inquiry:
 
     def written(self, cases: Collection[Case]) -> dict[Case, tuple[str, ...]]:
         """Return the commits at which each claim was written or reworded, oldest first."""
-        by_note = defaultdict(list)
-        for note, claim in cases:
-            by_note[note].append(claim)
+        by_note = _by_note(cases)
         found: dict[Case, tuple[str, ...]] = {}
         for done, (note, claims) in enumerate(by_note.items()):
             self.checkout.budget.progress(_DATING, done, len(by_note))
-            commits = self._commits(note, {_place(claim) for claim in claims})
-            found.update(((note, claim), commits[_place(claim)]) for claim in claims)
+            found.update(((note, claim), each) for claim, each in commits_of(self.checkout, note, claims).items())
         self.checkout.budget.progress(_DATING, len(by_note), len(by_note))
         return found
 
@@ -174,44 +171,27 @@ class Inquiry:
         if alert.line in self._imagined.get(note, ()):
             return True
         is_sure = alert.event == "not a parameter" or addresses_contributors(note.path)
-        return not is_sure and self._unknown_counts[note] > _MOST_UNKNOWN_NAMES
+        if not is_sure and note not in self._foreign_places:
+            self._foreign_places[note] = self._written_among_unknown_names(note)
+        return not is_sure and (alert.line, alert.column) in self._foreign_places[note]
+
+    def _written_among_unknown_names(self, note: NoteFile) -> set[tuple[int, int]]:
+        """Return the places of the claims that were written when the page had too many unknown names.
+
+        Earlier claims are left out, or writing one more such name would end their alerts.
+        """
+        unknown = self._unknown_mentions[note]
+        if len({claim.name for claim in unknown}) <= _MOST_UNKNOWN_NAMES:
+            return set()
+        ages = ages_of(self.checkout, note, self.claims[note])
+        oldest = {claim.name: ages[claim] for claim in sorted(unknown, key=ages.__getitem__)}
+        limit = sorted(oldest.values(), reverse=True)[_MOST_UNKNOWN_NAMES]
+        return {(claim.line, claim.column) for claim, age in ages.items() if age <= limit}
 
     @cached_property
-    def _unknown_counts(self) -> Counter[NoteFile]:
+    def _unknown_mentions(self) -> dict[NoteFile, list[Claim]]:
         """Removed names do not count, or a commit that removes some would silence the page's other alerts."""
-        names = {(note, claim.name) for note, claim in self.absent if (note, claim) not in self.once_defined}
-        return Counter(note for note, _ in names)
-
-    def _commits(self, note: NoteFile, places: set[Place]) -> dict[Place, tuple[str, ...]]:
-        history, authorship = self.history, self.checkout.derived(Authorship)
-        # Asking git takes milliseconds in a folder of thousands of notes.
-        tip, kept = self.checkout.tip or "", self.checkout.cache.table("committed notes", self.checkout.tip or "")
-        is_committed = kept.remember(note.path, lambda: bool(history.blob_at(tip, note.path)))
-        last = next(history.edits(note.path), None) if is_committed else None
-        key = ("written", note.path, note.version, last and last.commit)
-        known = {Place._make(place): commits for place, commits in history.answers.get(key, {}).items()}
-        if unknown := places - known.keys():
-            self.checkout.budget.step()
-            is_private = note.memory and note.memory.private
-            known |= {} if is_private else authorship.commits(NoteVersion(note.path, note.read()), unknown)
-            if last and not authorship.lacks_versions:
-                history.answers[key] = {tuple(place): commits for place, commits in known.items()}
-        drafted = tuple(self._draft_commits(note, is_committed)) if places - known.keys() else ()
-        return {place: known.get(place, drafted) for place in places}
-
-    def _draft_commits(self, note: NoteFile, is_committed: bool) -> Iterator[str]:
-        """Words that no commit has were written at some time between the memory's creation and its last saving."""
-        try:
-            saved = (
-                time.time() if note.path in self.checkout.unsaved else os.stat(self.checkout.root / note.path).st_mtime
-            )
-        except OSError:
-            saved = time.time()
-        memory = note.memory
-        # Times are kept in whole seconds, so a commit of the very same second may have come before or after.
-        created = memory.created.timestamp() - memory.private if memory and not is_committed else saved
-        commits = self.history.commits_during(min(created, saved), saved)
-        yield from dict.fromkeys([*commits[:_MOST_COMMITS_OF_A_DRAFT], *commits[-1:], self.history.commits[0]])
+        return _by_note(case for case in self.absent if case not in self.once_defined)
 
     @cached_property
     def claims(self) -> dict[NoteFile, list[Claim]]:
@@ -259,5 +239,8 @@ def _is_a_script(path: str) -> bool:
     return is_code(path) and not is_settings(path) and not os.path.basename(path).startswith(".")
 
 
-def _place(claim: Claim) -> Place:
-    return Place(claim.text, claim.line - 1, claim.column - 1)
+def _by_note(cases: Iterable[Case]) -> defaultdict[NoteFile, list[Claim]]:
+    found = defaultdict(list)
+    for note, claim in cases:
+        found[note].append(claim)
+    return found

@@ -518,3 +518,14 @@ def test_an_unknown_name_keeps_its_alert_when_the_code_loses_other_names_of_its_
     commit(repo, {"a.py": None})
     rules = [each.rule for each in repo.store.check("docs/use.md").findings]
     assert rules == ["unknown-mention", *["dead-mention"] * 8]
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_unknown_name_keeps_its_alert_when_its_page_gains_more_unknown_names(repo, is_committed):
+    note = "# Use\n\nSet `JobState.PAUSED` first.\n"
+    commit(repo, {"state.py": STATES.replace("State", "JobState"), "docs/use.md": note})
+    foreign = " ".join(f"Their `fetch_thing{number}` helps." for number in range(8))
+    repo.write("docs/use.md", f"{note}\n{foreign}\n\nTheir jobs end as `JobState.REAPED`.\n")
+    if is_committed:
+        repo.commit()
+    assert [(each.rule, each.line) for each in repo.store.check("docs/use.md").findings] == [("unknown-mention", 3)]
