@@ -23,8 +23,12 @@ _NAMES_A_FILE = re.compile(r"(?!.*[\[(]).*(?:[./]|[A-Z]{3})")
 
 def find(inquiry: Inquiry) -> None:
     missing: dict[tuple[NoteFile, Claim], str] = {}
+    maybe_samples = set()
     for note, entries in inquiry.groups("entry"):
-        places = _placed(inquiry, note, [each for each in entries if not each.name.endswith(ELLIPSIS)])
+        label, places = _placed(inquiry, [each for each in entries if not each.name.endswith(ELLIPSIS)])
+        # A sample layout, drawn under a label such as `project/`, shares a few folders with most repositories.
+        if not _names_the_clone(inquiry, label):
+            maybe_samples.add((note, entries[0].group))
         inquiry.results[note].files.update(posixpath.dirname(path) or "." for path in places.values())
         lacking = {claim: path for claim, path in places.items() if not _exists(inquiry, path)}
         for claim in places.keys() - lacking.keys():
@@ -52,27 +56,28 @@ def find(inquiry: Inquiry) -> None:
             namesakes = inquiry.finder.paths.named(name)
             new = namesakes[0] if len(namesakes) == 1 else nearest(name, inquiry.finder.paths.children(folder))
             alert = alert._replace(severity="low", new=new)
-        inquiry.add(note, alert)
+        if alert.event == "left folder" or (note, claim.group) not in maybe_samples:
+            inquiry.add(note, alert)
 
 
-def _placed(inquiry: Inquiry, note: NoteFile, entries: list[Claim]) -> dict[Claim, str]:
-    """Return each entry's path in the repository. The result is empty if the tree draws something else."""
+def _placed(inquiry: Inquiry, entries: list[Claim]) -> tuple[str, dict[Claim, str]]:
+    """Return the top entry, if it is no folder of ours, and each entry's path. Another project's tree has no paths."""
     paths, votes = inquiry.finder.paths, Counter[tuple[str, str]]()
     tops = {each.name.partition("/")[0] for each in entries}
     # A single top entry may be the name of the clone, which no path has.
     labels = ["", *(f"{top}/" for top in tops if len(tops) == 1)]
     if labels[1:] and is_placeholder(labels[1]) and not paths.named(labels[1][:-1]):
-        return {}
+        return "", {}
     for claim, label in ((claim, label) for claim in entries for label in labels):
         if claim.name.startswith(label) and not IN_EVERY_PROJECT.fullmatch(posixpath.basename(claim.name)):
             inner = claim.name.removeprefix(label)
             bases = {path.removesuffix(inner) for path in paths.ending_with(inner)}
-            is_clone = label.lower().rstrip("/") in (".", *inquiry.programs) or not label
+            is_clone = _names_the_clone(inquiry, label)
             votes.update((base, label) for base in bases if is_clone or not base)
     # An unnamed top is the repository's or the note's folder. Elsewhere, a sample project may look the same.
     ranked = sorted(votes, key=lambda each: (-votes[each], len(each[0]), each))
     if not ranked or votes[ranked[0]] < _FEWEST_FOUND - 1:
-        return {}
+        return "", {}
     base, label = ranked[0]
     places = {each: base + each.name.removeprefix(label) for each in entries if each.name.startswith(label)}
     found = {path for path in places.values() if _exists(inquiry, path)}
@@ -81,7 +86,11 @@ def _placed(inquiry: Inquiry, note: NoteFile, entries: list[Claim]) -> dict[Clai
         for path in places.values()
         if posixpath.dirname(path) in found or posixpath.dirname(path) not in places.values()
     ]
-    return places if len(found) >= max(_FEWEST_FOUND, _LEAST_SHARE * len(judged)) else {}
+    return label, places if len(found) >= max(_FEWEST_FOUND, _LEAST_SHARE * len(judged)) else {}
+
+
+def _names_the_clone(inquiry: Inquiry, label: str) -> bool:
+    return label.lower().rstrip("/") in ("", ".", *inquiry.programs)
 
 
 def _exists(inquiry: Inquiry, path: str) -> bool:

@@ -10,7 +10,6 @@ from mdmem.code.checkout import Checkout
 from mdmem.history.authorship import Authorship, NoteVersion, Place
 from mdmem.history.history import history_of
 
-_UNCOMMITTED_AGE = -1
 _MOST_COMMITS_OF_A_DRAFT = 50
 
 
@@ -21,13 +20,8 @@ def commits_of(checkout: Checkout, note: NoteFile, claims: Collection[Claim]) ->
     return {claim: known.get(claim, drafted) for claim in claims}
 
 
-def ages_of(checkout: Checkout, note: NoteFile, claims: Collection[Claim]) -> dict[Claim, int]:
-    """Return how many commits ago each claim was first written."""
-    known, positions = _committed(checkout, note, claims), history_of(checkout).positions
-    return {claim: positions[known[claim][0]] if claim in known else _UNCOMMITTED_AGE for claim in claims}
-
-
 def _committed(checkout: Checkout, note: NoteFile, claims: Collection[Claim]) -> dict[Claim, tuple[str, ...]]:
+    """Return the commits of the claims that git has. The others are left out."""
     history, authorship = history_of(checkout), checkout.derived(Authorship)
     places = {claim: Place(claim.text, claim.line - 1, claim.column - 1) for claim in claims}
     last = next(history.edits(note.path), None) if _is_committed(checkout, note) else None

@@ -29,7 +29,6 @@ def find(inquiry: Inquiry) -> None:
         for case, commits in asked.items():
             if latest := next(filter(None, (had[case[1].probe, commit] for commit in commits[::-1])), None):
                 dead[case] = tuple(latest)
-    inquiry.once_defined.update(dead)
     for (note, claim), commits in written.items():
         if (note, claim) not in dead:
             inquiry.note_gaps(note, commits)

@@ -2,11 +2,11 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
-from mdmem.alerts.dating import ages_of, commits_of
+from mdmem.alerts.dating import commits_of
 from mdmem.alerts.finder import Finder
 from mdmem.alerts.notes import NoteFile, NoteResult
 from mdmem.alerts.packages import Packages
@@ -18,7 +18,6 @@ from mdmem.claims.note import Note
 from mdmem.code.checkout import Checkout
 from mdmem.code.languages.table import LANGUAGES, language_of, related_suffixes
 from mdmem.code.roles import is_code, is_settings
-from mdmem.files.places import addresses_contributors
 from mdmem.git.contents import ignored_among
 from mdmem.git.edits import shallow_commits
 from mdmem.history.authorship import Authorship
@@ -30,7 +29,6 @@ Case = tuple[NoteFile, Claim]
 
 _READING = "Reading the notes"
 _DATING = "Finding when the notes were written"
-_MOST_UNKNOWN_NAMES = 5
 
 
 class Inquiry:
@@ -40,9 +38,6 @@ class Inquiry:
         self._stating: dict[NoteFile, set[int]] = {}
         self._past: dict[NoteFile, set[int]] = {}
         self._imagined: dict[NoteFile, set[int]] = {}
-        self.once_defined: set[Case] = set()
-        """The absent mentions that the code had when they were written. The rule for dead mentions fills it in."""
-        self._foreign_places: dict[NoteFile, set[tuple[int, int]]] = {}
         self._settled: dict[NoteFile, set[tuple[int, int]]] = defaultdict(set)
 
     def cases(self, *kinds: str) -> list[Case]:
@@ -121,7 +116,9 @@ class Inquiry:
 
     def written(self, cases: Collection[Case]) -> dict[Case, tuple[str, ...]]:
         """Return the commits at which each claim was written or reworded, oldest first."""
-        by_note = _by_note(cases)
+        by_note = defaultdict(list)
+        for note, claim in cases:
+            by_note[note].append(claim)
         found: dict[Case, tuple[str, ...]] = {}
         for done, (note, claims) in enumerate(by_note.items()):
             self.checkout.budget.progress(_DATING, done, len(by_note))
@@ -154,44 +151,14 @@ class Inquiry:
     def add(self, note: NoteFile, alert: Alert) -> None:
         """Add an alert unless one already stands at its place, or its line need not fit the code."""
         was_never_true = alert.rule == "unknown-mention" or alert.event == "not in folder"
-        is_excused = alert.line in self._past.get(note, ()) or (was_never_true and self._may_be_foreign(note, alert))
+        is_imagined = was_never_true and alert.line in self._imagined.get(note, ())
+        is_excused = is_imagined or alert.line in self._past.get(note, ())
         # A link is there to be followed, whatever its page tells of.
         if (note, alert.line, alert.column) not in self._places and (alert.rule == "broken-link" or not is_excused):
             self._places.add((note, alert.line, alert.column))
             title, day = self.history.title_and_day(alert.commit) if alert.commit else ("", "")
             self.results[note].alerts.append(alert._replace(commit_title=title, commit_day=day))
             self.results[note].needs_tree = self.results[note].needs_history = True
-
-    def _may_be_foreign(self, note: NoteFile, alert: Alert) -> bool:
-        """Tell whether a name that never existed may well be a sketch's, or another project's.
-
-        A page that names many things which the code never had usually is about something else, unless it is written for
-        those who work in this repository. A keyword that our own function does not take is wrong on any page.
-        """
-        if alert.line in self._imagined.get(note, ()):
-            return True
-        is_sure = alert.event == "not a parameter" or addresses_contributors(note.path)
-        if not is_sure and note not in self._foreign_places:
-            self._foreign_places[note] = self._written_among_unknown_names(note)
-        return not is_sure and (alert.line, alert.column) in self._foreign_places[note]
-
-    def _written_among_unknown_names(self, note: NoteFile) -> set[tuple[int, int]]:
-        """Return the places of the claims that were written when the page had too many unknown names.
-
-        Earlier claims are left out, or writing one more such name would end their alerts.
-        """
-        unknown = self._unknown_mentions[note]
-        if len({claim.name for claim in unknown}) <= _MOST_UNKNOWN_NAMES:
-            return set()
-        ages = ages_of(self.checkout, note, self.claims[note])
-        oldest = {claim.name: ages[claim] for claim in sorted(unknown, key=ages.__getitem__)}
-        limit = sorted(oldest.values(), reverse=True)[_MOST_UNKNOWN_NAMES]
-        return {(claim.line, claim.column) for claim, age in ages.items() if age <= limit}
-
-    @cached_property
-    def _unknown_mentions(self) -> dict[NoteFile, list[Claim]]:
-        """Removed names do not count, or a commit that removes some would silence the page's other alerts."""
-        return _by_note(case for case in self.absent if case not in self.once_defined)
 
     @cached_property
     def claims(self) -> dict[NoteFile, list[Claim]]:
@@ -237,10 +204,3 @@ def probes_at(written: Mapping[Case, tuple[str, ...]]) -> set[tuple[Probe, str]]
 
 def _is_a_script(path: str) -> bool:
     return is_code(path) and not is_settings(path) and not os.path.basename(path).startswith(".")
-
-
-def _by_note(cases: Iterable[Case]) -> defaultdict[NoteFile, list[Claim]]:
-    found = defaultdict(list)
-    for note, claim in cases:
-        found[note].append(claim)
-    return found

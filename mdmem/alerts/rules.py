@@ -32,10 +32,7 @@ RULES = (
     changed_lists.find,
     unknown_mentions.find,
 )
-"""Each adds its alerts to the inquiry's results. Of two alerts at one place, the earlier rule's is kept.
-
-Rules about names that never existed must come after `dead_mentions`, which finds the names that did.
-"""
+"""Each adds its alerts to the inquiry's results. Of two alerts at one place, the earlier rule's is kept."""
 
 # With little time, a few notes at once get their answers sooner than all at once.
 _NOTES_IN_A_HURRY = 200

@@ -78,11 +78,6 @@ def rule_place(path: str) -> tuple[RulePlace, str] | None:
     return (_BY_PLACE[found[1]], path[: found.start()]) if found else None
 
 
-def addresses_contributors(path: str) -> bool:
-    """Whether the file is an agent's rule, a skill, a README or a guide to contributing."""
-    return bool(rule_place(path)) or stem(path).upper() in ("README", "CONTRIBUTING", "SKILL")
-
-
 def is_loaded_by(agent: str, path: str) -> bool:
     """Whether the agent reads this file by itself. An unknown agent is taken to read AGENTS.md and its like."""
     if (found := rule_place(path)) is None:

@@ -479,15 +479,13 @@ def test_a_gained_member_that_is_a_secret_is_not_shown(repo):
     assert alert.endswith("gained `paused`")
 
 
-@pytest.mark.parametrize(
-    ("path", "others", "is_alert"), [("docs/use.md", 2, True), ("docs/use.md", 8, False), ("AGENTS.md", 8, True)]
-)
-def test_a_name_that_never_existed_goes_to_the_audit_on_a_page_about_other_things(repo, path, others, is_alert):
+@pytest.mark.parametrize(("path", "others"), [("docs/use.md", 2), ("docs/use.md", 8), ("AGENTS.md", 8)])
+def test_a_name_that_never_existed_has_its_alert_however_many_other_things_its_page_names(repo, path, others):
     foreign = " ".join(f"Their `fetch_thing{number}` helps." for number in range(others))
     repo.write("state.py", STATES.replace("State", "JobState"))
     repo.write(path, f"# Use\n\nSet `JobState.PAUSED` first.\n\n{foreign}\n")
     repo.commit()
-    assert [each.rule for each in repo.store.check([path]).findings] == ["unknown-mention"] * is_alert
+    assert [each.rule for each in repo.store.check([path]).findings] == ["unknown-mention"]
     assert 3 in [claim.line for claim in repo.store.audit([path]).claims]
 
 
@@ -520,12 +518,27 @@ def test_an_unknown_name_keeps_its_alert_when_the_code_loses_other_names_of_its_
     assert rules == ["unknown-mention", *["dead-mention"] * 8]
 
 
-@pytest.mark.parametrize("is_committed", [False, True])
-def test_an_unknown_name_keeps_its_alert_when_its_page_gains_more_unknown_names(repo, is_committed):
+def test_an_unknown_name_keeps_its_alert_when_its_page_gains_more_unknown_names(repo):
+    def flagged():
+        return [(each.rule, each.line) for each in repo.store.check("docs/use.md").findings]
+
     note = "# Use\n\nSet `JobState.PAUSED` first.\n"
     commit(repo, {"state.py": STATES.replace("State", "JobState"), "docs/use.md": note})
     foreign = " ".join(f"Their `fetch_thing{number}` helps." for number in range(8))
-    repo.write("docs/use.md", f"{note}\n{foreign}\n\nTheir jobs end as `JobState.REAPED`.\n")
-    if is_committed:
-        repo.commit()
-    assert [(each.rule, each.line) for each in repo.store.check("docs/use.md").findings] == [("unknown-mention", 3)]
+    repo.write("docs/use.md", f"{note}\n{foreign}\n")
+    assert flagged() == [("unknown-mention", 3)]
+    repo.commit()
+    assert flagged() == [("unknown-mention", 3)]
+    repo.git("reset", "--soft", "HEAD~")
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    assert flagged() == [("unknown-mention", 3)]
+
+
+@pytest.mark.parametrize(("label", "never_there"), [("shop", [("low", 9)]), ("project", [])])
+def test_a_tree_under_another_name_alerts_only_for_what_the_repository_lost(repo, label, never_there):
+    entries = "".join(f"├── {name}/\n" for name in ("cmd", "internal", "scripts", "web", "pkg"))
+    files = {f"{name}/a.go": "package a\n" for name in ("cmd", "internal", "scripts", "web")}
+    commit(repo, files | {"docs/layout.md": f"# Layout\n\n```\n{label}/\n{entries}```\n"})
+    commit(repo, {"web/a.go": None})
+    found = repo.store.check("docs/layout.md").findings
+    assert [(each.alert.severity, each.line) for each in found] == [("high", 8), *never_there]
