@@ -39,6 +39,7 @@ class Opened(NamedTuple):
 
     disk: Disk
     memory: Memory
+    content: bytes
     source: Decoded
     fields: Fields
     problem: str
@@ -80,7 +81,7 @@ def opened(reader: Reader, reference: str) -> Iterator[Opened]:
         parsed = parse(inner, raw, private=indexed.private and not indexed.store)
         memory = replace(parsed.memory or indexed, created=indexed.created, path=indexed.path, private=indexed.private)
         problem = str(parsed.problems[-1]) if parsed.broken else ""
-        yield Opened(disk, memory, decode(raw), Fields(reader, private=memory.private), problem)
+        yield Opened(disk, memory, raw, decode(raw), Fields(reader, private=memory.private), problem)
 
 
 def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], Changes]) -> Written:
@@ -91,7 +92,7 @@ def edit(reader: Reader, reference: str, changes: Changes | Callable[[Memory], C
         if changes.body and find_header(split_lines(file.memory.body)) is None:
             changes, _, overridden = with_pasted_header(changes)
             file.fields.warnings += overridden
-        refuse_a_redacted_view(reader.workspace, file.memory, file.disk.read(file.memory.path), changes)
+        refuse_a_redacted_view(reader.workspace, file.memory, file.content, changes)
         values = _new_values(file, changes)
         if _needs_an_alias(reader, file.memory, values.get("title")):
             values |= with_alias(file.header, file.memory.title)
