@@ -10,7 +10,7 @@ from mdmem.files.sealed import read_sealed, write_sealed
 from mdmem.model.version import __version__
 
 _FOLDER = "answers"
-_RULES = 22
+_RULES = 24
 """Raise this with any change to how a kept answer is worked out."""
 _LARGEST_TABLE = 300_000
 

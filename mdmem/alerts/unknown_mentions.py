@@ -23,8 +23,10 @@ from mdmem.model.alerts import Alert
 
 Found = Iterator[tuple[NoteFile, Alert]]
 
-# A note that gets this share of its flags or scripts right is about ours.
-_LEAST_SHARE, _FEWEST_KNOWN = 0.7, 2
+# A note that names this many of our scripts or flags speaks of ours.
+_FEWEST_KNOWN = 2
+# Any program has flags such as `--json`, so most of a note's flags must be ours too.
+_LEAST_SHARE_OF_FLAGS = 0.7
 _GIVEN_BY_PARSERS = ("--help", "--version", "help", "completion")
 
 
@@ -64,7 +66,7 @@ def _paths(inquiry: Inquiry) -> Found:
 
 
 def _scripts_and_flags(inquiry: Inquiry) -> Found:
-    """Most of the note's scripts or flags are ours. Or the repository has no file at all for a task runner."""
+    """Others of the note's scripts or flags are ours. Or the repository has no file at all for a task runner."""
     absent, cases = set(inquiry.absent), inquiry.cases("script", "flag")
     distinct = {(note, claim.probe): (note, claim) in absent for note, claim in cases}
     totals = Counter((note, probe.kind, probe.owner) for note, probe in distinct)
@@ -83,8 +85,10 @@ def _scripts_and_flags(inquiry: Inquiry) -> Found:
             continue
         if claim.sentence and claim.owner in ("task", "just", "make") and not _has_file_for(inquiry, claim.owner):
             yield note, unknown_at(claim)
-        elif claim.sentence and known[key] >= max(_FEWEST_KNOWN, _LEAST_SHARE * totals[key]):
-            suspects += [(note, claim)] if (note, claim.name) not in elsewhere else []
+        elif claim.sentence and known[key] >= _FEWEST_KNOWN:
+            is_our_flag = known[key] >= _LEAST_SHARE_OF_FLAGS * totals[key] and (note, claim.name) not in elsewhere
+            if claim.kind == "script" or is_our_flag:
+                suspects.append((note, claim))
     untraced = inquiry.finder.untraced({claim.name for _, claim in suspects}).difference(_GIVEN_BY_PARSERS)
     yield from ((note, unknown_at(claim)) for note, claim in suspects if claim.name in untraced)
 

@@ -542,3 +542,11 @@ def test_a_tree_under_another_name_alerts_only_for_what_the_repository_lost(repo
     commit(repo, {"web/a.go": None})
     found = repo.store.check("docs/layout.md").findings
     assert [(each.alert.severity, each.line) for each in found] == [("high", 8), *never_there]
+
+
+def test_an_unknown_target_among_ours_has_an_alert_that_further_unknown_ones_do_not_end(repo):
+    note = "# Build\n\nRun `make build-all`, then `make lint-all`.\n\nRun `make ship-release` last.\n"
+    commit(repo, {"Makefile": "build-all:\n\ttrue\nlint-all:\n\ttrue\n", "AGENTS.md": note})
+    assert [each.subject for each in repo.store.check("AGENTS.md").findings] == ["ship-release"]
+    commit(repo, {"AGENTS.md": f"{note}\nRun `make deploy-prod` too.\n"})
+    assert [each.subject for each in repo.store.check("AGENTS.md").findings] == ["ship-release", "deploy-prod"]
